@@ -1,0 +1,15 @@
+"""The entry point."""
+
+import gc
+
+
+def main() -> None:
+    # Loading tables makes many objects and no cycles, and each collection would walk them all.
+    gc.set_threshold(1_000_000)
+    from memlint.cli.main import run
+
+    run()
+
+
+if __name__ == "__main__":
+    main()

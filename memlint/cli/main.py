@@ -1,0 +1,98 @@
+"""The `memlint` command: its groups of subcommands, and how failures end."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from memlint import __version__
+from memlint.errors import MemlintError
+
+# Job -> command -> its module in this package, which is imported only when that command runs.
+COMMANDS = {
+    "Set up": {"init": "setup", "doctor": "setup", "uninstall": "setup"},
+    "Check": {"check": "check", "rule": "rule", "status": "status"},
+}
+_INTERRUPTED = 130
+_CLOSED_PIPE = 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for commands in COMMANDS.values() for name in commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = next((commands[cmd_name] for commands in COMMANDS.values() if cmd_name in commands), None)
+        return module and getattr(import_module(f"memlint.cli.{module}"), cmd_name.replace("-", "_"))
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from memlint.memory.schemas import nearest
+
+            ctx.fail(f"No such command {args[0]!r}.{nearest(args[0], names)}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, names in COMMANDS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(12), command.get_short_help_str(70)) for name, command in commands.items()]
+                )
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # Python would flush again at exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(_CLOSED_PIPE)
+        except KeyboardInterrupt:
+            sys.exit(_INTERRUPTED)
+        except MemlintError as error:
+            _fail(str(error), error.exit_code)
+        except OSError as error:
+            _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.", 2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="memlint")
+def cli() -> None:
+    """Keep an AI agent's long-term memory true.
+
+    \b
+    Examples:
+      memlint init           check every commit from now on
+      memlint check --fix    find what has rotted, and mend what is safe to
+
+    Exit status: 0 fine, 1 errors found or a write refused, 2 could not run.
+    """
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a note may be in any script, whatever the terminal's
+    try:
+        cli(prog_name="memlint")
+    except Exception:
+        import traceback
+
+        # Exit 1 would claim that the memory has errors.
+        _fail(f"this is a bug in memlint; please report it.\n{traceback.format_exc()}", 2)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    from memlint.notes.secrets import mask
+    from memlint.render.terminal import coloured, safe_lines
+
+    click.echo(f"{coloured('memlint:', 'error')} {safe_lines(mask(message))}", err=True)
+    sys.exit(code)

@@ -1,0 +1,1 @@
+"""The one door to git: repositories, snapshots and the log."""

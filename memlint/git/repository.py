@@ -1,0 +1,146 @@
+"""A repository, reached through the user's own git."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from memlint.errors import MemlintError
+
+# Git exports these to hooks. They describe one repository, and would mislead git in any other.
+_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
+
+
+class GitError(MemlintError):
+    """A git command failed."""
+
+
+class Running:
+    """A git command that has started, so that several can run side by side."""
+
+    def __init__(self, cwd: Path, env: Mapping[str, str], args: tuple[str, ...], spool: bool = False) -> None:
+        """With `spool`, output goes to a file, so that git needn't wait for a reader."""
+        self._name = args[0]
+        self._spool = _temporary_file() if spool else None
+        pipe = subprocess.PIPE
+        try:
+            self.process = subprocess.Popen(
+                ("git", *args), cwd=cwd, env=env, stdin=pipe, stdout=self._spool or pipe, stderr=pipe
+            )
+        except FileNotFoundError as error:
+            raise GitError(f"cannot run git in {cwd}: {error}. Is git installed and on PATH?") from None
+
+    def output(self, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
+        stdout, stderr = self.process.communicate(stdin.encode("utf-8", "surrogateescape"))
+        if self._spool:
+            with self._spool:
+                self._spool.seek(0)
+                stdout = self._spool.read()
+        if self.process.returncode not in ok:
+            raise GitError(f"git {self._name} failed: {(stderr or stdout).decode(errors='replace').strip()}")
+        return stdout.decode("utf-8", "surrogateescape")
+
+
+def _temporary_file() -> IO[bytes]:
+    import tempfile
+
+    return tempfile.TemporaryFile()
+
+
+class Repository(NamedTuple):
+    root: Path
+    git_dir: Path
+    common_dir: Path  # shared by all worktrees
+    object_format: str
+    head: str | None  # as it was at discovery; None before the first commit
+    env: Mapping[str, str]
+
+    def start(self, *args: str, env: Mapping[str, str] | None = None, spool: bool = False) -> Running:
+        return Running(self.root, {**self.env, **(env or {})}, args, spool)
+
+    def run(self, *args: str, stdin: str = "", env: Mapping[str, str] | None = None, ok: tuple[int, ...] = (0,)) -> str:
+        return self.start(*args, env=env).output(stdin, ok)
+
+    def config(self, key: str, *options: str) -> str | None:
+        return self.run("config", *options, "--get", key, ok=(0, 1)).rstrip("\n") or None
+
+    def commit_id(self, revision: str) -> str | None:
+        args = ("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return self.run("rev-parse", *args, ok=(0, 1, 128)).strip() or None
+
+    def merge_base(self, revision: str, other: str = "HEAD") -> str:
+        advice = " This clone is shallow: run `git fetch --unshallow`." if self.shallow_commits() else ""
+        commits = []
+        for name in (revision, other):
+            if not (commit := self.commit_id(name)):
+                raise GitError(f"{name!r} is not a commit here. Check the name, or fetch it.{advice}")
+            commits.append(commit)
+        if base := self.run("merge-base", *commits, ok=(0, 1)).strip():
+            return base
+        raise GitError(f"{revision} and {other} share no history.{advice}")
+
+    def shallow_commits(self) -> frozenset[str]:
+        """The commits at which a shallow clone's history is cut off."""
+        path = self.common_dir / "shallow"
+        return frozenset(path.read_text().split() if path.exists() else ())
+
+    def merge_heads(self) -> list[str]:
+        """The commits being merged into HEAD, if a merge is under way."""
+        path = self.git_dir / "MERGE_HEAD"
+        if path.exists():
+            return path.read_text().split()
+        # `git merge` runs its hook before it writes MERGE_HEAD, but names the heads in the environment.
+        return [name.removeprefix("GITHEAD_").lower() for name in self.env if name.startswith("GITHEAD_")]
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        # "./" keeps a leading colon from being read as pathspec magic.
+        listing = "".join(f"./{path}\0" for path in paths)
+        if not listing:
+            return set()
+        # 128: a path inside a submodule or behind a symlink, which git refuses to judge.
+        found = self.run("check-ignore", "--no-index", "-z", "--stdin", stdin=listing, ok=(0, 1, 128))
+        return {path.removeprefix("./") for path in split_z(found)}
+
+
+def discover(folder: Path | None = None) -> Repository | None:
+    """Find the repository that holds `folder`, or the one that git would act on here."""
+    env = foreign_env()
+    if folder is None:
+        env |= {name: os.path.abspath(os.environ[name]) for name in _LOCATING if name in os.environ}
+    cwd = folder or Path.cwd()
+    query = ("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format")
+    running = Running(cwd, {**env, "LC_ALL": "C"}, ("rev-parse", *query, "--verify", "--quiet", "HEAD"))
+    try:
+        root, git_dir, common_dir, object_format, *head = running.output(ok=(0, 1)).splitlines()
+    except GitError as error:
+        if "not a git repository" in str(error):
+            return None
+        raise
+    common = (cwd / common_dir).resolve()
+    return Repository(Path(root), Path(git_dir), common, object_format, head[0] if head else None, env)
+
+
+def create(folder: Path) -> Repository:
+    folder.mkdir(parents=True, exist_ok=True)
+    Running(folder, foreign_env(), ("init", "--quiet")).output()
+    repository = discover(folder)
+    assert repository is not None
+    return repository
+
+
+def foreign_env() -> dict[str, str]:
+    """The environment without the variables that tie git to the repository being committed."""
+    return {name: value for name, value in os.environ.items() if name not in _LOCATING}
+
+
+def literal(paths: Iterable[str]) -> list[str]:
+    """Pathspecs in which `*` and `:` mean themselves."""
+    return [f":(literal){path or '.'}" for path in paths]
+
+
+def split_z(listing: str) -> list[str]:
+    return listing.split("\0")[:-1]

@@ -1,0 +1,233 @@
+"""Snapshots: paths mapped to content ids, from the work tree, the index, a commit or a plain folder."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+import stat
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from memlint.git.blobs import MAX_BYTES, Blobs
+from memlint.git.log import RAW, SYMLINK, Change, parse_changes
+from memlint.git.repository import Repository, literal, split_z
+
+_SUBMODULE = "160000"
+_SPECIAL_ENTRY = re.compile(rf"\0({SYMLINK}|{_SUBMODULE}) [^\t]+\t([^\0]*)")
+_EMPTY_BLOBS = {
+    "sha1": "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "sha256": "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+}
+_HASHED = (".md", ".toml")
+_ON_DISK = "disk:"  # starts the id of any other changed file, which is read only on request
+_NEVER_WALKED = {".git", "node_modules", ".venv", "__pycache__"}
+_MAX_SYMLINK_HOPS = 8
+
+
+class Snapshot:
+    """The files at one moment. Contents always come from the id, so a later write can't poison a cache."""
+
+    def __init__(self, root: Path, repository: Repository | None, commit: str | None = None) -> None:
+        self.root = root
+        self.repository = repository
+        self.commit = commit  # what it was listed from; None for the index
+        self.files: dict[str, str] = {}
+        self.symlinks: set[str] = set()
+        self.submodules: set[str] = set()
+        self._blobs = Blobs(repository) if repository else None
+        self.loose: dict[str, bytes] = {}  # contents that git doesn't have, by id
+        self._listed: dict[str, str] = {}  # for each path changed since the listing, its id then
+        self._moves: dict[str, str] = {}  # new path -> old path
+        self._git_diffs: dict[str | None, list[Change]] = {}  # from a commit to the listing
+        self._changes: dict[str | None, list[Change]] = {}
+
+    def read(self, path: str) -> bytes | None:
+        return next(self.read_many([path]))
+
+    def read_many(self, paths: Collection[str]) -> Iterator[bytes | None]:
+        """Yield each file's bytes in order, or None where the clone lacks them."""
+        ids = [self.files[path] for path in paths]
+        stored = [blob for blob in ids if blob not in self.loose and not blob.startswith(_ON_DISK)]
+        from_git = self._blobs.read(stored) if self._blobs else iter(())
+        for path, blob in zip(paths, ids, strict=True):
+            if blob in self.loose:
+                yield self.loose[blob]
+            else:
+                yield _read_capped(self.root / path) if blob.startswith(_ON_DISK) else next(from_git)
+
+    @cached_property
+    def folders(self) -> set[str]:
+        found = {path.rpartition("/")[0] for path in self.files}
+        for folder in list(found):
+            while (folder := folder.rpartition("/")[0]) not in found:
+                found.add(folder)
+        return found
+
+    def follow(self, path: str) -> str | None:
+        """Resolve the symlinks in a path. None if they loop or lead out of the repository."""
+        for _ in range(_MAX_SYMLINK_HOPS):
+            link = next((link for link in self.symlinks if f"{path}/".startswith(f"{link}/")), None)
+            if link is None:
+                return path
+            target = (self.read(link) or b"").decode(errors="replace")
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path[len(link) :])
+            if f"{path}/".startswith(("/", "../")):
+                return None
+        return None
+
+    def changes_since(self, commit: str | None) -> list[Change]:
+        """What differs from a commit, or from nothing at all."""
+        if commit not in self._changes:
+            self._changes[commit] = self._compare(commit)
+        return self._changes[commit]
+
+    def undo(self, changes: Iterable[Change]) -> Snapshot:
+        """The snapshot as it was before `changes`: cheaper than listing a whole commit."""
+        earlier = self._copy()
+        changes = list(changes)
+        for change in changes:
+            earlier._put(change.path, "")
+        for change in changes:
+            if change.old:
+                earlier._put(change.old_path, change.old, symlink=change.was_symlink)
+        return earlier
+
+    def with_files(self, contents: Mapping[str, bytes | None], moves: Mapping[str, str] | None = None) -> Snapshot:
+        """A copy with files written or, for None, removed. `moves` maps new paths to old ones."""
+        later = self._copy()
+        later._moves |= moves or {}
+        for path, data in contents.items():
+            later._put(path, "" if data is None else later._keep(data))
+        return later
+
+    def _compare(self, commit: str | None) -> list[Change]:
+        if commit is None or self.repository is None:
+            return [Change(path, "", blob) for path, blob in self.files.items()]
+        if commit not in self._git_diffs:
+            self._git_diffs[commit] = (
+                parse_changes(self.repository.run("diff-tree", "-r", "-M", *RAW, commit, self.commit))
+                if self.commit
+                else staged_changes(self.repository, commit)
+            )
+        listed = self._git_diffs[commit]
+        old = self._listed | {c.path: "" for c in listed} | {c.old_path: c.old for c in listed}
+        deleted = {path: blob for path, blob in old.items() if blob and path not in self.files}
+        sources = {c.path: c.source for c in listed if c.source} | self._moves
+        by_content = {blob: path for path, blob in deleted.items()}
+        symlinks = {c.old_path for c in listed if c.was_symlink}
+        changes = []
+        for path, blob in old.items():
+            new = self.files.get(path, blob)
+            source = "" if blob else sources.get(path) or by_content.get(new, "")
+            if new and source in deleted:
+                changes.append(Change(path, deleted.pop(source), new, source, source in symlinks))
+            elif new != blob:
+                changes.append(Change(path, blob, new, "", path in symlinks))
+        return changes + [Change(path, blob, "", "", path in symlinks) for path, blob in deleted.items()]
+
+    def _copy(self) -> Snapshot:
+        copy = Snapshot(self.root, self.repository, self.commit)
+        copy.files, copy._listed, copy._moves = dict(self.files), dict(self._listed), dict(self._moves)
+        copy.symlinks, copy.submodules = set(self.symlinks), self.submodules
+        copy._blobs, copy.loose, copy._git_diffs = self._blobs, self.loose, self._git_diffs
+        return copy
+
+    def _put(self, path: str, blob: str, *, symlink: bool = False) -> None:
+        self._listed.setdefault(path, self.files.get(path, ""))
+        if blob:
+            self.files[path] = blob
+        else:
+            self.files.pop(path, None)
+        (self.symlinks.add if symlink else self.symlinks.discard)(path)
+
+    def _keep(self, data: bytes) -> str:
+        import hashlib
+
+        algorithm = self.repository.object_format if self.repository else "sha1"
+        blob = hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data)).hexdigest()
+        self.loose[blob] = data
+        return blob
+
+    def _load_listing(self, listing: str) -> None:
+        """Take entries of the form `<mode> <id> <stage>\\t<path>`."""
+        tab = listing.find("\t")
+        self.files = {entry[tab + 1 :]: entry[7 : tab - 2] for entry in split_z(listing)}
+        for mode, path in _SPECIAL_ENTRY.findall(f"\0{listing}"):
+            (self.symlinks if mode == SYMLINK else self.submodules).add(path)
+
+    def _load_from_disk(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            location = f"{self.root}/{path}"
+            try:
+                status = os.lstat(location)
+            except (FileNotFoundError, NotADirectoryError):
+                self._put(path, "")
+                continue
+            if stat.S_ISLNK(status.st_mode):
+                self._put(path, self._keep(os.fsencode(os.readlink(location))), symlink=True)
+            elif stat.S_ISDIR(status.st_mode):  # a submodule, or a repository nested in this one
+                self.submodules.add(path.rstrip("/"))
+            elif stat.S_ISREG(status.st_mode) and path.lower().endswith(_HASHED):
+                self._put(path, self._keep(_read_capped(location)))
+            elif stat.S_ISREG(status.st_mode):
+                self._put(path, f"{_ON_DISK}{status.st_ino}-{status.st_size}-{status.st_mtime_ns}")
+
+
+def staged_changes(repository: Repository, commit: str | None) -> list[Change]:
+    """What the index changes against a commit, or against nothing at all."""
+    base = commit or repository.run("hash-object", "-t", "tree", "--stdin").strip()
+    return parse_changes(repository.run("diff-index", "--cached", "--ita-invisible-in-index", "-M", *RAW, base))
+
+
+def index_snapshot(repository: Repository, staged: list[Change] | None = None) -> Snapshot:
+    """Pass the changes against HEAD if they are at hand, to spare a git call."""
+    snapshot = Snapshot(repository.root, repository)
+    if staged is not None:
+        snapshot._git_diffs[repository.head] = staged
+    listing = repository.run("ls-files", "--stage", "-z")
+    snapshot._load_listing(listing)
+    # `git add -N` leaves an empty entry that no commit will hold.
+    empty = _EMPTY_BLOBS[repository.object_format]
+    if re.search(rf"{empty} 0\t[^\0]*\.md\0", listing):
+        for path in split_z(repository.run("diff-files", "--name-only", "--diff-filter=A", "-z")):
+            del snapshot.files[path]
+    return snapshot
+
+
+def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
+    snapshot = Snapshot(repository.root, repository, commit)
+    listing = repository.run("ls-tree", "-r", "-z", "--full-tree", commit)
+    snapshot._load_listing(re.sub(r"(?<![^\0])(\d+) \w+ (\w+)\t", r"\1 \2 0\t", listing))
+    return snapshot
+
+
+def worktree_snapshot(repository: Repository, even_if_ignored: Collection[str] = ()) -> Snapshot:
+    """The index with the disk's changes on top. Files outside a sparse checkout still exist."""
+    dirty = [
+        repository.start("diff-files", "--name-only", "--ignore-submodules", "-z"),
+        repository.start("ls-files", "--others", "--exclude-standard", "-z"),
+    ]
+    snapshot = Snapshot(repository.root, repository)
+    snapshot._load_listing(repository.run("ls-files", "--stage", "-z"))
+    if ignored := repository.ignored(f"{folder}/" for folder in even_if_ignored if folder):
+        dirty.append(repository.start("ls-files", "--others", "-z", "--", *literal(ignored)))
+    for listing in dirty:
+        snapshot._load_from_disk(split_z(listing.output()))
+    return snapshot
+
+
+def folder_snapshot(root: Path) -> Snapshot:
+    snapshot = Snapshot(root, None)
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = sorted(set(subfolders) - _NEVER_WALKED)
+        links = [name for name in subfolders if os.path.islink(os.path.join(folder, name))]
+        prefix = f"{Path(folder).relative_to(root).as_posix()}/".removeprefix("./")
+        snapshot._load_from_disk(prefix + name for name in sorted(names + links))
+    return snapshot
+
+
+def _read_capped(location: str | Path) -> bytes:
+    with open(location, "rb") as file:
+        return file.read(min(os.fstat(file.fileno()).st_size, MAX_BYTES) + 1)

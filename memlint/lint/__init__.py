@@ -1,0 +1,1 @@
+"""Runs the rules, compares snapshots, suppresses findings and applies fixes."""

@@ -1,0 +1,93 @@
+"""`check`: everything in a snapshot, or only what a change introduces."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from memlint.errors import MemlintError
+from memlint.git.repository import Repository
+from memlint.git.snapshot import Snapshot, index_snapshot, staged_changes
+from memlint.lint.compare import introduced, touches_memory
+from memlint.lint.engine import Linter, Verdict
+from memlint.lint.findings import Report, describe
+from memlint.memory.config import Config, ConfigError
+from memlint.memory.layout import NOTE, is_markdown
+from memlint.memory.memory import Memory
+from memlint.memory.workspace import Workspace
+from memlint.rules.base import ERROR, WARNING, plural
+
+_NOTHING = Report(0, [], old=0, blocking=False)
+_ABOUT_OTHER_FILES = ("broken-link", "dead-reference")
+
+
+def check_all(memory: Memory, paths: Sequence[str] = ()) -> Report:
+    """Every finding, or those in `paths` (files and folders, from the root)."""
+    verdicts = _within(Linter(memory).verdicts(), paths)
+    files = sum(map(_selector(paths), memory.places)) if paths else len(memory.places)
+    return Report(files, describe(memory, verdicts), notices=_notices(memory))
+
+
+def check_staged(workspace: Workspace, paths: Sequence[str] = ()) -> Report:
+    """What the commit being made introduces."""
+    repository = require_git(workspace, "--staged")
+    staged = staged_changes(repository, repository.head)
+    # Code that is added or edited can break nothing, so most commits end here.
+    if not any(is_markdown(c.path) or c.path.endswith((".toml", ".json")) or c.source or not c.new for c in staged):
+        return _NOTHING
+    parents = [repository.head, *repository.merge_heads()] if repository.head else []
+    return check_change(workspace, index_snapshot(repository, staged), parents, paths)
+
+
+def check_change(workspace: Workspace, snapshot: Snapshot, parents: Sequence[str], paths: Sequence[str] = ()) -> Report:
+    """What a snapshot introduces: the findings that none of its parent commits had."""
+    changes = snapshot.changes_since(parents[0] if parents else None)
+    try:
+        linter = Linter(workspace.memory(snapshot))
+        memory = linter.memory
+        touched = touches_memory(memory, changes)
+    except ConfigError:
+        if touches_memory(Memory(workspace, snapshot, workspace.today, Config()), changes):
+            raise
+        return _NOTHING
+    if touched:
+        verdicts = _within(linter.verdicts(), paths)
+        new = introduced(linter, verdicts, parents)
+        return Report(len(memory.places), describe(memory, new), len(verdicts) - len(new), notices=_notices(memory))
+    if all(change.new and not change.source for change in changes):
+        return _NOTHING
+    try:
+        new = introduced(linter, _within(linter.verdicts(_ABOUT_OTHER_FILES), paths), parents)
+    except ConfigError:
+        return _NOTHING
+    warnings = [verdict._replace(severity=WARNING) if verdict.severity == ERROR else verdict for verdict in new]
+    return _NOTHING._replace(files=len(memory.places), findings=describe(memory, warnings))
+
+
+def require_git(workspace: Workspace, what: str) -> Repository:
+    if workspace.repository is None:
+        raise MemlintError(f"{what} needs git, and {workspace.root} is not in a repository. Run `memlint init`.")
+    return workspace.repository
+
+
+def _selector(paths: Sequence[str]) -> Callable[[str], bool]:
+    prefixes = tuple(f"{path}/".lstrip("/") for path in paths)
+    return lambda path: f"{path}/".startswith(prefixes)
+
+
+def _within(verdicts: list[Verdict], paths: Sequence[str]) -> list[Verdict]:
+    selected = _selector(paths)
+    return [verdict for verdict in verdicts if selected(verdict.fault.path)] if paths else verdicts
+
+
+def _notices(memory: Memory) -> tuple[str, ...]:
+    notices = [
+        f"memlint.toml names the store {root}/, which holds no markdown that git sees."
+        for root, _ in memory.config.stores
+        if not any(place.store and place.store.root == root for place in set(memory.places.values()))
+    ]
+    if (gap := memory.workspace.history.gap) and (notes := memory.with_role(NOTE)):
+        from memlint.memory.freshness import freshness
+
+        if unknown := sum(freshness(memory, path).value is None for path in notes):
+            notices.append(f"Age unknown for {plural(unknown, 'note')}: {gap}.")
+    return tuple(notices)

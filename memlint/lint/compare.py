@@ -1,0 +1,93 @@
+"""Which findings a change introduces."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+
+from memlint.git.log import Change, last_day_changed
+from memlint.git.repository import literal
+from memlint.lint.engine import Linter, Verdict
+from memlint.memory.config import CONFIG_FILE
+from memlint.memory.memory import Memory
+from memlint.notes.edits import line_span
+from memlint.rules.base import ERROR, WARNING
+
+_BY_THE_CLOCK = {"stale", "expired"}
+
+
+def introduced(linter: Linter, verdicts: list[Verdict], parents: Sequence[str]) -> list[Verdict]:
+    """The verdicts that no parent commit had. Parents are judged by today's config, so old text stays old."""
+    for parent in parents:
+        if verdicts:
+            verdicts = _new_since(linter, verdicts, parent)
+    return verdicts
+
+
+def touches_memory(memory: Memory, changes: list[Change]) -> bool:
+    """Whether a change reaches a note, an instruction file or the config."""
+    configuring = {CONFIG_FILE, *(file for _, file in memory.config.schemas)}
+    paths = {path for change in changes for path in (change.path, change.old_path)}
+    if any(path in configuring or path in memory.places or path in memory.layout.places for path in paths):
+        return True
+    if all(change.new and not change.source for change in changes):
+        return False
+    before = Memory(memory.workspace, memory.snapshot.undo(changes), memory.today, memory.config)
+    return not paths.isdisjoint(before.places)
+
+
+def _new_since(linter: Linter, verdicts: list[Verdict], parent: str) -> list[Verdict]:
+    after = linter.memory
+    changes = after.snapshot.changes_since(parent)
+    rules = {verdict.rule for verdict in verdicts}
+    then = _last_committed(after, parent) if rules & _BY_THE_CLOCK else after.today
+    before = Memory(after.workspace, after.snapshot.undo(changes), then, after.config)
+    renamed = {change.source: change.path for change in changes if change.source}
+    edited = {change.path for change in changes if change.old != change.new}
+
+    old = defaultdict(list)
+    for rule, severity, fault in Linter(before, linter.context).verdicts(rules):
+        old[rule, severity, renamed.get(fault.path, fault.path), fault.subject].append(fault)
+
+    new = []
+    for verdict in _unchanged_lines_first(verdicts, edited, before, after, renamed):
+        rule, severity, fault = verdict
+        earlier = old[rule, severity, fault.path, fault.subject]
+        was_there = bool(earlier) and earlier.pop().amount >= fault.amount
+        if rule == "expired" and fault.path in edited:
+            new.append(verdict)
+        elif not was_there:
+            # Time alone refuses no commit.
+            new.append(verdict._replace(severity=WARNING) if rule == "expired" and severity == ERROR else verdict)
+    return new
+
+
+def _unchanged_lines_first(
+    verdicts: list[Verdict], edited: set[str], before: Memory, after: Memory, renamed: dict[str, str]
+) -> list[Verdict]:
+    """Of two like findings in a file, the one on a line that was there before is the old one."""
+    sources = {path: source for source, path in renamed.items()}
+    lines: dict[str, set[str]] = {}
+
+    def is_on_new_line(verdict: Verdict) -> bool:
+        path, where = verdict.fault.path, verdict.fault.where
+        source = sources.get(path, path)
+        if path not in edited or not isinstance(where, tuple) or source not in before.snapshot.files:
+            return False
+        if path not in lines:
+            lines[path] = set((before.snapshot.read(source) or b"").decode(errors="replace").splitlines())
+        text = after.document(path).text
+        return text[slice(*line_span(text, where[0]))] not in lines[path]
+
+    return sorted(verdicts, key=is_on_new_line)
+
+
+def _last_committed(memory: Memory, commit: str) -> date:
+    """The day on which memory was last committed: what had gone stale by then has been reported."""
+    repository = memory.workspace.repository
+    assert repository is not None
+    day = last_day_changed(
+        repository, commit, literal([*(store.root for store in memory.stores), *memory.host.entries])
+    )
+    return min(date.fromisoformat(day), memory.today) if day else memory.today

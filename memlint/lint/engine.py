@@ -1,0 +1,127 @@
+"""Running the rules on one memory, and applying severity and suppressions."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+from zlib import crc32
+
+from memlint.memory.facts import NOTES, REFERENCES, SIGNATURES
+from memlint.memory.memory import Memory
+from memlint.memory.schemas import nearest, own_schemas
+from memlint.memory.tables import Extractor, File, Row
+from memlint.notes.suppressions import Suppression, suppressions
+from memlint.rules import RULES, unused_suppression
+from memlint.rules.base import ERROR, INFO, OFF, WARNING, Context, Fault, Rule
+
+RANKS = {OFF: 0, INFO: 1, WARNING: 2, ERROR: 3}
+_UNUSED = unused_suppression.RULE.name
+
+
+class Verdict(NamedTuple):
+    """A fault that stands, before it is located for display."""
+
+    rule: str
+    severity: str
+    fault: Fault
+
+
+class Linter:
+    def __init__(self, memory: Memory, context: Context | None = None) -> None:
+        self.memory = memory
+        self.context = context or Context(memory.config, own_schemas(memory.snapshot, memory.config))
+        self.rules = [name for name, rule in RULES.items() if _is_on(rule, self.context)]
+        variant = f"{self.context.config.id} {crc32(repr(self.context.schemas).encode())}"
+        self._extractor = Extractor("faults", partial(_examine, self.context, self.rules), variant)
+        self._faults: dict[str, list[Fault]] = {}
+
+    def verdicts(self, rules: Iterable[str] | None = None) -> list[Verdict]:
+        """What the rules find: all that are on, or only these."""
+        names = self.rules if rules is None else [name for name in self.rules if name in rules]
+        if rules is None:
+            self.memory.workspace.history.start()
+            self.memory.tables.prepare([NOTES, REFERENCES, SIGNATURES, self._extractor])
+        return [
+            Verdict(name, severity, fault)
+            for name in names
+            for fault in self._run(name)
+            if (severity := self._severity(RULES[name], fault)) != OFF and not any(self._silencers(name, fault))
+        ]
+
+    def _run(self, name: str) -> list[Fault]:
+        if name not in self._faults:
+            rule = RULES[name]
+            found = (
+                self._unused_suppressions() if name == _UNUSED else rule.check_memory and rule.check_memory(self.memory)
+            )
+            self._faults[name] = [*(self._per_note[0][name] if rule.check_note else ()), *(found or ())]
+        return self._faults[name]
+
+    @cached_property
+    def _per_note(self) -> tuple[dict[str, list[Fault]], dict[str, list[Suppression]]]:
+        """Faults by rule, and suppressions by path."""
+        faults, comments = defaultdict(list), {}
+        for path, (found, silencers, _) in self.memory.tables.rows(self._extractor).items():
+            for name, fault in found:
+                faults[name].append(Fault(*fault))
+            if silencers:
+                comments[path] = [Suppression(*silencer) for silencer in silencers]
+        return faults, comments
+
+    def _severity(self, rule: Rule, fault: Fault) -> str:
+        chosen: str | None = self.context.config.settings(rule.name, fault.path).get("severity")
+        if chosen and fault.severity and RANKS[fault.severity] < RANKS[rule.severity]:
+            return min(chosen, fault.severity, key=RANKS.__getitem__)  # a doubtful case is never raised
+        return chosen or fault.severity or rule.severity
+
+    def _silencers(self, name: str, fault: Fault) -> Iterator[Suppression]:
+        for comment in self._per_note[1].get(fault.path, ()):
+            # No comment can stand in the frontmatter, so one anywhere in the file speaks for it.
+            if comment.rule == name and (
+                not isinstance(fault.where, tuple)
+                or comment.covers_start <= fault.where[0] <= comment.covers_end
+                or fault.where[0] < self.memory.document(fault.path).header.body
+            ):
+                yield comment
+
+    def _unused_suppressions(self) -> Iterator[Fault]:
+        comments = self._per_note[1]
+        named = {comment.rule for own in comments.values() for comment in own}
+        # A comment for a rule that is off, or that can't see the history it needs, may yet be of use.
+        judged = named.intersection(self.rules) - {_UNUSED}
+        if judged and self.memory.workspace.history.gap:
+            judged -= {"stale", "expired", "dead-reference", "broken-link"}
+        used = {(fault.path, c) for name in judged for fault in self._run(name) for c in self._silencers(name, fault)}
+        for path, own in comments.items():
+            for comment in own:
+                span = (comment.start, comment.end)
+                if comment.rule not in RULES:
+                    message = f"No rule is called `{comment.rule}`.{nearest(comment.rule, RULES)}"
+                    yield Fault(path, span, message, "`memlint rule` lists them.", comment.rule)
+                elif comment.rule in judged and (path, comment) not in used:
+                    message = f"There is no `{comment.rule}` finding here to silence."
+                    yield Fault(path, span, message, "Remove the comment.", comment.rule)
+
+
+def _is_on(rule: Rule, context: Context) -> bool:
+    everywhere = context.config.layers[0][1].get(rule.name, {}).get("severity") if context.config.layers else None
+    return (everywhere or rule.severity) != OFF or bool(context.config.severities(rule.name) - {OFF})
+
+
+def _examine(context: Context, names: list[str], file: File, earlier: Row | None) -> Row:
+    """One file's faults, its suppressions, and a mark of its frontmatter."""
+    document = file.document
+    header = document.text[: document.header.body] if document.header.block else None
+    mark = None if header is None else (len(header), crc32(header.encode()))
+    # Most edits leave the frontmatter alone, and then the schema library needn't even be loaded.
+    same_header = earlier if earlier and mark and earlier[2] == mark else None
+    faults: list[tuple[str, Row]] = []
+    for name in names:
+        rule = RULES[name]
+        if rule.header_only and same_header:
+            faults += [found for found in same_header[0] if found[0] == name]
+        elif rule.check_note and file.place.role in rule.roles:
+            faults += [(name, tuple(fault)) for fault in rule.check_note(file, context)]
+    return tuple(faults), tuple(map(tuple, suppressions(document))), mark

@@ -1,0 +1,92 @@
+"""Findings as people and programs get them: located, with their fixes, and with secrets masked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from memlint.lint.engine import Verdict
+from memlint.memory.memory import Memory
+from memlint.notes.document import Document
+from memlint.notes.edits import line_span
+from memlint.notes.secrets import find_secrets, mask
+from memlint.rules import RULES
+from memlint.rules.base import ERROR, WARNING, Fix, Where
+
+
+class Location(NamedTuple):
+    path: str
+    line: int = 1
+    column: int = 1
+    length: int = 0  # of the marked part of the line; 0 for a file as a whole
+    source: str = ""  # the line
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: str
+    location: Location
+    message: str
+    advice: str
+    related: list[Location]
+    fix: Fix | None
+
+    @property
+    def path(self) -> str:
+        return self.location.path
+
+
+class Report(NamedTuple):
+    files: int
+    findings: list[Finding]
+    old: int | None = None  # in a comparison: how many findings were there before
+    blocking: bool = True  # False for a change that touches no memory
+    notices: tuple[str, ...] = ()
+
+    def fails(self, strict: bool = False) -> bool:
+        failing = (ERROR, WARNING) if strict else (ERROR,)
+        return self.blocking and any(finding.severity in failing for finding in self.findings)
+
+
+def describe(memory: Memory, verdicts: Iterable[Verdict]) -> list[Finding]:
+    """Only now are files read again and fixes worked out, so findings that nobody sees cost little."""
+
+    @cache
+    def masked(path: str) -> str:
+        return mask(memory.document(path).text)
+
+    @cache
+    def secrets(path: str) -> list[str]:
+        text = memory.document(path).text if path in memory.notes else ""
+        return [text[start:end] for start, end, _ in find_secrets(text)] if text and masked(path) != text else []
+
+    def locate(path: str, where: Where) -> Location:
+        if where is None or path not in memory.notes or (span := _span(memory.document(path), where)) is None:
+            return Location(path)
+        document = memory.document(path)
+        start, end = line_span(document.text, span[0])
+        return Location(path, *document.position(span[0]), max(1, min(span[1], end) - span[0]), masked(path)[start:end])
+
+    def hide(text: str, paths: Iterable[str]) -> str:
+        # Out of its context a secret may no longer be recognised, so the file's own are hidden by value.
+        for secret in (secret for path in paths for secret in secrets(path)):
+            text = text.replace(secret, "*" * len(secret))
+        return mask(text)
+
+    findings = []
+    for name, severity, fault in verdicts:
+        paths = [fault.path, *(path for path, _ in fault.related)]
+        mend = RULES[name].fix
+        fix = mend and mend(fault, memory)
+        related = [locate(*other) for other in fault.related]
+        location = locate(fault.path, fault.where)
+        findings.append(Finding(name, severity, location, hide(fault.message, paths), fault.advice, related, fix))
+    return sorted(findings, key=lambda finding: (finding.location[:3], finding.rule, finding.message))
+
+
+def _span(document: Document, where: tuple[int, int] | str) -> tuple[int, int] | None:
+    if isinstance(where, tuple):
+        return where
+    place = document.header.place(where)
+    return None if place is None else (place.start, place.end)

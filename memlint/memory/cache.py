@@ -1,0 +1,135 @@
+"""Results kept by content id. Any of it can be deleted at any moment."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sqlite3
+import sys
+from collections.abc import Callable, Collection
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+from zlib import crc32
+
+from memlint.resources import PACKAGE, SCHEMAS
+
+T = TypeVar("T")
+
+_KEPT = 3  # builds of memlint, variants of a table, and values of a memo
+_MAX_BATCHES = 64
+_SCHEMA = """
+    create table if not exists batches (name text, variant text, data blob);
+    create index if not exists batches_by_name on batches (name, variant);
+    create table if not exists memos (name text, key text, data blob, primary key (name, key));
+"""
+
+
+class Cache:
+    """Lives in `folder`, or in memory without one. Damage surfaces as `sqlite3.Error`."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+        self._tables: dict[tuple[str, str], Table] = {}
+
+    def connect(self, name: str, schema: str) -> sqlite3.Connection:
+        """Open a database that belongs to this build of memlint, so that it never needs a migration."""
+        location = ":memory:" if self.folder is None else _build_folder(self.folder) / f"{name}.sqlite"
+        database = sqlite3.connect(location, timeout=10)
+        database.executescript(f"pragma synchronous = off; pragma auto_vacuum = full; {schema}")
+        return database
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        return self.connect("facts", _SCHEMA)
+
+    def table(self, name: str, variant: str = "") -> Table:
+        """`variant` stands for whatever the values depend on besides their keys."""
+        if (name, variant) not in self._tables:
+            self._tables[name, variant] = Table(self._database if self.folder else None, name, variant)
+        return self._tables[name, variant]
+
+    def get(self, name: str, key: str = "") -> Any:
+        row = self._database.execute("select data from memos where name = ? and key = ?", (name, key)).fetchone()
+        return row and _load(row[0])
+
+    def put(self, name: str, key: str, value: Any) -> None:
+        with self._database as database:
+            database.execute("replace into memos values (?, ?, ?)", (name, key, marshal.dumps(value)))
+            newest = "select rowid from memos where name = ?1 order by rowid desc limit ?2"
+            database.execute(f"delete from memos where name = ?1 and rowid not in ({newest})", (name, _KEPT))
+
+    def remember(self, name: str, key: str, compute: Callable[[], T]) -> T:
+        """The value must be made of plain built-in types."""
+        value: T | None = self.get(name, key)
+        if value is None:
+            self.put(name, key, value := compute())
+        return value
+
+    def discard(self) -> None:
+        import shutil
+
+        if self.folder:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+class Table:
+    """A dict that is stored in batches: one read loads it all, and a write costs only what is new."""
+
+    def __init__(self, database: sqlite3.Connection | None, name: str, variant: str) -> None:
+        self._database = database
+        self._id = (name, variant)
+        self._batches = 0
+        self.rows: dict[str, Any] = {}
+        if database:
+            query = "select data from batches where name = ? and variant = ? order by rowid"
+            for (data,) in database.execute(query, self._id).fetchall():
+                self.rows.update(_load(data))
+                self._batches += 1
+
+    def add(self, rows: dict[str, Any], in_use: Collection[str]) -> None:
+        """Store new rows. Now and then the table is written afresh, and sheds what is not `in_use`."""
+        self.rows.update(rows)
+        if not rows or self._database is None:
+            return
+        with self._database as database:
+            bloated = len(self.rows) > 2 * len(in_use) + 1000
+            if bloated or self._batches >= _MAX_BATCHES:
+                rows = {key: self.rows[key] for key in in_use if key in self.rows} if bloated else self.rows
+                database.execute("delete from batches where name = ? and variant = ?", self._id)
+                self._batches = 0
+            database.execute("insert into batches values (?, ?, ?)", (*self._id, marshal.dumps(rows)))
+            newest = "select variant from batches where name = ?1 group by 1 order by max(rowid) desc limit ?2"
+            database.execute(f"delete from batches where name = ?1 and variant not in ({newest})", (self._id[0], _KEPT))
+            self._batches += 1
+
+
+def _load(data: bytes) -> Any:
+    try:
+        return marshal.loads(data)
+    except (EOFError, TypeError, ValueError) as error:
+        raise sqlite3.DatabaseError(f"damaged cache entry: {error}") from None
+
+
+def _build_folder(root: Path) -> Path:
+    folder = root / _build_id()
+    if not folder.is_dir():
+        import shutil
+
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+            for old in sorted(root.iterdir(), key=os.path.getmtime, reverse=True)[_KEPT - 1 :]:
+                shutil.rmtree(old, ignore_errors=True)
+            folder.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise sqlite3.OperationalError(f"cannot create {folder}: {error}") from None
+    return folder
+
+
+@cache
+def _build_id() -> str:
+    """Changes with every upgrade: an install from git keeps its version number from commit to commit."""
+    folders = [SCHEMAS, SCHEMAS / "types", *(entry for entry in os.scandir(PACKAGE) if entry.is_dir())]
+    files = [entry for folder in folders for entry in os.scandir(folder) if entry.name.endswith((".py", ".json"))]
+    stamps = sorted((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files)
+    return f"{crc32(repr((sys.version, stamps)).encode()):08x}"

@@ -1,0 +1,146 @@
+"""What is worth keeping about a file, in a few compact tables that each load on their own."""
+
+from __future__ import annotations
+
+import re
+from datetime import date
+from typing import Any, NamedTuple
+
+from memlint.memory.tables import Extractor, File, Row
+from memlint.notes.document import Document
+from memlint.notes.fields import Fields, as_list, parse_day
+from memlint.notes.host_text import Size, loaded_text, measure
+
+_SERIES = r"\d{4}-?\d\d-?\d\d|\d{4}-\d\d\b"
+
+
+class Note(NamedTuple):
+    name: str
+    description: str
+    type: str
+    title: str  # the `title` field, or the first heading
+    fields: Fields  # all the others, with `metadata:` lifted
+    tokens: int
+    is_listing: bool  # mostly links, as a sub-index is
+
+    @property
+    def status(self) -> str:
+        return str(self.fields.get("status") or "")
+
+    @property
+    def is_private(self) -> bool:
+        return self.type == "user" or self.fields.get("private") is True
+
+    def day(self, field: str) -> date | None:
+        return parse_day(self.fields.get(field))
+
+    def listed(self, field: str) -> list[str]:
+        """A field such as `paths` or `tags`, as a list however it was written."""
+        return as_list(self.fields.get(field))
+
+
+class References(NamedTuple):
+    links: tuple[tuple[str, str, str, int, int], ...]  # the rows of `Link`
+    mentions: tuple[str, ...]  # markdown file names that the text holds outside its links
+    cited: tuple[tuple[str, int, int], ...]  # paths, each with its span
+    anchors: tuple[str, ...]
+
+
+class Loading(NamedTuple):
+    """An index or instruction file as the host takes it in."""
+
+    imports: tuple[tuple[str, str, str, int, int], ...]  # the rows of `Link`
+    lines: int
+    units: int
+    cut: int | None  # where an index stops loading
+    bytes: int
+    tokens: int
+    conditional: bool  # has a usable `paths:`
+
+    @property
+    def fullness(self) -> float:
+        """The share of the cap that it uses, if it is an index."""
+        return Size(self.lines, self.units, self.cut).fullness
+
+
+def is_dated(path: str) -> bool:
+    """Whether the file's name ties it to a day or a month."""
+    return re.search(_SERIES, path.rpartition("/")[2]) is not None
+
+
+def text_field(fields: Fields, key: str) -> str:
+    value = fields.get(key)
+    return " ".join(value.split()) if isinstance(value, str) else ""
+
+
+def is_listing(file: File) -> bool:
+    document = file.document
+    links = document.markdown.find("link", "wikilink")
+    if len(links) < 3:
+        return False
+    linked = {document.position(link.start)[0] for link in links}
+    lines = [line for line in document.body.split("\n") if line.strip(" |-:") and not line.startswith("#")]
+    return len(linked) >= max(3, 0.6 * len(lines))
+
+
+def has_paths(document: Document) -> bool:
+    """Whether the host would load this rule file only for certain files."""
+    header = document.header
+    valid = all(problem.kind == "cut" or problem.key == "description" for problem in header.problems)
+    place = header.places.get(("paths",))
+    return bool(valid and place and document.text.startswith("paths", place.start) and as_list(header.raw["paths"]))
+
+
+def _title(file: File) -> str:
+    headings = file.document.markdown.find("heading")
+    return text_field(file.document.header.fields, "title") or (headings[0].text.strip() if headings else "")
+
+
+def _note(file: File, earlier: Row | None) -> Row:
+    from memlint.notes.words import estimate_tokens
+
+    fields = file.document.header.fields
+    main = ("name", "description", "type")
+    others: dict[str, Any] = {key: value for key, value in fields.items() if key not in main}
+    tokens = estimate_tokens(file.document.text)
+    return (*(text_field(fields, key) for key in main), _title(file), others, tokens, is_listing(file))
+
+
+def _references(file: File, earlier: Row | None) -> Row:
+    from memlint.notes import links
+
+    document = file.document
+    found = list(links.links(document))
+    mentioned = links.mentions(document) - {link.target.rpartition("/")[2] for link in found}
+    cited = tuple((path, *span) for path, span in links.cited_paths(document).items())
+    return tuple(map(tuple, found)), tuple(sorted(mentioned)), cited, tuple(links.anchors(document))
+
+
+def _signature(file: File, earlier: Row | None) -> Row:
+    from memlint.notes.signature import sign
+
+    fields = file.document.header.fields
+    name = text_field(fields, "name") or file.document.path.rpartition("/")[2][:-3]
+    return tuple(sign(file.document, f"{name} {text_field(fields, 'description') or _title(file)}"))
+
+
+def _loading(file: File, earlier: Row | None) -> Row:
+    from memlint.notes.links import imports
+    from memlint.notes.words import estimate_tokens
+
+    document = file.document
+    tokens = estimate_tokens(loaded_text(document))
+    return (tuple(map(tuple, imports(document))), *measure(document), len(document.data), tokens, has_paths(document))
+
+
+def _anchors(file: File, earlier: Row | None) -> Row:
+    from memlint.notes.links import anchors
+
+    return tuple(anchors(file.document))
+
+
+ANCHORS = Extractor("anchors", _anchors)  # for markdown that is linked to, but is not memory
+NOTES = Extractor("notes", _note)
+REFERENCES = Extractor("references", _references)
+SIGNATURES = Extractor("signatures", _signature)
+LOADING = Extractor("loading", _loading)

@@ -1,0 +1,108 @@
+"""How far a note can still be trusted: `0.5 ^ (age / half-life)`, less for code that changed under it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint.memory.facts import Note, is_dated
+from memlint.memory.layout import NOTE
+
+if TYPE_CHECKING:
+    from memlint.memory.memory import Memory
+
+STALE = 0.5
+EXPIRED_HALF_LIVES = 3
+HALF_LIVES = {"never": None, "slow": 365, "normal": 180, "fast": 60}
+_DEFAULT_DECAY = {"user": "slow", "feedback": "slow", "project": "fast", "decision": "never", "session": "never"}
+_CLOSED = ("resolved", "superseded")
+# Each commit to cited code costs a little. The floor keeps busy code from making a young note stale.
+_COST_OF_A_COMMIT = 0.95
+CODE_FLOOR = 0.7
+
+
+class Freshness(NamedTuple):
+    value: float | None  # None: the age is unknown
+    age: int | None  # in days
+    half_life: int | None  # None: it doesn't decay
+    since: date | None  # the later of its last real edit and `verified`
+    changed_code: dict[str, int]  # the cited files that changed since, and in how many commits
+
+    @property
+    def is_stale(self) -> bool:
+        return self.value is not None and self.value < STALE
+
+
+def declared_half_life(note: Note) -> int | None:
+    decay = note.fields.get("decay")
+    return decay if type(decay) is int and decay > 0 else HALF_LIVES.get(decay) if isinstance(decay, str) else None
+
+
+def half_life(path: str, note: Note) -> int | None:
+    if "decay" in note.fields and (note.fields["decay"] == "never" or declared_half_life(note)):
+        return declared_half_life(note)
+    decay = _DEFAULT_DECAY.get(note.type, "normal")
+    if note.fields and note.status in ("open", *_CLOSED):
+        return None if note.status in _CLOSED else HALF_LIVES[decay] or HALF_LIVES["normal"]
+    # A list of links makes no claim, and a dated page is a record of its day.
+    return None if note.is_listing or (not note.type and is_dated(path)) else HALF_LIVES[decay]
+
+
+def last_confirmed(memory: Memory, path: str) -> int | None:
+    """The ordinal of the day from which a file's age runs."""
+    edited, stamped = memory.past.last_edits.get(path, (None, False))
+    note = memory.notes[path]
+    if not note.fields:
+        return edited
+    if edited and stamped and (stamp := note.day("modified")):
+        edited = min(edited, stamp.toordinal())
+    verified = note.day("verified")
+    if verified is None or is_ahead(verified, memory.workspace.today):
+        return edited
+    if edited is None:
+        # Without history, a recent check shows that a note is fresh, but an old one shows nothing.
+        return verified.toordinal() if (memory.today - verified).days <= (half_life(path, note) or 0) else None
+    return max(edited, verified.toordinal())
+
+
+def is_ahead(day: date, today: date) -> bool:
+    """A day's grace, since a teammate may be in an earlier time zone."""
+    return (day - today).days > 1
+
+
+def freshness(memory: Memory, path: str) -> Freshness:
+    life = half_life(path, memory.notes[path]) if memory.places[path].role == NOTE else None
+    confirmed = last_confirmed(memory, path)
+    if confirmed is None:
+        return Freshness(None if life else 1.0, None, life, None, {})
+    age = max(0, memory.today.toordinal() - confirmed)
+    cited = (cited for cited, _, _ in memory.references[path].cited if cited in memory.snapshot.files)
+    changed = {file: count for file in cited if (count := memory.past.commits_since(file, confirmed))}
+    value = 0.5 ** (age / life) * max(CODE_FLOOR, _COST_OF_A_COMMIT ** sum(changed.values())) if life else 1.0
+    return Freshness(value, age, life, date.fromordinal(confirmed), changed)
+
+
+def may_be_stale(memory: Memory, notes: Mapping[str, Note]) -> list[str]:
+    """Leave out the notes that are too young to be stale, however much their code has changed."""
+    decays = [life for life in HALF_LIVES.values() if life]
+    cutoff = memory.today.toordinal() - min(decays) * math.log(STALE / CODE_FLOOR, 0.5)
+    edits = memory.past.last_edits
+    return [path for path, note in notes.items() if note.fields or (edits[path][0] or 0) < cutoff]
+
+
+def expiry(memory: Memory, path: str) -> date | None:
+    """The last day on which a note holds, if it has one."""
+    note = memory.notes[path]
+    if not note.fields:
+        return None
+    days = [note.day("expires")]
+    if (life := declared_half_life(note)) and (confirmed := last_confirmed(memory, path)):
+        days.append(date.fromordinal(min(confirmed + EXPIRED_HALF_LIVES * life, date.max.toordinal())))
+    return min(filter(None, days), default=None)
+
+
+def is_expired(memory: Memory, path: str) -> bool:
+    last_day = expiry(memory, path)
+    return last_day is not None and memory.today > last_day

@@ -1,0 +1,283 @@
+"""Links resolved: which file leads to which, and what leads nowhere."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint.memory.layout import ARCHIVE, HOST_LOADED, INDEX, LIVE, is_markdown, scope_of
+from memlint.notes.fields import TYPES
+from memlint.notes.links import LINK, Link
+from memlint.notes.words import fold
+
+if TYPE_CHECKING:
+    from memlint.memory.memory import Memory
+
+ELSEWHERE = "\0"  # the target of a link that leaves the repository, and so can't be judged
+_MACHINE_PATH = r"~|\$|/(?:home|Users|root|tmp|etc|usr|var|opt|mnt|srv|private|workspaces?|Volumes)/|/?[A-Za-z]:|\\\\"
+_NEAR_MISS = 0.88
+_TYPE_PREFIX = rf"^(?:{'|'.join(TYPES)}) "
+
+
+class Edge(NamedTuple):
+    source: str
+    link: Link
+    target: str | None
+
+
+class Graph:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._files = memory.snapshot.files
+        self.targets: dict[str, list[str]] = {}  # what each file links to
+        self._missing: list[Edge] = []
+        self.anchored: list[Edge] = []
+        files, places = self._files, memory.places
+        for source, references in memory.references.items():
+            if places[source].role not in LIVE:
+                continue
+            folder = source[: source.rfind("/") + 1]
+            self.targets[source] = targets = []
+            for row in references.links:
+                # Nearly every link names a file beside its source, which is also `resolve`'s first choice.
+                target: str | None = folder + row[1] if row[0] == LINK else f"{folder}{row[1]}.md"
+                if target not in files:
+                    target = self.resolve(source, Link(*row))
+                if target is None:
+                    self._missing.append(Edge(source, Link(*row), None))
+                elif target != ELSEWHERE:
+                    targets.append(target)
+                    if row[2]:
+                        self.anchored.append(Edge(source, Link(*row), target))
+
+    @cached_property
+    def unresolved(self) -> list[Edge]:
+        """The links that lead nowhere. One to a git-ignored file may be right on its author's machine."""
+        meant = {
+            edge: self.candidates(edge.source, edge.link.target)[:1] for edge in self._missing if edge.link.kind == LINK
+        }
+        ignored = self._memory.ignored(
+            form for paths in meant.values() for path in paths for form in (path, f"{path}/")
+        )
+        ignored = {path.rstrip("/") for path in ignored}
+        return [edge for edge in self._missing if ignored.isdisjoint(meant.get(edge, ()))]
+
+    def edges(self, source: str) -> Iterator[Edge]:
+        for row in self._memory.references[source].links:
+            yield Edge(source, link := Link(*row), self.resolve(source, link))
+
+    def inbound(self, target: str) -> Iterator[Edge]:
+        for source, targets in self.targets.items():
+            if target in targets:
+                yield from (edge for edge in self.edges(source) if edge.target == target)
+
+    def resolve(self, source: str, link: Link) -> str | None:
+        """The file or folder that a link leads to."""
+        if not link.target:
+            return source
+        if link.kind != LINK:
+            return self._resolve_name(source, link.target)
+        paths = self.candidates(source, link.target)
+        return next(filter(None, map(self._existing, paths)), None) if paths else ELSEWHERE
+
+    def candidates(self, source: str, written: str) -> list[str]:
+        """What a path may mean: from its own file, as GitHub reads it, or from its store or the root."""
+        if re.match(_MACHINE_PATH, written):
+            return []
+        written = re.sub(r":\d+(?:[-:]\d+)?$", "", written)
+        store = self._memory.places[source].store
+        bases = [posixpath.dirname(source), *([store.root] if store else []), ""]
+        if written.startswith("/"):
+            bases = bases[:0:-1]
+        elif written.startswith("."):
+            bases = bases[:1] if written.startswith(("./", "../")) else bases
+        paths = [posixpath.normpath(posixpath.join(base, written.lstrip("/"))) for base in bases]
+        return (
+            []
+            if f"{paths[0]}/".startswith("../")
+            else [p for p in dict.fromkeys(paths) if not f"{p}/".startswith("../")]
+        )
+
+    def _existing(self, path: str) -> str | None:
+        snapshot = self._memory.snapshot
+        real = snapshot.follow(path)
+        if real is None or any(f"{real}/".startswith(f"{module}/") for module in snapshot.submodules):
+            return ELSEWHERE
+        for form in dict.fromkeys((real, unicodedata.normalize("NFC", real), unicodedata.normalize("NFD", real))):
+            if form in self._files or form == "." or form in snapshot.folders:
+                return form
+            if f"{form}.md" in self._files:  # as a GitHub wiki writes its links
+                return f"{form}.md"
+        return None
+
+    def _resolve_name(self, source: str, name: str) -> str | None:
+        """Try each way of naming a note, the most exact first."""
+        for path in self.candidates(source, name):
+            for file in (f"{path}.md", path):
+                if file in self._files and ("/" in name or file.rpartition("/")[0] == source.rpartition("/")[0]):
+                    return file
+        stem = name.rpartition("/")[2].removesuffix(".md")
+        for found in self._named(name, stem):
+            if visible := [path for path in found if _can_see(source, path)]:
+                return min(visible, key=lambda path: self._distance(source, path))
+        return None
+
+    def _named(self, name: str, stem: str) -> Iterator[Iterable[str]]:
+        yield self._by_stem.get(stem, ())
+        yield self._by_name.get(name, ())
+        for spelling in (name, stem):
+            yield self._by_folded.get(fold(spelling), ())
+        yield self._by_folded.get(without_type(fold(stem)), ())
+        yield self.files_named(f"{stem}.md") or self.files_named(stem)  # outside the stores, or an attachment
+
+    def _distance(self, source: str, path: str) -> tuple[bool, bool, int, str]:
+        places = self._memory.places
+        place = places.get(path)
+        shared = len(posixpath.commonpath([source, path]).split("/"))
+        return (
+            bool(place and place.role == ARCHIVE),
+            not place or place.store != places[source].store,
+            path.count("/") - 2 * shared,
+            path,
+        )
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        return _group((stem_of(path), path) for path in self._memory.places)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return _group((note.name, path) for path, note in self._memory.notes.items())
+
+    @cached_property
+    def _by_folded(self) -> dict[str, list[str]]:
+        return _group(
+            (spelling, path)
+            for path, note in self._memory.notes.items()
+            for name in {stem_of(path), note.name, str(note.fields.get("title", "")), *note.listed("aliases")}
+            if name
+            for spelling in _spellings(name)
+        )
+
+    def files_named(self, name: str) -> list[str]:
+        """Every file of the repository with this name, in any letter case."""
+        return self._by_file_name.get(name.casefold(), [])
+
+    def are_linked(self, first: str, second: str) -> bool:
+        """Whether either note links to the other, or mentions it."""
+        return any(
+            target in self.targets[source] or posixpath.basename(target) in self._memory.references[source].mentions
+            for source, target in ((first, second), (second, first))
+        )
+
+    def name_for(self, source: str, path: str) -> str:
+        """The shortest wikilink by which `source` can reach a file."""
+        name = stem_of(path) if is_markdown(path) else posixpath.basename(path)
+        return name if self._resolve_name(source, name) == path else path.removesuffix(".md")
+
+    def former_target(self, source: str, link: Link) -> str | None:
+        """The path of the note that an unresolved wikilink once led to."""
+        names = (link.target, link.target.rpartition("/")[2].removesuffix(".md"))
+        found = (path for name in names for path in self._by_former_name.get(without_type(fold(name)), ()))
+        return next((path for path in found if _can_see(source, path)), None)
+
+    def near_miss(self, source: str, name: str) -> str | None:
+        """The note whose name differs from this one by a slip of the keys."""
+        from difflib import get_close_matches
+
+        folded = without_type(fold(name))
+        alike = {other for end in _ends(folded) for other in self._by_end.get(end, ())}
+        numbers = re.findall(r"\d+", folded)
+        for other in get_close_matches(folded, sorted(alike), cutoff=_NEAR_MISS):
+            paths = [path for path in self._by_folded[other] if path != source and _can_see(source, path)]
+            if paths and re.findall(r"\d+", other) == numbers:
+                return paths[0]
+        return None
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        return _group((path.rpartition("/")[2].casefold(), path) for path in self._files)
+
+    @cached_property
+    def _by_end(self) -> dict[str, list[str]]:
+        return _group((end, name) for name in self._by_folded for end in _ends(name))
+
+    @cached_property
+    def _by_former_name(self) -> dict[str, list[str]]:
+        past, stores = self._memory.past, tuple(store.prefix for store in self._memory.stores)
+        names = [(stem_of(path), path) for path in sorted(past.gone) if is_markdown(path) and path.startswith(stores)]
+        return _group((without_type(fold(name)), path) for name, path in [*names, *past.former_names.items()])
+
+    @cached_property
+    def reachable(self) -> set[str]:
+        """The files that a chain of links or mentions leads to from an index or from instructions."""
+        memory = self._memory
+        roots = {store.index for store in memory.stores if store.index in self.targets}
+        reached = {path for path, place in memory.places.items() if place.role in HOST_LOADED or path in roots}
+        self._spread(reached, list(reached))
+        # An index may name a note without its ".md", or link to its whole folder.
+        unreached = self.targets.keys() - reached
+        if unreached:
+            listings = [path for path in reached if memory.places.get(path, ("",))[0] in (INDEX, *HOST_LOADED)]
+            named = {
+                word
+                for path in listings
+                if path in memory.notes
+                for word in re.findall(r"\w+(?:[-_]\w+)+", memory.document(path).text)
+            }
+            found = [
+                path
+                for path in unreached
+                if stem_of(path) in named or memory.notes[path].name in named or posixpath.dirname(path) in reached
+            ]
+            reached.update(found)
+            self._spread(reached, found)
+        return reached
+
+    def _spread(self, reached: set[str], frontier: list[str]) -> None:
+        references = self._memory.references
+        while frontier:
+            sources = [path for path in frontier if path in self.targets]
+            found = set[str]().union(*map(self.targets.__getitem__, sources))
+            for source in sources:
+                for mention in references[source].mentions:
+                    found.update(self._by_stem.get(mention[:-3], ()))
+            frontier = list(found - reached)
+            reached |= found
+
+
+def stem_of(path: str) -> str:
+    return path[path.rfind("/") + 1 : -3]
+
+
+def without_type(folded: str) -> str:
+    """`feedback db rules` -> `db rules`: agents drop or change the prefix that they file notes under."""
+    return re.sub(_TYPE_PREFIX, "", folded)
+
+
+def _spellings(name: str) -> set[str]:
+    folded = fold(name)
+    return {folded, without_type(folded)}
+
+
+def _can_see(source: str, path: str) -> bool:
+    """One scope never sees another."""
+    return scope_of(source) is None or scope_of(path) in (None, scope_of(source))
+
+
+def _ends(name: str) -> tuple[str, str]:
+    """A slip leaves at least one end of a name as it was."""
+    return f"{name[:4]}…", f"…{name[-4:]}"
+
+
+def _group(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for key, path in pairs:
+        groups[key].append(path)
+    groups.pop("", None)
+    return groups

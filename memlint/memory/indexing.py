@@ -1,0 +1,196 @@
+"""Adding and removing index entries, in the index's own format and within its cap."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from memlint.errors import Refused
+from memlint.memory.draft import Draft
+from memlint.memory.facts import Note
+from memlint.memory.graph import stem_of
+from memlint.memory.layout import HOST_INDEX, INDEX, Store
+from memlint.notes.document import Document
+from memlint.notes.edits import Edit, Span, apply_edits, line_span
+from memlint.notes.host_text import Size, measure
+from memlint.notes.links import LINK, WIKILINK, Link, link_destination, links
+from memlint.notes.phrases import find_phrases
+from memlint.notes.secrets import find_secrets
+
+_HOOK_LENGTH = 110  # with its link, an entry then stays near the 150 characters that the host advises
+_ENTRY = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+|[ \t]*\|")
+_CONTINUATION = re.compile(r"(?:\n[ \t]+(?![-*+] |\d+[.)] )\S.*)*")
+
+
+class Entry(NamedTuple):
+    """A list item or table row that holds a link."""
+
+    span: Span  # without the last line end
+    links: list[Link]
+
+
+def entries(document: Document) -> list[Entry]:
+    found: dict[int, Entry] = {}
+    text = document.text
+    for link in links(document):
+        start, end = line_span(text, link.start)
+        if (
+            link.kind in (LINK, WIKILINK)
+            and link.target
+            and start >= document.header.body
+            and _ENTRY.match(text, start)
+        ):
+            rest = _CONTINUATION.match(text, end)
+            found.setdefault(start, Entry(Span(start, rest.end() if rest else end), [])).links.append(link)
+    return list(found.values())
+
+
+def add_entry(draft: Draft, store: Store, path: str, note: Note) -> str:
+    """List a note in its store's index or, when that is full, in a sub-index. Returns the file that got it."""
+    index = store.index or store.prefix + HOST_INDEX
+    if draft.read(index) is None:
+        draft.write(index, b"# Memory\n")
+    document = draft.document(index)
+    title = _if_lasting(note.title or note.name) or stem_of(path)
+    hook = _if_lasting(note.description)
+    edit = _insertion(document, path, title, hook, _kin(draft, document, note.type))
+    if not index.endswith(HOST_INDEX) or _after(document, [edit]).cut is None:
+        draft.edit(index, [edit])
+        return index
+    overflow = _sub_index(draft, index)
+    draft.edit(overflow, [_insertion(draft.document(overflow), path, title, hook, None)])
+    return overflow
+
+
+def remove_entries(draft: Draft, path: str) -> list[str]:
+    """Remove the index entries that list this note and no other. Returns their text."""
+    memory, removed = draft.memory, []
+    for source in sorted({edge.source for edge in memory.graph.inbound(path)}):
+        if source != path and (memory.places[source].role == INDEX or memory.notes[source].is_listing):
+            document = draft.document(source)
+            own = [
+                e.span for e in entries(document) if all(memory.graph.resolve(source, link) == path for link in e.links)
+            ]
+            removed += [document.text[start:end] for start, end in own]
+            draft.edit(source, [Edit(start, min(end + 1, len(document.text)), "") for start, end in own])
+    return removed
+
+
+def _if_lasting(text: str) -> str:
+    """A secret or a "yesterday" must not be copied into the index."""
+    return "" if any(find_secrets(text)) or any(find_phrases(Document("", text.encode()))) else text
+
+
+def _kin(draft: Draft, index: Document, kind: str) -> Entry | None:
+    """The last entry for a note of this type, since an index is often grouped by type."""
+    notes, folder = draft.base.notes, posixpath.dirname(index.path)
+    for entry in reversed(entries(index) if kind else []):
+        listed = notes.get(posixpath.join(folder, entry.links[0].target))
+        if listed and listed.type == kind and not listed.is_listing:
+            return entry
+    return None
+
+
+def _insertion(index: Document, path: str, title: str, hook: str, after: Entry | None) -> Edit:
+    text = index.text
+    model = after or next(reversed(entries(index)), None)
+    line = _entry_line(index, model, path, title, hook)
+    if model:
+        nested = re.compile(r"(?:\n[ \t]+\S.*)*").match(text, model.span.end)
+        end = nested.end() if nested else model.span.end
+        return Edit(end, end, f"\n{line}")
+    last_line = text.rstrip().rpartition("\n")[2]
+    if last_line.lstrip().startswith("|"):  # a table with no rows yet
+        line = _table_row(last_line, 0, _link(index, None, path, title), _shorten(hook))
+    end = len(text.rstrip())
+    gap = "" if not end else "\n" if _ENTRY.match(last_line) else "\n\n"
+    return Edit(end, end, gap + line + ("" if text.endswith("\n") else "\n"))
+
+
+def _entry_line(index: Document, model: Entry | None, path: str, title: str, hook: str) -> str:
+    link, hook = _link(index, model, path, title), _shorten(hook)
+    if model is None:
+        return f"- {link} — {hook}" if hook else f"- {link}"
+    line = index.text[slice(*model.span)]
+    if line.lstrip().startswith("|"):
+        column = len(re.findall(r"(?<!\\)\|", index.text[model.span.start : model.links[0].start])) - 1
+        return _table_row(line, column, link, hook)
+    marker = line.split()[0]
+    marker = f"{int(marker[:-1]) + 1}{marker[-1]}" if marker[0].isdigit() else marker
+    separator = re.match(r"\**(: | [-–—]+ )", index.text[model.links[0].end : model.span.end])
+    return f"{marker} {link}{separator[1] if separator else ' — '}{hook}" if hook else f"{marker} {link}"
+
+
+def _table_row(model: str, column: int, link: str, hook: str) -> str:
+    cells = [""] * max(1, len(re.findall(r"(?<!\\)\|", model.strip().rstrip("|"))))
+    cells[-1 if column < len(cells) - 1 else 0] = hook
+    cells[min(column, len(cells) - 1)] = link
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def _link(index: Document, model: Entry | None, path: str, title: str) -> str:
+    if model and model.links[0].kind == WIKILINK:
+        return f"[[{stem_of(path)}]]"
+    target = link_destination(posixpath.relpath(f"/{path}", posixpath.dirname(f"/{index.path}")))
+    return f"[{_as_text(title)}]({target})"
+
+
+def _shorten(hook: str) -> str:
+    if len(hook) > _HOOK_LENGTH:
+        hook = (hook[:_HOOK_LENGTH].rpartition(" ")[0] or hook[:_HOOK_LENGTH]).rstrip(",;:") + "…"
+    return _as_text(hook)
+
+
+def _as_text(text: str) -> str:
+    """Escape what would become a link or a comment, outside code spans."""
+    return re.sub(r"(`[^`]+`)|([\[\]<`\\])", lambda match: match[1] or f"\\{match[2]}", " ".join(text.split()))
+
+
+def _sub_index(draft: Draft, index: str) -> str:
+    """A sub-index with room, which the loaded part of the index links to."""
+    document = draft.document(index)
+    size = measure(document)
+    loaded = [entry for entry in entries(document) if size.cut is None or entry.span.end < size.cut]
+    linked = {link.target for entry in loaded for link in entry.links}
+    for path in _sub_index_paths(index):
+        if draft.read(path) is None:
+            break
+        if posixpath.basename(path) in linked and measure(draft.document(path)).fullness < 0.95:
+            return path
+    movable = [entry for entry in loaded if not re.fullmatch(r"MEMORY-\d+\.md", entry.links[0].target)]
+    for taken in range(len(movable) + 1):
+        # A full index pays for the link to its sub-index by handing over its last entries.
+        moved = movable[len(movable) - taken :]
+        model = moved[0] if moved else next(reversed(loaded), None)
+        edits = [Edit(start, min(end + 1, len(document.text)), "") for (start, end), _ in moved[1:]]
+        pointer = (path, "More notes", "entries that don't fit here")
+        edits.append(
+            Edit(*moved[0].span, _entry_line(document, model, *pointer))
+            if moved
+            else _insertion(document, *pointer, model)
+        )
+        after = _after(document, edits)
+        if after.cut is None or (after.lines <= size.lines and after.units <= size.units):
+            lines = [*_table_head(document, model), *(document.text[slice(*entry.span)] for entry in moved)]
+            draft.write(path, "\n".join(["# More notes", "", *lines, ""]).encode())
+            draft.edit(index, edits)
+            return path
+    raise Refused(f"{index} is at the host's limit, and has no entries to move to a sub-index. Shorten it first.")
+
+
+def _sub_index_paths(index: str) -> Iterator[str]:
+    return (f"{index[:-3]}-{number}.md" for number in count(2))
+
+
+def _table_head(index: Document, row: Entry | None) -> list[str]:
+    if row is None or not index.text[slice(*row.span)].lstrip().startswith("|"):
+        return []
+    heads = re.findall(r"(?m)^[ \t]*\|.*\n[ \t]*\|[-:| \t]+$", index.text[: row.span.start])
+    return heads[-1:]
+
+
+def _after(document: Document, edits: list[Edit]) -> Size:
+    return measure(Document(document.path, apply_edits(document.data, edits)))

@@ -1,0 +1,162 @@
+"""A snapshot, read as an agent's memory. Every part is worked out on first use."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
+
+from memlint.errors import MemlintError
+from memlint.git.log import Change
+from memlint.git.snapshot import Snapshot
+from memlint.memory.config import Config, load_config
+from memlint.memory.facts import ANCHORS, NOTES, REFERENCES, SIGNATURES, Note, References
+from memlint.memory.layout import IMPORTED, LIVE, Layout, Place, Store, find_layout, is_markdown
+from memlint.memory.loading import HostFiles
+from memlint.memory.tables import Extractor, Tables, open_document
+from memlint.notes.document import Document
+
+if TYPE_CHECKING:
+    from memlint.memory.graph import Graph
+    from memlint.memory.past import Past
+    from memlint.memory.similarity import Similarity
+    from memlint.memory.workspace import Workspace
+    from memlint.notes.signature import Signature
+
+T = TypeVar("T", bound=tuple[object, ...])
+
+
+class Memory:
+    def __init__(self, workspace: Workspace, snapshot: Snapshot, today: date, config: Config | None = None) -> None:
+        self.workspace = workspace
+        self.snapshot = snapshot
+        self.today = today
+        self.config = config or load_config(snapshot, workspace.cache)
+        self._ignored: dict[str, bool] = {}
+        self._documents: dict[str, Document] = {}
+
+    @cached_property
+    def layout(self) -> Layout:
+        return find_layout(self.snapshot, self.config, self.workspace.stores)
+
+    @property
+    def stores(self) -> list[Store]:
+        return self.layout.stores
+
+    @cached_property
+    def host(self) -> HostFiles:
+        """Instruction files and indexes, as the host reads them."""
+        return HostFiles(self.snapshot, self.workspace.cache, self.layout)
+
+    @cached_property
+    def places(self) -> dict[str, Place]:
+        """Every file that is memory. A symlink is left out: the file that it leads to stands for it."""
+        places = self.host.imported | self.layout.places
+        for link in self.snapshot.symlinks.intersection(places):
+            place = places.pop(link)
+            if (target := self.snapshot.follow(link)) in self.snapshot.files:
+                places.setdefault(target, place)
+        return places
+
+    @cached_property
+    def pending(self) -> list[Change]:
+        """What this snapshot changes against HEAD."""
+        repository = self.workspace.repository
+        return self.snapshot.changes_since(repository.head if repository else None)
+
+    @cached_property
+    def tables(self) -> Tables:
+        def committed() -> dict[str, str]:
+            return {change.path: change.old for change in self.pending}
+
+        return Tables(self.snapshot, self.workspace.cache, self.places, committed, self.workspace.progress)
+
+    @cached_property
+    def notes(self) -> dict[str, Note]:
+        """Every readable file of `places`, whatever its role."""
+        return self._table(NOTES, Note)
+
+    @cached_property
+    def references(self) -> dict[str, References]:
+        return self._table(REFERENCES, References)
+
+    @cached_property
+    def signatures(self) -> dict[str, Signature]:
+        from memlint.notes.signature import Signature
+
+        return self._table(SIGNATURES, Signature)
+
+    @cached_property
+    def graph(self) -> Graph:
+        from memlint.memory.graph import Graph
+
+        return Graph(self)
+
+    @cached_property
+    def past(self) -> Past:
+        """History up to this snapshot, uncommitted changes included."""
+        from memlint.memory.past import Past
+
+        return Past(self)
+
+    @cached_property
+    def similarities(self) -> list[Similarity]:
+        from memlint.memory.similarity import compare_stores
+
+        return compare_stores(self)
+
+    def with_role(self, *roles: str) -> dict[str, Note]:
+        places = self.places
+        return {path: note for path, note in self.notes.items() if places[path].role in roles}
+
+    def document(self, path: str) -> Document:
+        """A whole file. Raises Unreadable."""
+        if path not in self._documents:
+            self._documents[path] = open_document(path, self.snapshot.read(path) or b"")
+        return self._documents[path]
+
+    def anchors(self, path: str) -> tuple[str, ...] | None:
+        """The anchors of any markdown file, or None if it isn't one or can't be read."""
+        if path in self.references:
+            return self.references[path].anchors
+        if path in self.places or path not in self.snapshot.files or not is_markdown(path):
+            return None
+        return Tables(self.snapshot, self.workspace.cache, {path: Place(IMPORTED)}).rows(ANCHORS).get(path)
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that git ignores."""
+        repository, wanted = self.workspace.repository, set(paths)
+        if repository and (unknown := wanted - self._ignored.keys()):
+            self._ignored |= dict.fromkeys(unknown, False) | dict.fromkeys(repository.ignored(sorted(unknown)), True)
+        return {path for path in wanted if self._ignored.get(path)}
+
+    def find_note(self, wanted: str, roles: Iterable[str] = LIVE) -> str:
+        """The path of the one file that a person means by a path or a name."""
+        from memlint.memory.schemas import nearest
+        from memlint.notes.words import fold
+
+        candidates = self.with_role(*roles)
+        try:
+            typed = self.workspace.relative(wanted)
+        except MemlintError:
+            typed = wanted
+        for path in (typed, wanted, f"{typed}.md"):
+            if path in self.places and self.places[path].role in roles:
+                return path
+        stems = {path: path.rpartition("/")[2][:-3] for path in candidates}
+        name = wanted.removesuffix(".md")
+        for same in (str, fold):
+            found = [
+                p for p, note in candidates.items() if same(name) in (same(stems[p]), same(note.name)) and same(name)
+            ]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise MemlintError(f"{wanted!r} could be any of {', '.join(sorted(found)[:5])}. Give its path.")
+        raise MemlintError(f"no note is called {wanted!r}.{nearest(name, stems.values())}")
+
+    def _table(self, extractor: Extractor, kind: type[T]) -> dict[str, T]:
+        rows: Mapping[str, tuple[object, ...]] = self.tables.rows(extractor)
+        make: Callable[[tuple[object, ...]], T] = partial(tuple.__new__, kind)
+        return dict(zip(rows, map(make, rows.values()), strict=True))

@@ -1,0 +1,182 @@
+"""What history says about a snapshot's files: when they were really edited, and where the missing ones went."""
+
+from __future__ import annotations
+
+import os
+import re
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint.memory.history import IMPORT, SWEEP, Version
+from memlint.memory.layout import HOST_LOADED, NOTE, is_markdown
+from memlint.memory.tables import open_document
+from memlint.notes.document import Document
+from memlint.notes.edits import Span
+from memlint.notes.limits import Unreadable
+from memlint.notes.words import words
+
+if TYPE_CHECKING:
+    from memlint.memory.memory import Memory
+
+# The ordinal of the day (None if unknown), and whether the host's `modified` stamp dates from that edit.
+LastEdit = tuple[int | None, int]
+_MAX_RENAMES = 20
+# Following a rename, silencing a finding or naming a fence's language says nothing new.
+_NOT_WORDING = r"\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]|<!--\s*memlint:[^<>]*-->|```\w+|(?m:^\s*\d+[.)])"
+_CONTEXT_WORDS = 4
+
+
+class _Gist(NamedTuple):
+    wording: list[str]
+    stamp: object
+
+
+class Past:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._history = memory.workspace.history
+        self._pending = {change.path: change for change in memory.pending}
+        self._days_changed: dict[str, list[int]] = {}
+
+    def versions(self, path: str) -> list[Version]:
+        """A file's changes, newest first. An uncommitted one counts as made today."""
+        if (change := self._pending.get(path)) is None:
+            return self._history.versions(path)
+        committed = self._history.versions(change.old_path)
+        old = change.old or (committed[0].new if committed else "")  # a deleted note, restored
+        added, modified = self._pending_counts
+        unknown = self._memory.workspace.repository is None
+        today = self._memory.workspace.today.toordinal()
+        return [
+            Version("", today, path, old, change.new, modified >= SWEEP, not old and added >= IMPORT, unknown),
+            *committed,
+        ]
+
+    @cached_property
+    def last_edits(self) -> dict[str, LastEdit]:
+        """For each note and instruction file, the last change that was no rename, reformat, stamp or sweep."""
+        edits = self._history.known_edits()
+        places, dated = self._memory.places, HOST_LOADED | {NOTE}
+        missing = [path for path in places.keys() - edits.keys() - self._pending.keys() if places[path].role in dated]
+        if missing:
+            found = {path: self._last_edit(self._history.versions(path)) for path in missing}
+            self._history.keep_edits(found)
+            edits |= found
+        return edits | {path: self._last_edit(self.versions(path)) for path in self._pending if path in places}
+
+    def commits_since(self, path: str, day: int) -> int:
+        """How many commits edited a file after that day."""
+        if path not in self._days_changed:
+            self._days_changed[path] = self._history.days_changed(path)
+        return sum(changed > day for changed in self._days_changed[path])
+
+    @cached_property
+    def gone(self) -> set[str]:
+        """The paths that were tracked once, and aren't now."""
+        removed = {change.old_path for change in self._pending.values() if change.source or not change.new}
+        return (removed | self._history.removed.keys()) - self._memory.snapshot.files.keys()
+
+    def successor(self, path: str) -> str | None:
+        """What a renamed file is called now."""
+        moved = {change.source: change.path for change in self._pending.values() if change.source}
+        current: str | None = path
+        for _ in range(_MAX_RENAMES):
+            if current is None or current in self._memory.snapshot.files:
+                return current
+            current = moved.get(current) or (None if current in self._pending else self._history.renamed_to(current))
+        return None
+
+    @cached_property
+    def former_names(self) -> dict[str, str]:
+        """Each `name` that a note has had, and the path that it had then."""
+        memory = self._memory
+        earlier = self._history.earlier_contents(store.prefix for store in memory.stores if store.profile == "memory")
+        earlier |= {c.old: c.old_path for c in self._pending.values() if c.old and is_markdown(c.old_path)}
+        names = memory.workspace.cache.table("former names")
+        names.add({blob: self._name_in(blob) for blob in earlier if blob not in names.rows}, earlier)
+        return {names.rows[blob]: path for blob, path in sorted(earlier.items()) if names.rows[blob]}
+
+    def day_written(self, path: str, span: Span) -> date | None:
+        """The day on which these words came into the file, or None if that can't be known for sure."""
+        text = self._memory.document(path).text
+        phrase = _joined(text[span.start : span.end])
+        before, after = words(text[max(0, span.start - 200) : span.start]), words(text[span.end : span.end + 200])
+        sides = (" ".join(["", *before[-_CONTEXT_WORDS:]]) + phrase, phrase + " ".join([*after[:_CONTEXT_WORDS], ""]))
+        sides = (sides[0] if before else "\0", sides[1] if after else "\0")
+        current = _joined(text)
+        for version in self.versions(path):
+            older = self._document(version.old) if version.old else Document(path, b"")
+            if older is None:
+                return None
+            previous = _joined(older.text)
+            kept = [previous.count(side) for side in sides]
+            if any(kept) and all(n in (0, current.count(side)) for n, side in zip(kept, sides, strict=True)):
+                current = previous
+                continue
+            # Unless the phrase is an addition, its sentence was reworded, and either day could be right.
+            added = not any(kept) and previous.count(phrase) < current.count(phrase)
+            is_new = added and self._is_day_of_writing(version) and not self._came_from_elsewhere(version, sides)
+            return date.fromordinal(version.day) if is_new else None
+        return None
+
+    def _came_from_elsewhere(self, version: Version, passages: tuple[str, ...]) -> bool:
+        """Whether another file that changed at the same time already held the words."""
+        pending = [change.old for change in self._pending.values() if is_markdown(change.path)]
+        replaced = self._history.replaced_in(version.commit) if version.commit else pending
+        documents = filter(None, map(self._document, replaced))
+        return any(passage in text for text in (_joined(d.text) for d in documents) for passage in passages)
+
+    def _is_day_of_writing(self, version: Version) -> bool:
+        if version.boundary or version.imported or version.swept:
+            return False
+        if not version.commit:
+            saved = self._memory.snapshot.root / version.path
+            if saved.exists() and date.fromtimestamp(os.path.getmtime(saved)) < date.today():
+                return False  # it has lain uncommitted for some days
+        new, old = self._gist(version.new), self._gist(version.old)
+        stamp = new.stamp if new and (old is None or old.stamp != new.stamp) else None
+        return not stamp or str(stamp)[:10] >= date.fromordinal(version.day).isoformat()
+
+    @cached_property
+    def _pending_counts(self) -> tuple[int, int]:
+        changes = [c for c in self._pending.values() if c.path in self._memory.places and not c.source]
+        return sum(not change.old for change in changes), sum(bool(change.old) for change in changes)
+
+    def _last_edit(self, versions: list[Version]) -> LastEdit:
+        for version in versions:
+            if version.boundary:
+                break
+            if not version.old:
+                return version.day, True
+            if version.old != version.new and not version.swept:
+                old, new = self._gist(version.old), self._gist(version.new)
+                if old is None or new is None or old.wording != new.wording:
+                    return version.day, old is None or new is None or old.stamp != new.stamp
+        return None, False
+
+    def _gist(self, blob: str) -> _Gist | None:
+        if (document := self._document(blob)) is None:
+            return None
+        fields = document.header.fields
+        wording = words(re.sub(_NOT_WORDING, " ", f"{fields.get('description', '')}\n{document.body}"))
+        return _Gist(wording, fields.get("modified"))
+
+    def _name_in(self, blob: str) -> str:
+        document = self._document(blob)
+        return str(document.header.fields.get("name") or "") if document else ""
+
+    def _document(self, blob: str) -> Document | None:
+        """A version by its content id. None if the clone lacks it, or it can't be read."""
+        data = self._memory.snapshot.loose.get(blob)
+        if data is None and blob and self._history.blobs:
+            data = next(self._history.blobs.read([blob]))
+        try:
+            document = None if data is None else open_document("", data)
+            return document if document and document.header else None
+        except Unreadable:
+            return None
+
+
+def _joined(text: str) -> str:
+    return " ".join(["", *words(text), ""])

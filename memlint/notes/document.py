@@ -1,0 +1,92 @@
+"""A file's text, and its parts, each parsed at most once and only when asked for."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from memlint.notes.edits import Span, decode
+from memlint.notes.limits import Unreadable
+
+if TYPE_CHECKING:
+    from memlint.notes.header import Header
+    from memlint.notes.markdown import Markdown
+
+
+class Document:
+    """Raises Unreadable, at once or when a part is first parsed."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.data = data
+        try:
+            self.text = decode(data)
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            hint = (
+                "it looks like UTF-16"
+                if b"\0" in data[:8]
+                else f"byte 0x{error.object[error.start]:02X} on line {line}"
+            )
+            raise Unreadable(f"it is not UTF-8 ({hint})") from None
+        if "\0" in self.text:
+            raise Unreadable("it is not UTF-8 text (it holds NUL bytes, as UTF-16 and binary files do)")
+
+    @cached_property
+    def header(self) -> Header:
+        from memlint.notes.header import read_header
+
+        return read_header(self.text)
+
+    @cached_property
+    def markdown(self) -> Markdown:
+        from memlint.notes.markdown import Markdown
+
+        return Markdown(self.text, self.header.body)
+
+    @property
+    def body(self) -> str:
+        return self.text[self.header.body :]
+
+    @cached_property
+    def lowercase(self) -> str:
+        """For quick substring tests. Its offsets can differ from the text's."""
+        return self.text.lower()
+
+    @cached_property
+    def prose(self) -> str:
+        """The text with all but the description and the body's own sentences blanked out."""
+        from memlint.notes.markdown import blank
+
+        text, header = self.text, self.header
+        spans = [Span(*element[:2]) for element in self.markdown.find("block", "code", "html", "url", "wikilink")]
+        for link in self.markdown.find("link"):
+            if (destination := text.rfind("](", link.start, link.end)) >= 0:
+                spans.append(Span(destination + 1, link.end))
+        spans += self.comments
+        if description := header.place("description"):
+            quoted = text[description.value : description.value + 1] in ("'", '"')
+            spans += [Span(0, description.value + quoted), Span(description.end - quoted, header.body)]
+        else:
+            spans.append(Span(0, header.body))
+        return blank(text, spans)
+
+    @cached_property
+    def comments(self) -> list[Span]:
+        """HTML comments that stand as blocks, which the host strips before it loads a file."""
+        spans = []
+        for start, end, *_ in self.markdown.find("html-block"):
+            if comment := re.compile(r"(?:\s*<!--.*?-->)+[ \t]*\n?", re.S).match(self.text, start, end):
+                spans.append(Span(*comment.span()))
+        return spans
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Line and column, counted from 1."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(newline.end() for newline in re.finditer("\n", self.text))]

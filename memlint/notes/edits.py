@@ -1,0 +1,49 @@
+"""Span edits that keep every other byte."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
+
+BOM = "\ufeff"
+
+
+class Span(NamedTuple):
+    """Offsets into a document's text, which has no BOM and only `\\n` line ends."""
+
+    start: int
+    end: int
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
+    """Apply edits made against `decode(data)`. One that overlaps an earlier one is left out."""
+    raw = data.decode()
+    skipped = int(raw.startswith(BOM))
+    # Where each CRLF stands in the decoded text: every one before an offset shifts it by one.
+    crlfs = [match.start() - skipped - count for count, match in enumerate(re.finditer("\r\n", raw))]
+    newline = "\r\n" if 2 * len(crlfs) > raw.count("\n") else "\n"
+    pieces, done = [], 0
+    for edit in sorted(dict.fromkeys(edits), key=lambda edit: edit[:2]):
+        start, end = (offset + skipped + bisect_left(crlfs, offset) for offset in edit[:2])
+        if start >= done:
+            pieces += [raw[done:start], edit.text.replace("\n", newline)]
+            done = end
+    return "".join([*pieces, raw[done:]]).encode()
+
+
+def line_span(text: str, offset: int) -> Span:
+    """The line that holds `offset`, without its line end."""
+    end = text.find("\n", offset)
+    return Span(text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end)

@@ -1,0 +1,80 @@
+"""The fields that memlint knows, read the way people type them."""
+
+from __future__ import annotations
+
+import re
+from datetime import date, datetime
+from typing import Any
+
+Fields = dict[str, Any]
+
+TYPES = ("user", "feedback", "project", "reference", "decision", "pattern", "blocker", "session")
+HOST_STAMPS = ("node_type", "originSessionId", "modified")
+TEXT_FIELDS = ("name", "description", "title", "summary")
+DATE_FIELDS = ("verified", "expires")
+KEYWORD_FIELDS = ("type", "decay", "status", "trust")
+KNOWN_FIELDS = frozenset(
+    (*TEXT_FIELDS, *DATE_FIELDS, *KEYWORD_FIELDS, "metadata", "supersedes", "source", "paths", "tags", "private")
+)
+_BOOLEANS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+
+
+def canonical_key(key: str) -> str:
+    lower = key.lower()
+    return lower if lower in KNOWN_FIELDS else key
+
+
+def canonical_value(key: str, value: Any) -> Any:
+    """Fold the spellings of one meaning together. What can't be read stays as it is, for the schema."""
+    if not isinstance(value, str):
+        return value
+    if key in DATE_FIELDS:
+        return day.isoformat() if (day := parse_day(value)) else value
+    if key == "private":
+        return _BOOLEANS.get(value.lower(), value)
+    if key == "decay" and (days := re.fullmatch(r"(\d{1,6})\s*(?:d|days?)?", value, re.I)):
+        return int(days[1])
+    return value.strip().lower() if key in KEYWORD_FIELDS else value
+
+
+def parse_day(value: object) -> date | None:
+    """A full date in any common spelling. None if it is partial, or reads two ways like 03/04/2026."""
+    if not isinstance(value, str) or len(value) > 60:
+        return None
+    try:
+        return datetime.fromisoformat(value).date()
+    except ValueError:
+        readings = day_readings(value)
+        return readings[0] if len(readings) == 1 else None
+
+
+def day_readings(text: str) -> list[date]:
+    """Each full date that the text could mean."""
+    from dateutil import parser
+
+    if not re.search(r"\d{4}", text):
+        return []
+    year_first = re.match(r"\s*\d{4}", text) is not None
+    text = re.sub(r"[年月년월]\s*", "-", text).rstrip("日일")
+    readings = set()
+    for day_first in (False,) if year_first else (False, True):
+        try:
+            # Two different defaults expose a part that the text left out.
+            first, second = (
+                parser.parse(text, default, dayfirst=day_first, ignoretz=True).date()
+                for default in (datetime(2000, 1, 1), datetime(2001, 3, 3))
+            )
+        except (ValueError, OverflowError):
+            return []
+        if first == second:
+            readings.add(first)
+    return sorted(readings)
+
+
+def as_list(value: object) -> list[str]:
+    """A list of strings, from a list or from one comma-separated string. Commas in braces stay."""
+    if isinstance(value, str):
+        value = re.findall(r"(?:\{[^{}]*\}|\[\[[^\[\]]*\]\]|[^,])+", value)
+    if not isinstance(value, list):
+        return []
+    return [text for item in value if item is not None and (text := str(item).strip())]

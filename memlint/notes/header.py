@@ -1,0 +1,182 @@
+"""Frontmatter, read as leniently as the host reads it, with a note of all that is wrong."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from frontmatter.default_handlers import BaseHandler
+
+from memlint.notes.edits import Span, line_span
+from memlint.notes.fields import KNOWN_FIELDS, TEXT_FIELDS, Fields, canonical_key, canonical_value
+from memlint.notes.limits import MAX_HEADER_CHARS, Unreadable
+from memlint.notes.yaml_values import BadYaml, Loaded, TooDeep, load_yaml
+
+_KEY = r"""(?:[\w$@][\w .$@/-]{0,80}|"[^"\n]*"|'[^'\n]*')"""
+_CLOSING = re.compile(r"^(?:-{3,}|\.{3})[ \t]*$\n?", re.M)
+# A key or list item with a value on its line, and the deeper lines that continue that value.
+_ENTRY = re.compile(rf"^(?P<indent> *+)(?:(?P<key>{_KEY}):|-)[ \t]+(?P<value>\S.*(?:\n+(?P=indent) +\S.*)*)", re.M)
+_KEY_LINE = re.compile(rf"^[ \t]*({_KEY}):(?:[ \t]+(.*))?$", re.M)
+_WIKILINKS = re.compile(r"\[\[[^\[\]\n,]+\]\]")
+
+
+class Problem(NamedTuple):
+    kind: str  # unquoted, cut, wikilink, duplicate, unclosed or unreadable
+    span: Span
+    key: str
+    detail: str  # for the first three kinds, the text that the author meant
+
+
+class Field(NamedTuple):
+    """Where a field stands in the document."""
+
+    start: int
+    value: int
+    end: int
+
+
+class Header(NamedTuple):
+    raw: Fields  # as written
+    fields: Fields  # with `metadata:` lifted to the top level, and known values in one spelling
+    places: dict[tuple[str, ...], Field]
+    block: Span | None  # the text between the fences; None if there is no frontmatter
+    body: int  # where the markdown starts
+    problems: list[Problem]
+
+    @property
+    def readable(self) -> bool:
+        return all(problem.kind not in ("unclosed", "unreadable") for problem in self.problems)
+
+    def place(self, key: str) -> Field | None:
+        """Where the value that counts for `key` stands."""
+        return self.places.get(("metadata", key)) or self.places.get((key,))
+
+
+class Handler(BaseHandler):
+    """Unlike the stock handler, it keeps offsets, and takes no opening `---` rule for frontmatter."""
+
+    FM_BOUNDARY = re.compile(
+        rf"\s*+(?<![^\n])-{{3,}}[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*+(?:[ \t]*{_KEY}:|-{{3,}}[ \t]*$))", re.M
+    )
+
+    def locate(self, text: str) -> tuple[int, re.Match[str] | None]:
+        """Where the block starts, and its closing fence."""
+        opening = self.FM_BOUNDARY.match(text)
+        assert opening is not None
+        return opening.end(), _CLOSING.search(text, opening.end())
+
+    def load(self, fm: str) -> Any:
+        loaded = load_yaml(fm)
+        if not isinstance(loaded.value, dict | None):
+            raise BadYaml("expected `key: value`, with a space after the colon", 0)
+        return loaded
+
+
+_HANDLER = Handler()
+
+
+def read_header(text: str) -> Header:
+    if not _HANDLER.detect(text):
+        return Header({}, {}, {}, None, 0, [])
+    start, closing = _HANDLER.locate(text)
+    if closing is None:
+        return _salvage(text, start, Problem("unclosed", line_span(text, start - 1), "", ""))
+    span = Span(start, closing.start())
+    if span.end - start > MAX_HEADER_CHARS:
+        raise Unreadable(f"its frontmatter is longer than {MAX_HEADER_CHARS:,} characters")
+    block = text[start : span.end]
+    lines = list(accumulate((len(line) + 1 for line in block.split("\n")), initial=start))
+    try:
+        loaded, problems = _load_leniently(block, start)
+    except TooDeep as error:
+        raise Unreadable(f"its frontmatter is {error.reason}") from None
+    except BadYaml as error:
+        place = line_span(text, lines[min(error.line, len(lines) - 3)])
+        return _salvage(text, start, Problem("unreadable", place, "", error.reason))
+
+    def offset(line: int, column: int) -> int:
+        line = min(line, len(lines) - 2)
+        return min(lines[line] + column, lines[line + 1] - 1)
+
+    places = {
+        keys: Field(offset(*key), offset(*value), offset(*end)) for keys, (key, value, end) in loaded.positions.items()
+    }
+    problems += [Problem("duplicate", line_span(text, offset(line, 0)), key, "") for key, line in loaded.duplicates]
+    raw = loaded.value or {}
+    return Header(raw, _lift(raw), places, span, closing.end(), problems)
+
+
+def _load_leniently(block: str, offset: int) -> tuple[Loaded, list[Problem]]:
+    """Load the block, first quoting the values that YAML would reject or misread."""
+    if "#" not in block and "[[" not in block:
+        try:
+            return _HANDLER.load(block), []
+        except TooDeep:
+            raise
+        except BadYaml:
+            pass
+    problems = list(_misread_values(block, offset))
+    pieces, done = [], 0
+    for problem in problems:
+        start, end = problem.span.start - offset, problem.span.end - offset
+        # The padding keeps every later line where it was.
+        padding = "\n" * block.count("\n", start, end)
+        pieces += [block[done:start], json.dumps(problem.detail, ensure_ascii=False), padding]
+        done = end
+    return _HANDLER.load("".join([*pieces, block[done:]])), problems
+
+
+def _misread_values(block: str, offset: int) -> Iterator[Problem]:
+    position = 0
+    while entry := _ENTRY.search(block, position):
+        key, value = canonical_key(entry["key"] or ""), entry["value"].rstrip()
+        position = entry.end()
+        if not key and _KEY_LINE.match(value):  # a list of mappings
+            continue
+        if value.startswith("#") and "\n" in value:  # a comment above a nested block
+            position = block.index("\n", entry.start())
+        elif kind := _misreading(key, value):
+            start = offset + entry.start("value")
+            meant = " ".join(line.strip() for line in value.split("\n"))
+            if len(meant) > 1 and meant[0] == meant[-1] and meant[0] in "\"'" and " " not in meant[-2:]:
+                meant = meant[1:-1]
+            yield Problem(kind, Span(start, start + len(value)), key, meant)
+
+
+def _misreading(key: str, value: str) -> str | None:
+    """How YAML would go wrong on this value, if it would."""
+    if _WIKILINKS.fullmatch(value):
+        return "wikilink"
+    if re.match(r"[|>][-+\d]*\s*(?:#.*)?(?:\n|$)|[*&][\w-]+(?:\s*$|\s+[\[{]|\n)", value):
+        return None  # a block scalar, or an alias or anchor, which the loader judges
+    try:
+        load_yaml(f"key: {value}")
+    except TooDeep:
+        raise
+    except BadYaml:
+        # Keys under a value are an indentation mistake, and a list with a fault is still a list.
+        nested = "\n" in value and _KEY_LINE.search(value, value.index("\n")) and key not in TEXT_FIELDS
+        broken_list = value[0] in "[{" and key not in TEXT_FIELDS and not value.startswith("[[")
+        unclosed_quote = value[0] in "\"'" and value.count(value[0]) == 1
+        return None if nested or broken_list or unclosed_quote else "unquoted"
+    comment = r"(?:^|\s)#" if key in TEXT_FIELDS else r"\s#\w"
+    return "cut" if value[0] not in "\"'[{" and re.search(comment, value) else None
+
+
+def _salvage(text: str, start: int, problem: Problem) -> Header:
+    """Keep what plain `key: value` lines say, so that the note still counts. All its text is body."""
+    first_paragraph = text[start : start + MAX_HEADER_CHARS].partition("\n\n")[0].partition("\n---")[0]
+    pairs = ((canonical_key(key), value.strip(" \t\"'")) for key, value in _KEY_LINE.findall(first_paragraph))
+    raw = {key: value for key, value in pairs if key in KNOWN_FIELDS and value}
+    return Header(raw, _lift(raw), {}, Span(start, start), start, [problem])
+
+
+def _lift(raw: Fields) -> Fields:
+    nested = raw.get("metadata")
+    if isinstance(nested, dict):
+        # On a clash the host keeps the nested value.
+        raw = {key: value for key, value in raw.items() if key != "metadata"} | nested
+    return {key: canonical_value(key, value) for key, value in raw.items()}

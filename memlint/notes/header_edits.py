@@ -1,0 +1,74 @@
+"""Writing frontmatter: one value at a time, so that comments, order and quoting stay."""
+
+from __future__ import annotations
+
+import io
+import re
+from datetime import date
+from typing import Any
+
+from memlint.errors import Refused
+from memlint.notes.document import Document
+from memlint.notes.edits import Edit, line_span
+
+_TOP_LEVEL = ("name", "description")  # the host moves every other key under `metadata:`
+# Text that YAML 1.1 and 1.2 both read as itself without quotes, in a list too.
+_PLAIN = r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d_](?:[\w ./()'+-]*[\w.)])?"
+
+
+def yaml_value(value: Any) -> str:
+    """A value on one line, spelt so that every YAML reader agrees on it."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+
+    def unambiguous(item: Any) -> Any:
+        if isinstance(item, list | tuple):
+            return [unambiguous(element) for element in item]
+        if isinstance(item, dict):
+            return {unambiguous(key): unambiguous(element) for key, element in item.items()}
+        if isinstance(item, date):
+            return item.replace()  # a copy, or a repeated date would be written as an alias
+        return DoubleQuotedScalarString(item) if isinstance(item, str) and not re.fullmatch(_PLAIN, item) else item
+
+    writer, output = YAML(), io.StringIO()
+    writer.default_flow_style = True
+    writer.width = 2**31
+    writer.dump([unambiguous(value)], output)
+    return output.getvalue().strip()[1:-1]
+
+
+def new_header(fields: dict[str, Any]) -> str:
+    """A whole block, in the shape that the host writes."""
+    lines = [f"{key}: {yaml_value(fields[key])}" for key in _TOP_LEVEL if key in fields]
+    nested = [f"  {yaml_value(key)}: {yaml_value(value)}" for key, value in fields.items() if key not in _TOP_LEVEL]
+    return "\n".join(["---", *lines, *(["metadata:", *nested] if nested else []), "---", ""])
+
+
+def set_field(document: Document, key: str, value: Any) -> Edit:
+    """The edit that sets a field where it stands, or adds it."""
+    header, text = document.header, document.text
+    if header.problems:
+        line = document.position(header.problems[0].span.start)[0]
+        raise Refused(
+            f"{document.path}:{line}: the frontmatter is not valid, so the file was left untouched. "
+            "Mend it first; `memlint check --fix` may be able to."
+        )
+    if header.block is None:
+        return Edit(0, 0, new_header({key: value}) + "\n")
+    if place := header.place(key):
+        colon = text.index(":", place.start) + 1
+        end = place.start + len(text[place.start : place.end].rstrip())
+        same_line = place.value < end and "\n" not in text[colon : place.value]
+        start = place.value if same_line else colon
+        return Edit(start, max(start, end), ("" if same_line else " ") + yaml_value(value))
+    entry = f"{yaml_value(key)}: {yaml_value(value)}"
+    metadata = header.places.get(("metadata",))
+    if key in _TOP_LEVEL or (metadata and not isinstance(header.raw["metadata"], dict)):
+        return Edit(header.block.end, header.block.end, f"{entry}\n")
+    if metadata is None:
+        return Edit(header.block.end, header.block.end, f"metadata:\n  {entry}\n")
+    if text[metadata.value] == "{":
+        return Edit(metadata.value + 1, metadata.value + 1, entry + (", " if header.raw["metadata"] else ""))
+    indent = text[line_span(text, metadata.value).start : metadata.value]
+    end = line_span(text, metadata.end - 1).end
+    return Edit(end, end, f"\n{indent}{entry}")

@@ -1,0 +1,54 @@
+"""A file as Claude Code loads it, and where it cuts an index off."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from memlint.notes.document import Document
+from memlint.notes.edits import Span
+
+INDEX_LINES = 200
+INDEX_UNITS = 25_000  # UTF-16 code units, though the host's docs say "25KB"
+
+
+class Size(NamedTuple):
+    lines: int
+    units: int
+    cut: int | None  # the offset of the first line that an index would lose
+
+    @property
+    def fullness(self) -> float:
+        """The share of the index cap that is used."""
+        return max(self.lines / INDEX_LINES, self.units / INDEX_UNITS)
+
+
+def loaded_spans(document: Document) -> list[Span]:
+    """What is left without the frontmatter and block comments."""
+    edges = [document.header.body, *(edge for span in document.comments for edge in span), len(document.text)]
+    return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def loaded_text(document: Document) -> str:
+    return "".join(document.text[start:end] for start, end in loaded_spans(document)).strip()
+
+
+def measure(document: Document) -> Size:
+    spans = loaded_spans(document)
+    kept = "".join(document.text[start:end] for start, end in spans)
+    line_end = 2 if 2 * document.data.count(b"\r\n") > document.text.count("\n") else 1  # each CR counts
+    lines = kept.strip().split("\n") if kept.strip() else []
+    offset, units, cut = len(kept) - len(kept.lstrip()), -line_end, None
+    for number, line in enumerate(lines, 1):
+        units += line_end + len(line.encode("utf-16-le")) // 2
+        if cut is None and (number > INDEX_LINES or units > INDEX_UNITS):
+            cut = _offset_in_document(spans, offset)
+        offset += len(line) + 1
+    return Size(len(lines), max(units, 0), cut)
+
+
+def _offset_in_document(spans: list[Span], offset: int) -> int:
+    for start, end in spans:
+        if offset < end - start:
+            return start + offset
+        offset -= end - start
+    return spans[-1].end

@@ -1,0 +1,8 @@
+"""How large and how deep a document may be. The size of a file is capped where it is read."""
+
+MAX_HEADER_CHARS = 65_536
+MAX_MARKDOWN_DEPTH = 100
+
+
+class Unreadable(Exception):
+    """A file is not UTF-8, or is past a limit. The message completes "The file can't be read: ..."."""

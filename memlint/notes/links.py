@@ -1,0 +1,156 @@
+"""What a document points at: links, imports, mentions of other notes, and cited code."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote, unquote
+
+from memlint.notes.edits import Edit, Span
+from memlint.notes.fields import as_list
+
+if TYPE_CHECKING:
+    from memlint.notes.document import Document
+
+LINK, WIKILINK, IMPORT, SUPERSEDES = "link", "wikilink", "import", "supersedes"
+
+
+class Link(NamedTuple):
+    kind: str
+    target: str  # decoded, and without its anchor; empty for a link within the file
+    anchor: str
+    start: int
+    end: int
+
+    @property
+    def written(self) -> str:
+        return f"{self.target}#{self.anchor}" if self.anchor else self.target
+
+
+def links(document: Document) -> Iterator[Link]:
+    """Links to files. Web addresses are left out."""
+    for start, end, kind, destination in document.markdown.find(LINK, WIKILINK):
+        if kind == WIKILINK:
+            if not destination.startswith((" ", ":")):  # `[[ -f x ]]` and `[[:alpha:]]` are shell
+                yield _wikilink(WIKILINK, destination, start, end)
+        elif destination and not re.match(r"//|www\.|[A-Za-z][A-Za-z0-9+-]*:", destination):
+            target, _, anchor = destination.partition("#")
+            yield Link(LINK, unquote(target.partition("?")[0]), unquote(anchor), start, end)
+    yield from _header_links(document)
+
+
+def _header_links(document: Document) -> Iterator[Link]:
+    header, text = document.header, document.text
+    replaces = header.place("supersedes")
+    if replaces:
+        for name in as_list(header.fields.get("supersedes")):
+            start = text.find(name, replaces.value, replaces.end)
+            span = (start, start + len(name)) if start >= 0 else (replaces.value, replaces.end)
+            yield _wikilink(SUPERSEDES, name.strip("[]").partition("|")[0], *span)
+    if text.find("[[", 0, header.body) >= 0:
+        for match in re.compile(r"(?<!`)\[\[(\w[^\[\]|\n]*)(?:\|[^\[\]\n]*)?\]\]").finditer(text, 0, header.body):
+            if not (replaces and replaces.start <= match.start() < replaces.end):
+                yield _wikilink(WIKILINK, match[1], *match.span())
+
+
+def _wikilink(kind: str, destination: str, start: int, end: int) -> Link:
+    target, _, anchor = destination.partition("#")
+    return Link(kind, " ".join(target.split()), anchor.strip(), start, end)
+
+
+def imports(document: Document) -> Iterator[Link]:
+    """`@path` imports, wherever Claude Code recognises them."""
+    from memlint.notes.markdown import blank
+
+    if "@" not in document.text:
+        return
+    text = blank(document.text, document.markdown.find("block", "code", "html", "html-block"))
+    pattern = re.compile(r"(?<!\S)[*_\[|]{0,3}(@(?:[A-Za-z0-9._/-]|~/)(?:\\ |[^\s\]|])*)")
+    for match in pattern.finditer(text, document.header.body):
+        written = match[1].rstrip(".,:;!?)*_").partition("#")[0]
+        if target := written[1:].replace("\\ ", " "):
+            yield Link(IMPORT, target, "", match.start(1), match.start(1) + len(written))
+
+
+def anchors(document: Document) -> list[str]:
+    """Every fragment that leads somewhere in the document."""
+    from memlint.notes.markdown import slug
+
+    found, seen = [], Counter[str]()
+    for heading in document.markdown.find("heading"):
+        name = slug(heading.text)
+        found.append(f"{name}-{seen[name]}" if seen[name] else name)
+        seen[name] += 1
+    explicit = re.findall(r"""\b(?:id|name)=["']?([^\s"'<>]+)|\{#([\w-]+)\}""", document.text)
+    return found + [(attribute or braced).lower() for attribute, braced in explicit]
+
+
+def mentions(document: Document) -> set[str]:
+    """The names of markdown files that the text mentions, linked or not."""
+    text = document.text
+    return {_word_before(text, match.start()).rpartition("/")[2] + ".md" for match in re.finditer(r"\.md\b", text)}
+
+
+def cited_paths(document: Document) -> dict[str, Span]:
+    """What looks like a file or folder of the repository, with the first place that cites it."""
+    cited: dict[str, Span] = {}
+    for start, end, _, code in document.markdown.find("code"):
+        path = re.fullmatch(r"(?:\./)?([\w.@-][\w./@$\[\]-]{1,200})(?:[:#][\w:.,-]{1,80})?", code)
+        if path and ("/" in path[1] or re.search(r"\w\.[A-Za-z]\w{0,7}$", path[1])):
+            cited.setdefault(path[1], Span(start, end))
+    prose = document.prose
+    for match in re.finditer(r"/[\w.-]{1,100}\.[A-Za-z]\w{0,7}\b(?![/-])", prose):
+        before = _word_before(prose, match.start())
+        if before and not before.startswith("/"):
+            span = Span(match.start() - len(before), match.end())
+            cited.setdefault((before + match[0]).removeprefix("./"), span)
+    return cited
+
+
+def _word_before(text: str, end: int) -> str:
+    """Searching backwards from a rare literal is far quicker than trying a pattern at each word."""
+    match = re.match(r"[\w./-]*", text[max(0, end - 200) : end][::-1])
+    return match[0][::-1] if match else ""
+
+
+def retarget(document: Document, link: Link, target: str) -> Edit | None:
+    """The edit that points a link at another target and keeps its label and anchor."""
+    text = document.text
+    if link.kind == LINK:
+        found = _destination(text, link)
+        if found is None:
+            return None
+        bracketed = text[found.start - 1] == "<"
+        return Edit(*found, target if bracketed else link_destination(target))
+    if link.kind == IMPORT:
+        return Edit(link.start + 1, link.end, target.replace(" ", "\\ "))
+    start = text.find(link.target, link.start, link.end)
+    return Edit(start, start + len(link.target), target) if start >= 0 else None
+
+
+def unlink(document: Document, link: Link) -> Edit | None:
+    """The edit that leaves a link's label as plain text."""
+    written = document.text[link.start : link.end].lstrip("!")
+    if link.kind == WIKILINK:
+        return Edit(link.start, link.end, written[2:-2].rpartition("|")[2])
+    label = re.match(r"\[(.*)\][(\[]|\[(.*)\]", written, re.S)
+    return Edit(link.start, link.end, label[1] or label[2] or "") if label and link.kind == LINK else None
+
+
+def link_destination(path: str) -> str:
+    """A path as it must be written between a link's parentheses."""
+    return re.sub(r"[\s()<>%#?:&|\\]", lambda match: quote(match[0]), path)
+
+
+def _destination(text: str, link: Link) -> Span | None:
+    """Where the path of a markdown link is written: inline, or in its reference definition."""
+    path = r"\s*(?:<([^<>#?\n]+)|((?:[^\s()#?<]|\([^\s()]*\))+))"
+    inline = re.compile(r"\]\(" + path).finditer(text, link.start, link.end)
+    defined = re.finditer(r"(?m)^[ >]*\[[^\]\n]+\]:" + path, text)
+    for match in inline if text[link.end - 1] == ")" else defined:
+        group = match.lastindex or 0
+        if unquote(re.sub(r"\\(?=[\W_])", "", match[group])) == link.target:
+            return Span(*match.span(group))
+    return None

@@ -1,0 +1,130 @@
+"""The parts of a markdown body that rules care about, with their offsets."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import pyromark
+
+from memlint.notes.edits import Span
+from memlint.notes.limits import MAX_MARKDOWN_DEPTH, Unreadable
+
+_PARSER = pyromark.Markdown(
+    options=pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+)
+_FENCE = re.compile(r"`{3,}|~{3,}")
+
+
+class Element(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    text: str = ""
+
+
+class Markdown:
+    """Elements by kind, each in document order.
+
+    `link`, `wikilink` and `url` carry their destination; `heading` and `code` (a span) their text. The
+    others are `block` (of code), `html` (inline), `html-block`, `quote` and `open-fence`.
+    """
+
+    def __init__(self, text: str, start: int) -> None:
+        body = text[start:]
+        elements = _parse(body)
+        if body.isascii():
+            self.elements = [Element(start + a, start + b, kind, label) for a, b, kind, label in elements]
+        else:
+            at = _character_offsets(body, {offset for element in elements for offset in element[:2]})
+            self.elements = [Element(start + at[a], start + at[b], kind, label) for a, b, kind, label in elements]
+        blocks = self.find("block")
+        self.elements += [fence for block in blocks if block.text and (fence := _open_fence(text, block))]
+
+    def find(self, *kinds: str) -> list[Element]:
+        return [element for element in self.elements if element.kind in kinds]
+
+
+def blank(text: str, spans: list[Element] | list[Span]) -> str:
+    """Replace the spans with spaces, keeping every offset and line."""
+    pieces, done = [], 0
+    for start, end, *_ in sorted(spans):
+        if end > done:
+            start = max(start, done)
+            pieces += [text[done:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+def slug(heading: str) -> str:
+    """The anchor that GitHub gives a heading."""
+    return re.sub(r"[^\w\- \u0300-\u036f\u0900-\u0963\u0966-\u0e7f]", "", heading.lower()).replace(" ", "-")
+
+
+def _parse(body: str) -> list[tuple[int, int, str, str]]:
+    elements = []
+    heading: list[str] | None = None
+    depth = 0
+    events: Any = _PARSER.events_with_range(body)
+    for event, place in events:
+        if type(event) is str:  # a break or a rule
+            continue
+        ((name, value),) = event.items()
+        if name == "Text" or name == "Code":
+            if heading is not None:
+                heading.append(value)
+            if name == "Code":
+                elements.append((place["start"], place["end"], "code", value))
+        elif name == "Start":
+            depth += 1
+            if depth > MAX_MARKDOWN_DEPTH:
+                raise Unreadable(f"its markdown is nested more than {MAX_MARKDOWN_DEPTH} levels deep")
+            if value == "HtmlBlock":
+                elements.append((place["start"], place["end"], "html-block", ""))
+            elif type(value) is dict:
+                if "Heading" in value:
+                    heading = []
+                elif opened := _opened(value):
+                    elements.append((place["start"], place["end"], *opened))
+        elif name == "End":
+            depth -= 1
+            if heading is not None and type(value) is dict and "Heading" in value:
+                elements.append((place["start"], place["end"], "heading", "".join(heading)))
+                heading = None
+        elif name == "InlineHtml":
+            elements.append((place["start"], place["end"], "html", ""))
+    return elements
+
+
+def _opened(tag: dict[str, Any]) -> tuple[str, str] | None:
+    ((name, details),) = tag.items()
+    if name == "Link" or name == "Image":
+        style, destination = details["link_type"], details["dest_url"]
+        if type(style) is dict:
+            return "wikilink", destination.rstrip("\\")  # in a table the pipe is escaped
+        if style == "Email":
+            return "url", f"mailto:{destination}"
+        return "url" if style == "Autolink" else "link", destination
+    if name == "CodeBlock":
+        return "block", "" if details == "Indented" else "fenced"
+    return ("quote", "") if name == "BlockQuote" else None
+
+
+def _open_fence(text: str, block: Element) -> Element | None:
+    """The opening fence of a code block that swallows the rest of the file."""
+    opening = _FENCE.search(text, block.start, block.end)
+    if opening is None or re.compile(r"\S").search(text, block.end):
+        return None
+    _, _, rest = text[block.start : block.end].rstrip().partition("\n")
+    last_line = rest.rpartition("\n")[2].lstrip(" \t>")
+    closed = last_line.startswith(opening[0]) and not last_line.strip(opening[0][0])
+    return None if closed else Element(*opening.span(), "open-fence")
+
+
+def _character_offsets(text: str, byte_offsets: set[int]) -> dict[int, int]:
+    data = text.encode()
+    offsets = {0: 0}
+    for previous, offset in pairwise(sorted(byte_offsets | {0})):
+        offsets[offset] = offsets[previous] + len(data[previous:offset].decode())
+    return offsets

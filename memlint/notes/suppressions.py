@@ -1,0 +1,36 @@
+"""`<!-- memlint: ignore RULE -->` comments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.notes.document import Document
+from memlint.notes.edits import line_span
+
+_COMMENT = r"(?i)<!--\s*memlint:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)[^<>]*-->"
+
+
+class Suppression(NamedTuple):
+    rule: str
+    start: int
+    end: int
+    covers_start: int
+    covers_end: int
+
+
+def suppressions(document: Document) -> Iterator[Suppression]:
+    """A comment covers its own line or, when it stands alone, the next line or code block."""
+    if "memlint:" not in document.lowercase:
+        return
+    text = document.text
+    blocks = {block.start: block.end for block in document.markdown.find("block")}
+    for html in document.markdown.find("html", "html-block"):
+        for comment in re.compile(_COMMENT).finditer(text, html.start, html.end):
+            start, end = line_span(text, comment.start())
+            following = re.compile(r"(?:\s|<!--[^<>]*-->)*+(?=\S)").match(text, comment.end())
+            if following and text[start:end].strip() == comment[0]:
+                end = blocks.get(following.end()) or line_span(text, following.end()).end
+            for rule in comment[1].split(","):
+                yield Suppression(rule.strip().lower(), *comment.span(), start, end)

@@ -1,0 +1,120 @@
+"""YAML to plain JSON values, with the position of each key and without YAML's surprises."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+import yaml
+from yaml import CBaseLoader, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
+
+from memlint.notes.fields import TEXT_FIELDS, canonical_key
+
+MAX_DEPTH = 20
+_CONSTANTS = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+# Only plain decimals are numbers: `0123`, `12:30` and the commit id `1234e56` stay text.
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
+
+
+class BadYaml(Exception):
+    def __init__(self, reason: str, line: int) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.line = line  # counted from 0
+
+
+class TooDeep(BadYaml):
+    pass
+
+
+class Position(NamedTuple):
+    """Where a key and its value stand, as (line, column) counted from 0."""
+
+    key: tuple[int, int]
+    value: tuple[int, int]
+    end: tuple[int, int]
+
+
+class Loaded(NamedTuple):
+    value: Any
+    positions: dict[tuple[str, ...], Position]  # by the keys that lead to the value
+    duplicates: list[tuple[str, int]]  # each repeated key, and its line
+
+
+def load_yaml(block: str) -> Loaded:
+    try:
+        return _Reader(block).read()
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark if "simple key" in (error.context or "") else error.problem_mark
+        raise BadYaml(error.problem or "not YAML", mark.line if mark else 0) from None
+    except yaml.reader.ReaderError as error:
+        raise BadYaml(error.reason, block.encode().count(b"\n", 0, error.position)) from None
+
+
+class _Reader:
+    """Builds values from parser events, so that depth is limited and no alias is ever expanded."""
+
+    def __init__(self, block: str) -> None:
+        self._next: Any = CBaseLoader(block).get_event
+        self._positions: dict[tuple[str, ...], Position] = {}
+        self._duplicates: list[tuple[str, int]] = []
+        self._end: Any = None  # the mark after the last text read
+
+    def read(self) -> Loaded:
+        self._next()
+        value = None
+        if isinstance(self._next(), yaml.DocumentStartEvent):
+            value = self._value(self._next(), ())
+            self._next()
+            if not isinstance(extra := self._next(), yaml.StreamEndEvent):
+                raise BadYaml("a second document starts here", extra.start_mark.line)
+        return Loaded(value, self._positions, self._duplicates)
+
+    def _value(self, event: Any, keys: tuple[str, ...]) -> Any:
+        kind = type(event)
+        if kind is ScalarEvent:
+            self._end = event.end_mark
+            is_text = event.style or (event.value and len(keys) == 1 and keys[0] in TEXT_FIELDS)
+            return event.value if is_text else _plain(event.value)
+        if kind is yaml.AliasEvent:
+            raise BadYaml("aliases (`*name`) are not supported; write the value out", event.start_mark.line)
+        if len(keys) >= MAX_DEPTH:
+            raise TooDeep(f"nested more than {MAX_DEPTH} levels deep", event.start_mark.line)
+        return self._mapping(event, keys) if kind is MappingStartEvent else self._sequence(event, keys)
+
+    def _mapping(self, opening: Any, keys: tuple[str, ...]) -> dict[str, Any]:
+        mapping = {}
+        while type(event := self._next()) is not MappingEndEvent:
+            mark = event.start_mark
+            if type(event) is not ScalarEvent:
+                raise BadYaml("a key must be plain text", mark.line)
+            key = canonical_key(event.value) if keys in ((), ("metadata",)) else event.value
+            if key in mapping:
+                self._duplicates.append((key, mark.line))
+            value, path = self._next(), (*keys, key)
+            mapping[key] = self._value(value, path)
+            start, end = value.start_mark, self._end
+            self._positions[path] = Position(
+                (mark.line, mark.column), (start.line, start.column), (end.line, end.column)
+            )
+        if opening.flow_style:
+            self._end = event.end_mark
+        return mapping
+
+    def _sequence(self, opening: Any, keys: tuple[str, ...]) -> list[Any]:
+        items = []
+        while type(event := self._next()) is not SequenceEndEvent:
+            items.append(self._value(event, (*keys, "-")))
+        if opening.flow_style:
+            self._end = event.end_mark
+        return items
+
+
+def _plain(text: str) -> Any:
+    if number := _NUMBER.fullmatch(text):
+        return float(text) if number[1] else int(text)
+    return _CONSTANTS.get(text, text)

@@ -1,0 +1,1 @@
+"""Results as text, JSON, SARIF and annotations. Whatever a user wrote stays text in each."""

@@ -1,0 +1,102 @@
+"""A report as compiler-style text, and as data."""
+
+from __future__ import annotations
+
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from memlint.lint.findings import Finding, Location, Report
+from memlint.render.terminal import bold, coloured, dim, safe, width
+from memlint.rules.base import ERROR, INFO, WARNING, plural
+
+_WINDOW = 110  # characters of a long line that are shown
+_MAX_NAMED = 5
+
+
+def report_text(report: Report, strict: bool = False) -> str:
+    lines = [line for finding in report.findings for line in finding_lines(finding)]
+    if report.findings and report.findings[-1].severity == INFO:
+        lines.append("")
+    return "\n".join([*lines, *map(safe, report.notices), *_summary(report, strict)])
+
+
+def finding_lines(finding: Finding) -> Iterator[str]:
+    path, line, column, *_ = finding.location
+    label = coloured(f"{finding.severity}[{finding.rule}]", finding.severity)
+    yield f"{bold(f'{safe(path)}:{line}:{column}')}: {label} {safe(finding.message)}"
+    if finding.severity == INFO:
+        return
+    yield from _excerpt(finding.location, finding.severity)
+    for other in finding.related:
+        if other.length:
+            yield dim(f"      see {safe(other.path)}:{other.line}")
+            yield from _excerpt(other, finding.severity)
+    if fix := finding.fix:
+        yield f"      fix: {safe(fix.description)} {dim('(--fix)' if fix.safe else '(--fix --unsafe)')}"
+    else:
+        yield f"      fix: {safe(finding.advice)}"
+    yield ""
+
+
+def report_data(report: Report) -> dict[str, Any]:
+    data: dict[str, Any] = {"files": report.files, "findings": list(map(finding_data, report.findings))}
+    if report.old is not None:
+        data["old"] = report.old
+    return data | {"notices": report.notices}
+
+
+def finding_data(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.location.line,
+        "column": finding.location.column,
+        "message": finding.message,
+        "advice": finding.advice,
+        "related": [{"path": other.path, "line": other.line} for other in finding.related],
+        "fix": finding.fix and {"safe": finding.fix.safe, "description": finding.fix.description},
+    }
+
+
+def tally(severities: Iterable[str] | Mapping[str, int]) -> str:
+    counts = Counter(severities)
+    parts = [plural(counts[severity], severity) for severity in (ERROR, WARNING) if counts[severity]]
+    return ", ".join([*parts, *([f"{counts[INFO]:,} info"] if counts[INFO] else [])])
+
+
+def _excerpt(location: Location, severity: str) -> Iterator[str]:
+    if not location.length:
+        return
+    source, start = location.source.replace("\t", " "), location.column - 1
+    left = max(0, min(start - _WINDOW // 3, len(source) - _WINDOW))
+    right = left + _WINDOW
+    before = ("…" if left else "") + safe(source[left:start])
+    marked = safe(source[start : min(start + location.length, right)])
+    after = safe(source[start + location.length : right]) + ("…" if len(source) > right else "")
+    yield f"{dim(f'{location.line:>5} |')} {before}{marked}{after}"
+    yield f"{dim('      |')} {' ' * width(before)}{coloured('^' * max(1, width(marked)), severity)}"
+
+
+def _summary(report: Report, strict: bool) -> Iterator[str]:
+    findings = report.findings
+    found = tally(finding.severity for finding in findings)
+    if report.old is None:
+        checked = plural(report.files, "file")
+        yield bold(f"Found {found} in {checked}.") if findings else f"Checked {checked}: no findings."
+    else:
+        old = f" {plural(report.old, 'old finding')} not shown: `memlint check` lists all." if report.old else ""
+        if findings:
+            yield bold(f"memlint: this change brings {found}.") + old
+        elif report.blocking:
+            yield f"memlint: no new findings.{old}"
+    if fixable := [finding for finding in findings if finding.fix and finding.fix.safe]:
+        paths = list(dict.fromkeys(finding.path for finding in fixable))
+        named = paths if report.old is not None and len(paths) <= _MAX_NAMED else []
+        command = shlex.join(["memlint", "check", "--fix", *(f"./{p}" if p.startswith("-") else p for p in named)])
+        then = " Then stage the result." if report.old is not None else ""
+        yield f"`{safe(command)}` mends {'them all' if len(fixable) == len(findings) > 1 else len(fixable)}.{then}"
+    if report.fails(strict) and report.old is not None:
+        yield "`memlint rule NAME` explains a rule, and `<!-- memlint: ignore NAME -->` silences one place."

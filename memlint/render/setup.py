@@ -1,0 +1,72 @@
+"""What `init`, `doctor` and `uninstall` say."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from click import style
+
+from memlint.render.findings import tally
+from memlint.render.terminal import bold, safe
+from memlint.rules.base import plural, some
+from memlint.setup.doctor import FAIL, OK, WARN, Diagnosis
+from memlint.setup.init import Initialised
+
+_COLOURS = {OK: "green", WARN: "yellow", FAIL: "red"}
+
+
+def init_text(done: Initialised) -> str:
+    verb = "Started a memory repository in" if done.is_new else "Set up memlint in"
+    rows = [f"  {label:<9} {safe(text)}" for label, text in _init_rows(done)]
+    return "\n".join([bold(f"{verb} {safe(str(done.root))}"), *rows, "", bold("Next"), *map(safe, _next_steps(done))])
+
+
+def doctor_text(diagnoses: list[Diagnosis]) -> str:
+    rows = [f"{style(d.state.ljust(4), fg=_COLOURS[d.state])}  {d.subject:<9} {safe(d.message)}" for d in diagnoses]
+    return "\n".join(rows)
+
+
+def uninstall_text(root: Path, undone: list[Path]) -> str:
+    if not undone:
+        return "memlint is not installed here."
+    rows = [f"  {'restored' if path.exists() else 'removed '} {safe(_shown(root, path))}" for path in undone]
+    return "\n".join([bold("Commits are no longer checked."), *rows, "Your notes and memlint.toml are untouched."])
+
+
+def _init_rows(done: Initialised) -> Iterator[tuple[str, str]]:
+    if done.made_repository and not done.is_new:
+        yield "git", "a new repository, with nothing committed yet"
+    stores = [f"{root} ({plural(files, 'file')})" for root, files in done.stores.items()]
+    yield "stores", some(stores, 5) or "none found; name one with `memlint init --store DIR`"
+    yield "audience", f"{done.audience} ({done.reason})" if done.reason else f"{done.audience}"
+    hooks = ", ".join(_shown(done.root, hook) for hook in done.gate.hooks) or "pre-commit's config"
+    yield "gate", f"commits and merges are checked, through {hooks}"
+    if done.gate.forwarded:
+        yield (
+            "",
+            f"this repository's core.hooksPath is set; the hooks in {_shown(done.root, done.gate.forwarded)} still run",
+        )
+    yield "undo", "memlint uninstall"
+    if done.findings:
+        yield "findings", f"{tally(done.findings)} from before; they block no commit"
+
+
+def _next_steps(done: Initialised) -> Iterator[str]:
+    if done.root != Path.cwd().resolve():
+        yield f"  cd {shlex.quote(os.path.relpath(done.root))}"
+    if done.commit_problem:
+        yield f"  The files are staged but not committed: {done.commit_problem}. Mend that, then run `git commit`."
+    if done.is_new:
+        yield "  Fill in CLAUDE.md, and write notes in memory/. Each `git commit` is checked."
+    elif done.written:
+        yield f"  git add {shlex.join(done.written)}, and commit."
+    if done.findings:
+        yield "  `memlint check` lists the findings, and `memlint check --fix` mends the safe ones."
+    yield "  `memlint status` shows memory's health."
+
+
+def _shown(root: Path, path: Path) -> str:
+    return str(path.relative_to(root) if path.is_relative_to(root) else path)

@@ -1,0 +1,68 @@
+"""Health, on one screen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from memlint.lint.status import STATES, Headroom, Status
+from memlint.render.terminal import bold, safe, table
+from memlint.rules.base import plural, some
+
+_ROWS = 8
+_BAR = 20
+
+
+def status_text(status: Status) -> str:
+    sections = (_heading(status), _notes(status), _cost(status), _indexes(status), _findings(status))
+    return "\n\n".join("\n".join(lines) for lines in map(list, sections) if lines)
+
+
+def _heading(status: Status) -> Iterator[str]:
+    count = sum(sum(states.values()) for states in status.notes.values())
+    where = f" in {safe(some(status.stores, 4))}" if status.stores else ""
+    yield bold(f"{plural(count, 'note')}{where}") + (f" ({status.audience})" if status.audience else "")
+
+
+def _notes(status: Status) -> Iterator[str]:
+    states = [state for state in STATES if state != "unknown" or status.age_unknown]
+    rows: list[list[str | int]] = [
+        [kind, *(counts[state] for state in states)] for kind, counts in status.notes.items()
+    ]
+    if len(rows) > _ROWS:
+        others = list(status.notes.values())[_ROWS - 1 :]
+        rows[_ROWS - 1 :] = [[f"{len(others)} others", *(sum(counts[state] for counts in others) for state in states)]]
+    if rows:
+        yield from table(("type", *states), rows)
+    if rows and status.age_unknown:
+        yield f"  Age unknown: {status.age_unknown}."
+
+
+def _cost(status: Status) -> Iterator[str]:
+    own = sum(file.tokens for file in status.always_loaded if file.tier != "user")
+    user = sum(file.tokens for file in status.always_loaded) - own
+    yours = f", and {user:,} of your own" if user else ""
+    yield bold("Context") + f"  about {own:,} tokens in every session (budget {status.budget:,}){yours}"
+    if status.tiers:
+        yield from table(("tier", "loads", "files", "tokens"), status.tiers)
+    if len(status.always_loaded) > 1:
+        largest = sorted(status.always_loaded, key=lambda file: -file.tokens)[:3]
+        yield "  Largest: " + ", ".join(f"{safe(file.path)} {file.tokens:,}" for file in largest)
+
+
+def _indexes(status: Status) -> Iterator[str]:
+    def share(index: Headroom) -> float:
+        return max(index.lines / index.max_lines, index.characters / index.max_characters)
+
+    if status.indexes:
+        yield bold("Index")
+    for index in sorted(status.indexes, key=share, reverse=True)[:3]:
+        filled = min(_BAR, round(_BAR * share(index)))
+        room = f"{index.max_lines - index.lines} lines and {index.max_characters - index.characters:,} characters left"
+        bar = "#" * filled + "." * (_BAR - filled)
+        yield f"  [{bar}] {share(index):>4.0%}  {safe(index.path)}: {room if share(index) <= 1 else 'over its cap'}"
+
+
+def _findings(status: Status) -> Iterator[str]:
+    yield bold("Findings") + ("  `memlint check` lists them" if status.findings else "  none")
+    if status.findings:
+        yield from table(("rule", "severity", "count"), status.findings)

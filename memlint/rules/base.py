@@ -1,0 +1,84 @@
+"""What a rule is, and what it reports."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint.memory.config import Config
+from memlint.memory.layout import LIVE
+from memlint.memory.memory import Memory
+from memlint.memory.schemas import OwnSchemas
+from memlint.memory.tables import File
+from memlint.notes.edits import Edit
+
+if TYPE_CHECKING:
+    from memlint.memory.draft import Draft
+
+ERROR, WARNING, INFO, OFF = "error", "warning", "info", "off"
+
+# A span of the text, the name of a frontmatter field, or None for the file as a whole.
+Where = tuple[int, int] | str | None
+
+
+class Fault(NamedTuple):
+    """Built-in types only, so that it can be cached. Severity, suppression and printing are the engine's."""
+
+    path: str
+    where: Where
+    message: str  # what is wrong, and what it will cost
+    advice: str  # how to mend it
+    subject: str = ""  # what it is about, in words that stay the same when its line moves
+    severity: str | None = None  # where this case is more or less certain than the rule's default
+    related: tuple[tuple[str, Where], ...] = ()
+    amount: int = 0  # how far past a limit: the fault is new again when this grows
+    detail: str = ""  # for the rule's own fix
+
+
+class Fix(NamedTuple):
+    description: str
+    edits: tuple[Edit, ...] = ()  # in the fault's own file
+    change: Callable[[Draft], object] | None = None  # or anything larger
+    safe: bool = True  # it keeps the meaning, and loses nothing
+
+
+class Context(NamedTuple):
+    """All that a per-note check may depend on besides its file."""
+
+    config: Config
+    schemas: OwnSchemas
+
+
+class Rule(NamedTuple):
+    """`check_note` sees one file, and runs only when that changes. `check_memory` sees tables of them all."""
+
+    name: str
+    severity: str
+    doc: str | None
+    check_note: Callable[[File, Context], Iterable[Fault]] | None = None
+    check_memory: Callable[[Memory], Iterable[Fault]] | None = None
+    fix: Callable[[Fault, Memory], Fix | None] | None = None
+    roles: frozenset[str] = LIVE  # the files that `check_note` sees
+    header_only: bool = False  # `check_note` reads nothing but the frontmatter
+    options: NamedTuple | None = None  # the defaults
+
+
+def span_of(fault: Fault) -> tuple[int, int]:
+    assert isinstance(fault.where, tuple)
+    return fault.where
+
+
+def quoted(text: str, limit: int = 80) -> str:
+    """A user's words in a message. They are cut between words, so that masking still finds any secret."""
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= limit else f'"{text[:limit].rpartition(" ")[0]}…"'
+
+
+def plural(count: int, noun: str) -> str:
+    return (
+        f"{count:,} {noun}" if count == 1 else f"{count:,} {noun[:-1] + 'ies' if noun.endswith('ry') else noun + 's'}"
+    )
+
+
+def some(names: list[str], limit: int = 3) -> str:
+    return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")

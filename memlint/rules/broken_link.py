@@ -1,0 +1,148 @@
+"""A link, index entry, anchor, import or `supersedes` leads nowhere.
+
+The agent follows it and finds nothing; the host drops a dead import without a word. A wikilink is broken if its
+target was deleted or renamed. Letter case counts on every system. Web addresses, git-ignored files and paths outside
+the repository are not judged. An unclosed code fence is reported too, since it hides the links after it.
+
+Given, `memory/deploys.md`:
+
+    # Rolling back
+
+Bad, `memory/MEMORY.md`:
+
+    - [Deploys](deploy.md#rolling-back)
+
+Good, `memory/MEMORY.md`:
+
+    - [Deploys](deploys.md#rolling-back)
+
+Fix: `--fix` follows a rename, and mends letter case.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from memlint.memory.graph import Edge
+from memlint.memory.layout import INDEX
+from memlint.memory.memory import Memory
+from memlint.memory.schemas import nearest
+from memlint.memory.tables import File
+from memlint.notes.links import IMPORT, LINK, SUPERSEDES, WIKILINK, Link, retarget
+from memlint.notes.words import fold
+from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
+
+_IMPORTABLE = r"\.(?:md|txt|json|ya?ml|toml|py|[jt]s|sh)$"
+_BUILT_IN_ANCHOR = r"top$|l\d+|\^|fn[:-]|:~:"  # the page's top, a line, a block, a footnote, a text fragment
+
+
+def check_fences(file: File, context: Context) -> Iterator[Fault]:
+    document = file.document
+    for start, end, *_ in document.markdown.find("open-fence"):
+        hides_links = re.search(r"\]\(|\[\[", document.text[end:])
+        message = "This code fence is never closed, so the rest of the file is code and its links go unchecked."
+        yield Fault(document.path, (start, end), message, "Close the fence.", "fence", None if hides_links else WARNING)
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    graph = memory.graph
+    for source, link, _ in graph.unresolved:
+        if link.kind == WIKILINK:
+            if former := graph.former_target(source, link):
+                yield _dead(memory, source, link, [former])
+        elif link.kind == SUPERSEDES:
+            yield _dead(memory, source, link, list(filter(None, [graph.former_target(source, link)])))
+        else:
+            yield _dead(memory, source, link, graph.candidates(source, link.target))
+    for source, link, target in memory.host.dead_imports():
+        # `@scope/pkg` and `@someone` are no files, so an import must look like one, or have been one.
+        in_a_folder = posixpath.dirname(target) in memory.snapshot.folders or link.target.startswith(".")
+        is_a_file = (in_a_folder and re.search(_IMPORTABLE, target)) or target in memory.past.gone
+        if source in memory.notes and is_a_file and not memory.ignored([target]):
+            yield _dead(memory, source, link, [target])
+    yield from filter(None, (_dead_anchor(memory, edge) for edge in graph.anchored))
+
+
+def _dead(memory: Memory, source: str, link: Link, meant: list[str]) -> Fault:
+    """`meant` holds the paths that the link may have stood for."""
+    past = memory.past
+    gone = next((path for path in meant if path in past.gone or path in memory.snapshot.files), None)
+    moved = past.successor(gone) if gone else _elsewhere(memory, source, link, meant)
+    if gone:
+        cause = f"is now {moved}" if moved else "was deleted"
+    else:
+        cause = f"doesn't exist, but {moved} does" if moved else "doesn't exist"
+    shown = {WIKILINK: f"[[{link.target}]]", IMPORT: f"@{link.target}"}.get(link.kind, link.target)
+    cost = {IMPORT: "Claude Code skips the import without a word", SUPERSEDES: "nothing is superseded"}
+    lost = "the index sends the agent nowhere" if memory.places[source].role == INDEX else "the agent can't follow it"
+    return Fault(
+        source,
+        (link.start, link.end),
+        f"{shown} {cause}, so {cost.get(link.kind, lost)}.",
+        "Point it at the right file." if moved else "Point it at the right file, restore the file, or remove the link.",
+        subject=posixpath.basename(link.target.rstrip("/")),
+        detail=f"{'renamed' if gone else 'namesake'} {moved}" if moved else "",
+    )
+
+
+def _elsewhere(memory: Memory, source: str, link: Link, meant: list[str]) -> str | None:
+    """The one file that has the name which the link gives, whatever its folder and letter case."""
+    namesakes = memory.graph.files_named(posixpath.basename(link.target))
+    same_place = [path for path in namesakes if path.casefold() in map(str.casefold, meant)]
+    same_store = [
+        path for path in namesakes if (place := memory.places.get(path)) and place.store == memory.places[source].store
+    ]
+    found = same_place or same_store or namesakes
+    return found[0] if len(found) == 1 else None
+
+
+def _dead_anchor(memory: Memory, edge: Edge) -> Fault | None:
+    source, link, target = edge
+    anchors = memory.anchors(target) if target else None
+    wanted = link.anchor.lower().removeprefix("user-content-")
+    if anchors is None or wanted in anchors or re.match(_BUILT_IN_ANCHOR, wanted):
+        return None
+    if link.kind != LINK and _loose(wanted.rpartition("#")[2]) in map(_loose, anchors):
+        return None
+    return Fault(
+        source,
+        (link.start, link.end),
+        f"{'This file' if target == source else target} has no heading for #{link.anchor}.{nearest(wanted, anchors)}",
+        "Use the heading's present anchor.",
+        subject=f"#{wanted}",
+        severity=None if link.kind == LINK else WARNING,  # a wikilink still opens its page
+    )
+
+
+def _loose(heading: str) -> str:
+    return fold(heading.replace("'", "").replace("’", "")).replace(" ", "")
+
+
+def fix(fault: Fault, memory: Memory) -> Fix | None:
+    evidence, _, moved = fault.detail.partition(" ")
+    if not moved:
+        return None
+    source = fault.path
+    facts = memory.host.files.get(source)
+    rows = (*memory.references[source].links, *(facts.imports if facts else ()))
+    link = next(Link(*row) for row in rows if row[3:] == span_of(fault))
+    if link.kind in (LINK, IMPORT):
+        target = posixpath.relpath(f"/{moved}", posixpath.dirname(f"/{source}"))
+    else:
+        target = memory.graph.name_for(source, moved)
+    edit = retarget(memory.document(source), link, target)
+    # A namesake in another folder is a guess, unless the link's own file has moved away from it.
+    only_case = target.casefold() == posixpath.normpath(link.target).casefold()
+    safe = evidence == "renamed" or only_case or _moved_away(memory, source, link, moved)
+    return Fix(f"point it at {target}", (edit,), safe=safe) if edit else None
+
+
+def _moved_away(memory: Memory, source: str, link: Link, target: str) -> bool:
+    folders = {posixpath.dirname(version.path) for version in memory.past.versions(source)}
+    folders |= {
+        posixpath.dirname(change.source) for change in memory.pending if change.path == source and change.source
+    }
+    return target in {posixpath.normpath(posixpath.join(folder, link.target)) for folder in folders}
+
+
+RULE = Rule("broken-link", ERROR, __doc__, check_note=check_fences, check_memory=check, fix=fix)

@@ -1,0 +1,86 @@
+"""A note cites a path that was tracked and is gone.
+
+The agent goes looking for the file, or writes it again. History decides, not the disk: a path that was never tracked
+is an example or a build product. Records of the past (logs, dated pages, superseded notes) and sentences that say
+themselves that the file is gone are left alone.
+
+Given, `src/tax.py`:
+
+    RATE = 20
+
+Given, `memory/tax.md`:
+
+    Rates are in `src/tax.py`.
+
+Bad, `src/tax.py`, deleted.
+
+Good, `src/tax.py`:
+
+    RATE = 21
+
+Fix: `--fix` follows a rename.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from memlint.memory.citations import Citations
+from memlint.memory.facts import is_dated
+from memlint.memory.layout import LIVE, LOG
+from memlint.memory.memory import Memory
+from memlint.notes.edits import Edit
+from memlint.rules.base import WARNING, Fault, Fix, Rule, span_of
+
+_SAYS_SO = (
+    r"(?i)\b(?:(?:re)?moved?|delet(?:e|ed|ing|ion)|removal|renamed?|replac(?:ed|es)|retired?|dropp?(?:ed)?|gone|old|"
+    r"former(?:ly)?|legacy|previous(?:ly)?|no longer|used to|was|were|had|deprecated|supersed(?:ed|es)|migrated|"
+    r"archived|originally|obsolete|split|folded|merged|until|(?:not|n't) exist|there is no)\b|→|->|~~"
+)
+_REACH = 160
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    citations, files = Citations(memory), memory.snapshot.files
+    for path, references in memory.references.items():
+        for cited, start, end in references.cited:
+            if cited in files or not _speaks_of_the_present(memory, path) or not (gone := citations.gone(path, cited)):
+                continue
+            if re.search(_SAYS_SO, _sentence(memory.document(path).text, start, end)):
+                continue
+            moved = memory.past.successor(gone)
+            yield Fault(
+                path,
+                (start, end),
+                f"{cited} {f'is now {moved}' if moved else 'was deleted'}, so the agent will look for it in vain.",
+                "Cite its new path." if moved else "Check whether the note still holds without it.",
+                subject=cited,
+                detail=moved or "",
+            )
+
+
+def _speaks_of_the_present(memory: Memory, path: str) -> bool:
+    note = memory.notes[path]
+    is_record = note.type == "session" or note.status in ("superseded", "resolved") or is_dated(path)
+    return memory.places[path].role in LIVE - {LOG} and not is_record
+
+
+def _sentence(text: str, start: int, end: int) -> str:
+    boundary = r"[.!?]\s|\n\s*(?:\n|[-*+|#]|\d+\.)"
+    before, after = (
+        re.split(boundary, text[max(0, start - _REACH) : start]),
+        re.split(boundary, text[end : end + _REACH]),
+    )
+    return f"{before[-1]} {after[0]}"
+
+
+def fix(fault: Fault, memory: Memory) -> Fix | None:
+    if not fault.detail:
+        return None
+    start = memory.document(fault.path).text.index(fault.subject, *span_of(fault))
+    # A bare file name stays bare.
+    new = fault.detail if "/" in fault.subject else posixpath.basename(fault.detail)
+    return Fix(f"cite {new}", (Edit(start, start + len(fault.subject), new),))
+
+
+RULE = Rule("dead-reference", WARNING, __doc__, check_memory=check, fix=fix)

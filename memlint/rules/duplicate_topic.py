@@ -1,0 +1,46 @@
+"""Two notes of a store have the same name, the same description or nearly the same text.
+
+One copy gets corrected and the other doesn't, and the agent believes whichever it reads. Session logs, dated series
+and superseded notes are left alone. Each note of a cluster gets one finding.
+
+Given, `memory/deploys.md`:
+
+    Deploys go through staging first, and wait there for the smoke tests to pass.
+
+Bad, `memory/releasing.md`:
+
+    Deploys go through staging first and wait there for the smoke tests to pass!
+
+Good, `memory/releasing.md`:
+
+    A release is a signed tag on main.
+
+Fix: keep one note, or say in each what sets it apart.
+"""
+
+from collections.abc import Iterator
+
+from memlint.memory.memory import Memory
+from memlint.memory.pairs import partners
+from memlint.rules.base import ERROR, Fault, Rule, some
+
+_SHARED = {"text": "nearly the same text", "name": "the same name", "description": "the same description"}
+_SHOWN = 3
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    for store in memory.similarities:
+        shared = dict(store.duplicates)
+        for path, others in partners(shared).items():
+            what = shared[min(path, others[0]), max(path, others[0])]
+            where = None if what == "text" else what
+            yield Fault(
+                path,
+                where,
+                f"This note has {_SHARED[what]} as {some(others, _SHOWN)}, so a correction to one will miss the other.",
+                "Keep one note, or say in each what sets it apart.",
+                related=tuple((other, where) for other in others[:_SHOWN]),
+            )
+
+
+RULE = Rule("duplicate-topic", ERROR, __doc__, check_memory=check)

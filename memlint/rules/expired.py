@@ -1,0 +1,46 @@
+"""A note is past its `expires` date, or past three half-lives of a `decay` that it declares.
+
+Its own author said that it would be false by now, but the agent still believes it. A commit is refused when it adds
+or edits such a note; one that only touches other notes is warned once.
+
+Bad, `memory/freeze.md`:
+
+    ---
+    expires: 2026-01-31
+    ---
+    Merge nothing but fixes.
+
+Good, `memory/archive/freeze.md`:
+
+    ---
+    expires: 2026-01-31
+    ---
+    Merge nothing but fixes.
+
+Fix: archive the note. If it still holds, move `expires` on, or set `verified`.
+"""
+
+from collections.abc import Iterator
+
+from memlint.memory.freshness import EXPIRED_HALF_LIVES, expiry
+from memlint.memory.layout import LIVE
+from memlint.memory.memory import Memory
+from memlint.rules.base import ERROR, Fault, Rule
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    for path, note in memory.notes.items():
+        last_day = expiry(memory, path) if note.fields and memory.places[path].role in LIVE else None
+        if last_day is None or memory.today <= last_day:
+            continue
+        if last_day == note.day("expires"):
+            message = f"The note expired on {last_day}, but the agent still reads it as true."
+            yield Fault(path, "expires", message, "Move it to `archive/`, or move `expires` on if it still holds.")
+        else:
+            message = (
+                f"The note expired on {last_day}, after {EXPIRED_HALF_LIVES} half-lives without an edit or a check."
+            )
+            yield Fault(path, "decay", message, "Move it to `archive/`, or set `verified:` if it still holds.")
+
+
+RULE = Rule("expired", ERROR, __doc__, check_memory=check)

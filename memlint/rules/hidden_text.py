@@ -1,0 +1,71 @@
+"""Invisible or direction-changing characters hide text from a reviewer.
+
+The model reads what a person can't see, so they are a way to slip instructions past a pull request. The joiners and
+marks that emoji and some scripts need are left alone.
+
+Bad, `memory/style.md`:
+
+    Use four<U+200B> spaces.
+
+Good, `memory/style.md`:
+
+    Use four spaces.
+
+Fix: `--fix` removes zero-width characters. Look at the others first; `--fix --unsafe` removes them too.
+"""
+
+import re
+from collections.abc import Iterator
+
+from memlint.memory.layout import EVERY_ROLE
+from memlint.memory.memory import Memory
+from memlint.memory.tables import File
+from memlint.notes.edits import Edit, line_span
+from memlint.rules.base import ERROR, Context, Fault, Fix, Rule, plural, quoted, span_of
+
+_ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
+_RUN = (
+    "[\x08\x1b\u180e\u200b-\u200d\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufeff"
+    "\ufe00-\ufe0f\U000e0000-\U000e01ef]+"
+)
+_RIGHT_TO_LEFT = "[\u0590-\u08ff]"
+_TAGS = 0xE0000
+_REACH = 200
+
+
+def check(file: File, context: Context) -> Iterator[Fault]:
+    text = file.document.text
+    if text.isascii() and "\x1b" not in text and "\x08" not in text:
+        return
+    for run in re.finditer(_RUN, text):
+        if _is_needed(run, text):
+            continue
+        names = ", ".join(f"U+{ord(char):04X}" for char in list(dict.fromkeys(run[0]))[:3])
+        spelt = "".join(chr(ord(char) - _TAGS) for char in run[0] if _TAGS + 32 <= ord(char) < _TAGS + 127)
+        what = f"They spell {quoted(spelt, 200)}" if spelt else "The agent reads what a reviewer can't see"
+        message = f"{plural(len(run[0]), 'hidden character')} ({names}). {what}."
+        yield Fault(file.document.path, run.span(), message, "Remove them.", ascii(run[0][:40]))
+
+
+def _is_needed(run: re.Match[str], text: str) -> bool:
+    before, hidden, after = text[run.start() - 1 : run.start()], run[0], text[run.end() : run.end() + 1]
+    if re.fullmatch("[\ufe00-\ufe0f\U000e0100-\U000e01ef]", hidden):
+        return True  # one variation selector picks a glyph
+    if re.fullmatch("\ufe0f?[\u200c\u200d]", hidden):
+        return not before.isascii()  # joins emoji, or shapes a script
+    if hidden == "\u200b":
+        return "`" in (before, after) or "\u0e00" <= before <= "\u17ff"  # escapes a fence, or parts Thai words
+    if before == "\U0001f3f4":
+        return re.fullmatch("[\U000e0061-\U000e007a]{5}\U000e007f", hidden) is not None  # a regional flag
+    nearby = text[max(0, run.start() - _REACH) : run.end() + _REACH]
+    line = nearby[slice(*line_span(nearby, min(run.start(), _REACH)))]
+    return bool(re.fullmatch("[\u202a-\u202c\u2066-\u2069]{1,2}", hidden) and re.search(_RIGHT_TO_LEFT, line))
+
+
+def fix(fault: Fault, memory: Memory) -> Fix:
+    start, end = span_of(fault)
+    harmless = not memory.document(fault.path).text[start:end].strip(_ZERO_WIDTH)
+    return Fix("remove them", (Edit(start, end, ""),), safe=harmless)
+
+
+RULE = Rule("hidden-text", ERROR, __doc__, check_note=check, fix=fix, roles=EVERY_ROLE)

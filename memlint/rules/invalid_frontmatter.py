@@ -1,0 +1,67 @@
+"""Frontmatter is unreadable, unclosed, has a key twice, or silently loses text.
+
+Agents write prose into YAML, where `: ` is an error and ` #` starts a comment. Other tools then skip the note or
+cut its description, and a rule file with broken YAML loads in every session. The note still counts for every
+other rule. An unquoted `[[link]]`, which YAML takes for nested lists, is a warning.
+
+Bad, `memory/uploads.md`:
+
+    ---
+    description: Retry fix from PR #88 for uploads
+    ---
+
+Good, `memory/uploads.md`:
+
+    ---
+    description: "Retry fix from PR #88 for uploads"
+    ---
+
+Fix: `--fix` quotes the value.
+"""
+
+from collections.abc import Iterator
+
+from memlint.memory.layout import RULE_FILE
+from memlint.memory.memory import Memory
+from memlint.memory.tables import File
+from memlint.notes.edits import Edit
+from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
+
+_QUOTE = "Put the value in double quotes."
+_WORDS = {
+    "unquoted": ("{key} is not valid YAML without quotes, so a YAML reader rejects all the frontmatter.", _QUOTE),
+    "cut": ("YAML takes ` #` for a comment, so the rest of {key} is silently lost.", _QUOTE),
+    "wikilink": ("YAML reads an unquoted [[link]] as nested lists, not as a link.", _QUOTE),
+    "duplicate": ("{key} is set twice, and readers disagree on which one counts.", "Keep one of them."),
+    "unclosed": ("The frontmatter is never closed, so its fields are read as text.", "End it with a line of `---`."),
+    "unreadable": (
+        "The frontmatter is not valid YAML: {detail}.",
+        "Mend this line, or add the closing `---` if it is missing above.",
+    ),
+}
+
+
+def check(file: File, context: Context) -> Iterator[Fault]:
+    for kind, span, key, detail in file.document.header.problems:
+        template, advice = _WORDS[kind]
+        message = template.format(key=f"`{key}`" if key else "this item", detail=detail)
+        if file.place.role == RULE_FILE and kind not in ("cut", "wikilink") and key != "description":
+            message += " Claude Code then loads this rule in every session."
+        yield Fault(
+            file.document.path,
+            tuple(span),
+            message[0].upper() + message[1:],
+            advice,
+            subject=f"{kind} {key}",
+            severity=WARNING if kind == "wikilink" else None,
+            detail=detail if advice == _QUOTE else "",
+        )
+
+
+def fix(fault: Fault, memory: Memory) -> Fix | None:
+    from memlint.notes.header_edits import yaml_value
+
+    return Fix("quote the value", (Edit(*span_of(fault), yaml_value(fault.detail)),)) if fault.detail else None
+
+
+RULE = Rule("invalid-frontmatter", ERROR, __doc__, check_note=check, fix=fix)

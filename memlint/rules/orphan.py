@@ -1,0 +1,55 @@
+"""No chain of links or mentions reaches a note from its index or from instructions.
+
+The host loads only the index, so the agent never learns that the note exists. Session logs, and stores without an
+index, are left alone.
+
+Given, `memory/deploys.md`:
+
+    Deploys go through staging.
+
+Bad, `memory/MEMORY.md`:
+
+    # Memory
+
+Good, `memory/MEMORY.md`:
+
+    - [Deploys](deploys.md) — staging comes first
+
+Fix: `--fix` adds its index line, in the index's own format. A full index gets a sub-index.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from memlint.memory.layout import NOTE
+from memlint.memory.memory import Memory
+from memlint.rules.base import WARNING, Fault, Fix, Rule
+
+if TYPE_CHECKING:
+    from memlint.memory.draft import Draft
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    for path in memory.notes.keys() - memory.graph.reachable:
+        (role, store), note = memory.places[path], memory.notes[path]
+        is_record = note.type == "session" or "/sessions/" in f"/{path}" or note.status == "superseded"
+        if role == NOTE and store and store.index in memory.notes and not is_record:
+            message = f"Nothing leads here from {store.index}, so the agent won't know that this note exists."
+            yield Fault(path, None, message, "Add a line for it to the index.")
+
+
+def fix(fault: Fault, memory: Memory) -> Fix:
+    store = memory.places[fault.path].store
+    assert store is not None
+
+    def add(draft: Draft) -> None:
+        from memlint.memory.indexing import add_entry
+
+        add_entry(draft, store, fault.path, memory.notes[fault.path])
+
+    return Fix(f"add its line to {store.index}", change=add)
+
+
+RULE = Rule("orphan", WARNING, __doc__, check_memory=check, fix=fix)

@@ -1,0 +1,71 @@
+"""A `user` or `private` note is in a team's repository.
+
+What an agent learns about one person would reach every teammate, and steer their agents too. It is an error where
+`memlint.toml` says `audience = "team"`, and information where no audience is set.
+
+Given, `memlint.toml`:
+
+    audience = "team"
+
+Bad, `memory/new-to-go.md`:
+
+    ---
+    type: user
+    ---
+    Knows Python well, and is new to Go.
+
+Good, `memory/go-style.md`:
+
+    ---
+    type: feedback
+    ---
+    Explain Go idioms in reviews.
+
+Fix: `--fix` moves the note and its index line to your personal store. If other notes link to it, the links become
+plain text, which needs `--unsafe`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from memlint.memory.layout import INDEX, NOTE
+from memlint.memory.memory import Memory
+from memlint.rules.base import ERROR, INFO, Fault, Fix, Rule
+
+if TYPE_CHECKING:
+    from memlint.memory.draft import Draft
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    audience = memory.config.audience
+    if audience == "personal":
+        return
+    for path, note in memory.notes.items():
+        if (note.type == "user" or note.fields) and note.is_private:
+            field = "type" if note.type == "user" else "private"
+            if audience:
+                message = "This note is about one person, but the whole team can read this repository."
+                yield Fault(path, field, message, "Move it to your personal store.")
+            else:
+                message = "This note is private, and memlint.toml doesn't say who reads this repository."
+                yield Fault(path, field, message, 'Set `audience` to "personal" or "team".', severity=INFO)
+
+
+def fix(fault: Fault, memory: Memory) -> Fix | None:
+    if memory.config.audience != "team":
+        return None
+
+    def move(draft: Draft) -> None:
+        from memlint.memory.personal import move_to_personal
+
+        move_to_personal(draft, fault.path)
+
+    sources = {edge.source for edge in memory.graph.inbound(fault.path)} - {fault.path}
+    only_listed = all(memory.places[path].role == INDEX or memory.notes[path].is_listing for path in sources)
+    safe = only_listed and memory.places[fault.path].role == NOTE
+    return Fix("move it and its index line to your personal store", change=move, safe=safe)
+
+
+RULE = Rule("private-note", ERROR, __doc__, check_memory=check, fix=fix)

@@ -1,0 +1,54 @@
+"""A phrase such as "yesterday" or "next Friday" has no absolute date by it.
+
+A note is read months after it is written, and the agent takes "last week" at its word. Code, quotations, durations,
+"the last week of each month", "today" meaning at present, and dated logs are left alone. A doubtful phrase is a
+warning. Only English is recognised.
+
+Bad, `memory/deploy.md`:
+
+    The deploy broke yesterday.
+
+Good, `memory/deploy.md`:
+
+    The deploy broke on 2026-03-09.
+
+Fix: `--fix` writes the date, counted from the day on which the phrase was committed, in its author's time zone.
+There is no fix where that day is unknown (a bulk import, a shallow clone, moved text) or the phrase is ambiguous.
+"""
+
+from collections.abc import Iterator
+
+from memlint.memory.facts import is_dated
+from memlint.memory.layout import LIVE, LOG
+from memlint.memory.memory import Memory
+from memlint.memory.tables import File
+from memlint.notes.edits import Edit, Span
+from memlint.notes.phrases import absolute, find_phrases
+from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, quoted, span_of
+
+
+def check(file: File, context: Context) -> Iterator[Fault]:
+    document = file.document
+    fields = document.header.fields
+    for start, end, text, certain in find_phrases(document):
+        if is_dated(document.path) or fields.get("type") == "session":
+            return
+        yield Fault(
+            document.path,
+            (start, end),
+            f"{quoted(text)} will mean another time when the agent reads it.",
+            "Write the date, as YYYY-MM-DD.",
+            subject=" ".join(text.lower().split()),
+            severity=None if certain and "date" not in fields else WARNING,
+            detail="" if certain else "doubtful",
+        )
+
+
+def fix(fault: Fault, memory: Memory) -> Fix | None:
+    span = Span(*span_of(fault))
+    written = memory.past.day_written(fault.path, span)
+    words = written and absolute(memory.document(fault.path).prose, span.start, written)
+    return Fix(f'write "{words}"', (Edit(*span, words),), safe=not fault.detail) if words else None
+
+
+RULE = Rule("relative-date", ERROR, __doc__, check_note=check, fix=fix, roles=LIVE - {LOG})

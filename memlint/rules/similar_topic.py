@@ -1,0 +1,65 @@
+"""Two notes probably say the same in other words.
+
+An agent that can't recall a note writes it again. Notes whose names and descriptions overlap are compared by the
+TF-IDF cosine of all their words. Dated and numbered series, and notes that link to each other, are left alone.
+
+Given, `memory/migrate-first.md`:
+
+    ---
+    description: Run database migrations before deploying to staging
+    ---
+    Run the database migrations before each staging deploy, or the workers crash on missing columns.
+
+Bad, `memory/staging-deploys.md`:
+
+    ---
+    description: Staging deploys need the database migrations applied first
+    ---
+    Workers crash on missing columns unless migrations are applied to the database ahead of a staging deploy.
+
+Good, `memory/staging-deploys.md`:
+
+    ---
+    description: Staging deploys are announced in the release channel
+    ---
+    Post the commit range there, so that testers know what to try.
+
+Fix: keep one note. If both are needed, link one to the other.
+
+Options: `threshold`, the cosine from which two notes count as similar.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.memory.memory import Memory
+from memlint.memory.pairs import partners
+from memlint.rules.base import WARNING, Fault, Rule, some
+
+
+class Options(NamedTuple):
+    threshold: float = 0.5
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    for store in memory.similarities:
+        scores = store.similar(threshold=0.0)
+        conflicting = {conflict.pair for conflict in store.conflicts}
+        pairs = [
+            pair
+            for pair, score in scores.items()
+            if score >= max(memory.config.options(RULE.name, Options(), path).threshold for path in pair)
+            and pair not in conflicting
+            and not memory.graph.are_linked(*pair)
+        ]
+        for path, others in partners(pairs).items():
+            yield Fault(
+                path,
+                "description",
+                f"This note probably says the same as {some(others)}.",
+                "Keep one note. If both are needed, link one to the other.",
+                related=tuple((other, "description") for other in others[:3]),
+            )
+
+
+RULE = Rule("similar-topic", WARNING, __doc__, check_memory=check, options=Options())

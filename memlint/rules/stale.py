@@ -1,0 +1,82 @@
+"""A note's freshness is under 0.5: nobody has edited or verified it for a half-life.
+
+Facts about work in progress go out of date in weeks, and the agent can't tell. Age comes from git: a rename, a
+reformat or a sweep over many notes is no edit. Commits to the code that a note cites lower its freshness further.
+It also reports an `open` item untouched for a half-life, a `verified` date in the future, and instructions that
+nobody has reviewed for 30 logged sessions.
+
+Given, `memory/migration.md`:
+
+    ---
+    type: project
+    ---
+    The billing migration is half done.
+
+Bad, `memory/migration.md`:
+
+    ---
+    type: project
+    tags: [billing]
+    ---
+    The billing migration is half done.
+
+Good, `memory/migration.md`:
+
+    ---
+    type: project
+    ---
+    The billing migration is done, but for refunds.
+
+Fix: read it. Then correct it, set `verified` to the date, or archive it. `decay: never` marks a lasting fact.
+
+Options: `sessions`, after how many session logs instructions are due for a review.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.memory.freshness import Freshness, freshness, is_ahead, is_expired, last_confirmed, may_be_stale
+from memlint.memory.layout import INSTRUCTIONS, NOTE
+from memlint.memory.memory import Memory
+from memlint.rules.base import WARNING, Fault, Rule, plural, some
+
+_ADVICE = "If it still holds, set `verified:` to today's date. If not, correct it or archive it."
+
+
+class Options(NamedTuple):
+    sessions: int = 30
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    notes = memory.with_role(NOTE)
+    for path in may_be_stale(memory, notes):
+        if (fresh := freshness(memory, path)).is_stale and not is_expired(memory, path):
+            yield Fault(path, None, _explain(fresh, notes[path].status == "open"), _ADVICE)
+    for path, note in notes.items():
+        if note.fields and (verified := note.day("verified")) and is_ahead(verified, memory.workspace.today):
+            message = f"`verified` is {verified}, which is in the future, so it doesn't count."
+            yield Fault(path, "verified", message, "Set it to the day on which the note was checked.", "future")
+    yield from _unreviewed_instructions(memory, [path for path, note in notes.items() if note.type == "session"])
+
+
+def _explain(fresh: Freshness, is_open: bool) -> str:
+    opening = "This item has been open and untouched" if is_open else "Nobody has edited or verified this"
+    message = f"{opening} since {fresh.since} ({fresh.age} days; its half-life is {fresh.half_life})."
+    if fresh.changed_code:
+        commits = plural(sum(fresh.changed_code.values()), "change")
+        message += f" The code that it cites has had {commits} since: {some(list(fresh.changed_code))}."
+    return message
+
+
+def _unreviewed_instructions(memory: Memory, sessions: list[str]) -> Iterator[Fault]:
+    if not sessions:
+        return
+    days = [day for path in sessions if (day := last_confirmed(memory, path)) and day <= memory.today.toordinal()]
+    for path in memory.with_role(INSTRUCTIONS):
+        reviewed = last_confirmed(memory, path)
+        since = sum(day > reviewed for day in days) if reviewed else 0
+        if since >= memory.config.options(RULE.name, Options(), path).sessions:
+            yield Fault(path, None, f"These instructions have gone unreviewed for {since} logged sessions.", _ADVICE)
+
+
+RULE = Rule("stale", WARNING, __doc__, check_memory=check, options=Options())

@@ -1,0 +1,51 @@
+"""A wikilink names a note that never existed.
+
+Claude Code invites links to notes that are still to be written, so this is only information. It is a warning when
+the name is a near miss of a note that does exist.
+
+Given, `memory/database-rules.md`:
+
+    Every table has a primary key.
+
+Bad, `memory/schema.md`:
+
+    See [[databse-rules]].
+
+Good, `memory/schema.md`:
+
+    See [[database-rules]].
+
+Fix: write the note, or correct the name. `--fix --unsafe` corrects a near miss.
+"""
+
+from collections.abc import Iterator
+
+from memlint.memory.memory import Memory
+from memlint.notes.links import WIKILINK, Link, retarget
+from memlint.rules.base import INFO, WARNING, Fault, Fix, Rule, span_of
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    graph = memory.graph
+    for source, link, _ in graph.unresolved:
+        if link.kind != WIKILINK or graph.former_target(source, link):
+            continue
+        span = (link.start, link.end)
+        if meant := graph.near_miss(source, link.target):
+            message = f"No note is called [[{link.target}]], but {meant} nearly is."
+            yield Fault(source, span, message, "Correct the name.", link.target, WARNING, detail=meant)
+        else:
+            yield Fault(
+                source, span, f"[[{link.target}]] has not been written.", "Write it, or drop the link.", link.target
+            )
+
+
+def fix(fault: Fault, memory: Memory) -> Fix | None:
+    if not fault.detail:
+        return None
+    name = memory.graph.name_for(fault.path, fault.detail)
+    edit = retarget(memory.document(fault.path), Link(WIKILINK, fault.subject, "", *span_of(fault)), name)
+    return Fix(f"write [[{name}]]", (edit,), safe=False) if edit else None
+
+
+RULE = Rule("unwritten-link", INFO, __doc__, check_memory=check, fix=fix)
