@@ -115,9 +115,9 @@ def _fixed_text(fixed: list[Finding], staged: bool) -> str:
 
 def _print(report: Report, output: str, strict: bool, extra: dict[str, Any]) -> None:
     if output == "github":
-        from memlint.render.github import annotations
+        from memlint.render.github import workflow_commands
 
-        echo(annotations(report))
+        echo(workflow_commands(report))
     elif output == "sarif":
         from memlint.render.sarif import sarif
 

@@ -28,7 +28,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = next((commands[cmd_name] for commands in COMMANDS.values() if cmd_name in commands), None)
-        return module and getattr(import_module(f"memlint.cli.{module}"), cmd_name.replace("-", "_"))
+        return getattr(import_module(f"memlint.cli.{module}"), cmd_name.replace("-", "_")) if module else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

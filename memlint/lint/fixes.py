@@ -8,6 +8,7 @@ from collections.abc import Callable
 from memlint.lint.findings import Finding, Report
 from memlint.memory.draft import Draft
 from memlint.memory.memory import Memory
+from memlint.notes.edits import Edit
 
 _MAX_ROUNDS = 10
 
@@ -39,7 +40,8 @@ def _apply_edits(draft: Draft, findings: list[Finding]) -> list[Finding]:
             by_path[finding.path].append(finding)
     applied = []
     for path, own in by_path.items():
-        edits, reached = [], 0
+        edits: list[Edit] = []
+        reached = 0
         for finding in own:
             assert finding.fix is not None
             if min(edit.start for edit in finding.fix.edits) >= reached:  # or it waits for the next round

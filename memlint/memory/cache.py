@@ -129,7 +129,7 @@ def _build_folder(root: Path) -> Path:
 @cache
 def _build_id() -> str:
     """Changes with every upgrade: an install from git keeps its version number from commit to commit."""
-    folders = [SCHEMAS, SCHEMAS / "types", *(entry for entry in os.scandir(PACKAGE) if entry.is_dir())]
+    folders = [str(SCHEMAS), str(SCHEMAS / "types"), *(entry.path for entry in os.scandir(PACKAGE) if entry.is_dir())]
     files = [entry for folder in folders for entry in os.scandir(folder) if entry.name.endswith((".py", ".json"))]
     stamps = sorted((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files)
     return f"{crc32(repr((sys.version, stamps)).encode()):08x}"

@@ -55,7 +55,7 @@ def load_config(snapshot: Snapshot, cache: Cache) -> Config:
         return Config()
     path = own_file(snapshot, CONFIG_FILE)
     blob = snapshot.files[path]
-    return Config(*cache.remember("config", blob, lambda: tuple(parse_config(read_text(snapshot, path), blob))))
+    return Config._make(cache.remember("config", blob, lambda: tuple(parse_config(read_text(snapshot, path), blob))))
 
 
 def own_file(snapshot: Snapshot, path: str) -> str:

@@ -65,7 +65,9 @@ class Graph:
             form for paths in meant.values() for path in paths for form in (path, f"{path}/")
         )
         ignored = {path.rstrip("/") for path in ignored}
-        return [edge for edge in self._missing if ignored.isdisjoint(meant.get(edge, ()))]
+        # In a store that git ignores as a whole, being ignored says nothing.
+        untracked = self._memory.ignored(edge.source for edge in meant) if ignored else set()
+        return [edge for edge in self._missing if edge.source in untracked or ignored.isdisjoint(meant.get(edge, ()))]
 
     def edges(self, source: str) -> Iterator[Edge]:
         for row in self._memory.references[source].links:
@@ -217,7 +219,7 @@ class Graph:
     def reachable(self) -> set[str]:
         """The files that a chain of links or mentions leads to from an index or from instructions."""
         memory = self._memory
-        roots = {store.index for store in memory.stores if store.index in self.targets}
+        roots = {store.index_path for store in memory.stores if store.index_path in self.targets}
         reached = {path for path, place in memory.places.items() if place.role in HOST_LOADED or path in roots}
         self._spread(reached, list(reached))
         # An index may name a note without its ".md", or link to its whole folder.

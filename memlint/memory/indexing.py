@@ -50,7 +50,7 @@ def entries(document: Document) -> list[Entry]:
 
 def add_entry(draft: Draft, store: Store, path: str, note: Note) -> str:
     """List a note in its store's index or, when that is full, in a sub-index. Returns the file that got it."""
-    index = store.index or store.prefix + HOST_INDEX
+    index = store.index_path or store.prefix + HOST_INDEX
     if draft.read(index) is None:
         draft.write(index, b"# Memory\n")
     document = draft.document(index)

@@ -38,10 +38,9 @@ _WIKI_INDEXES = (HOST_INDEX, "index.md", "INDEX.md", "Home.md", "README.md")
 _KNOWN_STORES = {".serena/memories": PLAIN, "memory-bank": PLAIN, "docs/solutions": WIKI, "wiki": WIKI}
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "Gemfile")
 _CODE = r"\.(?:py|rs|go|[cm]?[jt]sx?|java|kts?|cs|rb|php|swift|c|cc|cpp|h|dart|scala|exs?|vue|svelte)$"
-_NOT_OURS = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|tests?|__tests__|fixtures?|testdata|examples?"
-    r"|templates?|template-repo)/"
-)
+_SAMPLES = "node_modules|vendor|third_party|site-packages|fixtures?|testdata|examples?|templates?|template-repo"
+_NOT_OURS = re.compile(f"(?:^|/)(?:{_SAMPLES})/")
+_NO_STORES = re.compile(f"(?:^|/)(?:{_SAMPLES}|tests?|__tests__|skills)/")
 _SPECIAL_NAME = re.compile(
     r"(?P<conflict>.*\.conflict-\w+)"
     r"|(?P<index>MEMORY(?:[-_. ][^/]*)?|(?i:_?index|.*[-_]index))"
@@ -54,7 +53,7 @@ _RULES_FOLDER = re.compile(r"(?:^|/)\.claude/rules/")
 class Store(NamedTuple):
     root: str  # "" for the repository's root
     profile: str
-    index: str | None
+    index_path: str | None
 
     @property
     def prefix(self) -> str:
@@ -123,12 +122,12 @@ def _find_stores(
     for folder in folders:
         if (
             f"{folder}{HOST_INDEX}" in folders[folder]
-            and not _NOT_OURS.search(folder)
+            and not _NO_STORES.search(folder)
             and "/archive/" not in f"/{folder}"
         ):
             profiles[folder.rstrip("/")] = None
         for name, profile in _KNOWN_STORES.items():
-            if (at := f"/{folder}".find(f"/{name}/")) >= 0 and not _NOT_OURS.search(folder[:at]):
+            if (at := f"/{folder}".find(f"/{name}/")) >= 0 and not _NO_STORES.search(folder[:at]):
                 profiles.setdefault(folder[: at + len(name)], profile)
     for root in _code_named_wiki(snapshot, profiles):
         del profiles[root]
@@ -179,7 +178,7 @@ def _place_folder(folder: str, members: list[str], stores: dict[str, Store]) -> 
     for path in members:
         if path[len(folder) :] in _INSTRUCTION_NAMES:
             places[path] = Place(INSTRUCTIONS)
-        elif store and path == store.index:
+        elif store and path == store.index_path:
             places[path] = Place(INDEX, store)
         elif special := _SPECIAL_NAME.fullmatch(path, len(folder), len(path) - 3):
             assert special.lastgroup is not None

@@ -31,7 +31,7 @@ class HostFiles:
         self._cache = cache
         self._layout = layout
         self.entries = [path for path, place in layout.places.items() if place.role in (INSTRUCTIONS, RULE_FILE)]
-        self.indexes = [store.index for store in layout.stores if store.index == store.prefix + HOST_INDEX]
+        self.indexes = [store.index_path for store in layout.stores if store.index_path == store.prefix + HOST_INDEX]
         self.files: dict[str, Loading] = {}  # by the path that symlinks lead to
         self._read(self.indexes)
         self.importers = self._walk(self.entries)  # each file that loads, and what imports it
@@ -84,10 +84,10 @@ class HostFiles:
         candidates = [
             path
             for store in self._layout.stores
-            if store.index in self.indexes
+            if store.index_path in self.indexes
             and store.scope == (base.split("/")[1] if base else None)
             and "agent-memory" not in store.root
-            and (path := self._snapshot.follow(store.index or "")) in self.files
+            and (path := self._snapshot.follow(store.index_path or "")) in self.files
         ]
         return sorted(filter(None, candidates), key=lambda path: path.count("/"))[:1]
 

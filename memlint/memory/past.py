@@ -79,6 +79,10 @@ class Past:
 
     def successor(self, path: str) -> str | None:
         """What a renamed file is called now."""
+        # Among identical copies git pairs renames at random, so a change of case is taken first.
+        namesakes = self._memory.graph.files_named(path.rpartition("/")[2])
+        if recased := [other for other in namesakes if other.casefold() == path.casefold()]:
+            return path if path in recased else recased[0]
         moved = {change.source: change.path for change in self._pending.values() if change.source}
         current: str | None = path
         for _ in range(_MAX_RENAMES):

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 VERBATIM = 0.85  # the share of word pairs that a near-verbatim copy has in common
 _SHARED_TOPIC = 0.25  # the share of topic words that makes two notes worth comparing in full
-_SAME_TOPIC = 0.3
+_SHORT, _LONG = 60, 500  # in terms
 _TOPIC_WEIGHT = 2
 _SAMPLE = 1000  # notes that are enough to tell common words from rare ones
 _MAX_CLAIMANTS = 4  # a sentence that more notes share is a template's
@@ -71,8 +71,9 @@ class Similarity:
         found |= {pair: "text" for pairs in copies.values() for pair in pairs}
         return [Duplicate(*item) for item in sorted(found.items())]
 
-    def similar(self, threshold: float) -> dict[Pair, float]:
-        """Pairs whose words agree at least this well, by TF-IDF cosine."""
+    @cached_property
+    def similar(self) -> dict[Pair, float]:
+        """The pairs whose topics overlap, with a score for how well all their words agree."""
         keys = {path: unpack_terms(self._signatures[path].topic) for path in self._notes}
         topic = lru_cache(None)(lambda path: frozenset(keys[path]))
 
@@ -84,8 +85,7 @@ class Similarity:
 
         candidates = {pair for pairs in self._matches("topics", keys, judge).values() for pair in pairs}
         candidates -= {duplicate.pair for duplicate in self.duplicates}
-        scores = {pair: self.cosine(pair) for pair in sorted(candidates) if not self.is_series(pair)}
-        return {pair: score for pair, score in scores.items() if score >= threshold}
+        return {pair: self._score(pair) for pair in sorted(candidates) if not self.is_series(pair)}
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
@@ -115,6 +115,11 @@ class Similarity:
         first, second = map(self._vector, pair)
         return sum(first[term] * second[term] for term in first.keys() & second.keys())
 
+    def _score(self, pair: Pair) -> float:
+        """Long pages on one subject share many words by chance, and short paraphrases share few."""
+        sizes = [len(unpack_terms(self._signatures[path].terms)) for path in pair]
+        return self.cosine(pair) * (1.25 if max(sizes) <= _SHORT else 0.85 if min(sizes) >= _LONG else 1)
+
     def _confirm(self, claim: int, pair: Pair) -> Conflict | None:
         """Read the two statements themselves."""
         documents = [self._memory.document(path) for path in pair]
@@ -125,7 +130,7 @@ class Similarity:
         # A note that makes the claim in several ways lists cases, and states no single fact.
         if any(len({tuple(terms(text)) for text in own}) != 1 for own in (first, second)):
             return None
-        if not disagree(first[0], second[0], same_topic=self.cosine(pair) >= _SAME_TOPIC):
+        if not disagree(first[0], second[0]):
             return None
         return Conflict(
             claim, tuple((path, (own[-1].start, own[-1].end)) for path, own in zip(pair, spans, strict=True))

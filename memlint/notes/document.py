@@ -62,9 +62,8 @@ class Document:
 
         text, header = self.text, self.header
         spans = [Span(*element[:2]) for element in self.markdown.find("block", "code", "html", "url", "wikilink")]
-        for link in self.markdown.find("link"):
-            if (destination := text.rfind("](", link.start, link.end)) >= 0:
-                spans.append(Span(destination + 1, link.end))
+        destinations = ((text.rfind("](", link.start, link.end), link.end) for link in self.markdown.find("link"))
+        spans += [Span(start + 1, end) for start, end in destinations if start >= 0]
         spans += self.comments
         if description := header.place("description"):
             quoted = text[description.value : description.value + 1] in ("'", '"')

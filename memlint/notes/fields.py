@@ -61,7 +61,7 @@ def day_readings(text: str) -> list[date]:
         try:
             # Two different defaults expose a part that the text left out.
             first, second = (
-                parser.parse(text, default, dayfirst=day_first, ignoretz=True).date()
+                parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
                 for default in (datetime(2000, 1, 1), datetime(2001, 3, 3))
             )
         except (ValueError, OverflowError):

@@ -12,7 +12,8 @@ def glob_regex(globs: Iterable[str]) -> str:
     """One pattern for `re.match`. It is plain text, so a cache can hold it and spare a hook the import."""
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
-    wanted, excepted = [], []
+    wanted: list[str] = []
+    excepted: list[str] = []
     for glob in globs:
         for expanded in _expand_braces(glob):
             try:
@@ -28,7 +29,8 @@ def glob_regex(globs: Iterable[str]) -> str:
 
 
 def _expand_braces(glob: str) -> list[str]:
-    done, pending = [], [glob]
+    done: list[str] = []
+    pending = [glob]
     while pending and len(done) + len(pending) <= _MAX_EXPANSIONS:
         current = pending.pop()
         if braces := re.search(r"\{([^{}]*,[^{}]*)\}", current):

@@ -20,6 +20,8 @@ _CLOSING = re.compile(r"^(?:-{3,}|\.{3})[ \t]*$\n?", re.M)
 # A key or list item with a value on its line, and the deeper lines that continue that value.
 _ENTRY = re.compile(rf"^(?P<indent> *+)(?:(?P<key>{_KEY}):|-)[ \t]+(?P<value>\S.*(?:\n+(?P=indent) +\S.*)*)", re.M)
 _KEY_LINE = re.compile(rf"^[ \t]*({_KEY}):(?:[ \t]+(.*))?$", re.M)
+# Quotes around the whole value, with unescaped ones inside: `"the "big" one"` or `'it's'`, but not `"a" or "b"`.
+_QUOTED_WHOLE = r"""(["'])(?:(?!\1).)*+(?:\1\w.*)?\1"""
 _WIKILINKS = re.compile(r"\[\[[^\[\]\n,]+\]\]")
 
 
@@ -141,7 +143,7 @@ def _misread_values(block: str, offset: int) -> Iterator[Problem]:
         elif kind := _misreading(key, value):
             start = offset + entry.start("value")
             meant = " ".join(line.strip() for line in value.split("\n"))
-            if len(meant) > 1 and meant[0] == meant[-1] and meant[0] in "\"'" and " " not in meant[-2:]:
+            if re.fullmatch(_QUOTED_WHOLE, meant):
                 meant = meant[1:-1]
             yield Problem(kind, Span(start, start + len(value)), key, meant)
 
@@ -162,7 +164,7 @@ def _misreading(key: str, value: str) -> str | None:
         broken_list = value[0] in "[{" and key not in TEXT_FIELDS and not value.startswith("[[")
         unclosed_quote = value[0] in "\"'" and value.count(value[0]) == 1
         return None if nested or broken_list or unclosed_quote else "unquoted"
-    comment = r"(?:^|\s)#" if key in TEXT_FIELDS else r"\s#\w"
+    comment = r"(?:^|\s)#" if key in TEXT_FIELDS and key != "name" else r"\s#\w"
     return "cut" if value[0] not in "\"'[{" and re.search(comment, value) else None
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -46,10 +47,10 @@ class Markdown:
         return [element for element in self.elements if element.kind in kinds]
 
 
-def blank(text: str, spans: list[Element] | list[Span]) -> str:
+def blank(text: str, spans: Iterable[Element | Span]) -> str:
     """Replace the spans with spaces, keeping every offset and line."""
     pieces, done = [], 0
-    for start, end, *_ in sorted(spans):
+    for start, end in sorted((span.start, span.end) for span in spans):
         if end > done:
             start = max(start, done)
             pieces += [text[done:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
@@ -65,7 +66,8 @@ def slug(heading: str) -> str:
 def _parse(body: str) -> list[tuple[int, int, str, str]]:
     elements = []
     heading: list[str] | None = None
-    depth = 0
+    depth = image_end = 0
+    defined = _definitions(body)
     events: Any = _PARSER.events_with_range(body)
     for event, place in events:
         if type(event) is str:  # a break or a rule
@@ -85,8 +87,10 @@ def _parse(body: str) -> list[tuple[int, int, str, str]]:
             elif type(value) is dict:
                 if "Heading" in value:
                     heading = []
-                elif opened := _opened(value):
+                elif place["start"] >= image_end and (opened := _opened(value, defined)):
                     elements.append((place["start"], place["end"], *opened))
+                    if "Image" in value:  # what it holds is only its alternative text
+                        image_end = place["end"]
         elif name == "End":
             depth -= 1
             if heading is not None and type(value) is dict and "Heading" in value:
@@ -97,11 +101,21 @@ def _parse(body: str) -> list[tuple[int, int, str, str]]:
     return elements
 
 
-def _opened(tag: dict[str, Any]) -> tuple[str, str] | None:
+def _definitions(body: str) -> dict[str, str]:
+    """Reference definitions by label, where a `[[label]]` could be using one."""
+    if "]:" not in body or "[[" not in body:
+        return {}
+    definitions: Any = pyromark.reference_definitions(body)
+    return {label.casefold(): definition["dest"] for label, definition in definitions.items()}
+
+
+def _opened(tag: dict[str, Any], defined: dict[str, str]) -> tuple[str, str] | None:
     ((name, details),) = tag.items()
     if name == "Link" or name == "Image":
         style, destination = details["link_type"], details["dest_url"]
         if type(style) is dict:
+            if destination.casefold() in defined:
+                return "link", defined[destination.casefold()]
             return "wikilink", destination.rstrip("\\")  # in a table the pipe is escaped
         if style == "Email":
             return "url", f"mailto:{destination}"

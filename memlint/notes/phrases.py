@@ -12,11 +12,11 @@ from memlint.notes.document import Document
 
 _CLUES = ("day", "tomorrow", "night", " ago", "\nago", "from now", "last", "next", "this")
 _COUNTS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTHS = "january february march april may june july august september october november december".split()
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
 _WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _COUNT = rf"\d{{1,3}}|an?|{'|'.join(_COUNTS)}|eleven|twelve|twenty|thirty|forty|(?:a )?few|several|a couple(?: of)?"
-_UNIT = rf"(?:hour|day|week|fortnight|month|quarter|year|{_WEEKDAY})s?"
+_UNIT = rf"(?:day|week|fortnight|month|quarter|year|{_WEEKDAY})s?"
 _PERIOD = rf"week|weekend|work(?:ing )?week|fortnight|month|quarter|year|decade|sprint|{_WEEKDAY}"
 _PHRASE = rf"""(?ix) (?<![\w/.=$-]) (?:
     (?P<day> (?:the\ )?day\ (?:before\ yesterday|after\ tomorrow) | yesterday | tomorrow | tonight
@@ -52,7 +52,7 @@ _PREPOSITION = (
 )
 # What narrows or shifts a phrase, so that putting a date in its place could change the meaning.
 _QUALIFIED_BEFORE = (
-    rf"(?i)(?:\b(?:about|around|almost|nearly|roughly|over|some|early|earlier|late|later|mid|all|rest|half|"
+    rf"(?i)(?:\b(?:about|around|almost|nearly|roughly|over|some|"
     rf"{_WEEKDAY}|{_MONTH}|{_UNIT}|{_COUNT}|hundred|q[1-4]|\d+(?:st|nd|rd|th)?)(?:\s+(?:of|in|and|or|to))?,?|~)\s*$"
 )
 _QUALIFIED_AFTER = rf"(?i)['’]s|,?\s+(?:on\s+)?(?:{_WEEKDAY}|\d|or\b|morning|afternoon|evening|night)"
@@ -117,14 +117,16 @@ def _judge(match: re.Match[str], prose: str) -> bool | None:
         return None  # a figure of speech: "true yesterday and not today"
     if match["window"] or match["period"] in ("sprint", "decade") or match["season"]:
         determined = re.search(_DETERMINED, before) and not re.search(r"(?i)\b(?:in|over) the $", before)
-        return None if determined or not certain or re.match(r"\s+of\b", after) else False
+        return None if determined or not certain or "|" in sentence or re.match(r"\s+of\b", after) else False
     if match["which"] and (re.search(_DETERMINED, before) or re.match(r"\s+of\b", after)):
         return None
     if match["count"] and (re.search(_THRESHOLD, before) or re.search(r"(?i)\bfrom $", before)):
         return None
     if re.search(r"(?i)\ban? (?:[\w-]+\s+){1,3}?(?:that|which|who|added|written|created)\b[^,;:]*$", before):
         return None  # any such thing, at any time: "a rule added tomorrow"
-    if re.match(r"['’]s", after) or (match["unit"] or "").lower().startswith("hour"):
+    if match[0] == "tomorrow" and re.search(r"(?<!\bbe )(?<!\bis )(?<!\bare )\b\w+ed\s+$", before) and after.strip():
+        return None
+    if re.match(r"['’]s", after):
         return False if certain else None
     return certain
 
@@ -153,7 +155,13 @@ def absolute(prose: str, start: int, written: date) -> str | None:
     if match is None:
         return None
     before, after = prose[max(0, start - 40) : start], prose[match.end() : match.end() + 40]
-    if re.search(_QUALIFIED_BEFORE, before) or re.match(_QUALIFIED_AFTER, after):
+    # "The 20th of" and "early" still read right before a month or a year, but not before a day or a week.
+    narrowed = re.search(_QUALIFIED_BEFORE, before) and (match["period"] or "").lower() not in ("month", "year")
+    if (
+        narrowed
+        or re.search(r"(?i)\b(?:all|rest|half|mid|(?:29|30|31)\w* of)[\s-]+$", before)
+        or re.match(_QUALIFIED_AFTER, after)
+    ):
         return None
     try:
         resolved = _resolve(match, written)
@@ -173,11 +181,17 @@ def _resolve(match: re.Match[str], written: date) -> tuple[str, str] | None:
     if count := (match["count"] or "").lower():
         number = int(count) if count.isdigit() else 1 if count in ("a", "an") else None
         number = _COUNTS.index(count) if count in _COUNTS else number
-        days = {"day": 1, "week": 7}.get(match["unit"].lower().rstrip("s"))
-        if number is None or days is None:
+        unit = match["unit"].lower().rstrip("s")
+        if number is None or unit not in ("day", "week", "month"):
             return None
-        shift = timedelta(number * days * (-1 if match["direction"].lower() == "ago" else 1))
-        return "on" if days == 1 else "around", str(written + shift)
+        number *= -1 if match["direction"].lower() == "ago" else 1
+        if unit == "month":
+            return "around", _month(written, number)
+        return (
+            ("on", str(written + timedelta(number)))
+            if unit == "day"
+            else ("around", str(written + timedelta(weeks=number)))
+        )
     step = {"last": -1, "this": 0, "next": 1}.get((match["which"] or "").lower())
     period = (match["period"] or "").lower()
     if step is None:
@@ -185,6 +199,10 @@ def _resolve(match: re.Match[str], written: date) -> tuple[str, str] | None:
     if period == "week" and written.weekday() != 6:  # Sunday ends a week for some and starts one for others
         return "in", f"the week of {written + timedelta(7 * step - written.weekday())}"
     if period == "month":
-        year, month = divmod(written.year * 12 + written.month - 1 + step, 12)
-        return "in", f"{_MONTHS[month].title()} {year}"
+        return "in", _month(written, step)
     return ("in", str(written.year + step)) if period == "year" else None
+
+
+def _month(day: date, shift: int) -> str:
+    year, month = divmod(day.year * 12 + day.month - 1 + shift, 12)
+    return f"{_MONTHS[month].title()} {year}"

@@ -38,18 +38,25 @@ _FAMILIES = (
 _FAMILY_OF = {word: family for family in _FAMILIES for word in family.split()}
 _CHOOSING = frozenset({"use", "uses", "prefer", "prefers", "chose", "choose", "picked", "adopted"})
 _STATEMENT_END = re.compile(r"[.!?;](?=[\s*]|$)|\n(?![a-z(`]| +[A-Za-z(`])|[。！？；]|:\*\*")
-# Labels, counts and references differ from note to note without disagreeing.
-_MEASUREMENT = r"[|#%]|\d{4}-\d\d|^\W*[\w -]{1,30}\**:|\]\(|://"
+# References, tallies and past dates differ from note to note without disagreeing.
+_NUMBERED = frozenset(
+    "line lines pr prs adr rfc issue issues ticket chunk step phase part section session round item task case "
+    "figure table sprint pass passed passing failed tests pytest commit score".split()
+)
+_YEARS = frozenset(map(str, range(2000, 2100)))
+_SCHEDULING = frozenset({"is", "are", "will", "starts", "begins", "ends", "due", "expires", "ships", "launches"})
+_FRAGMENT = r"[|#✅❌✓]|^\W*(?:No |[\w ./-]{1,40}\**:)|[A-Z]{2}-\d|\]\(|://"
 _STATEMENT_TERMS = range(2, 21)
 _SMALLEST_SHINGLES = 5
 _MIN_BODY_TERMS = 5
+_ONE_LINER = 20
 
 
 class Signature(NamedTuple):
     """Packed arrays: read the first two with `unpack_terms`, and the others with `unpack_hashes`."""
 
     terms: bytes  # the body's words in order, stemmed and without stop words
-    topic: bytes  # the distinct terms of the name and description
+    topic: bytes  # the distinct terms of the name and description, and of a very short body
     copies: bytes  # a near-verbatim copy almost surely shares one of these
     claims: bytes  # for each statement, its terms without numbers, negation and choice
     wordings: bytes  # for each statement, all its terms
@@ -113,7 +120,7 @@ def sign(document: Document, topic: str) -> Signature:
     claims = dict(filter(None, map(_claim, statements)))
     return Signature(
         array("I", body).tobytes(),
-        array("I", dict.fromkeys(terms(topic))).tobytes(),
+        array("I", dict.fromkeys(terms(topic) + (body if len(body) <= _ONE_LINER else []))).tobytes(),
         array("q", map(hash, combinations(smallest, 2))).tobytes(),
         array("q", claims).tobytes(),
         array("q", claims.values()).tobytes(),
@@ -135,13 +142,16 @@ def statements(document: Document, claim: int) -> Iterator[Span]:
             yield Span(end - len(statement.lstrip(" \n-*")), start + len(statement.rstrip()))
 
 
-def disagree(first: str, second: str, same_topic: bool) -> bool:
+def disagree(first: str, second: str) -> bool:
     """Whether two wordings of one claim can't both be true."""
-    if any(re.search(_MEASUREMENT, text) for text in (first, second)):
+    if any(re.search(_FRAGMENT, text) or text.count("(") != text.count(")") for text in (first, second)):
         return False
     said = [words(text) for text in (first, second)]
     about = [word for word in said[0] if _claim_term(word) not in ("", "#")]
-    return len(about) >= (2 if same_topic else 3)
+    only_numbers = all(map(is_number, set(said[0]) ^ set(said[1])))
+    # Anything shorter is a label, unless it names a choice: "Use pnpm".
+    enough = 4 if only_numbers else 3 if _CHOOSING.isdisjoint(said[0]) else 2
+    return len(about) >= 2 and min(map(len, said)) >= enough
 
 
 def _assertions(document: Document) -> str:
@@ -162,8 +172,18 @@ def _claim(statement: str) -> tuple[int, int] | None:
     wording = tuple(filter(None, map(_TERMS, said)))
     if len(wording) not in _STATEMENT_TERMS:
         return None
+    if not _NUMBERED.isdisjoint(said) and _is_reference(said):
+        return None
+    if not _YEARS.isdisjoint(said) and _SCHEDULING.isdisjoint(said):
+        return None
     if not _CHOOSING.isdisjoint(said):
         verb = next(index for index, word in enumerate(said) if word in _CHOOSING)
         if verb + 1 < len(said) and said[verb + 1] not in _FILLERS:
             del said[verb + 1]
     return hash(tuple(filter(None, map(_CLAIM_TERMS, said)))), hash(wording)
+
+
+def _is_reference(said: list[str]) -> bool:
+    """Whether a number stands by a word such as "line" or "tests"."""
+    near = (said[max(0, index - 2) : index + 2] for index, word in enumerate(said) if word in _NUMBERED)
+    return any(word[0].isdigit() for neighbours in near for word in neighbours)

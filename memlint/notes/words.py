@@ -11,7 +11,7 @@ STOP_WORDS = frozenset(
     here hers him his how i if in into is it its itself just ll let may me might more most must my of off on once
     only or other our ours out over own re s same shall she should so some such than that the their theirs them
     then there these they this those through to too under until up us ve very via was we were what when where
-    which while who whom why will with would you your yours d m""".split()  # noqa: SIM905
+    which while who whom why will with would you your yours d m""".split()
 )
 # Scripts that put no spaces between words: kana, Han, Thai.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\u0e00-\u0e7f"

@@ -28,7 +28,8 @@ class BadYaml(Exception):
 
 
 class TooDeep(BadYaml):
-    pass
+    def __init__(self, line: int) -> None:
+        super().__init__(f"nested more than {MAX_DEPTH} levels deep", line)
 
 
 class Position(NamedTuple):
@@ -50,7 +51,10 @@ def load_yaml(block: str) -> Loaded:
         return _Reader(block).read()
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "simple key" in (error.context or "") else error.problem_mark
-        raise BadYaml(error.problem or "not YAML", mark.line if mark else 0) from None
+        line = mark.line if mark else 0
+        if "nesting depth" in (error.problem or ""):  # the scanner looks ahead, and may meet its own limit first
+            raise TooDeep(line) from None
+        raise BadYaml(error.problem or "not YAML", line) from None
     except yaml.reader.ReaderError as error:
         raise BadYaml(error.reason, block.encode().count(b"\n", 0, error.position)) from None
 
@@ -83,7 +87,7 @@ class _Reader:
         if kind is yaml.AliasEvent:
             raise BadYaml("aliases (`*name`) are not supported; write the value out", event.start_mark.line)
         if len(keys) >= MAX_DEPTH:
-            raise TooDeep(f"nested more than {MAX_DEPTH} levels deep", event.start_mark.line)
+            raise TooDeep(event.start_mark.line)
         return self._mapping(event, keys) if kind is MappingStartEvent else self._sequence(event, keys)
 
     def _mapping(self, opening: Any, keys: tuple[str, ...]) -> dict[str, Any]:

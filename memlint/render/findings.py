@@ -16,17 +16,23 @@ _MAX_NAMED = 5
 
 
 def report_text(report: Report, strict: bool = False) -> str:
-    lines = [line for finding in report.findings for line in finding_lines(finding)]
-    if report.findings and report.findings[-1].severity == INFO:
+    lines: list[str] = []
+    advised = set()
+    for finding in report.findings:
+        # A hundred stale notes need their advice only once.
+        advice = (finding.rule, finding.advice)
+        lines += finding_lines(finding, brief=advice in advised and not (finding.location.length or finding.fix))
+        advised.add(advice)
+    if lines and lines[-1]:
         lines.append("")
     return "\n".join([*lines, *map(safe, report.notices), *_summary(report, strict)])
 
 
-def finding_lines(finding: Finding) -> Iterator[str]:
+def finding_lines(finding: Finding, brief: bool = False) -> Iterator[str]:
     path, line, column, *_ = finding.location
     label = coloured(f"{finding.severity}[{finding.rule}]", finding.severity)
     yield f"{bold(f'{safe(path)}:{line}:{column}')}: {label} {safe(finding.message)}"
-    if finding.severity == INFO:
+    if brief or finding.severity == INFO:
         return
     yield from _excerpt(finding.location, finding.severity)
     for other in finding.related:

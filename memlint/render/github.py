@@ -9,7 +9,7 @@ from memlint.render.terminal import safe, safe_lines
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
-def annotations(report: Report) -> str:
+def workflow_commands(report: Report) -> str:
     lines = [*map(_annotation, report.findings), *(f"::notice::{_data(notice)}" for notice in report.notices)]
     return "\n".join([*lines, f"memlint: {tally(f.severity for f in report.findings) or 'no findings'}."])
 

@@ -87,12 +87,14 @@ def _dead(memory: Memory, source: str, link: Link, meant: list[str]) -> Fault:
 
 def _elsewhere(memory: Memory, source: str, link: Link, meant: list[str]) -> str | None:
     """The one file that has the name which the link gives, whatever its folder and letter case."""
-    namesakes = memory.graph.files_named(posixpath.basename(link.target))
+    name = posixpath.basename(link.target)
+    namesakes = memory.graph.files_named(name) or memory.graph.files_named(f"{name}.md")
+    same_ending = [path for path in namesakes if f"/{path}".endswith(f"/{link.target.lstrip('./')}")]
     same_place = [path for path in namesakes if path.casefold() in map(str.casefold, meant)]
     same_store = [
         path for path in namesakes if (place := memory.places.get(path)) and place.store == memory.places[source].store
     ]
-    found = same_place or same_store or namesakes
+    found = same_place or same_store or same_ending or namesakes
     return found[0] if len(found) == 1 else None
 
 

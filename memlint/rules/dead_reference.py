@@ -1,8 +1,8 @@
 """A note cites a path that was tracked and is gone.
 
 The agent goes looking for the file, or writes it again. History decides, not the disk: a path that was never tracked
-is an example or a build product. Records of the past (logs, dated pages, superseded notes) and sentences that say
-themselves that the file is gone are left alone.
+is an example or a build product. Records of the past (logs, dated pages, superseded notes), examples and sentences
+that say themselves that the file is gone are left alone.
 
 Given, `src/tax.py`:
 
@@ -35,7 +35,8 @@ from memlint.rules.base import WARNING, Fault, Fix, Rule, span_of
 _SAYS_SO = (
     r"(?i)\b(?:(?:re)?moved?|delet(?:e|ed|ing|ion)|removal|renamed?|replac(?:ed|es)|retired?|dropp?(?:ed)?|gone|old|"
     r"former(?:ly)?|legacy|previous(?:ly)?|no longer|used to|was|were|had|deprecated|supersed(?:ed|es)|migrated|"
-    r"archived|originally|obsolete|split|folded|merged|until|(?:not|n't) exist|there is no)\b|→|->|~~"
+    r"archived|originally|obsolete|split|folded|merged|"
+    r"until|e\.g|examples?|such as|(?:not|n't) exist|there is no)\b|→|->|~~"
 )
 _REACH = 160
 
@@ -66,7 +67,7 @@ def _speaks_of_the_present(memory: Memory, path: str) -> bool:
 
 
 def _sentence(text: str, start: int, end: int) -> str:
-    boundary = r"[.!?]\s|\n\s*(?:\n|[-*+|#]|\d+\.)"
+    boundary = r"(?<!e\.g)[.!?]\s|\n\s*(?:\n|[-*+|#]|\d+\.)"
     before, after = (
         re.split(boundary, text[max(0, start - _REACH) : start]),
         re.split(boundary, text[end : end + _REACH]),

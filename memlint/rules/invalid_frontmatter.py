@@ -49,7 +49,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
             message += " Claude Code then loads this rule in every session."
         yield Fault(
             file.document.path,
-            tuple(span),
+            (span.start, span.end),
             message[0].upper() + message[1:],
             advice,
             subject=f"{kind} {key}",

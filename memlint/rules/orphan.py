@@ -1,7 +1,7 @@
 """No chain of links or mentions reaches a note from its index or from instructions.
 
-The host loads only the index, so the agent never learns that the note exists. Session logs, and stores without an
-index, are left alone.
+The host loads only the index, so the agent never learns that the note exists. Session logs, dated wiki pages and
+stores without an index are left alone.
 
 Given, `memory/deploys.md`:
 
@@ -23,7 +23,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from memlint.memory.layout import NOTE
+from memlint.memory.facts import is_dated
+from memlint.memory.layout import MEMORY, NOTE
 from memlint.memory.memory import Memory
 from memlint.rules.base import WARNING, Fault, Fix, Rule
 
@@ -35,8 +36,9 @@ def check(memory: Memory) -> Iterator[Fault]:
     for path in memory.notes.keys() - memory.graph.reachable:
         (role, store), note = memory.places[path], memory.notes[path]
         is_record = note.type == "session" or "/sessions/" in f"/{path}" or note.status == "superseded"
-        if role == NOTE and store and store.index in memory.notes and not is_record:
-            message = f"Nothing leads here from {store.index}, so the agent won't know that this note exists."
+        is_record = is_record or (is_dated(path) and store is not None and store.profile != MEMORY)
+        if role == NOTE and store and store.index_path in memory.notes and not is_record:
+            message = f"Nothing leads here from {store.index_path}, so the agent won't know that this note exists."
             yield Fault(path, None, message, "Add a line for it to the index.")
 
 
@@ -49,7 +51,7 @@ def fix(fault: Fault, memory: Memory) -> Fix:
 
         add_entry(draft, store, fault.path, memory.notes[fault.path])
 
-    return Fix(f"add its line to {store.index}", change=add)
+    return Fix(f"add its line to {store.index_path}", change=add)
 
 
 RULE = Rule("orphan", WARNING, __doc__, check_memory=check, fix=fix)

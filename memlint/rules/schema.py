@@ -36,6 +36,7 @@ _REQUIRED_ADVICE = {
     "description": "Add `description:`, the line by which the agent decides whether to read the note.",
     "type": f"Add `type:`, one of {', '.join(TYPES)}.",
 }
+_EVERYTHING = {"*", "**", "**/*"}
 _OTHER_TOOLS_KEYS = ("globs", "glob", "path", "applyTo", "files")
 
 
@@ -90,8 +91,8 @@ def _loading_mistakes(file: File) -> Iterator[Fault]:
     always = "so Claude Code loads this rule in every session"
     place = document.header.places.get(("paths",))
     if place is None:
-        misnamed = (key for key in _OTHER_TOOLS_KEYS if raw.get(key) and raw.get("alwaysApply") is not True)
-        if key := next(misnamed, None):
+        misnamed = (key for key in _OTHER_TOOLS_KEYS if set(as_list(raw.get(key))) - _EVERYTHING)
+        if (key := next(misnamed, None)) and raw.get("alwaysApply") is not True:
             yield Fault(path, key, f"`{key}` is not `paths`, {always}.", "Rename the key to `paths`.", "always")
     elif not document.text.startswith("paths", place.start):
         yield Fault(path, "paths", f"The key is not in lowercase, {always}.", "Write `paths`.", "always")

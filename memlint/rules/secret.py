@@ -6,7 +6,7 @@ memlint masks secrets in all that it prints.
 
 Bad, `memory/database.md`:
 
-    Connect with postgres://app:Zk81vQp0xR7m@db.internal/app
+    Connect with postgres://app:h7Rw2LqX9v@db.internal/app
 
 Good, `memory/database.md`:
 

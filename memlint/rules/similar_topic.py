@@ -26,7 +26,8 @@ Good, `memory/staging-deploys.md`:
 
 Fix: keep one note. If both are needed, link one to the other.
 
-Options: `threshold`, the cosine from which two notes count as similar.
+Options: `threshold`, the cosine from which two notes count as similar. The bar is a fifth lower for two short notes,
+and a sixth higher for two long ones.
 """
 
 from collections.abc import Iterator
@@ -43,11 +44,10 @@ class Options(NamedTuple):
 
 def check(memory: Memory) -> Iterator[Fault]:
     for store in memory.similarities:
-        scores = store.similar(threshold=0.0)
         conflicting = {conflict.pair for conflict in store.conflicts}
         pairs = [
             pair
-            for pair, score in scores.items()
+            for pair, score in store.similar.items()
             if score >= max(memory.config.options(RULE.name, Options(), path).threshold for path in pair)
             and pair not in conflicting
             and not memory.graph.are_linked(*pair)

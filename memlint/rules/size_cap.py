@@ -52,7 +52,8 @@ def _check_instructions(memory: Memory) -> Iterator[Fault]:
             continue
         name, options = entry.rpartition("/")[2], memory.config.options(RULE.name, Options(), path)
         if name in ("CLAUDE.md", "CLAUDE.local.md") and (over := facts.lines - options.max_lines) > 0:
-            message = f"{name} has {facts.lines:,} lines, over the cap of {options.max_lines}. The longer it is, the less of it the agent follows."
+            size = f"{facts.lines:,} lines, over the cap of {options.max_lines}"
+            message = f"{name} has {size}. The longer it is, the less of it the agent follows."
             advice = f"Move {plural(over, 'line')} to notes, or to `.claude/rules/` with `paths:`."
             yield Fault(path, None, message, advice, "lines", amount=over)
         if name == "AGENTS.md" and (over := facts.bytes - options.max_bytes) > 0:
@@ -75,7 +76,7 @@ def _check_index(memory: Memory, index: str) -> Iterator[Fault]:
     size = by_lines if extra_lines else f"{facts.units:,} characters, and Claude Code loads {INDEX_UNITS:,}"
     yield Fault(
         index,
-        tuple(line_span(text, facts.cut)),
+        line_span(text, facts.cut),
         f"The index has {size}. The agent never sees {cost}.",
         "Shorten entries, or move some to a sub-index that this file links to.",
         amount=extra_units + extra_lines * INDEX_UNITS // INDEX_LINES,

@@ -53,6 +53,7 @@ def initialise(folder: Path, team: bool = False, stores: tuple[Path, ...] = ()) 
     if named.root != repository.root:
         raise MemlintError(f"--store must name a folder inside {repository.root}.")
 
+    reason: str | None
     with drafting(Workspace(repository.root, repository)) as draft:
         if is_new:
             _copy_template(draft, team)

@@ -29,7 +29,7 @@ def add_job(repository: Repository, hooks: Path, names: Iterable[str]) -> list[P
     for name in managed:
         hook = config[name] = config.get(name) or {}
         # `files` makes it run for a commit that only deletes, which lefthook would skip.
-        job = {"run": _JOB.format(hook=name), "files": "echo .git"}
+        job = {"run": _JOB.format(hook=name), "files": f"echo {file.name}"}
         hook["commands"] = (hook.get("commands") or {}) | {"memlint": job}
     _save(file, config)
     if is_new:
@@ -82,7 +82,7 @@ def _yaml() -> Any:
 
 
 def _load(file: Path) -> Any:
-    from ruamel.yaml import YAMLError
+    from ruamel.yaml.error import YAMLError
 
     try:
         return _yaml().load(read_file(file) or b"") or {}

@@ -1,0 +1,82 @@
+import random
+
+import pytest
+
+from support import INDEX, days_ago, note
+
+SENTENCES = [
+    "The freeze starts on the 15th.",
+    "The freeze starts on the 16th.",
+    "Deploys go through staging first, and wait there for the smoke tests to pass.",
+    "Run the database migrations before each staging deploy.",
+    "It broke yesterday.",
+    "See [[b]] and [c](c.md#top).",
+    "Rates are in `src/tax.py`.",
+    "<!-- memlint: ignore stale -->",
+]
+CONFIGS = ["", 'audience = "team"', 'rules.note-shape = "warning"', 'rules.orphan = "off"\ntypes = ["call"]']
+
+
+def random_step(repo, rng, day):
+    names = [f"memory/{name}.md" for name in "abcde"]
+    path, present = rng.choice(names), [name for name in names if (repo.root / name).exists()]
+    match rng.choice(
+        ["write"] * 4 + ["append", "delete", "rename", "code", "config", "commit", "commit", "switch", "amend"]
+    ):
+        case "write":
+            body = "\n\n".join(rng.sample(SENTENCES, rng.randint(1, 2)))
+            repo.write({path: note(rng.choice("abcde"), body, rng.choice(["project", "user", "call"]))})
+        case "append" if present:
+            repo.write({present[0]: repo.read(present[0]) + f"\n{rng.choice(SENTENCES)}\n"})
+        case "delete" if present:
+            repo.write({rng.choice(present): None})
+        case "rename" if present and path not in present:
+            (repo.root / present[0]).rename(repo.root / path)
+        case "code":
+            repo.write({"src/tax.py": None if (repo.root / "src/tax.py").exists() else str(day)})
+        case "config":
+            repo.write({"memlint.toml": rng.choice(CONFIGS)})
+        case "commit":
+            repo.commit(when=day)
+        case "switch":
+            repo.commit(when=day)
+            repo.git("checkout", "-q", rng.choice(["main", "side"]))
+        case "amend":
+            repo.stage().git("commit", "-q", "--amend", "--allow-empty", "--no-edit")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_cached_answer_equals_an_uncached_one(repo, seed):
+    rng = random.Random(seed)
+    repo.commit({INDEX: "- [a](a.md)\n", "src/tax.py": ""}, when=days_ago(500))
+    repo.git("branch", "side")
+    seen = set()
+    for step in range(40):
+        random_step(repo, rng, days_ago(400 - 10 * step))
+        today = days_ago(rng.choice([0, -100]))
+        cached, uncached = ([f[:6] for f in repo.findings(today=today, cached=cached)] for cached in (True, False))
+        assert cached == uncached
+        seen |= {finding[0] for finding in cached}
+    assert len(seen) > 5
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"junk" * 999, lambda data: data[: len(data) // 2], lambda data: b""])
+def test_a_damaged_cache_costs_nothing(repo, damage):
+    expected = repo.store(a=note("a", "It broke yesterday.")).json("check")
+    for file in (repo.root / ".git/memlint").rglob("*.sqlite"):
+        file.write_bytes(damage(file.read_bytes()))
+    assert repo.json("check") == repo.json("check") == expected
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(repo):
+    repo.store(a=note("a")).write({".git/memlint": "a file in the way"}).memlint("check")
+
+
+def test_no_cache_writes_nothing(repo):
+    repo.store(a=note("a")).memlint("check", "--no-cache")
+    assert not (repo.root / ".git/memlint").exists()
+
+
+def test_many_notes_are_read_on_all_cores_with_the_same_result(repo):
+    repo.write({f"memory/n{i}.md": note(f"n{i}", "It broke yesterday." if i % 100 == 0 else None) for i in range(500)})
+    assert sum(finding["rule"] == "relative-date" for finding in repo.json("check")["findings"]) == 5

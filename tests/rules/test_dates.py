@@ -1,0 +1,114 @@
+import os
+from datetime import date
+
+import pytest
+
+from memlint.notes.document import Document
+from memlint.notes.phrases import absolute, find_phrases
+from support import note
+
+MARCH_10 = date(2026, 3, 10)
+
+
+def phrases(text):
+    return list(find_phrases(Document("a.md", text.encode())))
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("It broke yesterday.", "It broke on 2026-03-09."),
+        ("Yesterday it broke.", "On 2026-03-09 it broke."),
+        ("Broken since yesterday.", "Broken since 2026-03-09."),
+        ("Tomorrow is the deadline.", "2026-03-11 is the deadline."),
+        ("We moved 3 days ago.", "We moved on 2026-03-07."),
+        ("We moved two weeks ago.", "We moved around 2026-02-24."),
+        ("We moved 3 months ago.", "We moved around December 2025."),
+        ("We moved last week.", "We moved in the week of 2026-03-02."),
+        ("It ships by the end of next month.", "It ships by the end of April 2026."),
+        ("It ships next Friday.", None),
+        ("It ships on Tuesday of next week.", None),
+        ("We moved about 3 days ago.", None),
+        ("We moved a few days ago.", None),
+    ],
+)
+def test_phrases_that_rot(text, fixed):
+    ((start, end, _, certain),) = phrases(text)
+    words = absolute(text, start, MARCH_10)
+    assert certain
+    assert (words and text[:start] + words + text[end:]) == fixed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run `date -d yesterday`.",
+        'Never write "yesterday".',
+        "> It broke yesterday.",
+        "It takes 3 days.",
+        "Invoices go out in the last week of each month.",
+        "Nothing uses it today.",
+        "It broke yesterday (2026-03-09).",
+        "2026-03-10: it broke yesterday.",
+        "## 2026-03-10\n\n### Notes\n\nIt broke yesterday.",
+        "Delete logs from more than 30 days ago.",
+        "If it broke yesterday, check the cron log.",
+        "See [the report](reports/yesterday.md).",
+    ],
+)
+def test_phrases_that_do_not(text):
+    assert phrases(text) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["Deployed today.", "Yesterday's deploy broke.", "Cut on 2026-01-02, and merged yesterday."]
+)
+def test_doubtful_phrases(text):
+    assert [phrase.certain for phrase in phrases(text)] == [False]
+
+
+def fix(repo):
+    (finding,) = repo.findings("relative-date")
+    return finding.fix and finding.fix.description
+
+
+def test_the_date_counts_from_the_day_of_writing_in_the_authors_zone(repo):
+    repo.store(date(2026, 1, 5), a=note("a", "The importer is slow."))
+    text = note("a", "The importer is slow.\n\nThe nightly job broke yesterday at noon.")
+    repo.commit({"memory/a.md": text}, when="2026-03-10T23:30:00-08:00")
+    repo.commit({"memory/a.md": None, "memory/b.md": text.replace("job broke", "job\nbroke")}, when=date(2026, 5, 1))
+    repo.memlint("check", "--fix", "--today", "2026-06-01", ok=None)
+    assert "broke on 2026-03-09 at noon" in repo.read("memory/b.md")
+
+
+def test_an_uncommitted_phrase_counts_from_today_unless_it_has_lain_around(repo):
+    repo.store(a=note("a")).write({"memory/a.md": note("a", "It broke yesterday.")})
+    assert repo.findings("relative-date", today=MARCH_10)[0].fix.description == 'write "on 2026-03-09"'
+    os.utime(repo.root / "memory/a.md", (0, 1_000_000))
+    assert fix(repo) is None
+
+
+def test_no_fix_after_a_bulk_import(repo):
+    assert fix(repo.store(a=note("a", "It broke yesterday."), **{f"n{i}": note(f"n{i}") for i in range(12)})) is None
+
+
+def test_no_fix_in_a_shallow_clone(repo, tmp_path):
+    repo.store(MARCH_10, a=note("a", "It broke yesterday.")).commit({"x": ""})
+    assert fix(repo.clone(tmp_path / "shallow", "--depth=1")) is None
+
+
+def test_no_fix_for_text_that_moved_or_was_reworded(repo):
+    repo.store(MARCH_10, a=note("a", "The job broke yesterday at noon."), b=note("b"))
+    repo.commit({"memory/a.md": note("a"), "memory/b.md": note("b", "The job broke yesterday at noon.")})
+    assert fix(repo) is None
+    repo.commit({"memory/b.md": note("b", "Our cron failed yesterday, twice.")})
+    assert fix(repo) is None
+
+
+def test_no_fix_when_the_host_wrote_it_on_an_earlier_day(repo):
+    assert fix(repo.store(MARCH_10, a=note("a", "It broke yesterday.", modified="2026-03-02T10:00:00.000Z"))) is None
+
+
+def test_the_description_is_checked_and_session_logs_are_not(repo):
+    repo.store(a=note("a", description='"It broke yesterday"'), log=note("log", "It broke yesterday.", "session"))
+    assert [(f.path, f.location.line) for f in repo.findings("relative-date")] == [("memory/a.md", 3)]
