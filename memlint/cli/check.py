@@ -24,7 +24,9 @@ _NO_MEMORY = "No memory was found. `memlint init` starts one, and `--store DIR` 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path())
 @click.option("--staged", is_flag=True, help="List only what the staged changes introduce.")
-@click.option("--since", metavar="REF", help="List only what was introduced since the merge base with REF.")
+@click.option(
+    "--since", "since_ref", metavar="REF", help="List only what was introduced since the merge base with REF."
+)
 @click.option("--fix", is_flag=True, help="Apply the safe fixes to the work tree. Nothing is staged.")
 @click.option("--unsafe", is_flag=True, help="With --fix or --diff: also the fixes that guess.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and write nothing.")
@@ -36,7 +38,7 @@ def check(
     workspace: Workspace,
     paths: tuple[str, ...],
     staged: bool,
-    since: str | None,
+    since_ref: str | None,
     fix: bool,
     unsafe: bool,
     diff: bool,
@@ -51,10 +53,10 @@ def check(
       memlint check --fix memory/a.md      mend one note
       memlint check --since origin/main    what this branch brings
     """
-    if staged and since is not None:
+    if staged and since_ref is not None:
         raise click.UsageError("--staged and --since can't be used together.")
     selected = [workspace.relative(path) for path in paths]
-    base = require_git(workspace, "--since").merge_base(since) if since is not None else None
+    base = require_git(workspace, "--since").merge_base(since_ref) if since_ref is not None else None
 
     def examine(memory: Memory) -> Report:
         return check_change(workspace, memory.snapshot, [base], selected) if base else check_all(memory, selected)

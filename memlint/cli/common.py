@@ -31,7 +31,12 @@ def with_workspace(command: Callback) -> Callback:
     @click.option("--today", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Judge ages as of this day.")
     @wraps(command)
     def callback(stores: tuple[Path, ...], today: datetime | None, no_cache: bool = False, **options: Any) -> Any:
-        workspace = Workspace.find(stores=stores, today=today.date() if today else None, cached=not no_cache)
+        day = today.date() if today else None
+        # A commit is the project's own, wherever its memory is.
+        if not stores and (options.get("staged") or options.get("since_ref") is not None):
+            workspace = Workspace.here(today=day, cached=not no_cache)
+        else:
+            workspace = Workspace.find(stores=stores, today=day, cached=not no_cache)
         with progress_bar() as workspace.progress:
             return workspace.run(lambda workspace: command(workspace, **options))
 

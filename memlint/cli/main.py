@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import NoReturn
 
 import click
@@ -15,8 +16,30 @@ from memlint.errors import MemlintError
 
 # Job -> command -> its module in this package, which is imported only when that command runs.
 COMMANDS = {
-    "Set up": {"init": "setup", "doctor": "setup", "uninstall": "setup"},
+    "Set up": {"init": "setup", "link": "link", "doctor": "setup", "uninstall": "setup"},
     "Check": {"check": "check", "rule": "rule", "status": "status"},
+    "Write": {
+        "add": "write",
+        "verify": "write",
+        "mv": "write",
+        "merge": "write",
+        "archive": "write",
+        "restore": "write",
+        "ingest": "ingest",
+        "curate": "curate",
+    },
+    "Audit": {"log": "audit", "blame": "audit", "show": "audit", "review": "review"},
+    "Share": {"sync": "sync"},
+    "Recall": {
+        "route": "route",
+        "search": "search",
+        "sql": "sql",
+        "index": "search",
+        "transcript": "search",
+        "forget": "search",
+    },
+    "Look": {"report": "report"},
+    "Called by programs": {"hook": "agent", "mcp": "agent", "merge-driver": "sync"},
 }
 _INTERRUPTED = 130
 _CLOSED_PIPE = 141
@@ -28,7 +51,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = next((commands[cmd_name] for commands in COMMANDS.values() if cmd_name in commands), None)
-        return getattr(import_module(f"memlint.cli.{module}"), cmd_name.replace("-", "_")) if module else None
+        if module is None or find_spec(f"memlint.cli.{module}") is None:
+            return None
+        return getattr(import_module(f"memlint.cli.{module}"), cmd_name.replace("-", "_"), None)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

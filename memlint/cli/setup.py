@@ -43,7 +43,7 @@ def init(folder: Path, team: bool, stores: tuple[Path, ...], output: str) -> Non
 @with_workspace
 def doctor(workspace: Workspace, output: str) -> None:
     """Say whether commits are really gated."""
-    diagnoses = diagnose(workspace)
+    diagnoses = diagnose(workspace.project)
     healthy = all(diagnosis.state != FAIL for diagnosis in diagnoses)
     show(output, lambda: doctor_text(diagnoses), lambda: {"ok": healthy, "checks": diagnoses})
     sys.exit(int(not healthy))
@@ -53,7 +53,7 @@ def doctor(workspace: Workspace, output: str) -> None:
 @format_option()
 def uninstall(output: str) -> None:
     """Take memlint's hooks out again. Notes and config stay."""
-    workspace = Workspace.find()
+    workspace = Workspace.here()
     undone = gate.uninstall(require_git(workspace, "uninstall"))
     workspace.cache.discard()
     workspace.worktree_cache.discard()

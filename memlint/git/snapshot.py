@@ -6,7 +6,7 @@ import os
 import posixpath
 import re
 import stat
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -40,6 +40,7 @@ class Snapshot:
         self.loose: dict[str, bytes] = {}  # contents that git doesn't have, by id
         self._listed: dict[str, str] = {}  # for each path changed since the listing, its id then
         self._moves: dict[str, str] = {}  # new path -> old path
+        self._wanted: Callable[[str], bool] | None = None
         self._git_diffs: dict[str | None, list[Change]] = {}  # from a commit to the listing
         self._changes: dict[str | None, list[Change]] = {}
 
@@ -102,6 +103,14 @@ class Snapshot:
             later._put(path, "" if data is None else later._keep(data))
         return later
 
+    def only(self, wanted: Callable[[str], bool]) -> Snapshot:
+        """A copy in which the other files don't exist, and never changed."""
+        part = self._copy()
+        part.files = {path: blob for path, blob in self.files.items() if wanted(path)}
+        part.symlinks = set(filter(wanted, self.symlinks))
+        part._wanted = wanted
+        return part
+
     def _compare(self, commit: str | None) -> list[Change]:
         if commit is None or self.repository is None:
             return [Change(path, "", blob) for path, blob in self.files.items()]
@@ -113,6 +122,8 @@ class Snapshot:
             )
         listed = self._git_diffs[commit]
         old = self._listed | {c.path: "" for c in listed} | {c.old_path: c.old for c in listed}
+        if self._wanted:
+            old = {path: blob for path, blob in old.items() if self._wanted(path)}
         deleted = {path: blob for path, blob in old.items() if blob and path not in self.files}
         sources = {c.path: c.source for c in listed if c.source} | self._moves
         by_content = {blob: path for path, blob in deleted.items()}
@@ -130,7 +141,7 @@ class Snapshot:
     def _copy(self) -> Snapshot:
         copy = Snapshot(self.root, self.repository, self.commit)
         copy.files, copy._listed, copy._moves = dict(self.files), dict(self._listed), dict(self._moves)
-        copy.symlinks, copy.submodules = set(self.symlinks), self.submodules
+        copy.symlinks, copy.submodules, copy._wanted = set(self.symlinks), self.submodules, self._wanted
         copy._blobs, copy.loose, copy._git_diffs = self._blobs, self.loose, self._git_diffs
         return copy
 

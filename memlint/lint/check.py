@@ -44,6 +44,10 @@ def check_change(workspace: Workspace, snapshot: Snapshot, parents: Sequence[str
     try:
         linter = Linter(workspace.memory(snapshot))
         memory = linter.memory
+        changes = memory.snapshot.changes_since(parents[0] if parents else None)
+        # In a merge, only what differs from every parent is this commit's doing.
+        others = [{change.path for change in memory.snapshot.changes_since(parent)} for parent in parents[1:]]
+        memory.changes = [change for change in changes if all(change.path in paths for paths in others)]
         touched = touches_memory(memory, changes)
     except ConfigError:
         if touches_memory(Memory(workspace, snapshot, workspace.today, Config()), changes):

@@ -43,6 +43,7 @@ def _new_since(linter: Linter, verdicts: list[Verdict], parent: str) -> list[Ver
     rules = {verdict.rule for verdict in verdicts}
     then = _last_committed(after, parent) if rules & _BY_THE_CLOCK else after.today
     before = Memory(after.workspace, after.snapshot.undo(changes), then, after.config)
+    before.changes = []
     renamed = {change.source: change.path for change in changes if change.source}
     edited = {change.path for change in changes if change.old != change.new}
 

@@ -102,6 +102,8 @@ class Draft:
         inside = not Path(path).is_absolute() and not {"..", ".git"} & set(path.lower().replace("\\", "/").split("/"))
         if not inside or location.resolve() != snapshot.root.resolve() / path:
             raise Refused(f"{path} is behind a symlink or outside the repository, so memlint won't write to it.")
+        if not self.base.workspace.sees(path):
+            raise Refused(f"{path} belongs to another scope than this project's.")
         try:
             data = read_file(location)
         except OSError as error:

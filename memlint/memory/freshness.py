@@ -8,7 +8,7 @@ from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.memory.facts import Note, is_dated
-from memlint.memory.layout import NOTE
+from memlint.memory.layout import NOTE, SOURCE
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
@@ -21,6 +21,13 @@ _CLOSED = ("resolved", "superseded")
 # Each commit to cited code costs a little. The floor keeps busy code from making a young note stale.
 _COST_OF_A_COMMIT = 0.95
 CODE_FLOOR = 0.7
+_BEHIND = 0.45  # a page that is behind its sources is stale at any age
+
+
+class Filing(NamedTuple):
+    path: str
+    day: date
+    page_id: str  # the start of the page's content id at that moment
 
 
 class Freshness(NamedTuple):
@@ -29,6 +36,7 @@ class Freshness(NamedTuple):
     half_life: int | None  # None: it doesn't decay
     since: date | None  # the later of its last real edit and `verified`
     changed_code: dict[str, int]  # the cited files that changed since, and in how many commits
+    new_sources: tuple[str, ...] = ()  # filed since, and bearing on it
 
     @property
     def is_stale(self) -> bool:
@@ -81,15 +89,35 @@ def freshness(memory: Memory, path: str) -> Freshness:
     cited = (cited for cited, _, _ in memory.references[path].cited if cited in memory.snapshot.files)
     changed = {file: count for file in cited if (count := memory.past.commits_since(file, confirmed))}
     value = 0.5 ** (age / life) * max(CODE_FLOOR, _COST_OF_A_COMMIT ** sum(changed.values())) if life else 1.0
-    return Freshness(value, age, life, date.fromordinal(confirmed), changed)
+    sources = tuple(
+        source.path for source in memory.filings.get(path, ()) if _is_behind(memory, path, confirmed, source)
+    )
+    return Freshness(value * (_BEHIND if sources else 1), age, life, date.fromordinal(confirmed), changed, sources)
+
+
+def _is_behind(memory: Memory, path: str, confirmed: int, source: Filing) -> bool:
+    day = source.day.toordinal()
+    # Within the day of filing, only a change to the page shows that it came later.
+    return confirmed < day or (confirmed == day and memory.snapshot.files[path].startswith(source.page_id))
+
+
+def filings(memory: Memory) -> dict[str, list[Filing]]:
+    """For each page, the sources that bear on it. A source lists them as `bears_on: {path: content id}`."""
+    found: dict[str, list[Filing]] = {}
+    for source, note in memory.with_role(SOURCE).items():
+        pages, day = note.fields.get("bears_on"), note.day("ingested")
+        for page, page_id in pages.items() if isinstance(pages, dict) else ():
+            if day and (current := page if page in memory.notes else memory.past.successor(page)):
+                found.setdefault(current, []).append(Filing(source, day, str(page_id)))
+    return found
 
 
 def may_be_stale(memory: Memory, notes: Mapping[str, Note]) -> list[str]:
     """Leave out the notes that are too young to be stale, however much their code has changed."""
     decays = [life for life in HALF_LIVES.values() if life]
     cutoff = memory.today.toordinal() - min(decays) * math.log(STALE / CODE_FLOOR, 0.5)
-    edits = memory.past.last_edits
-    return [path for path, note in notes.items() if note.fields or (edits[path][0] or 0) < cutoff]
+    edits, behind = memory.past.last_edits, memory.filings
+    return [path for path, note in notes.items() if note.fields or path in behind or (edits[path][0] or 0) < cutoff]
 
 
 def expiry(memory: Memory, path: str) -> date | None:

@@ -108,7 +108,9 @@ class Graph:
     def _existing(self, path: str) -> str | None:
         snapshot = self._memory.snapshot
         real = snapshot.follow(path)
-        if real is None or any(f"{real}/".startswith(f"{module}/") for module in snapshot.submodules):
+        if real is None or not self._memory.workspace.sees(f"{real}/"):
+            return ELSEWHERE
+        if any(f"{real}/".startswith(f"{module}/") for module in snapshot.submodules):
             return ELSEWHERE
         for form in dict.fromkeys((real, unicodedata.normalize("NFC", real), unicodedata.normalize("NFD", real))):
             if form in self._files or form == "." or form in snapshot.folders:

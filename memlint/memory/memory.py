@@ -12,12 +12,24 @@ from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot
 from memlint.memory.config import Config, load_config
 from memlint.memory.facts import ANCHORS, NOTES, REFERENCES, SIGNATURES, Note, References
-from memlint.memory.layout import IMPORTED, LIVE, Layout, Place, Store, find_layout, is_markdown
+from memlint.memory.layout import (
+    HOST_INDEX,
+    IMPORTED,
+    LIVE,
+    MEMORY,
+    Layout,
+    Place,
+    Store,
+    find_layout,
+    is_markdown,
+    scope_of,
+)
 from memlint.memory.loading import HostFiles
 from memlint.memory.tables import Extractor, Tables, open_document
 from memlint.notes.document import Document
 
 if TYPE_CHECKING:
+    from memlint.memory.freshness import Filing
     from memlint.memory.graph import Graph
     from memlint.memory.past import Past
     from memlint.memory.similarity import Similarity
@@ -30,7 +42,7 @@ T = TypeVar("T", bound=tuple[object, ...])
 class Memory:
     def __init__(self, workspace: Workspace, snapshot: Snapshot, today: date, config: Config | None = None) -> None:
         self.workspace = workspace
-        self.snapshot = snapshot
+        self.snapshot = snapshot.only(workspace.sees) if workspace.scope else snapshot  # the one scope filter
         self.today = today
         self.config = config or load_config(snapshot, workspace.cache)
         self._ignored: dict[str, bool] = {}
@@ -64,6 +76,11 @@ class Memory:
         """What this snapshot changes against HEAD."""
         repository = self.workspace.repository
         return self.snapshot.changes_since(repository.head if repository else None)
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """The change that is being judged. It is `pending`, unless a comparison sets another."""
+        return self.pending
 
     @cached_property
     def tables(self) -> Tables:
@@ -105,6 +122,23 @@ class Memory:
         from memlint.memory.similarity import compare_stores
 
         return compare_stores(self)
+
+    @cached_property
+    def filings(self) -> dict[str, list[Filing]]:
+        from memlint.memory.freshness import filings
+
+        return filings(self)
+
+    def home(self, common: bool = False) -> Store:
+        """The store that new notes go to: the linked scope's, or the top level's. It may not exist yet."""
+        base = "" if common else self.workspace.base
+        own = [store for store in self.stores if self.workspace.stores or store.scope == scope_of(base)]
+        # A subagent's store is its own, and a wiki is for longer pages.
+        usable = [store for store in own if self.workspace.stores or "agent-memory" not in store.root]
+        best = min(usable, key=lambda store: (store.profile != MEMORY, store.root.count("/"), store.root), default=None)
+        if best and (best.profile == MEMORY or self.workspace.stores):
+            return best
+        return Store(f"{base}memory", MEMORY, f"{base}memory/{HOST_INDEX}")
 
     def with_role(self, *roles: str) -> dict[str, Note]:
         places = self.places

@@ -75,7 +75,8 @@ class Past:
     def gone(self) -> set[str]:
         """The paths that were tracked once, and aren't now."""
         removed = {change.old_path for change in self._pending.values() if change.source or not change.new}
-        return (removed | self._history.removed.keys()) - self._memory.snapshot.files.keys()
+        gone = (removed | self._history.removed.keys()) - self._memory.snapshot.files.keys()
+        return set(filter(self._memory.workspace.sees, gone))
 
     def successor(self, path: str) -> str | None:
         """What a renamed file is called now."""
@@ -110,7 +111,7 @@ class Past:
         sides = (sides[0] if before else "\0", sides[1] if after else "\0")
         current = _joined(text)
         for version in self.versions(path):
-            older = self._document(version.old) if version.old else Document(path, b"")
+            older = self.document(version.old) if version.old else Document(path, b"")
             if older is None:
                 return None
             previous = _joined(older.text)
@@ -128,7 +129,7 @@ class Past:
         """Whether another file that changed at the same time already held the words."""
         pending = [change.old for change in self._pending.values() if is_markdown(change.path)]
         replaced = self._history.replaced_in(version.commit) if version.commit else pending
-        documents = filter(None, map(self._document, replaced))
+        documents = filter(None, map(self.document, replaced))
         return any(passage in text for text in (_joined(d.text) for d in documents) for passage in passages)
 
     def _is_day_of_writing(self, version: Version) -> bool:
@@ -160,17 +161,17 @@ class Past:
         return None, False
 
     def _gist(self, blob: str) -> _Gist | None:
-        if (document := self._document(blob)) is None:
+        if (document := self.document(blob)) is None:
             return None
         fields = document.header.fields
         wording = words(re.sub(_NOT_WORDING, " ", f"{fields.get('description', '')}\n{document.body}"))
         return _Gist(wording, fields.get("modified"))
 
     def _name_in(self, blob: str) -> str:
-        document = self._document(blob)
+        document = self.document(blob)
         return str(document.header.fields.get("name") or "") if document else ""
 
-    def _document(self, blob: str) -> Document | None:
+    def document(self, blob: str) -> Document | None:
         """A version by its content id. None if the clone lacks it, or it can't be read."""
         data = self._memory.snapshot.loose.get(blob)
         if data is None and blob and self._history.blobs:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zlib import crc32
 
 from memlint.git import repository as git
 from memlint.memory.config import CONFIG_FILE
-from memlint.memory.layout import HOST_INDEX, MEMORY, SCOPES, Store
+from memlint.memory.settings import data_folder, folder_key
 from memlint.memory.workspace import Workspace
 from memlint.notes.words import slugify
 
@@ -22,29 +20,18 @@ if TYPE_CHECKING:
 _SCOPE_SETTING = "memlint.personalScope"
 
 
-def data_folder() -> Path:
-    """Where memlint keeps what belongs to the user, and is no cache."""
-    import platformdirs
-
-    return platformdirs.user_data_path("memlint", appauthor=False)
-
-
-def personal_workspace(project: Workspace) -> Workspace:
-    """It may not exist yet: the first write makes it."""
-    root = data_folder().resolve() / "personal"
+def personal_workspace(workspace: Workspace) -> Workspace:
+    """The personal repository, scoped to the workspace's project. It may not exist yet: the first write makes it."""
+    project, root = workspace.project, data_folder().resolve() / "personal"
     # Only its own repository counts, not one around the home folder.
-    return Workspace(root, git.discover(root) if (root / ".git").exists() else None, today=project.today)
-
-
-def personal_store(project: Workspace) -> Store:
-    """The part of the personal repository that belongs to this project."""
-    root = f"{SCOPES}/{_scope(project)}/memory"
-    return Store(root, MEMORY, f"{root}/{HOST_INDEX}")
+    repository = git.discover(root) if (root / ".git").exists() else None
+    cached = workspace.cache.folder is not None
+    return Workspace(root, repository, today=workspace.today, cached=cached, scope=_scope(project), project=project)
 
 
 def personal_draft(draft: Draft) -> Draft:
     """A draft of the personal repository, saved together with the project's."""
-    project = draft.base.workspace
+    project = draft.base.workspace.project
     workspace = personal_workspace(project)
     personal = draft.beside(workspace)
 
@@ -67,7 +54,8 @@ def move_to_personal(draft: Draft, path: str) -> Path:
     from memlint.notes.links import unlink
 
     note, data = draft.memory.notes[path], draft.document(path).data
-    personal, store = personal_draft(draft), personal_store(draft.base.workspace)
+    personal = personal_draft(draft)
+    store = personal.base.home()
     name = posixpath.basename(path)[:-3]
     names = (f"{store.prefix}{name}{f'-{number}' if number > 1 else ''}.md" for number in count(1))
     new_path = next(candidate for candidate in names if personal.read(candidate) in (None, data))
@@ -91,4 +79,4 @@ def _scope(project: Workspace) -> str:
     if repository and (url := repository.config("remote.origin.url")):
         return slugify(" ".join(re.split(r"[/:\\]", url.rstrip("/").removesuffix(".git").rpartition("@")[2])[-2:]))
     home = repository.common_dir.parent if repository else project.root
-    return slugify(f"{home.name[:40]} {crc32(os.fsencode(home)):08x}")
+    return slugify(folder_key(home))

@@ -1,7 +1,8 @@
 """A note's freshness is under 0.5: nobody has edited or verified it for a half-life.
 
 Facts about work in progress go out of date in weeks, and the agent can't tell. Age comes from git: a rename, a
-reformat or a sweep over many notes is no edit. Commits to the code that a note cites lower its freshness further.
+reformat or a sweep over many notes is no edit. Commits to the code that a note cites lower its freshness further,
+and a page is stale from when `ingest` files a source that bears on it.
 It also reports an `open` item untouched for a half-life, a `verified` date in the future, and instructions that
 nobody has reviewed for 30 logged sessions.
 
@@ -60,6 +61,8 @@ def check(memory: Memory) -> Iterator[Fault]:
 
 
 def _explain(fresh: Freshness, is_open: bool) -> str:
+    if fresh.new_sources:
+        return f"The page is behind its sources: {some(list(fresh.new_sources))} came in after it was last checked."
     opening = "This item has been open and untouched" if is_open else "Nobody has edited or verified this"
     message = f"{opening} since {fresh.since} ({fresh.age} days; its half-life is {fresh.half_life})."
     if fresh.changed_code:

@@ -49,7 +49,9 @@ def initialise(folder: Path, team: bool = False, stores: tuple[Path, ...] = ()) 
         repository = git.create(folder)
     assert repository is not None
     is_new = is_empty and repository.head is None
-    named = Workspace.find(folder, stores=[Path.cwd() / store for store in stores])
+    named = (
+        Workspace.find(folder, stores=[Path.cwd() / store for store in stores]) if stores else Workspace.here(folder)
+    )
     if named.root != repository.root:
         raise MemlintError(f"--store must name a folder inside {repository.root}.")
 
@@ -65,7 +67,7 @@ def initialise(folder: Path, team: bool = False, stores: tuple[Path, ...] = ()) 
     installed = gate.install(repository)
     problem = _first_commit(repository, written) if is_new else None
 
-    memory = Workspace.find(repository.root).memory()
+    memory = Workspace.here(repository.root).memory()
     sizes = Counter(place.store for place in memory.places.values())
     return Initialised(
         root=repository.root,
