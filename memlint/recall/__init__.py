@@ -1,0 +1,1 @@
+"""Getting memory back: routing, search and SQL."""

@@ -1,0 +1,102 @@
+"""The full-text index of a memory's files, which `route` and `search` share.
+
+    files (id, path, content, role)       `content` is the content id, so only what changed is indexed again
+    texts (title, summary, body)          FTS5, with `files.id` as its rowid
+
+It holds words and not the text as written: take snippets from `Memory.document`.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
+
+from memlint.memory.layout import EVERY_ROLE
+from memlint.notes.edits import decode
+from memlint.recall.query import TOKENIZER, any_of, indexable
+
+if TYPE_CHECKING:
+    from memlint.memory.memory import Memory
+
+_SCHEMA = f"""
+    create table if not exists state (listing blob);
+    create table if not exists files (id integer primary key, path blob, content text, role text);
+    create virtual table if not exists texts using fts5(title, summary, body, tokenize = "{TOKENIZER}");
+"""
+_PROGRESS_STEP = 200
+
+
+class Weights(NamedTuple):
+    """What a word counts for in each part of a file."""
+
+    title: float = 4.0  # its file name, `name` and title
+    summary: float = 2.0  # its description, tags and aliases
+    body: float = 1.0  # the whole file
+
+
+class Hit(NamedTuple):
+    path: str
+    score: float  # BM25: above zero, and higher is better
+
+
+class TextIndex:
+    """Opening it brings it up to date with `memory`."""
+
+    def __init__(self, memory: Memory) -> None:
+        workspace = memory.workspace
+        # Each scope has its own index, so that not even a word's rarity crosses from another.
+        view = crc32(ascii((workspace.scope, workspace.stores)).encode())
+        self._memory = memory
+        self.database = workspace.worktree_cache.connect(f"text-{view:08x}", _SCHEMA)
+        self._catch_up()
+
+    def search(
+        self,
+        terms: Iterable[str],
+        roles: Collection[str] = EVERY_ROLE,
+        limit: int | None = None,
+        weights: Weights | None = None,
+    ) -> list[Hit]:
+        """The files that hold any of the terms (see `query.terms`), best first."""
+        query = f"""
+            select path, -bm25(texts, ?, ?, ?) as score from texts cross join files on files.id = texts.rowid
+            where texts match ? and role in ({", ".join("?" * len(roles))}) order by score desc, path limit ?
+        """
+        values = (*(weights or Weights()), any_of(terms), *roles, -1 if limit is None else limit)
+        hits = (Hit(os.fsdecode(path), score) for path, score in self.database.execute(query, values))
+        # Another process may have indexed a newer file since.
+        return [hit for hit in hits if hit.path in self._memory.places]
+
+    def _catch_up(self) -> None:
+        files, places = self._memory.snapshot.files, self._memory.places
+        listing = os.fsencode("\0".join([f"{files[path]} {place.role} {path}" for path, place in places.items()]))
+        if self.database.execute("select 1 from state where listing = ?", (listing,)).fetchone():
+            return
+        wanted = {(path, files[path], places[path].role) for path in self._memory.notes}
+        with self.database as database:
+            database.execute("begin immediate")
+            rows = database.execute("select id, path, content, role from files")
+            held = {(os.fsdecode(path), content, role): number for number, path, content, role in rows}
+            gone = [(number,) for file, number in held.items() if file not in wanted]
+            database.executemany("delete from files where id = ?", gone)
+            database.executemany("delete from texts where rowid = ?", gone)
+            for path, columns in self._read(sorted(path for path, _, _ in wanted - held.keys())):
+                file = (os.fsencode(path), files[path], places[path].role)
+                number = database.execute("insert into files values (null, ?, ?, ?)", file).lastrowid
+                database.execute(
+                    "insert into texts (rowid, title, summary, body) values (?, ?, ?, ?)", (number, *columns)
+                )
+            database.execute("delete from state")
+            database.execute("insert into state values (?)", (listing,))
+
+    def _read(self, paths: list[str]) -> Iterator[tuple[str, list[str]]]:
+        memory, progress = self._memory, self._memory.workspace.progress
+        for done, (path, data) in enumerate(zip(paths, memory.snapshot.read_many(paths), strict=True), 1):
+            note = memory.notes[path]
+            title = " ".join(dict.fromkeys([path.rpartition("/")[2][:-3], note.name, note.title]))
+            summary = " ".join([note.description, *note.listed("tags"), *note.listed("aliases")])
+            yield path, [indexable(text) for text in (title, summary, decode(data or b""))]
+            if progress and (done % _PROGRESS_STEP == 0 or done == len(paths)):
+                progress("Indexing notes", done, len(paths))
