@@ -1,0 +1,1 @@
+"""What history says about memory: its events, who wrote what, and what a change will make the agent believe."""

@@ -1,0 +1,116 @@
+"""`blame`: who wrote each statement of a note."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from memlint.audit.actions import ADDED, RESTORED
+from memlint.audit.events import Event
+from memlint.audit.lineage import Merge, blob_at, lineage, merges_of
+from memlint.audit.statements import Statement, statements
+from memlint.errors import MemlintError
+from memlint.memory.memory import Memory
+from memlint.notes.limits import Unreadable
+
+# Emphasis, quoting, list markers and the place of a linked note can change without anything new being said.
+_FORM = re.compile(r"^(?:[-+>#]+ |\d+[.)] )+|[*`\"']|(?<=\]\()[^():]*(?=\))|(?<=\[\[)[^\[\]]*(?=\]\])")
+_MAX_MERGES = 10  # how far a statement is followed from one merged note into another
+
+COMMITTED, UNCOMMITTED, UNKNOWN = "committed", "uncommitted", "unknown"
+
+
+class Origin(NamedTuple):
+    state: str
+    commit: str | None = None
+    date: date | None = None
+    author: str | None = None
+    session: str | None = None
+    path: str | None = None  # where it was written
+
+
+class Blamed(NamedTuple):
+    line: int
+    text: str
+    origin: Origin
+
+
+def blame(memory: Memory, path: str) -> list[Blamed]:
+    if path not in memory.snapshot.files:
+        raise MemlintError(f"{path} was deleted. `memlint log {path}` says when, and `memlint show` what it held.")
+    try:
+        current = statements(memory.document(path))
+    except Unreadable as error:
+        raise MemlintError(f"{path} can't be read: {error}.") from None
+    reader = _Reader(memory)
+    wanted = set(map(_gist, current))
+    committed = next((change.old for change in memory.pending if change.path == path), memory.snapshot.files[path])
+    story = lineage(memory, path)
+    at_head = reader.gists(committed)
+    fresh = set() if at_head is None else wanted - at_head
+    origins = dict.fromkeys(fresh, Origin(UNCOMMITTED)) | reader.origins(story, wanted - fresh, _MAX_MERGES)
+    if wanted - origins.keys():
+        paths = list({path, *(event.path for event in story)})
+        origins = reader.origins_in_merges(merges_of(memory, paths), paths) | origins
+    return [Blamed(said.line, said.text, origins.get(_gist(said), Origin(UNKNOWN))) for said in current]
+
+
+class _Reader:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._gists: dict[str, set[str] | None] = {"": set()}
+
+    def origins(self, story: list[Event], wanted: set[str], depth: int) -> dict[str, Origin]:
+        """Each statement is the work of the latest change that brought it in."""
+        found: dict[str, Origin] = {}
+        for event, old, new in self._versions(story):
+            if len(found) == len(wanted):
+                break
+            before, after = self.gists(old), self.gists(new)
+            if before is None or after is None:
+                break
+            brought = (after - before) & (wanted - found.keys())
+            origin = Origin(COMMITTED, event.commit, event.date, event.author, event.session, event.path)
+            found |= dict.fromkeys(brought, origin)
+            for loser in event.merged_from if depth and brought else ():
+                found |= self.origins(lineage(self._memory, loser), brought, depth - 1)
+        return found
+
+    def origins_in_merges(self, merges: list[Merge], paths: list[str]) -> dict[str, Origin]:
+        """What was written while a conflict was being resolved."""
+        found: dict[str, Origin] = {}
+        for commit, day, author in merges:
+            for path in paths:
+                merged, *sides = (self._gists_at(f"{commit}{parent}", path) for parent in ("", "^1", "^2"))
+                found = (
+                    dict.fromkeys(merged.difference(*sides), Origin(COMMITTED, commit, day, author, None, path)) | found
+                )
+        return found
+
+    def gists(self, blob: str) -> set[str] | None:
+        """None if the clone lacks that version, or it can't be read."""
+        if blob not in self._gists:
+            document = self._memory.past.document(blob)
+            try:
+                self._gists[blob] = set(map(_gist, statements(document))) if document else None
+            except Unreadable:
+                self._gists[blob] = None
+        return self._gists[blob]
+
+    def _gists_at(self, revision: str, path: str) -> set[str]:
+        return self.gists(blob_at(self._memory, revision, path) or "") or set()
+
+    def _versions(self, story: list[Event]) -> Iterator[tuple[Event, str, str]]:
+        """Each event with the content ids before and after it. To restore a note is not to write it."""
+        query = "select old, new from changes where commit_id = ? and path = ?"
+        database = self._memory.workspace.history.database
+        for event in (event for event in story if event.action != RESTORED):
+            old, _ = database.execute(query, (event.commit, event.old_path or event.path)).fetchone()
+            _, new = database.execute(query, (event.commit, event.path)).fetchone()
+            yield event, "" if event.action == ADDED else old, new
+
+
+def _gist(statement: Statement) -> str:
+    return _FORM.sub("", statement.exact).strip() or statement.exact

@@ -1,0 +1,84 @@
+"""The little that events need to know of each version and commit. It never changes, so it is worked out once."""
+
+from __future__ import annotations
+
+import json
+import marshal
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from memlint.git.repository import Repository
+from memlint.git.trailers import origins
+from memlint.memory.facts import text_field
+from memlint.memory.tables import open_document
+from memlint.memory.workspace import Workspace
+from memlint.notes.fields import as_list
+from memlint.notes.limits import Unreadable
+from memlint.notes.secrets import mask
+
+BODY = "body"
+_SCHEMA = "create table if not exists digests (id text primary key, data blob) without rowid;"
+
+
+class Digest(NamedTuple):
+    name: str = ""
+    type: str = ""
+    status: str = ""
+    session: str = ""  # the host's `originSessionId`
+    supersedes: tuple[str, ...] = ()
+    parts: Mapping[str, int] = {}  # a checksum for each field, and for the body
+
+    def differences(self, other: Digest) -> tuple[str, ...]:
+        """The fields whose values differ. Empty if the clone lacks either version."""
+        if not (self.parts and other.parts):
+            return ()
+        return tuple(key for key in {**self.parts, **other.parts} if self.parts.get(key) != other.parts.get(key))
+
+
+class Digests:
+    def __init__(self, workspace: Workspace, repository: Repository) -> None:
+        self._repository = repository
+        self._history = workspace.history
+        self._database = workspace.cache.connect("audit", _SCHEMA)
+
+    def of_versions(self, blobs: Collection[str]) -> dict[str, Digest]:
+        """A version that the clone lacks is left out."""
+        return {blob: Digest(*row) for blob, row in self._remembered(blobs, self._read).items()}
+
+    def of_commits(self, commits: Collection[str]) -> dict[str, tuple[str, str]]:
+        """Each author's email, and agent session."""
+        return self._remembered(commits, lambda missing: origins(self._repository, missing))
+
+    def _remembered(self, ids: Collection[str], compute: Callable[[list[str]], Mapping[str, Any]]) -> dict[str, Any]:
+        query = "select id, data from digests where id in (select value from json_each(?))"
+        found = {key: marshal.loads(data) for key, data in self._database.execute(query, (json.dumps(list(ids)),))}
+        if missing := [key for key in ids if key not in found]:
+            computed = compute(missing)
+            with self._database as database:
+                rows = ((key, marshal.dumps(value)) for key, value in computed.items())
+                database.executemany("replace into digests values (?, ?)", rows)
+            found |= computed
+        return found
+
+    def _read(self, blobs: list[str]) -> dict[str, tuple[Any, ...]]:
+        assert self._history.blobs is not None
+        contents = zip(blobs, self._history.blobs.read(blobs), strict=True)
+        return {blob: tuple(_digest(data)) for blob, data in contents if data is not None}
+
+
+def _digest(data: bytes) -> Digest:
+    try:
+        document = open_document("", data)
+        fields = document.header.fields
+    except Unreadable:
+        return Digest(parts={BODY: crc32(data)})
+    parts = {key: _checksum(json.dumps(value, sort_keys=True)) for key, value in fields.items()}
+    name, kind, status, session = (text_field(fields, key) for key in ("name", "type", "status", "originSessionId"))
+    supersedes = tuple(as_list(fields.get("supersedes")))
+    return Digest(mask(name), kind, status, session, supersedes, parts | {BODY: _checksum(document.body)})
+
+
+def _checksum(text: str) -> int:
+    """Of the text, however it is wrapped."""
+    return crc32(" ".join(text.split()).encode())

@@ -1,0 +1,205 @@
+"""Memory's history as events."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from datetime import date
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from memlint.audit.actions import ADDED, ARCHIVED, MERGED, RESTORED, Step, action_of, merges_in, steps_of
+from memlint.audit.digests import Digests
+from memlint.git.log import Change
+from memlint.git.snapshot import Snapshot
+from memlint.memory.history import storable
+from memlint.memory.layout import ARCHIVE, Place, find_layout, is_markdown
+from memlint.memory.memory import Memory
+from memlint.notes.secrets import mask
+
+_FIRST_BATCH, _LARGEST_BATCH = 32, 2048  # commits: few for a caller that wants the latest, many for one that wants all
+
+
+class Event(NamedTuple):
+    commit: str
+    date: date  # in the author's time zone
+    author: str
+    action: str  # one of `actions.ACTIONS`
+    path: str  # after the commit; for a deleted note, before it
+    old_path: str | None  # where it moved from
+    name: str
+    type: str
+    role: str  # as in `memory.layout`; empty for a file that was not yet memory
+    fields: tuple[str, ...]  # those that changed, and "body"
+    merged_into: str | None
+    merged_from: tuple[str, ...]
+    session: str | None  # the agent's
+    email: str
+    subject: str  # empty if the commit also touches a scope that is out of sight
+
+
+class Filter(NamedTuple):
+    """Which events are wanted. An empty part lets all pass."""
+
+    since: date | None = None
+    until: date | None = None
+    author: str = ""  # part of a name or an email
+    types: Collection[str] = ()
+    actions: Collection[str] = ()
+    session: str = ""  # an id, or its start
+
+    def passes(self, event: Event) -> bool:
+        return (
+            (self.since or date.min) <= event.date <= (self.until or date.max)
+            and (not self.author or self.author.casefold() in f"{event.author} <{event.email}>".casefold())
+            and (not self.types or event.type in self.types)
+            and (not self.actions or event.action in self.actions)
+            and (not self.session or f",{self.session}" in f",{event.session or ''}")
+        )
+
+
+class _Commit(NamedTuple):
+    id: str
+    day: int
+    author: str
+    subject: str
+
+
+def events(memory: Memory, wanted: Filter | None = None) -> Iterator[Event]:
+    """Committed events, newest first. They are worked out as they are asked for, so the first few cost little."""
+    wanted = wanted or Filter()
+    return filter(wanted.passes, Chronicle(memory).between(wanted.since or date.min, wanted.until or date.max))
+
+
+class Chronicle:
+    """Turns commits into events. Where a shallow clone is cut off nothing is known, so no event is made up."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._workspace = memory.workspace
+        self._history = memory.workspace.history
+
+    def between(self, since: date, until: date) -> Iterator[Event]:
+        commits = self._commits("day between ? and ? order by time desc,", since.toordinal(), until.toordinal())
+        return self._events(commits)
+
+    def touching(self, path: str) -> list[Event]:
+        """What happened at one path, children before their parents."""
+        commits = self._commits("id in (select commit_id from changes where path = ?) order by", storable(path))
+        return list(self._events(commits, path))
+
+    def _commits(self, selection: str, *values: object) -> Iterator[_Commit]:
+        query = f"select id, day, author, subject from commits where not boundary and {selection} generation desc, id"
+        return map(_Commit._make, self._history.database.execute(query, values).fetchall())
+
+    def _events(self, commits: Iterator[_Commit], path: str | None = None) -> Iterator[Event]:
+        size = _FIRST_BATCH
+        while batch := list(islice(commits, size)):
+            size = min(2 * size, _LARGEST_BATCH)
+            changes, partly_hidden = self._changes([commit.id for commit in batch], path)
+            blobs = {blob for own in changes.values() for change in own for blob in (change.old, change.new) if blob}
+            digests, origins = self._digests.of_versions(blobs), self._digests.of_commits(changes)
+            for commit in (commit for commit in batch if commit.id in changes):
+                subject = "" if commit.id in partly_hidden else mask(commit.subject)
+                steps = steps_of(changes[commit.id], digests)
+                told = self._tell(commit._replace(subject=subject), steps, *origins[commit.id])
+                yield from (event for event in told if path is None or path in (event.path, event.old_path))
+
+    def _changes(self, commits: list[str], path: str | None) -> tuple[dict[str, list[Change]], set[str]]:
+        """Each commit's changes to memory and to `path`, and the commits that also reach out of sight."""
+        query = """
+            select commit_id, path, old, new, source from changes
+            where commit_id in (select value from json_each(?)) order by path
+        """
+        sees = self._workspace.sees
+        listed: dict[str, list[Change]] = defaultdict(list)
+        partly_hidden = set()
+        for commit, changed, old, new, source in self._history.database.execute(query, (json.dumps(commits),)):
+            if not sees(changed):
+                partly_hidden.add(commit)
+            elif is_markdown(changed):
+                listed[commit].append(Change(changed, old, new, source))
+        changes = {commit: self._relevant(self._with_renames(commit, own), path) for commit, own in listed.items()}
+        return {commit: own for commit, own in changes.items() if own}, partly_hidden
+
+    def _with_renames(self, commit: str, changes: list[Change]) -> list[Change]:
+        """Join the two ends of each rename. One that crosses the edge of the scope is an addition or a deletion."""
+        left = {change.path for change in changes if not change.new}
+        inexact = self._history._renames(commit) if left and any(not change.old for change in changes) else {}
+        joined = []
+        for change in changes:
+            source, old = inexact.get(change.path, (change.source, change.old))
+            if source:
+                change = (
+                    change._replace(source=source, old=old) if source in left else change._replace(source="", old="")
+                )
+            joined.append(change)
+        sources = {change.source for change in joined}
+        return [change for change in joined if change.new or change.path not in sources]
+
+    def _relevant(self, changes: list[Change], path: str | None) -> list[Change]:
+        if path is None:
+            return [change for change in changes if self._role(change.path) or self._role(change.old_path)]
+        # Only a move, or a note that arrives as another leaves, needs the rest of its commit to be understood.
+        has_departures = any(change.source or not change.new for change in changes)
+        return changes if has_departures else [change for change in changes if change.path == path]
+
+    def _tell(self, commit: _Commit, steps: list[Step], email: str, session: str) -> Iterator[Event]:
+        day = date.fromordinal(commit.day)
+        merges = {loser: winner for loser, winner in merges_in(steps).items() if self._role(loser) == ARCHIVE}
+        for step in steps:
+            change, version = step.change, step.after if step.change.new else step.before
+            role = self._role(change.path)
+            action = action_of(step, self._role(change.old_path) == ARCHIVE, role == ARCHIVE)
+            into = merges.get(change.path) if action == ARCHIVED else None
+            absorbed = tuple(loser for loser, winner in merges.items() if winner == change.path)
+            if into or (absorbed and action != ADDED):
+                action = MERGED
+            elif action == ADDED and self._is_comeback(change, commit.id):
+                action = RESTORED
+            yield Event(
+                commit=commit.id,
+                date=day,
+                author=commit.author,
+                action=action,
+                path=change.path,
+                old_path=change.source or None,
+                name=version.name,
+                type=version.type,
+                role=role,
+                fields=step.fields,
+                merged_into=into,
+                merged_from=absorbed,
+                # The note knows its own session better than a commit that may gather several.
+                session=(version.session if action == ADDED else "") or session or None,
+                email=email,
+                subject=commit.subject,
+            )
+
+    def _is_comeback(self, change: Change, commit: str) -> bool:
+        """Whether this very text stood at this path before."""
+        query = """
+            select 1 from changes join commits on id = commit_id
+            where path = ? and old = ? and generation < (select generation from commits where id = ?)
+        """
+        database, values = self._history.database, (change.path, change.new, commit)
+        return change.path in self._history.removed and database.execute(query, values).fetchone() is not None
+
+    def _role(self, path: str) -> str:
+        places = self._memory.places if path in self._memory.snapshot.files else self._former_places
+        return place.role if (place := places.get(path)) else ""
+
+    @cached_property
+    def _former_places(self) -> dict[str, Place]:
+        """The layout as if no file had ever left."""
+        memory = self._memory
+        everything = Snapshot(memory.snapshot.root, None)
+        everything.files = dict.fromkeys(filter(is_markdown, memory.past.gone), "") | memory.snapshot.files
+        return find_layout(everything, memory.config, self._workspace.stores).places
+
+    @cached_property
+    def _digests(self) -> Digests:
+        assert self._workspace.repository is not None
+        return Digests(self._workspace, self._workspace.repository)

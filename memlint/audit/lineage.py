@@ -1,0 +1,110 @@
+"""One note's life, through its renames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
+
+from memlint.audit.actions import ADDED, DELETED, RESTORED
+from memlint.audit.events import Chronicle, Event
+from memlint.errors import MemlintError
+from memlint.git.repository import OFFLINE, literal, split_z
+from memlint.lint.check import require_git
+from memlint.memory.graph import stem_of
+from memlint.memory.layout import EVERY_ROLE, LIVE, is_markdown
+from memlint.memory.memory import Memory
+from memlint.notes.words import fold
+
+
+class Merge(NamedTuple):
+    """A merge commit that gave a note a text that neither side had."""
+
+    commit: str
+    date: date
+    author: str
+
+
+def find_any(memory: Memory, wanted: str) -> str:
+    """The path of a note that exists, was renamed or was deleted."""
+    with suppress(MemlintError):
+        return memory.find_note(wanted, LIVE)
+    try:
+        return memory.find_note(wanted, EVERY_ROLE)
+    except MemlintError:
+        if not (gone := _gone_called(memory, wanted)):
+            raise
+    paths = sorted({_last_path(memory, path) for path in gone})
+    if len(paths) > 1:
+        raise MemlintError(f"{wanted!r} could be any of {', '.join(paths[:5])}. Give its path.")
+    return paths[0]
+
+
+def lineage(memory: Memory, path: str) -> list[Event]:
+    """A note's events, newest first, back to when it was written."""
+    uncommitted = {change.path: change.old_path for change in memory.pending}
+    return list(_trace(Chronicle(memory), uncommitted.get(path, path), None))
+
+
+def merges_of(memory: Memory, paths: list[str]) -> list[Merge]:
+    """Newest first."""
+    repository = require_git(memory.workspace, "history")
+    if repository.head is None:
+        return []
+    args = ("--merges", "--topo-order", "--no-follow", "--no-show-signature", "--format=%H%x00%as%x00%aN", "-z")
+    cells = split_z(repository.run("log", *args, repository.head, "--", *literal(paths), env=OFFLINE))
+    return list(map(Merge, cells[::3], map(date.fromisoformat, cells[1::3]), cells[2::3]))
+
+
+def blob_at(memory: Memory, commit: str, path: str) -> str | None:
+    repository = require_git(memory.workspace, "history")
+    return (
+        repository.run("rev-parse", "--verify", "--quiet", f"{commit}:{path}", env=OFFLINE, ok=(0, 1)).strip() or None
+    )
+
+
+def _trace(chronicle: Chronicle, path: str, departure: Event | None) -> Iterator[Event]:
+    """The events at one path up to the note's `departure` from it, and then those at the path that it came from."""
+    events = chronicle.touching(path)
+    if departure:
+        start = events.index(departure)
+        # Another clone may have edited it under its old name, not knowing of the move.
+        while start and _is_edit(events[start - 1]):
+            start -= 1
+        events = [event for event in events[start:] if event != departure]
+    for event in events:
+        if event.path != path:  # an earlier holder of the name moved away
+            return
+        yield event
+        if event.old_path:
+            yield from _trace(chronicle, event.old_path, event)
+            return
+
+
+def _is_edit(event: Event) -> bool:
+    return event.old_path is None and event.action not in (ADDED, RESTORED, DELETED)
+
+
+def _gone_called(memory: Memory, wanted: str) -> list[str]:
+    gone = set(filter(is_markdown, memory.past.gone))
+    typed = wanted
+    with suppress(MemlintError):
+        typed = memory.workspace.relative(wanted)
+    if exact := [path for path in (typed, wanted, f"{typed}.md") if path in gone]:
+        return exact[:1]
+    name = fold(wanted.removesuffix(".md"))
+    if any(name in (fold(stem_of(path)), fold(note.name)) for path, note in memory.notes.items()):
+        return []  # the name is in use, by several notes
+    named = [path for former, path in memory.past.former_names.items() if fold(former) == name]
+    return [path for path in gone if fold(stem_of(path)) == name] or named
+
+
+def _last_path(memory: Memory, path: str) -> str:
+    """Where the note that last had this path is now, or was when it was deleted."""
+    chronicle = Chronicle(memory)
+    seen = set()
+    while path not in memory.snapshot.files and path not in seen:
+        seen.add(path)
+        path = next((event.path for event in chronicle.touching(path) if not _is_edit(event)), path)
+    return next((change.path for change in memory.pending if change.source == path), path)

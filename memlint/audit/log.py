@@ -1,0 +1,45 @@
+"""`log`: the events of all memory or of one note, and what they leave out."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import NamedTuple
+
+from memlint.audit.events import Event, Filter, events
+from memlint.audit.lineage import find_any, lineage
+from memlint.lint.check import require_git
+from memlint.memory.layout import is_markdown
+from memlint.memory.memory import Memory
+from memlint.rules.base import some
+
+
+class Log(NamedTuple):
+    events: list[Event]
+    more: bool  # than the limit
+    notices: list[str]
+
+
+def read_log(memory: Memory, note: str | None, wanted: Filter, limit: int | None = None) -> Log:
+    require_git(memory.workspace, "log")
+    path = None if note is None else find_any(memory, note)
+    found = events(memory, wanted) if path is None else filter(wanted.passes, lineage(memory, path))
+    listed = list(islice(found, limit))
+    return Log(listed, next(found, None) is not None, _notices(memory, path))
+
+
+def _notices(memory: Memory, path: str | None) -> list[str]:
+    notices = []
+    if gap := memory.workspace.history.gap:
+        notices.append(f"Earlier history is unknown: {gap}.")
+    stores = tuple(store.prefix for store in memory.stores)
+    pending = sorted(
+        change.path
+        for change in memory.pending
+        if path in (None, change.path)
+        and (
+            change.path in memory.places if change.new else is_markdown(change.path) and change.path.startswith(stores)
+        )
+    )
+    if pending:
+        notices.append(f"Changes to {some(pending)} are not committed yet, so they are not listed.")
+    return notices

@@ -1,0 +1,85 @@
+"""`show`: a note as it was."""
+
+from __future__ import annotations
+
+import json
+from datetime import date
+from typing import NamedTuple
+
+from memlint.audit.actions import DELETED
+from memlint.audit.events import Event
+from memlint.audit.lineage import blob_at, find_any, lineage, merges_of
+from memlint.errors import MemlintError
+from memlint.git.repository import Repository
+from memlint.git.snapshot import commit_snapshot
+from memlint.lint.check import require_git
+from memlint.memory.layout import EVERY_ROLE
+from memlint.memory.memory import Memory
+from memlint.notes.fields import parse_day
+from memlint.notes.secrets import mask
+
+
+class Shown(NamedTuple):
+    path: str  # as it was then
+    commit: str
+    text: str  # with secrets masked
+    last_change: Event | None
+
+
+def note_at(memory: Memory, wanted: str, moment: str) -> Shown:
+    """`moment` is a revision, or a date, which means the end of that day."""
+    repository = require_git(memory.workspace, "show")
+    commit = repository.commit_id(moment)
+    day = None if commit else parse_day(moment)
+    try:
+        path = find_any(memory, wanted)
+    except MemlintError:
+        if commit is None:
+            raise
+        # It may be on a branch that has not been merged.
+        path = memory.workspace.memory(commit_snapshot(repository, commit)).find_note(wanted, EVERY_ROLE)
+    story = lineage(memory, path)
+    if day:
+        commit = _commit_on(memory, story, path, day)
+    elif commit is None:
+        raise MemlintError(f"{moment!r} is neither a commit here nor a full date. Write a date as 2026-03-09.")
+    last = _latest_in(repository, story, commit) if commit else None
+    # A note that came from another scope has no past here, and another note may have held its name.
+    is_before = last is None and bool(story) and commit is not None and _is_behind(repository, commit, story[-1].commit)
+    then = last.path if last else path
+    if commit is None or is_before or (blob := blob_at(memory, commit, then)) is None:
+        raise MemlintError(_absence(memory, path, moment, story, last))
+    if (document := memory.past.document(blob)) is None:
+        raise MemlintError(f"that version is not text, or this clone lacks it. Try `git show {commit[:12]}:{then}`.")
+    return Shown(then, commit, mask(document.text), last)
+
+
+def _commit_on(memory: Memory, story: list[Event], path: str, day: date) -> str | None:
+    """The last commit that had changed the note by then."""
+    merges = merges_of(memory, list({path, *(event.path for event in story)}))
+    commits = [event.commit for event in story] + [merge.commit for merge in merges]
+    query = """
+        select id from commits where (boundary or id in (select value from json_each(?))) and day <= ?
+        order by generation desc, time desc
+    """
+    row = memory.workspace.history.database.execute(query, (json.dumps(commits), day.toordinal())).fetchone()
+    return row[0] if row else None
+
+
+def _latest_in(repository: Repository, story: list[Event], commit: str) -> Event | None:
+    later = set(repository.run("rev-list", f"{commit}..{repository.head}", "--").split()) if story else set()
+    return next((event for event in story if event.commit not in later), None)
+
+
+def _is_behind(repository: Repository, commit: str, other: str) -> bool:
+    """Whether `commit` comes before the other in a history that is known from its start."""
+    return not repository.shallow_commits() and not repository.run("rev-list", "-1", f"{other}..{commit}", "--")
+
+
+def _absence(memory: Memory, path: str, moment: str, story: list[Event], last: Event | None) -> str:
+    if last and last.action == DELETED:
+        return f"{path} was deleted on {last.date}. `--at {last.commit[:8]}^` shows its last version."
+    if gap := memory.workspace.history.gap:
+        return f"{path} is not known at {moment}: {gap}."
+    first = f"It was added on {story[-1].date}, in {story[-1].commit[:8]}." if story else "It has not been committed."
+    return f"{path} did not exist at {moment}. {first}"
