@@ -1,5 +1,6 @@
 """The entry point."""
 
+import atexit
 import gc
 
 
@@ -8,6 +9,7 @@ def main() -> None:
     gc.set_threshold(1_000_000)
     from memlint.cli.main import run
 
+    atexit.register(gc.freeze)  # and the process is about to give all its memory back anyway
     run()
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 from zlib import crc32
 
-from memlint.memory.facts import NOTES, REFERENCES, SIGNATURES
+from memlint.memory.facts import NOTES, PAIR_KEYS, REFERENCES, SIGNATURES
 from memlint.memory.memory import Memory
 from memlint.memory.schemas import nearest, own_schemas
 from memlint.memory.tables import Extractor, File, Row
@@ -42,7 +42,7 @@ class Linter:
         names = self.rules if rules is None else [name for name in self.rules if name in rules]
         if rules is None:
             self.memory.workspace.history.start()
-            self.memory.tables.prepare([NOTES, REFERENCES, SIGNATURES, self._extractor])
+            self.memory.tables.prepare([NOTES, REFERENCES, PAIR_KEYS, self._extractor], along=[SIGNATURES])
         return [
             Verdict(name, severity, fault)
             for name in names
@@ -114,7 +114,7 @@ def _examine(context: Context, names: list[str], file: File, earlier: Row | None
     """One file's faults, its suppressions, and a mark of its frontmatter."""
     document = file.document
     header = document.text[: document.header.body] if document.header.block else None
-    mark = None if header is None else (len(header), crc32(header.encode()))
+    mark = None if header is None else len(header) << 32 | crc32(header.encode())
     # Most edits leave the frontmatter alone, and then the schema library needn't even be loaded.
     same_header = earlier if earlier and mark and earlier[2] == mark else None
     faults: list[tuple[str, Row]] = []

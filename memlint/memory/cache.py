@@ -17,9 +17,10 @@ from memlint.resources import PACKAGE, SCHEMAS
 T = TypeVar("T")
 
 _KEPT = 3  # builds of memlint, variants of a table, and values of a memo
-_MAX_BATCHES = 64
+_MAX_BATCHES = 256
+_SPARE_ROWS = 1000  # so that switching branches parses nothing
 _SCHEMA = """
-    create table if not exists batches (name text, variant text, data blob);
+    create table if not exists batches (name text, variant text, size int, data blob);
     create index if not exists batches_by_name on batches (name, variant);
     create table if not exists memos (name text, key text, data blob, primary key (name, key));
 """
@@ -36,7 +37,9 @@ class Cache:
         """Open a database that belongs to this build of memlint, so that it never needs a migration."""
         location = ":memory:" if self.folder is None else _build_folder(self.folder) / f"{name}.sqlite"
         database = sqlite3.connect(location, timeout=10)
-        database.executescript(f"pragma synchronous = off; pragma auto_vacuum = full; {schema}")
+        database.executescript(
+            f"pragma synchronous = off; pragma page_size = 32768; pragma auto_vacuum = full; {schema}"
+        )
         return database
 
     @cached_property
@@ -79,29 +82,33 @@ class Table:
     def __init__(self, database: sqlite3.Connection | None, name: str, variant: str) -> None:
         self._database = database
         self._id = (name, variant)
-        self._batches = 0
-        self.rows: dict[str, Any] = {}
-        if database:
-            query = "select data from batches where name = ? and variant = ? order by rowid"
-            for (data,) in database.execute(query, self._id).fetchall():
-                self.rows.update(_load(data))
-                self._batches += 1
+
+    @cached_property
+    def rows(self) -> dict[str, Any]:
+        query = "select data from batches where name = ? and variant = ? order by rowid"
+        batches = self._database.execute(query, self._id).fetchall() if self._database else []
+        rows: dict[str, Any] = _load(batches[0][0]) if batches else {}
+        for (data,) in batches[1:]:
+            rows.update(_load(data))
+        return rows
 
     def add(self, rows: dict[str, Any], in_use: Collection[str]) -> None:
         """Store new rows. Now and then the table is written afresh, and sheds what is not `in_use`."""
-        self.rows.update(rows)
+        if self._database is None or "rows" in vars(self):
+            self.rows.update(rows)
         if not rows or self._database is None:
             return
         with self._database as database:
-            bloated = len(self.rows) > 2 * len(in_use) + 1000
-            if bloated or self._batches >= _MAX_BATCHES:
-                rows = {key: self.rows[key] for key in in_use if key in self.rows} if bloated else self.rows
+            query = "select count(*), total(size) from batches where name = ? and variant = ?"
+            batches, size = database.execute(query, self._id).fetchone()
+            is_bloated = size > 2 * len(in_use) + _SPARE_ROWS
+            if is_bloated or batches >= _MAX_BATCHES:
+                rows = self.rows | rows
+                rows = {key: rows[key] for key in in_use if key in rows} if is_bloated else rows
                 database.execute("delete from batches where name = ? and variant = ?", self._id)
-                self._batches = 0
-            database.execute("insert into batches values (?, ?, ?)", (*self._id, marshal.dumps(rows)))
+            database.execute("insert into batches values (?, ?, ?, ?)", (*self._id, len(rows), marshal.dumps(rows)))
             newest = "select variant from batches where name = ?1 group by 1 order by max(rowid) desc limit ?2"
             database.execute(f"delete from batches where name = ?1 and variant not in ({newest})", (self._id[0], _KEPT))
-            self._batches += 1
 
 
 def _load(data: bytes) -> Any:

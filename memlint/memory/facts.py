@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import marshal
 import re
 from datetime import date
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memlint.memory.tables import Extractor, File, Row
 from memlint.notes.document import Document
 from memlint.notes.fields import Fields, as_list, parse_day
 from memlint.notes.host_text import Size, loaded_text, measure
 
+if TYPE_CHECKING:
+    from memlint.notes.signature import Signature
+
 _SERIES = r"\d{4}-?\d\d-?\d\d|\d{4}-\d\d\b"
+
+
+LinkRow = tuple[str, str, str, int, int]  # the fields of a `Link`
 
 
 class Note(NamedTuple):
@@ -40,16 +48,33 @@ class Note(NamedTuple):
 
 
 class References(NamedTuple):
-    links: tuple[tuple[str, str, str, int, int], ...]  # the rows of `Link`
+    """Every check reads the first three fields of every note. The rest stays packed until it is needed."""
+
+    likely_targets: tuple[str, ...]  # for each link, the file that it first of all means; "" if it has an anchor
     mentions: tuple[str, ...]  # markdown file names that the text holds outside its links
-    cited: tuple[tuple[str, int, int], ...]  # paths, each with its span
-    anchors: tuple[str, ...]
+    cited_paths: tuple[str, ...]
+    packed: bytes
+
+    @property
+    def links(self) -> list[LinkRow]:
+        rows: list[LinkRow] = marshal.loads(self.packed)[0]
+        return rows
+
+    @property
+    def cited(self) -> list[tuple[str, int, int]]:
+        """Each cited path, with its span."""
+        spans = marshal.loads(self.packed)[1]
+        return [(path, start, end) for path, (start, end) in zip(self.cited_paths, spans, strict=True)]
+
+    @property
+    def anchors(self) -> tuple[str, ...]:
+        return tuple(marshal.loads(self.packed)[2])
 
 
 class Loading(NamedTuple):
     """An index or instruction file as the host takes it in."""
 
-    imports: tuple[tuple[str, str, str, int, int], ...]  # the rows of `Link`
+    imports: tuple[LinkRow, ...]
     lines: int
     units: int
     cut: int | None  # where an index stops loading
@@ -112,16 +137,28 @@ def _references(file: File, earlier: Row | None) -> Row:
     document = file.document
     found = list(links.links(document))
     mentioned = links.mentions(document) - {link.target.rpartition("/")[2] for link in found}
-    cited = tuple((path, *span) for path, span in links.cited_paths(document).items())
-    return tuple(map(tuple, found)), tuple(sorted(mentioned)), cited, tuple(links.anchors(document))
+    cited = links.cited_paths(document)
+    likely = tuple("" if link.anchor else links.likely_target(document.path, link) for link in found)
+    details = (list(map(tuple, found)), list(map(tuple, cited.values())), links.anchors(document))
+    return likely, tuple(sorted(mentioned)), tuple(cited), marshal.dumps(details)
 
 
 def _signature(file: File, earlier: Row | None) -> Row:
+    return tuple(_sign(file))
+
+
+def _pair_keys(file: File, earlier: Row | None) -> Row:
+    signature = _sign(file)
+    return signature.keys(), signature.topic
+
+
+@lru_cache(1)  # two tables are filled from it
+def _sign(file: File) -> Signature:
     from memlint.notes.signature import sign
 
     fields = file.document.header.fields
     name = text_field(fields, "name") or file.document.path.rpartition("/")[2][:-3]
-    return tuple(sign(file.document, f"{name} {text_field(fields, 'description') or _title(file)}"))
+    return sign(file.document, f"{name} {text_field(fields, 'description') or _title(file)}")
 
 
 def _loading(file: File, earlier: Row | None) -> Row:
@@ -143,4 +180,5 @@ ANCHORS = Extractor("anchors", _anchors)  # for markdown that is linked to, but 
 NOTES = Extractor("notes", _note)
 REFERENCES = Extractor("references", _references)
 SIGNATURES = Extractor("signatures", _signature)
+PAIR_KEYS = Extractor("pair keys", _pair_keys)  # enough to tell that a note matches no other
 LOADING = Extractor("loading", _loading)

@@ -86,7 +86,7 @@ def freshness(memory: Memory, path: str) -> Freshness:
     if confirmed is None:
         return Freshness(None if life else 1.0, None, life, None, {})
     age = max(0, memory.today.toordinal() - confirmed)
-    cited = (cited for cited, _, _ in memory.references[path].cited if cited in memory.snapshot.files)
+    cited = filter(memory.snapshot.files.__contains__, memory.references[path].cited_paths)
     changed = {file: count for file in cited if (count := memory.past.commits_since(file, confirmed))}
     value = 0.5 ** (age / life) * max(CODE_FLOOR, _COST_OF_A_COMMIT ** sum(changed.values())) if life else 1.0
     sources = tuple(

@@ -6,7 +6,7 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -34,26 +34,25 @@ class Graph:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self._files = memory.snapshot.files
-        self.targets: dict[str, list[str]] = {}  # what each file links to
+        self.targets: dict[str, Sequence[str]] = {}  # what each file links to
         self._missing: list[Edge] = []
         self.anchored: list[Edge] = []
-        files, places = self._files, memory.places
-        for source, references in memory.references.items():
-            if places[source].role not in LIVE:
-                continue
-            folder = source[: source.rfind("/") + 1]
-            self.targets[source] = targets = []
-            for row in references.links:
-                # Nearly every link names a file beside its source, which is also `resolve`'s first choice.
-                target: str | None = folder + row[1] if row[0] == LINK else f"{folder}{row[1]}.md"
-                if target not in files:
-                    target = self.resolve(source, Link(*row))
-                if target is None:
-                    self._missing.append(Edge(source, Link(*row), None))
-                elif target != ELSEWHERE:
-                    targets.append(target)
-                    if row[2]:
-                        self.anchored.append(Edge(source, Link(*row), target))
+        references, existing = memory.references, set(self._files)
+        for source in (path for place, paths in memory.by_place.items() if place.role in LIVE for path in paths):
+            likely = references[source].likely_targets
+            self.targets[source] = likely if existing.issuperset(likely) else self._follow(source)
+
+    def _follow(self, source: str) -> list[str]:
+        references, targets = self._memory.references[source], []
+        for likely, link in zip(references.likely_targets, map(Link._make, references.links), strict=True):
+            target = likely if likely in self._files else self.resolve(source, link)
+            if target is None:
+                self._missing.append(Edge(source, link, None))
+            elif target != ELSEWHERE:
+                targets.append(target)
+                if link.anchor:
+                    self.anchored.append(Edge(source, link, target))
+        return targets
 
     @cached_property
     def unresolved(self) -> list[Edge]:
@@ -222,7 +221,7 @@ class Graph:
         """The files that a chain of links or mentions leads to from an index or from instructions."""
         memory = self._memory
         roots = {store.index_path for store in memory.stores if store.index_path in self.targets}
-        reached = {path for path, place in memory.places.items() if place.role in HOST_LOADED or path in roots}
+        reached = {*filter(None, roots), *memory.with_role(*HOST_LOADED)}
         self._spread(reached, list(reached))
         # An index may name a note without its ".md", or link to its whole folder.
         unreached = self.targets.keys() - reached

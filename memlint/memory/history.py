@@ -148,7 +148,7 @@ class History:
 
     def known_edits(self) -> dict[str, tuple[int | None, int]]:
         """What `keep_edits` was told, for the files that no commit has touched since."""
-        return {row[0]: row[1:] for row in self.database.execute("select * from edits")}
+        return {path: (day, stamped) for path, day, stamped in self.database.execute("select * from edits").fetchall()}
 
     def keep_edits(self, edits: dict[str, tuple[int | None, int]]) -> None:
         with self.database as database:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby, repeat
 from typing import NamedTuple
 
 from memlint.git.snapshot import Snapshot
@@ -33,7 +34,6 @@ EVERY_ROLE = LIVE | {SOURCE, ARCHIVE, CONFLICT}
 
 HOST_INDEX = "MEMORY.md"
 SCOPES = "projects"
-_INSTRUCTION_NAMES = frozenset({"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md"})
 _WIKI_INDEXES = (HOST_INDEX, "index.md", "INDEX.md", "Home.md", "README.md")
 _KNOWN_STORES = {".serena/memories": PLAIN, "memory-bank": PLAIN, "docs/solutions": WIKI, "wiki": WIKI}
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "Gemfile")
@@ -42,10 +42,11 @@ _SAMPLES = "node_modules|vendor|third_party|site-packages|fixtures?|testdata|exa
 _NOT_OURS = re.compile(f"(?:^|/)(?:{_SAMPLES})/")
 _NO_STORES = re.compile(f"(?:^|/)(?:{_SAMPLES}|tests?|__tests__|skills)/")
 _SPECIAL_NAME = re.compile(
-    r"(?P<conflict>.*\.conflict-\w+)"
-    r"|(?P<index>MEMORY(?:[-_. ][^/]*)?|(?i:_?index|.*[-_]index))"
-    r"|(?P<guide>(?i:readme|inbox|_?template|contributing|license|_sidebar|_footer|skill))"
-    r"|(?P<log>(?i:log|changelog|hot|dreams|log-\d.*)|\d{4}-\d\d-\d\d)"
+    r"(?:(?P<instructions>CLAUDE|CLAUDE\.local|AGENTS|GEMINI)"
+    r"|(?P<index>MEMORY(?:[-_ ][^.]*)?|_?index|INDEX)"
+    r"|(?P<guide>README|[Rr]eadme|[Ii]nbox|_template|TEMPLATE|CONTRIBUTING|LICENSE|SKILL|_Sidebar|_Footer)"
+    r"|(?P<log>log|log-[0-9][^.]*|hot|CHANGELOG|DREAMS|[0-9]{4}-[0-9]{2}-[0-9]{2})"
+    r")\.md"
 )
 _RULES_FOLDER = re.compile(r"(?:^|/)\.claude/rules/")
 
@@ -83,6 +84,10 @@ def is_markdown(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
+def is_conflict_copy(path: str) -> bool:
+    return re.search(r"\.conflict-\w+\.md$", path) is not None
+
+
 def holds_code(paths: Iterable[str]) -> bool:
     """Whether these are a code project's files. A few helper scripts don't make one."""
     helpers = (".", "scripts/", "bin/", "tools/", "hooks/", "sources/")
@@ -96,22 +101,24 @@ def find_layout(snapshot: Snapshot, config: Config, only: tuple[str, ...] = ()) 
         excluded = re.compile(config.exclude).match
         paths = [path for path in paths if not excluded(path)]
     folders: dict[str, list[str]] = {}
-    for path in paths:
-        folders.setdefault(path[: path.rfind("/") + 1], []).append(path)
+    for folder, members in groupby(paths, lambda path: path.rpartition("/")[0]):
+        folders.setdefault(folder and f"{folder}/", []).extend(members)
     stores = _find_stores(snapshot, config, folders, only)
     places: dict[str, Place] = {}
-    for folder, members in folders.items():
-        places |= _place_folder(folder, members, stores)
+    for folder, paths_in_folder in folders.items():
+        places |= _place_folder(folder, paths_in_folder, stores)
+    found = list(stores.values())
     if config.schemas:
         # A file with a schema of its own is a note, wherever it is.
         for path in paths:
             if path not in places and config.schema_file(path):
-                root = path.rpartition("/")[0]
-                places[path] = Place(NOTE, Store(root, WIKI, None))
+                store = Store(path.rpartition("/")[0], WIKI, None)
+                places[path] = Place(NOTE, store)
+                found += [] if store in found else [store]
     if "" in stores and "" not in only and ("", None) not in config.stores and holds_code(snapshot.files):
         # Beside code, a MEMORY.md at the root doesn't make every markdown file a note.
         places = {path: place for path, place in places.items() if place.store != stores[""] or path == HOST_INDEX}
-    return Layout(sorted({*stores.values(), *(p.store for p in set(places.values()) if p.store)}), places)
+    return Layout(sorted(found, key=lambda store: store.root), places)
 
 
 def _find_stores(
@@ -159,9 +166,10 @@ def _code_named_wiki(snapshot: Snapshot, profiles: dict[str, str | None]) -> lis
 
 
 def _place_folder(folder: str, members: list[str], stores: dict[str, Store]) -> dict[str, Place]:
-    store = next(
-        (stores[prefix] for prefix in sorted(stores, key=len, reverse=True) if folder.startswith(prefix)), None
-    )
+    prefix = folder
+    while prefix and prefix not in stores:
+        prefix = prefix[: prefix.rfind("/", 0, -1) + 1]
+    store = stores.get(prefix)
     inner = f"/{folder[len(store.prefix) :]}" if store else ""
     if "/." in inner:  # .github/, .obsidian/ and their like
         store = None
@@ -174,14 +182,14 @@ def _place_folder(folder: str, members: list[str], stores: dict[str, Store]) -> 
         return {}
     if _RULES_FOLDER.search(folder):
         return dict.fromkeys(members, Place(RULE_FILE))
+    copies = {path: Place(CONFLICT, store) for path in members if ".conflict-" in path and is_conflict_copy(path)}
     places = dict.fromkeys(members, Place(NOTE, store)) if store else {}
-    for path in members:
-        if path[len(folder) :] in _INSTRUCTION_NAMES:
-            places[path] = Place(INSTRUCTIONS)
-        elif store and path == store.index_path:
-            places[path] = Place(INDEX, store)
-        elif special := _SPECIAL_NAME.fullmatch(path, len(folder), len(path) - 3):
-            assert special.lastgroup is not None
-            if store or special.lastgroup == CONFLICT:
-                places[path] = Place(special.lastgroup, store)
+    for special in filter(None, map(_SPECIAL_NAME.fullmatch, members, repeat(len(folder)))):
+        if special.lastgroup == INSTRUCTIONS:
+            places[special.string] = Place(INSTRUCTIONS)
+        elif store and special.lastgroup:
+            places[special.string] = Place(special.lastgroup, store)
+    if store and store.index_path and store.index_path in places:
+        places[store.index_path] = Place(INDEX, store)
+    places.update(copies)
     return places

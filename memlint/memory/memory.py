@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from datetime import date
 from functools import cached_property, partial
+from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
 from memlint.errors import MemlintError
@@ -140,9 +141,17 @@ class Memory:
             return best
         return Store(f"{base}memory", MEMORY, f"{base}memory/{HOST_INDEX}")
 
+    @cached_property
+    def by_place(self) -> dict[Place, list[str]]:
+        """The paths of `notes`, grouped."""
+        groups: dict[Place, list[str]] = {}
+        for place, paths in groupby(self.notes, self.places.__getitem__):
+            groups.setdefault(place, []).extend(paths)
+        return groups
+
     def with_role(self, *roles: str) -> dict[str, Note]:
-        places = self.places
-        return {path: note for path, note in self.notes.items() if places[path].role in roles}
+        notes = self.notes
+        return {path: notes[path] for place, paths in self.by_place.items() if place.role in roles for path in paths}
 
     def document(self, path: str) -> Document:
         """A whole file. Raises Unreadable."""
@@ -191,6 +200,4 @@ class Memory:
         raise MemlintError(f"no note is called {wanted!r}.{nearest(name, stems.values())}")
 
     def _table(self, extractor: Extractor, kind: type[T]) -> dict[str, T]:
-        rows: Mapping[str, tuple[object, ...]] = self.tables.rows(extractor)
-        make: Callable[[tuple[object, ...]], T] = partial(tuple.__new__, kind)
-        return dict(zip(rows, map(make, rows.values()), strict=True))
+        return self.tables.rows(extractor, make=partial(tuple.__new__, kind))  # `_make`, at C speed

@@ -3,53 +3,67 @@
 from __future__ import annotations
 
 from array import array
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING
-from zlib import crc32
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
 
 CROWD = 12  # more notes than this under one key are never compared pair by pair
-Judge = Callable[[int, list[str]], Iterable[tuple[str, str]]]
+Pair = tuple[str, str]
+Match = tuple[Any, ...]  # two paths, and whatever else the judge found; built-in types only
+Judge = Callable[[int, list[str]], Iterable[Match]]
 
 
 def matches(
-    memory: Memory, name: str, keys: Mapping[str, Sequence[int]], judge: Judge
-) -> dict[int, list[tuple[str, str]]]:
-    """Give `judge` each key that several notes share, with those notes in order; return the pairs it finds.
+    memory: Memory, name: str, keys: Mapping[str, bytes], judge: Judge, ignores_crowd: Callable[[int], bool]
+) -> dict[int, list[Match]]:
+    """Give `judge` each key that several notes share, with those notes in order; return the pairs that it finds.
 
-    `judge` must depend on those notes alone, and compare all pairs of a group that is no CROWD. Then a small
-    group without a match stays so until a note joins it, and only the other groups need another look.
+    `keys` holds each note's keys, packed. `judge` must depend on the notes that it is given alone, and compare all
+    pairs of a group that is no crowd. Then a group's result holds until a note joins or leaves it, and a small group
+    without a match can't gain one by losing a note. So only the groups of changed notes need another look.
     """
-    cache, versions = memory.workspace.cache, memory.tables.keys
-    stamps = {_stamp(versions[path]): path for path in keys}
-    seen, watched = cache.get("pairs " + name) or (b"", b"")
-    new = stamps.keys() - array("q", seen)
-    wanted = set(array("q", watched)).union(*(keys[stamps[stamp]] for stamp in new))
-    groups = defaultdict(list)
-    for path, own in keys.items() if wanted else ():
-        for key in wanted.intersection(own):
-            groups[key].append(path)
-    found = {
-        key: pairs for key, paths in groups.items() if len(paths) > 1 and (pairs := list(judge(key, sorted(paths))))
-    }
-    if new:
-        crowded = [key for key, paths in groups.items() if len(paths) > CROWD]
-        cache.put("pairs " + name, "", (array("q", stamps).tobytes(), array("q", [*found, *crowded]).tobytes()))
-    return found
+    cache, version_of = memory.workspace.cache, memory.tables.keys.__getitem__
+    versions = dict(zip(map(version_of, keys), keys, strict=True))
+    state: Any = cache.get(f"pairs {name}") or ("", {}, {})
+    seen, found, crowds = set(state[0].split("\0")) - {""}, state[1], state[2]
+    joined, left = versions.keys() - seen, seen - versions.keys()
+    if not joined and not left:
+        return {key: pairs for key, (_, pairs) in found.items()}
+
+    # For each crowd we keep a size that it is known to have. It is counted again when that gets small.
+    crowds = {key: size - len(left) for key, size in crowds.items()}
+    counts = Counter(array("q", b"".join(keys[versions[version]] for version in joined)))
+    # On a first run every note is new, so a key that the new ones don't repeat is nobody else's.
+    wanted = set(counts) if seen else {key for key, count in counts.items() if count > 1}
+    wanted.update(key for key, (members, _) in found.items() if not left.isdisjoint(members))
+    if left:
+        wanted.update(key for key, size in crowds.items() if size <= CROWD or not ignores_crowd(key))
+    wanted.difference_update([key for key, size in crowds.items() if size > CROWD and ignores_crowd(key)])
+
+    found = {key: result for key, result in found.items() if key not in wanted}
+    crowds = {key: size for key, size in crowds.items() if key not in wanted}
+    for key, paths in _groups(keys, wanted).items():
+        if len(paths) > CROWD:
+            crowds[key] = len(paths)
+        if (len(paths) <= CROWD or not ignores_crowd(key)) and (pairs := list(judge(key, sorted(paths)))):
+            found[key] = list(map(version_of, paths)), pairs
+    if cache.folder:
+        cache.put(f"pairs {name}", "", ("\0".join(versions), found, crowds))
+    return {key: pairs for key, (_, pairs) in found.items()}
 
 
-def some_pairs(paths: list[str]) -> Iterable[tuple[str, str]]:
+def some_pairs(paths: list[str]) -> Iterable[Pair]:
     """All pairs of a small group. In a crowd, each note meets the first and its neighbour."""
     if len(paths) <= CROWD:
         return combinations(paths, 2)
     return [*pairwise(paths), *((paths[0], path) for path in paths[2:])]
 
 
-def partners(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+def partners(pairs: Iterable[Pair]) -> dict[str, list[str]]:
     """For each note in a pair, the notes that it is paired with."""
     found = defaultdict(set)
     for first, second in pairs:
@@ -58,6 +72,10 @@ def partners(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     return {path: sorted(others) for path, others in found.items()}
 
 
-def _stamp(version: str) -> int:
-    """A table key (content id, place and path) in 60 bits."""
-    return int(version[:15], 16) ^ crc32(version.encode(errors="replace"))
+def _groups(keys: Mapping[str, bytes], wanted: set[int]) -> dict[int, list[str]]:
+    """The notes under each wanted key that more than one has."""
+    groups = defaultdict(list)
+    for path, packed in keys.items():
+        for key in wanted.intersection(array("q", packed)):
+            groups[key].append(path)
+    return {key: paths for key, paths in groups.items() if len(paths) > 1}

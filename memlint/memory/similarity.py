@@ -5,19 +5,21 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Set
+from functools import cache, cached_property, lru_cache
 from itertools import combinations
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.memory.facts import Note, is_dated
+from memlint.memory.facts import PAIR_KEYS, Note, is_dated
 from memlint.memory.graph import stem_of
 from memlint.memory.layout import NOTE, Store
-from memlint.memory.pairs import CROWD, Judge, matches, some_pairs
+from memlint.memory.pairs import Match, Pair, matches, some_pairs
+from memlint.notes.claims import disagree, statements
 from memlint.notes.links import SUPERSEDES
-from memlint.notes.signature import disagree, shingles, statements, terms, unpack_hashes, unpack_terms
+from memlint.notes.signature import CLAIM, COPY, TOPIC, key_for, kind_of, shingles, unpack_terms
+from memlint.notes.terms import terms
 from memlint.notes.words import fold
 
 if TYPE_CHECKING:
@@ -25,12 +27,11 @@ if TYPE_CHECKING:
 
 VERBATIM = 0.85  # the share of word pairs that a near-verbatim copy has in common
 _SHARED_TOPIC = 0.25  # the share of topic words that makes two notes worth comparing in full
+_SHARED_WORDS = 0.22  # and of all their words
 _SHORT, _LONG = 60, 500  # in terms
 _TOPIC_WEIGHT = 2
-_SAMPLE = 1000  # notes that are enough to tell common words from rare ones
+_SAMPLE = 500  # notes that are enough to tell common words from rare ones
 _MAX_CLAIMANTS = 4  # a sentence that more notes share is a template's
-
-Pair = tuple[str, str]
 
 
 class Duplicate(NamedTuple):
@@ -54,156 +55,156 @@ class Similarity:
         self._memory = memory
         self._store = store
         self._notes = notes
-        self._signatures = memory.signatures
-        self._vectors: dict[str, dict[int, float]] = {}
-        self._shingles = lru_cache(64)(lambda path: shingles(unpack_terms(self._signatures[path].terms)))
+        self._keys = memory.tables.rows(PAIR_KEYS)
+        # A pair comes up under each key that it shares.
+        self._topic = cache(self._read_topic)
+        self._vector = cache(self._weigh)
+        self._is_copy = cache(self._compare_text)
+        self._shingles = lru_cache(64)(lambda path: shingles(unpack_terms(memory.signatures[path].terms)))
 
     @cached_property
     def duplicates(self) -> list[Duplicate]:
         found: dict[Pair, str] = {}
         for field in ("name", "description"):
-            values = {path: getattr(note, field) for path, note in self._notes.items()}
-            for paths in _sharing(values):
-                found |= {pair: field for pair in some_pairs(paths) if field == "name" or not self._are_dated(pair)}
-        keys = {path: unpack_hashes(self._signatures[path].copies) for path in self._notes}
-        is_copy = lru_cache(None)(self._is_copy)
-        copies = self._matches("copies", keys, lambda _, paths: filter(is_copy, some_pairs(paths)))
-        found |= {pair: "text" for pairs in copies.values() for pair in pairs}
+            for paths in _sharing(list(self._notes), map(attrgetter(field), self._notes.values())):
+                found |= {pair: field for pair in some_pairs(paths) if field == "name" or not _are_dated(pair)}
+        found |= dict.fromkeys(self._found(COPY), "text")
         return [Duplicate(*item) for item in sorted(found.items())]
 
     @cached_property
     def similar(self) -> dict[Pair, float]:
         """The pairs whose topics overlap, with a score for how well all their words agree."""
-        keys = {path: unpack_terms(self._signatures[path].topic) for path in self._notes}
-        topic = lru_cache(None)(lambda path: frozenset(keys[path]))
-
-        def judge(_: int, paths: list[str]) -> Iterator[Pair]:
-            for first, second in combinations(paths, 2) if len(paths) <= CROWD else ():
-                shared = len(topic(first) & topic(second))
-                if shared >= 2 and 2 * shared >= _SHARED_TOPIC * (len(keys[first]) + len(keys[second])):
-                    yield first, second
-
-        candidates = {pair for pairs in self._matches("topics", keys, judge).values() for pair in pairs}
-        candidates -= {duplicate.pair for duplicate in self.duplicates}
-        return {pair: self._score(pair) for pair in sorted(candidates) if not self.is_series(pair)}
+        candidates = self._found(TOPIC) - {duplicate.pair for duplicate in self.duplicates}
+        return {pair: self._score(pair) for pair in sorted(candidates)}
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
         """Statements that match but for a number, a negation or the thing chosen."""
-        keys = {path: unpack_hashes(self._signatures[path].claims) for path in self._notes}
-
-        def judge(claim: int, paths: list[str]) -> Iterator[Pair]:
-            if len(paths) <= CROWD:
-                wording = {p: unpack_hashes(self._signatures[p].wordings)[keys[p].index(claim)] for p in paths}
-                yield from (pair for pair in combinations(paths, 2) if wording[pair[0]] != wording[pair[1]])
-
-        found = (
-            self._confirm(claim, pair)
-            for claim, pairs in self._matches("claims", keys, judge).items()
-            if len({path for pair in pairs for path in pair}) <= _MAX_CLAIMANTS
-            for pair in pairs
-            if not self.is_series(pair)
-        )
-        return sorted(filter(None, found))
-
-    def is_series(self, pair: Pair) -> bool:
-        """Dated or numbered notes, which look alike by design."""
-        first, second = (re.sub(r"\d+[a-z]?\b", "0", fold(stem_of(path))) for path in pair)
-        return self._are_dated(pair) or (first == second and "0" in first and stem_of(pair[0]) != stem_of(pair[1]))
+        return sorted(Conflict(*found) for found in self._found(CLAIM))
 
     def cosine(self, pair: Pair) -> float:
+        """By TF-IDF."""
         first, second = map(self._vector, pair)
         return sum(first[term] * second[term] for term in first.keys() & second.keys())
 
-    def _score(self, pair: Pair) -> float:
-        """Long pages on one subject share many words by chance, and short paraphrases share few."""
-        sizes = [len(unpack_terms(self._signatures[path].terms)) for path in pair]
-        return self.cosine(pair) * (1.25 if max(sizes) <= _SHORT else 0.85 if min(sizes) >= _LONG else 1)
+    def _found(self, kind: int) -> set[Match]:
+        return {match for key, found in self._matches.items() if kind_of(key) == kind for match in found}
 
-    def _confirm(self, claim: int, pair: Pair) -> Conflict | None:
-        """Read the two statements themselves."""
-        documents = [self._memory.document(path) for path in pair]
-        spans = [list(statements(document, claim)) for document in documents]
-        first, second = (
-            [document.text[slice(*span)] for span in own] for document, own in zip(documents, spans, strict=True)
-        )
-        # A note that makes the claim in several ways lists cases, and states no single fact.
-        if any(len({tuple(terms(text)) for text in own}) != 1 for own in (first, second)):
-            return None
-        if not disagree(first[0], second[0]):
-            return None
-        return Conflict(
-            claim, tuple((path, (own[-1].start, own[-1].end)) for path, own in zip(pair, spans, strict=True))
+    @cached_property
+    def _matches(self) -> dict[int, list[Match]]:
+        judges = {COPY: self._copies, TOPIC: self._same_topics, CLAIM: self._contradictions}
+        return matches(
+            self._memory,
+            ascii(self._store.root),
+            {path: self._keys[path][0] for path in self._notes},
+            judge=lambda key, paths: judges[kind_of(key)](key, paths),
+            ignores_crowd=lambda key: kind_of(key) != COPY,  # a common word or sentence says nothing
         )
 
-    def _are_dated(self, pair: Pair) -> bool:
-        return all(map(is_dated, pair))
+    def _copies(self, key: int, paths: list[str]) -> Iterator[Match]:
+        return filter(self._is_copy, some_pairs(paths))
 
-    def _is_copy(self, pair: Pair) -> bool:
-        first, second = (self._signatures[path] for path in pair)
+    def _compare_text(self, pair: Pair) -> bool:
+        first, second = (self._memory.signatures[path] for path in pair)
         if first.terms == second.terms:
             return True
-        ours, theirs = map(self._shingles, pair)
-        if 2 * len(ours & theirs) < VERBATIM * (len(ours) + len(theirs)) or self.is_series(pair):
+        if _overlap(*map(self._shingles, pair)) < VERBATIM or _is_series(pair):
             return False
         # Statements that differ only in a number or a negation are a conflict: a merge would hide it.
-        said = dict(zip(unpack_hashes(first.claims), unpack_hashes(first.wordings), strict=True))
-        heard = zip(unpack_hashes(second.claims), unpack_hashes(second.wordings), strict=True)
-        return all(said.get(claim, wording) == wording for claim, wording in heard)
+        said = first.wording_of()
+        return all(said.get(claim, wording) == wording for claim, wording in second.wording_of().items())
 
-    def _matches(self, name: str, keys: dict[str, array[int]], judge: Judge) -> dict[int, list[Pair]]:
-        return matches(self._memory, f"{name} {self._store.root!a}", keys, judge)
+    def _same_topics(self, key: int, paths: list[str]) -> Iterator[Match]:
+        for (first, ours), (second, theirs) in combinations(zip(paths, map(self._topic, paths), strict=True), 2):
+            if len(ours & theirs) > 1 and _overlap(ours, theirs) >= _SHARED_TOPIC and not _is_series((first, second)):
+                signatures = (self._memory.signatures[path] for path in (first, second))
+                if _overlap(*(set(unpack_terms(s.terms + s.topic)) for s in signatures)) >= _SHARED_WORDS:
+                    yield first, second
 
-    def _vector(self, path: str) -> dict[int, float]:
-        if path not in self._vectors:
-            signature = self._signatures[path]
-            counts = Counter(unpack_terms(signature.terms + signature.topic * _TOPIC_WEIGHT))
-            size, frequency = self._frequencies
-            # Smoothed, so that in a store of two notes the words that they share still count.
-            weights = {t: (1 + math.log(n)) * math.log((size + 20) / (frequency[t] + 1)) for t, n in counts.items()}
-            length = math.hypot(*weights.values()) or 1
-            self._vectors[path] = {term: weight / length for term, weight in weights.items()}
-        return self._vectors[path]
+    def _read_topic(self, path: str) -> frozenset[int]:
+        return frozenset(unpack_terms(self._keys[path][1]))
+
+    def _score(self, pair: Pair) -> float:
+        """Long pages on one subject share many words by chance, and short paraphrases share few."""
+        sizes = [len(unpack_terms(self._memory.signatures[path].terms)) for path in pair]
+        return self.cosine(pair) * (1.25 if max(sizes) <= _SHORT else 0.85 if min(sizes) >= _LONG else 1)
+
+    def _weigh(self, path: str) -> dict[int, float]:
+        signature = self._memory.signatures[path]
+        counts = Counter(unpack_terms(signature.terms + signature.topic * _TOPIC_WEIGHT))
+        size, frequency = self._frequencies
+        # Smoothed, so that in a store of two notes the words that they share still count.
+        weights = {t: (1 + math.log(n)) * math.log((size + 20) / (frequency[t] + 1)) for t, n in counts.items()}
+        length = math.hypot(*weights.values()) or 1
+        return {term: weight / length for term, weight in weights.items()}
 
     @cached_property
     def _frequencies(self) -> tuple[int, Counter[int]]:
-        sample = sorted(self._notes)[:: -(-len(self._notes) // _SAMPLE)]
+        sample = sorted(self._notes)[:: math.ceil(len(self._notes) / _SAMPLE)]
         frequency = Counter[int]()
-        for path in sample:
-            signature = self._signatures[path]
+        for signature in map(self._memory.signatures.__getitem__, sample):
             frequency.update(set(unpack_terms(signature.terms + signature.topic)))
         return len(sample), frequency
+
+    def _contradictions(self, key: int, paths: list[str]) -> Iterator[Match]:
+        if len(paths) > _MAX_CLAIMANTS:
+            return
+        wordings = {path: self._memory.signatures[path].wording_of() for path in paths}
+        claim = next(claim for claim in wordings[paths[0]] if key_for(CLAIM, claim) == key)
+        for pair in combinations(paths, 2):
+            differs = wordings[pair[0]].get(claim) != wordings[pair[1]].get(claim)
+            if differs and not _is_series(pair) and (spans := self._disagreement(claim, pair)):
+                yield claim, tuple(zip(pair, spans, strict=True))
+
+    def _disagreement(self, claim: int, pair: Pair) -> list[tuple[int, int]]:
+        """Read the two statements themselves. Their spans, if they can't both be true."""
+        spans, texts = [], []
+        for document in map(self._memory.document, pair):
+            made = {(start, end): document.text[start:end] for start, end in statements(document, claim)}
+            # A note that makes the claim in several ways lists cases, and states no single fact.
+            if len({tuple(terms(text)) for text in made.values()}) != 1:
+                return []
+            spans.append(max(made))
+            texts.append(made[max(made)])
+        return spans if disagree(*texts) else []
 
 
 def compare_stores(memory: Memory) -> list[Similarity]:
     """Session logs, lists of links and superseded notes repeat others by design, and are left out."""
-    replaced = {
-        edge.target
-        for path, note in memory.notes.items()
-        if "supersedes" in note.fields
-        for edge in memory.graph.edges(path)
-        if edge.link.kind == SUPERSEDES
-    }
-    by_store: dict[Store | None, dict[str, Note]] = {}
-    places = memory.places
-    for path, note in memory.with_role(NOTE).items():
-        if not (
-            note.is_listing
-            or note.type == "session"
-            or path in replaced
-            or (note.fields and note.status == "superseded")
-        ):
-            by_store.setdefault(places[path].store, {})[path] = note
-    return [Similarity(memory, store, notes) for store, notes in by_store.items() if store and len(notes) > 1]
+    left_out: set[str | None] = set()
+    for path, note in memory.notes.items():
+        if note.is_listing or note.type == "session" or (note.fields and note.status == "superseded"):
+            left_out.add(path)
+        if "supersedes" in note.fields:
+            left_out.update(edge.target for edge in memory.graph.edges(path) if edge.link.kind == SUPERSEDES)
+    stores = []
+    for (role, store), paths in memory.by_place.items():
+        notes = {path: memory.notes[path] for path in paths if path not in left_out} if role == NOTE else {}
+        if store and len(notes) > 1:
+            stores.append(Similarity(memory, store, notes))
+    return stores
 
 
-def _sharing(values: dict[str, str]) -> Iterable[list[str]]:
+def _overlap(first: Set[int], second: Set[int]) -> float:
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def _are_dated(pair: Pair) -> bool:
+    return all(map(is_dated, pair))
+
+
+def _is_series(pair: Pair) -> bool:
+    """Dated or numbered notes, which look alike by design."""
+    first, second = (re.sub(r"\d+[a-z]?\b", "0", fold(stem_of(path))) for path in pair)
+    return _are_dated(pair) or (first == second and "0" in first and stem_of(pair[0]) != stem_of(pair[1]))
+
+
+def _sharing(paths: list[str], values: Iterable[str]) -> Iterable[list[str]]:
     """The groups of paths whose values are the same but for case, separators and a full stop."""
-    joined = unicodedata.normalize("NFC", "\n".join(values.values())).casefold().replace("_", " ").replace("-", " ")
+    joined = unicodedata.normalize("NFC", "\n".join(values)).casefold().replace("_", " ").replace("-", " ")
     folded = f"{joined}\n".replace(".\n", "\n").split("\n")[:-1]
-    repeated = {value for value, count in Counter(folded).items() if count > 1 and value}
     groups: dict[str, list[str]] = {}
-    for path, value in zip(values, folded, strict=True) if repeated else ():
-        if value in repeated:
+    if len(set(folded)) < len(folded):
+        for path, value in zip(paths, folded, strict=True):
             groups.setdefault(value, []).append(path)
-    return map(sorted, groups.values())
+    return (sorted(group) for value, group in groups.items() if value and len(group) > 1)

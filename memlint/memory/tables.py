@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from memlint.git.blobs import MAX_BYTES
 from memlint.git.snapshot import Snapshot
-from memlint.memory.cache import Cache
+from memlint.memory.cache import Cache, Table
 from memlint.memory.layout import Place
 from memlint.notes.document import Document
 from memlint.notes.limits import Unreadable
 
 Row = tuple[Any, ...]  # built-in types only
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and the total
+
+_Rows = list[Row] | list[str]  # one for each extractor
+_Results = list[tuple[str, _Rows]]
 
 _CHUNK = 200
 _WORTH_A_POOL = 400
@@ -58,61 +61,70 @@ class Tables:
         self._places = places
         self._committed = committed
         self._progress = progress
-        self._tags = {place: f"{place.role} {place.store and place.store.profile}" for place in set(places.values())}
-        self.keys = {path: self._key(path, snapshot.files[path]) for path in places}
+        self._tags = {place: f" {place.role} {place.store and place.store.profile} " for place in set(places.values())}
+        ids, tags = map(snapshot.files.__getitem__, places), map(self._tags.__getitem__, places.values())
+        self.keys = dict(zip(places, map("".join, zip(ids, tags, places, strict=True)), strict=True))
+        self._columns: dict[tuple[str, str], list[Any]] = {}
 
-    def rows(self, extractor: Extractor) -> dict[str, Row]:
-        return {path: row for path, row in self._entries(extractor).items() if type(row) is tuple}
+    def rows(self, extractor: Extractor, make: Callable[[Row], Any] | None = None) -> dict[str, Any]:
+        """By path, for the files that can be read."""
+        paths: Iterable[str] = self.keys
+        rows = self._column(extractor)
+        if set(map(type, rows)) - {tuple}:
+            paths = [path for path, row in zip(paths, rows, strict=True) if type(row) is tuple]
+            rows = [row for row in rows if type(row) is tuple]
+        return dict(zip(paths, map(make, rows) if make else rows, strict=True))
 
     def unreadable(self, extractor: Extractor) -> dict[str, str]:
-        return {path: reason for path, reason in self._entries(extractor).items() if type(reason) is str}
+        return {path: why for path, why in zip(self.keys, self._column(extractor), strict=True) if type(why) is str}
 
-    def prepare(self, extractors: Sequence[Extractor]) -> None:
-        """Fill several tables from one parse."""
-        tables = [self._cache.table(extractor.name, extractor.variant) for extractor in extractors]
-        in_use = set(self.keys.values())
-        missing = set[str]().union(*(in_use.difference(table.rows) for table in tables))
-        if not missing:
-            return
-        paths = [path for path, key in self.keys.items() if key in missing]
-        committed = self._committed() if any(table.rows for table in tables) else {}
-        jobs = (
-            _Job(
-                path,
-                self._places[path],
-                data,
-                [table.rows.get(self._key(path, committed.get(path))) for table in tables],
-            )
-            for path, data in zip(paths, self._snapshot.read_many(paths), strict=True)
-            if data is not None
-        )
-        results: dict[str, list[Row] | list[str]] = {}
-        for chunk in _run(extractors, jobs, len(paths)):
-            results.update((self.keys[path], rows) for path, rows in chunk)
-            if self._progress:
-                self._progress("Reading notes", len(results), len(paths))
-        for column, table in enumerate(tables):
-            table.add({key: rows[column] for key, rows in results.items() if key not in table.rows}, in_use)
+    def prepare(self, extractors: Sequence[Extractor], along: Sequence[Extractor] = ()) -> None:
+        """Fill several tables from one parse. Those `along` gain the same files' rows, without being loaded."""
+        tables = [self._cache.table(extractor.name, extractor.variant) for extractor in (*extractors, *along)]
+        loaded, paths = tables[: len(extractors)], list(self.keys)
+        columns = [list(map(table.rows.get, self.keys.values())) for table in loaded]
+        if missing := sorted({place for column in columns for place in _gaps(column)}):
+            results = self._extract([*extractors, *along], loaded, [paths[place] for place in missing])
+            for number, table in enumerate(tables):
+                table.add({key: rows[number] for key, rows in results.items()}, self.keys.values())
+            for table, column in zip(loaded, columns, strict=True):
+                for place in missing:
+                    column[place] = table.rows.get(self.keys[paths[place]])
+        self._columns |= {(e.name, e.variant): column for e, column in zip(extractors, columns, strict=True)}
 
-    def _entries(self, extractor: Extractor) -> dict[str, Any]:
-        rows = self._cache.table(extractor.name, extractor.variant).rows
-        entries = list(map(rows.get, self.keys.values()))
-        if None in entries:
+    def _column(self, extractor: Extractor) -> list[Any]:
+        """An entry for each file, in order: its row, why it is unreadable, or None if the clone lacks it."""
+        if (extractor.name, extractor.variant) not in self._columns:
             self.prepare([extractor])
-            entries = list(map(rows.get, self.keys.values()))
-        return dict(zip(self.keys, entries, strict=True))
+        return self._columns[extractor.name, extractor.variant]
 
-    def _key(self, path: str, blob: str | None) -> str:
-        return f"{blob} {self._tags[self._places[path]]} {path}"
+    def _extract(self, extractors: list[Extractor], loaded: list[Table], paths: list[str]) -> dict[str, _Rows]:
+        committed = self._committed() if any(table.rows for table in loaded) else {}
+
+        def job(path: str, data: bytes) -> _Job:
+            place = self._places[path]
+            key = f"{committed.get(path)}{self._tags[place]}{path}"
+            return _Job(path, place, data, [table.rows.get(key) for table in loaded])
+
+        contents = zip(paths, self._snapshot.read_many(paths), strict=True)
+        results: dict[str, _Rows] = {}
+        done = 0
+        for chunk in _run(extractors, (job(path, data) for path, data in contents if data is not None), len(paths)):
+            results.update((self.keys[path], rows) for path, rows in chunk)
+            done += _CHUNK
+            if self._progress:
+                self._progress("Reading notes", done, len(paths))
+        return results
+
+
+def _gaps(column: list[Any]) -> Iterator[int]:
+    return (place for place, entry in enumerate(column) if entry is None)
 
 
 def open_document(path: str, data: bytes) -> Document:
     if len(data) > MAX_BYTES:
         raise Unreadable(f"it is larger than {MAX_BYTES // 2**20} MiB")
     return Document(path, data)
-
-
-_Results = list[tuple[str, list[Row] | list[str]]]
 
 
 def _run(extractors: Sequence[Extractor], jobs: Iterator[_Job], count: int) -> Iterator[_Results]:
@@ -143,7 +155,7 @@ def _extract(extractors: Sequence[Extractor], jobs: list[_Job]) -> _Results:
         try:
             file = File(open_document(path, data), place)
             file.document.markdown  # noqa: B018 - a file past a limit is unreadable in every table alike
-            rows = zip(extractors, earlier, strict=True)
+            rows = zip_longest(extractors, earlier)
             results.append((path, [e.extract(file, row if type(row) is tuple else None) for e, row in rows]))
         except Unreadable as error:
             results.append((path, [str(error)] * len(extractors)))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote, unquote
@@ -60,6 +60,14 @@ def _wikilink(kind: str, destination: str, start: int, end: int) -> Link:
     return Link(kind, " ".join(target.split()), anchor.strip(), start, end)
 
 
+def likely_target(source: str, link: Link) -> str:
+    """Where a link leads if that file exists: the first of the ways to read it."""
+    folder = source[: source.rfind("/") + 1]
+    if link.kind != LINK:
+        return f"{folder}{link.target}.md"
+    return posixpath.normpath(folder + link.target) if link.target.startswith(".") else folder + link.target
+
+
 def imports(document: Document) -> Iterator[Link]:
     """`@path` imports, wherever Claude Code recognises them."""
     from memlint.notes.markdown import blank
@@ -78,13 +86,15 @@ def anchors(document: Document) -> list[str]:
     """Every fragment that leads somewhere in the document."""
     from memlint.notes.markdown import slug
 
-    found, seen = [], Counter[str]()
+    found: list[str] = []
+    seen: dict[str, int] = {}
     for heading in document.markdown.find("heading"):
         name = slug(heading.text)
+        seen[name] = seen.get(name, -1) + 1
         found.append(f"{name}-{seen[name]}" if seen[name] else name)
-        seen[name] += 1
-    explicit = re.findall(r"""\b(?:id|name)=["']?([^\s"'<>]+)|\{#([\w-]+)\}""", document.text)
-    return found + [(attribute or braced).lower() for attribute, braced in explicit]
+    for start, end, *_ in document.markdown.find("html", "html-block"):
+        found += re.findall(r"""\b(?:id|name)=["']?([^\s"'<>]+)""", document.text[start:end].lower())
+    return found + re.findall(r"\{#([\w-]+)\}", document.lowercase)
 
 
 def mentions(document: Document) -> set[str]:
@@ -96,12 +106,17 @@ def mentions(document: Document) -> set[str]:
 def cited_paths(document: Document) -> dict[str, Span]:
     """What looks like a file or folder of the repository, with the first place that cites it."""
     cited: dict[str, Span] = {}
-    for start, end, _, code in document.markdown.find("code"):
+    spans = document.markdown.find("code")
+    for start, end, _, code in spans:
         path = re.fullmatch(r"(?:\./)?([\w.@-][\w./@$\[\]-]{1,200})(?:[:#][\w:.,-]{1,80})?", code)
         if path and ("/" in path[1] or re.search(r"\w\.[A-Za-z]\w{0,7}$", path[1])):
             cited.setdefault(path[1], Span(start, end))
+    file_name = re.compile(r"/[\w.-]{1,100}\.[A-Za-z]\w{0,7}\b(?![/-])")
+    # Working out the prose is costly, and needless when code spans hold all the paths.
+    if len(file_name.findall(document.text)) == len(file_name.findall(" ".join(code.text for code in spans))):
+        return cited
     prose = document.prose
-    for match in re.finditer(r"/[\w.-]{1,100}\.[A-Za-z]\w{0,7}\b(?![/-])", prose):
+    for match in file_name.finditer(prose):
         before = _word_before(prose, match.start())
         if before and not before.startswith("/"):
             span = Span(match.start() - len(before), match.end())

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from memlint.notes.document import Document
 
-_CLUES = ("day", "tomorrow", "night", " ago", "\nago", "from now", "last", "next", "this")
 _COUNTS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _MONTHS = "january february march april may june july august september october november december".split()
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
+_SEASON = f"{_MONTH}|spring|summer|autumn|winter|easter|christmas"
 _WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _COUNT = rf"\d{{1,3}}|an?|{'|'.join(_COUNTS)}|eleven|twelve|twenty|thirty|forty|(?:a )?few|several|a couple(?: of)?"
 _UNIT = rf"(?:day|week|fortnight|month|quarter|year|{_WEEKDAY})s?"
@@ -24,10 +24,16 @@ _PHRASE = rf"""(?ix) (?<![\w/.=$-]) (?:
   | (?P<today> today )
   | (?P<count> {_COUNT.replace(" ", "[ ]")} ) \s (?P<unit> {_UNIT} ) \s (?P<direction> ago | from\ now )
   | (?P<which> last | next | this(?:\ (?:past|coming|upcoming))? ) \s (?P<period> {_PERIOD.replace(" ", "[ ]")} )
-  | (?P<season> (?:last|next) \s (?:{_MONTH}|spring|summer|autumn|winter|easter|christmas) )
+  | (?P<season> (?:last|next) \s (?:{_SEASON}) )
   | (?P<window> next \s (?:{_COUNT.replace(" ", "[ ]")}) \s (?:day|week|month)s )
 ) (?![\w/=-]|\.\w)"""
-_HAS_PHRASE = r"yesterday|tomorrow|tonight|today|ago\b|from now|(?:last|next|this)\s"
+# Far quicker than _PHRASE, since each starts with fixed text. Most notes have none.
+_CLUES = {
+    **dict.fromkeys(("yesterday", "tomorrow", "tonight", "today", "from now"), ""),
+    "ago": r"(?<=\sago)\b",
+    "this": rf"\s(?:past|coming|upcoming|morning|afternoon|evening|{_PERIOD})",
+    **dict.fromkeys(("last", "next"), rf"\s(?:night|{_SEASON}|{_PERIOD}|{_COUNT})\b"),
+}
 DATE = (
     rf"(?i:\b(?:19|20)\d\d[-/.](?:\d\d?[-/.]\d\d?|W\d\d|Q[1-4]|[01]\d)\b|\b\d\d?[/.]\d\d?[/.]20\d\d\b|\bQ[1-4] 20\d\d"
     rf"|\b(?:\d\d?(?:st|nd|rd|th)? )?(?:{_MONTH})\.?(?: \d\d?(?:st|nd|rd|th)?)?,? (?:19|20)\d\d\b)"
@@ -68,7 +74,7 @@ class Phrase(NamedTuple):
 def find_phrases(document: Document) -> Iterator[Phrase]:
     """Phrases that will mean another day when they are read later."""
     lowercase = document.lowercase
-    if not any(clue in lowercase for clue in _CLUES) or not re.search(_HAS_PHRASE, lowercase):
+    if not any(word in lowercase and re.search(word + rest, lowercase) for word, rest in _CLUES.items()):
         return
     prose = document.prose
     matches = list(re.finditer(_PHRASE, prose))

@@ -42,10 +42,12 @@ _REACH = 160
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    citations, files = Citations(memory), memory.snapshot.files
+    citations, files = Citations(memory), set(memory.snapshot.files)
     for path, references in memory.references.items():
+        if files.issuperset(references.cited_paths) or not _speaks_of_the_present(memory, path):
+            continue
         for cited, start, end in references.cited:
-            if cited in files or not _speaks_of_the_present(memory, path) or not (gone := citations.gone(path, cited)):
+            if cited in files or not (gone := citations.gone(path, cited)):
                 continue
             if re.search(_SAYS_SO, _sentence(memory.document(path).text, start, end)):
                 continue

@@ -1,0 +1,126 @@
+"""Statements, and what each is about once its numbers, negation and choices are taken out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING
+
+from memlint.notes.edits import Span
+from memlint.notes.terms import FILLERS, NEGATIONS, Vocabulary, stem, term_of
+from memlint.notes.words import BREAK, spaced, words
+
+if TYPE_CHECKING:
+    from memlint.notes.document import Document
+
+Wording = tuple[int, ...]  # a statement's terms
+
+_NUMERALS = frozenset("two three four five six seven eight nine ten twelve twenty thirty".split())
+# Things of which a project picks one. Statements that differ only within a family may conflict.
+_FAMILIES = (
+    "monday tuesday wednesday thursday friday saturday sunday",
+    "hourly daily nightly weekly monthly quarterly",
+    "npm pnpm yarn bun",
+    "pip poetry uv conda pipenv",
+    "postgres postgresql mysql mariadb sqlite mongodb dynamodb",
+    "redis memcached valkey",
+    "kafka rabbitmq sqs",
+    "aws gcp azure heroku vercel netlify",
+    "jest vitest mocha",
+    "pytest unittest",
+    "tabs spaces",
+    "enabled disabled",
+    "allowed forbidden",
+)
+_FAMILY_OF = {word: family for family in _FAMILIES for word in family.split()}
+_FAMILY_OF |= {f"{day}s": _FAMILIES[0] for day in _FAMILIES[0].split()}
+_CHOOSING = frozenset("use uses prefer prefers chose choose picked adopted".split())
+_VARYING = NEGATIONS | _NUMERALS | _CHOOSING | _FAMILY_OF.keys()
+# References, tallies and past dates differ from note to note without disagreeing.
+_NUMBERED = frozenset(
+    """line lines pr prs adr rfc issue issues ticket chunk step phase part section session round item task case
+    figure table sprint pass passed passing failed tests pytest commit score""".split()
+)
+_YEARS = frozenset(map(str, range(2000, 2100)))
+_SCHEDULING = frozenset("is are will starts begins ends due expires ships launches".split())
+_FRAGMENT = r"[|#✅❌✓]|^\W*(?:No |[\w ./-]{1,40}\**:)|[A-Z]{2}-\d|\]\(|://"
+# It opens with a set of characters, which lets the engine skip ahead to each.
+_END = re.compile(r"[.!?;:\n。！？；](?:(?<=[.!?;])(?![^\s*])|(?<=:)\*\*|(?<=\n)(?! *[a-z(`]| +[A-Z])|(?<=[。！？；]))")
+_LENGTHS = range(2, 21)  # in terms: a longer statement never recurs word for word
+_HAS_DIGIT = re.compile("[0-9]").search
+
+
+def wordings(text: str) -> Iterator[tuple[Wording, int | None]]:
+    """Each statement's terms, and the claim that it makes, if any."""
+    for statement in spaced(_END.sub(BREAK, text)).split(BREAK):
+        if said := statement.split():
+            wording = tuple(filter(None, map(term_of, said)))
+            if len(wording) not in _LENGTHS:
+                yield wording, None
+            elif _VARYING.isdisjoint(said) and not _HAS_DIGIT(statement):
+                yield wording, hash(wording)  # a tuple of ints hashes alike in every process, unlike a string
+            else:
+                yield wording, _varying_claim(said)
+
+
+def asides(document: Document) -> list[Span]:
+    """The parts of the body that assert nothing: code blocks, headings, quotations and comments."""
+    return [Span(*element[:2]) for element in document.markdown.find("block", "heading", "quote", "html-block")]
+
+
+def statements(document: Document, claim: int) -> Iterator[Span]:
+    """Where the description or the body makes this claim."""
+    from memlint.notes.markdown import blank
+
+    text, header = blank(document.text, asides(document)), document.header
+    description = header.place("description")
+    for start, end in [*([(description.value, description.end)] if description else []), (header.body, len(text))]:
+        ends = chain([(0, start)], (mark.span() for mark in _END.finditer(text, start, end)), [(end, 0)])
+        for (_, first), (last, _) in pairwise(ends):
+            statement = text[first:last]
+            if any(made == claim for _, made in wordings(statement)):
+                yield Span(last - len(statement.lstrip(" \n-*")), first + len(statement.rstrip()))
+
+
+def disagree(first: str, second: str) -> bool:
+    """Whether two wordings of one claim can't both be true."""
+    if any(re.search(_FRAGMENT, text) or text.count("(") != text.count(")") for text in (first, second)):
+        return False
+    said = [words(text) for text in (first, second)]
+    about = [word for word in said[0] if _claim_stem(word) not in ("", "#")]
+    only_numbers = all(map(_is_number, set(said[0]) ^ set(said[1])))
+    # Anything shorter is a label, unless it names a choice: "Use pnpm".
+    enough = 4 if only_numbers else 3 if _CHOOSING.isdisjoint(said[0]) else 2
+    return len(about) >= 2 and min(map(len, said)) >= enough
+
+
+def _varying_claim(said: list[str]) -> int | None:
+    if not _NUMBERED.isdisjoint(said) and _is_reference(said):
+        return None
+    if not _YEARS.isdisjoint(said) and _SCHEDULING.isdisjoint(said):
+        return None
+    if not _CHOOSING.isdisjoint(said):
+        chosen = next(index for index, word in enumerate(said) if word in _CHOOSING) + 1
+        if chosen < len(said) and said[chosen] not in FILLERS:
+            del said[chosen]
+    return hash(tuple(filter(None, map(_claim_term_of, said))))
+
+
+def _is_reference(said: list[str]) -> bool:
+    """Whether a number stands by a word such as "line" or "tests"."""
+    near = (said[max(0, index - 2) : index + 2] for index, word in enumerate(said) if word in _NUMBERED)
+    return any(word[0].isdigit() for neighbours in near for word in neighbours)
+
+
+def _is_number(word: str) -> bool:
+    return word[0].isdigit() or word in _NUMERALS
+
+
+def _claim_stem(word: str) -> str:
+    if word in NEGATIONS:
+        return ""
+    return "#" if _is_number(word) else _FAMILY_OF.get(word) or stem(word)
+
+
+_claim_term_of = Vocabulary(_claim_stem).__getitem__
