@@ -38,6 +38,7 @@ def with_workspace(command: Callback) -> Callback:
         else:
             workspace = Workspace.find(stores=stores, today=day, cached=not no_cache)
         with progress_bar() as workspace.progress:
+            workspace.project.progress = workspace.progress
             return workspace.run(lambda workspace: command(workspace, **options))
 
     return callback

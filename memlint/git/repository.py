@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -33,6 +34,12 @@ class Running:
             )
         except FileNotFoundError as error:
             raise GitError(f"cannot run git in {cwd}: {error}. Is git installed and on PATH?") from None
+
+    def wait(self, seconds: float) -> bool:
+        """Whether a spooling command ends within this time."""
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(seconds)
+        return self.process.returncode is not None
 
     def output(self, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
         stdout, stderr = self.process.communicate(stdin.encode("utf-8", "surrogateescape"))

@@ -111,6 +111,13 @@ class Table:
             database.execute(f"delete from batches where name = ?1 and variant not in ({newest})", (self._id[0], _KEPT))
 
 
+def digest(text: str) -> str:
+    """A short key for a long input."""
+    import hashlib
+
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
 def _load(data: bytes) -> Any:
     try:
         return marshal.loads(data)

@@ -222,7 +222,7 @@ class Graph:
         memory = self._memory
         roots = {store.index_path for store in memory.stores if store.index_path in self.targets}
         reached = {*filter(None, roots), *memory.with_role(*HOST_LOADED)}
-        self._spread(reached, list(reached))
+        self._spread(reached, set(reached))
         # An index may name a note without its ".md", or link to its whole folder.
         unreached = self.targets.keys() - reached
         if unreached:
@@ -239,18 +239,18 @@ class Graph:
                 if stem_of(path) in named or memory.notes[path].name in named or posixpath.dirname(path) in reached
             ]
             reached.update(found)
-            self._spread(reached, found)
+            self._spread(reached, set(found))
         return reached
 
-    def _spread(self, reached: set[str], frontier: list[str]) -> None:
+    def _spread(self, reached: set[str], frontier: set[str]) -> None:
         references = self._memory.references
-        while frontier:
-            sources = [path for path in frontier if path in self.targets]
+        while frontier and not reached >= self.targets.keys():
+            sources = frontier & self.targets.keys()
             found = set[str]().union(*map(self.targets.__getitem__, sources))
             for source in sources:
                 for mention in references[source].mentions:
                     found.update(self._by_stem.get(mention[:-3], ()))
-            frontier = list(found - reached)
+            frontier = found - reached
             reached |= found
 
 

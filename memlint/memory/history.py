@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -23,10 +23,12 @@ from memlint.git.log import RAW, Commit, log_args, parse_changes, parse_log
 from memlint.git.repository import OFFLINE, GitError, Repository, Running
 from memlint.memory.cache import Cache
 from memlint.memory.layout import is_markdown
+from memlint.memory.tables import Progress
 
 SWEEP = 20  # a commit that edits this many notes checked none of them
 IMPORT = 10  # a commit that adds this many notes brings text that was written earlier
 
+_READING = "Reading history"
 _SCHEMA = """
     create table if not exists state (tip text, shallow text);
     create table if not exists commits (
@@ -56,10 +58,11 @@ class Version(NamedTuple):
 
 
 class History:
-    def __init__(self, repository: Repository | None, cache: Cache) -> None:
+    def __init__(self, repository: Repository | None, cache: Cache, progress: Progress | None = None) -> None:
         self._repository = repository
+        self._progress = progress
         self._cache = cache
-        self._started: tuple[str, Running] | None = None
+        self._started: Running | None = None
         self.blobs = Blobs(repository, OFFLINE) if repository else None
 
     @cached_property
@@ -74,10 +77,11 @@ class History:
         return None
 
     def start(self) -> None:
-        """Let git read the log while other work goes on."""
-        if self._started is None and (revisions := self._missing(self._connection)):
-            assert self._repository is not None
-            self._started = revisions, self._repository.start(*log_args(revisions), env=OFFLINE, spool=True)
+        """On a first run, let git read the log while other work goes on."""
+        repository = self._repository
+        # Catching up on a few commits is too quick to be worth a file to spool them to.
+        if repository and repository.head and not self._started and self._state(self._connection) is None:
+            self._started = repository.start(*log_args(repository.head), env=OFFLINE, spool=True)
 
     @cached_property
     def database(self) -> sqlite3.Connection:
@@ -188,15 +192,27 @@ class History:
             assert revisions is not None
             if revisions == head:
                 _clear(database)
-            started = self._started[1] if self._started and self._started[0] == revisions else None
+            started = self._started if revisions == head else None
+            running = started or self._repository.start(*log_args(revisions), env=OFFLINE, spool=bool(self._progress))
             try:
-                output = (started or self._repository.start(*log_args(revisions), env=OFFLINE)).output()
+                _record(database, self._commits(running), self._shallow)
             except GitError:
                 continue
-            _record(database, parse_log(storable(output)), self._shallow)
             database.execute("delete from state")
             database.execute("insert into state values (?, ?)", (head, " ".join(sorted(self._shallow))))
             return
+
+    def _commits(self, log: Running) -> Iterator[Commit]:
+        while self._progress and not log.wait(0.2):
+            self._progress(_READING, 0, 1)
+        output = storable(log.output())
+        total = output.count("\x01")
+        for done, commit in enumerate(parse_log(output)):
+            if self._progress and done % 1000 == 0:
+                self._progress(_READING, done, total)
+            yield commit
+        if self._progress:
+            self._progress(_READING, total, total)
 
     def _renames(self, commit: str) -> dict[str, tuple[str, str]]:
         """Renames with edits, as new path -> old path and id. They need contents, so are found on request."""

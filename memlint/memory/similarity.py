@@ -8,10 +8,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from functools import cache, cached_property, lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
+from memlint.memory.cache import digest
 from memlint.memory.facts import PAIR_KEYS, Note, is_dated
 from memlint.memory.graph import stem_of
 from memlint.memory.layout import NOTE, Store
@@ -74,8 +75,14 @@ class Similarity:
     @cached_property
     def similar(self) -> dict[Pair, float]:
         """The pairs whose topics overlap, with a score for how well all their words agree."""
-        candidates = self._found(TOPIC) - {duplicate.pair for duplicate in self.duplicates}
-        return {pair: self._score(pair) for pair in sorted(candidates)}
+        pairs = sorted(self._found(TOPIC) - {duplicate.pair for duplicate in self.duplicates})
+        if not pairs:
+            return {}
+        inputs = "\0".join(map(self._memory.tables.keys.__getitem__, chain(self._sample, *pairs)))
+        name, memos = f"scores {self._store.root!a}", self._memory.workspace.cache
+        return dict(
+            zip(pairs, memos.remember(name, digest(inputs), lambda: list(map(self._score, pairs))), strict=True)
+        )
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
@@ -140,11 +147,15 @@ class Similarity:
 
     @cached_property
     def _frequencies(self) -> tuple[int, Counter[int]]:
-        sample = sorted(self._notes)[:: math.ceil(len(self._notes) / _SAMPLE)]
         frequency = Counter[int]()
-        for signature in map(self._memory.signatures.__getitem__, sample):
+        for signature in map(self._memory.signatures.__getitem__, self._sample):
             frequency.update(set(unpack_terms(signature.terms + signature.topic)))
-        return len(sample), frequency
+        return len(self._sample), frequency
+
+    @cached_property
+    def _sample(self) -> list[str]:
+        """Drawn by content id, which is as good as random, and lets most edits leave it as it is."""
+        return sorted(self._notes, key=self._memory.snapshot.files.__getitem__)[:_SAMPLE]
 
     def _contradictions(self, key: int, paths: list[str]) -> Iterator[Match]:
         if len(paths) > _MAX_CLAIMANTS:

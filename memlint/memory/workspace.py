@@ -112,7 +112,7 @@ class Workspace:
         """Of the whole repository: filter its paths with `sees`."""
         from memlint.memory.history import History
 
-        return History(self.repository, self.worktree_cache)
+        return History(self.repository, self.worktree_cache, self.progress)
 
     def snapshot(self) -> Snapshot:
         """The files as they are on disk now, of every scope."""

@@ -32,7 +32,9 @@ class Signature(NamedTuple):
         """Two notes that are copies, share a topic or make one claim almost surely share one of these."""
         body = unpack_terms(self.terms)
         smallest = sorted(shingles(body))[:_SMALLEST_SHINGLES] if len(body) >= _MIN_BODY_TERMS else []
-        found = (map(hash, combinations(smallest, 2)), unpack_terms(self.topic), unpack_hashes(self.claims))
+        # The whole text is a key too, so that an exact copy stands out among many notes from one template.
+        copies = [*map(hash, combinations(smallest, 2)), hash(tuple(body))] if smallest else []
+        found = (copies, unpack_terms(self.topic), unpack_hashes(self.claims))
         return array("q", [key_for(kind, value) for kind, values in enumerate(found) for value in values]).tobytes()
 
     def wording_of(self) -> dict[int, int]:

@@ -99,3 +99,12 @@ def test_conflicts_are_never_duplicates(repo, first, second):
 )
 def test_what_is_no_conflict(repo, first, second):
     assert not repo.store(a=note("a", first), b=note("b", second)).found("conflicting-fact")
+
+
+def test_an_exact_copy_stands_out_among_notes_from_one_template(repo):
+    names = [f"{a}{b}" for a in "abcde" for b in "abcdef"]
+    notes = {
+        name: note(name, f"{TEXT} The canary gets {number} percent of traffic.") for number, name in enumerate(names)
+    }
+    repo.store(**notes, zz=notes["cc"].replace("cc", "zz"))
+    assert repo.found("duplicate-topic") == ["memory/cc.md", "memory/zz.md"]
