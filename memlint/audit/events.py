@@ -48,7 +48,7 @@ class Filter(NamedTuple):
     author: str = ""  # part of a name or an email
     types: Collection[str] = ()
     actions: Collection[str] = ()
-    session: str = ""  # an id, or its start
+    session: str = ""  # an id, or part of one
 
     def passes(self, event: Event) -> bool:
         return (
@@ -56,7 +56,7 @@ class Filter(NamedTuple):
             and (not self.author or self.author.casefold() in f"{event.author} <{event.email}>".casefold())
             and (not self.types or event.type in self.types)
             and (not self.actions or event.action in self.actions)
-            and (not self.session or f",{self.session}" in f",{event.session or ''}")
+            and self.session in (event.session or "")
         )
 
 

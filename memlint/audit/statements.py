@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,19 +25,26 @@ class Statement(NamedTuple):
     line: int
     text: str  # on one line, with secrets masked
     exact: str  # the same unmasked, to compare and never to show
-    is_field: bool
 
 
 def statements(document: Document) -> list[Statement]:
     """Sentences, list items and headings; and each line of frontmatter, code and tables."""
+    return _read(document, _spans(document))
+
+
+def lines(document: Document) -> list[Statement]:
+    """For a file that is not markdown."""
+    return _read(document, _lines(document.text, 0, len(document.text)))
+
+
+def _read(document: Document, spans: Iterable[Span]) -> list[Statement]:
     text, masked = document.text, mask(document.text)
     found = []
-    for start, end in _spans(document):
+    for start, end in spans:
         piece = text[start:end]
         if piece.strip(" \t\n-"):
             line, _ = document.position(end - len(piece.lstrip()))
-            shown, exact = " ".join(masked[start:end].split()), " ".join(piece.split())
-            found.append(Statement(line, shown, exact, start < document.header.body))
+            found.append(Statement(line, " ".join(masked[start:end].split()), " ".join(piece.split())))
     return found
 
 
@@ -47,5 +54,9 @@ def _spans(document: Document) -> Iterator[Span]:
     for start, end in [*by_line, Span(len(text), len(text))]:
         cuts = [done, *(boundary.end() for boundary in _BOUNDARY.finditer(text, done, start)), start]
         yield from map(Span._make, pairwise(cuts))
-        yield from (Span(*line.span()) for line in re.compile(".+").finditer(text, start, end))
+        yield from _lines(text, start, end)
         done = end
+
+
+def _lines(text: str, start: int, end: int) -> Iterator[Span]:
+    return (Span(*line.span()) for line in re.compile(".+").finditer(text, start, end))

@@ -45,7 +45,7 @@ def _day(context: click.Context, option: click.Parameter, value: str | None) -> 
     metavar="ACTION",
     help=f"One of {', '.join(ACTIONS)}.",
 )
-@click.option("--session", default="", metavar="ID", help="What this agent session wrote. The start of an id will do.")
+@click.option("--session", default="", metavar="ID", help="What this agent session wrote. Part of an id will do.")
 @click.option(
     "--limit", "-n", type=click.IntRange(min=0), metavar="N",
     help=f"At most this many events; 0 for all. The default is {_SCREENFULS} for text, and all for JSON.",

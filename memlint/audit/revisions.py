@@ -1,0 +1,138 @@
+"""How each file differs between two states of memory, statement by statement."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.audit.actions import ADDED, ARCHIVED, RENAMED, RESTORED
+from memlint.audit.statements import Statement, lines, statements
+from memlint.git.log import Change
+from memlint.git.textdiff import changed_lines
+from memlint.memory.layout import ARCHIVE, LIVE, SOURCE, is_markdown
+from memlint.memory.memory import Memory
+from memlint.notes.edits import line_span
+from memlint.notes.limits import Unreadable
+from memlint.notes.links import SUPERSEDES
+from memlint.notes.secrets import mask
+from memlint.notes.suppressions import suppressions
+
+CHANGED, SUPERSEDED, REMOVED = "changed", "superseded", "removed"
+_RAW = "it is raw material, which the agent only searches"
+
+
+class Difference(NamedTuple):
+    sign: str  # + or -
+    line: int  # in the new file, or for "-" in the old one
+    text: str
+
+
+class Revision(NamedTuple):
+    action: str
+    path: str
+    old_path: str | None
+    description: str
+    superseded_by: str | None
+    statements: list[Difference]
+    problem: str | None  # why its statements are not compared
+
+
+class Silence(NamedTuple):
+    """A `memlint: ignore` comment that came or went."""
+
+    action: str
+    path: str
+    line: int
+    rule: str
+    text: str  # the last line that it covers
+
+
+class Comparison:
+    def __init__(self, before: Memory, after: Memory, changes: list[Change]) -> None:
+        self.before = before
+        self.after = after
+        self.changes = changes
+        self._successors = dict(self._newly_superseded())
+
+    def role(self, change: Change) -> str | None:
+        place = self.after.places.get(change.path) or self.before.places.get(change.old_path)
+        return place.role if place else None
+
+    def revision(self, change: Change) -> Revision:
+        note = self.after.notes.get(change.path) or self.before.notes.get(change.old_path)
+        description = mask(note.description or note.title) if note else ""
+        try:
+            differences, problem = ([], _RAW) if self.role(change) == SOURCE else (self._differences(change), None)
+        except Unreadable as error:
+            differences, problem = [], str(error)
+        successor = self._successors.get(change.path)
+        action = self._action(change)
+        return Revision(action, change.path, change.source or None, description, successor, differences, problem)
+
+    def untouched_but_superseded(self) -> list[Change]:
+        files = self.after.snapshot.files
+        untouched = self._successors.keys() - {change.path for change in self.changes}
+        return [Change(path, files[path], files[path]) for path in untouched if path in files]
+
+    def silences(self, change: Change) -> Iterator[Silence]:
+        old, new = _silences(self.before, change.old_path, REMOVED), _silences(self.after, change.path, ADDED)
+        for own, others in ((new, old), (old, new)):
+            matched = Counter((other.rule, other.text) for other in others)
+            for silence in own:
+                matched[silence.rule, silence.text] -= 1
+                if matched[silence.rule, silence.text] < 0:
+                    yield silence
+
+    def _action(self, change: Change) -> str:
+        if not (change.old and change.new):
+            return ADDED if change.new else REMOVED
+        old, new = self.before.notes.get(change.old_path), self.after.notes.get(change.path)
+        if change.path in self._successors or (old and new and old.status != new.status == SUPERSEDED):
+            return SUPERSEDED
+        was, now = self.before.places.get(change.old_path), self.after.places.get(change.path)
+        if not change.source:
+            return CHANGED
+        if not (was and now):  # it moved into memory, or out of it
+            return ADDED if now else REMOVED if was else RENAMED
+        return RENAMED if (was.role == ARCHIVE) == (now.role == ARCHIVE) else RESTORED if now.role in LIVE else ARCHIVED
+
+    def _differences(self, change: Change) -> list[Difference]:
+        # What moves in from outside memory is all new to the agent.
+        is_arrival = bool(change.source) and self._action(change) == ADDED
+        sides = {
+            "-": _statements(self.before, change.old_path) if change.old and not is_arrival else [],
+            "+": _statements(self.after, change.path) if change.new else [],
+        }
+        changed = changed_lines([said.exact for said in sides["-"]], [said.exact for said in sides["+"]])
+        return [Difference(sign, sides[sign][index].line, sides[sign][index].text) for sign, index in changed]
+
+    def _newly_superseded(self) -> Iterator[tuple[str, str]]:
+        for change in self.changes:
+            old, new = self.before.notes.get(change.old_path), self.after.notes.get(change.path)
+            if new and (named := set(new.listed(SUPERSEDES)).difference(old.listed(SUPERSEDES) if old else ())):
+                for edge in self.after.graph.edges(change.path):
+                    if edge.link.kind == SUPERSEDES and edge.target and any(edge.link.target in name for name in named):
+                        yield edge.target, change.path
+
+
+def _statements(memory: Memory, path: str) -> list[Statement]:
+    return (statements if is_markdown(path) else lines)(memory.document(path))
+
+
+def _silences(memory: Memory, path: str, action: str) -> list[Silence]:
+    if path not in memory.notes:
+        return []
+    document = memory.document(path)
+    found = list(suppressions(document))
+    masked = mask(document.text) if found else ""
+    return [
+        Silence(
+            action,
+            path,
+            document.position(comment.start)[0],
+            comment.rule,
+            masked[slice(*line_span(masked, comment.covers_end - 1))].strip(),
+        )
+        for comment in found
+    ]

@@ -1,0 +1,152 @@
+"""A review for a terminal, for a pull request, and as data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from click import style
+
+from memlint.audit.review import Review
+from memlint.audit.revisions import CHANGED, REMOVED, Revision
+from memlint.lint.findings import Finding
+from memlint.render.findings import finding_data, tally
+from memlint.render.markdown import code, fenced
+from memlint.render.terminal import bold, dim, safe
+from memlint.rules.base import ERROR, WARNING, plural, some
+
+COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters
+_LINES_OF_AN_ENTRY = (400, 40, 8, 0)  # tried in turn, until a review fits
+_LONGEST_LINE = 1000
+_COLOURS = {"+": "green", "-": "red"}
+_IN_FULL = "`memlint review BASE` prints all."
+
+
+class _Entry(NamedTuple):
+    label: str  # our own words
+    subject: str  # the user's, as are the lines
+    lines: Sequence[str] = ()
+
+
+def review_text(review: Review) -> str:
+    lines = [bold(_headline(review)), *_cost_line(review)]
+    for title, entries in _sections(review):
+        lines += ["", bold(title)]
+        for entry in entries:
+            lines.append(f"  {entry.label} {bold(safe(entry.subject))}")
+            lines += [f"    {style(safe(line), fg=_COLOURS.get(line[0]))}" for line in entry.lines]
+    return "\n".join([*lines, *(f"\n{dim(safe(notice))}" for notice in review.report.notices)])
+
+
+def review_markdown(review: Review, limit: int = COMMENT_BYTES) -> str:
+    """At most `limit` bytes. Notes lose lines first, and then the end is left off; each cut is named."""
+    ending = f"The rest is too long to show here. {_IN_FULL}"
+    room = limit - len(ending)
+    for most in _LINES_OF_AN_ENTRY:
+        blocks = list(_blocks(review, most))
+        fitting = sum(size <= room for size in accumulate(len(block.encode()) + 2 for block in blocks))
+        if fitting == len(blocks):
+            return "\n\n".join(blocks)
+    return "\n\n".join([*blocks[:fitting], ending])
+
+
+def review_data(review: Review) -> dict[str, Any]:
+    data = review._asdict()
+    del data["report"]
+    return data | {"findings": list(map(finding_data, review.report.findings)), "notices": review.report.notices}
+
+
+def _blocks(review: Review, most: int) -> Iterator[str]:
+    yield "## Memory review"
+    yield " ".join([f"**{_headline(review)}**", *_cost_line(review)])
+    yield from map(code, review.report.notices)
+    for title, entries in _sections(review):
+        yield f"### {title}"
+        # What the agent always reads is the last to be shortened.
+        allowed = max(most, _LINES_OF_AN_ENTRY[1]) if title in ("Always loaded", "Config") else most
+        for label, subject, lines in entries:
+            yield f"**{label}** {code(subject)}"
+            if lines and allowed:
+                shown = [line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]} [cut]" for line in lines]
+                yield fenced(shown[:allowed], "diff")
+            if len(lines) > allowed > 0:
+                yield f"And {plural(len(lines) - allowed, 'more line')}. {_IN_FULL}"
+    if not most:
+        yield f"The statements are too many to show here. {_IN_FULL}"
+
+
+def _headline(review: Review) -> str:
+    if review.is_empty:
+        return "This change doesn't touch memory."
+    actions = Counter(note.action for note in review.notes)
+    counted = [
+        (len(review.instructions), "always-loaded file", CHANGED),
+        (len(review.config), "config file", CHANGED),
+        (len(review.suppressions), "suppression", CHANGED),
+        *((count, "note", action) for action, count in sorted(actions.items())),
+        (len(review.citing), "note", "to check against the code"),
+    ]
+    changes = ", ".join(f"{plural(count, noun)} {verb}" for count, noun, verb in counted if count)
+    found = tally(finding.severity for finding in review.report.findings)
+    return f"{changes or 'No note changed'}. {f'It brings {found}' if found else 'No new findings'}."
+
+
+def _cost_line(review: Review) -> list[str]:
+    before, after, _ = review.tokens
+    change = f"{before:,} before, {after:,} after ({after - before:+,})" if before != after else f"{after:,}, as before"
+    return [] if review.is_empty else [f"Estimated tokens in every session: {change}."]
+
+
+def _sections(review: Review) -> list[tuple[str, list[_Entry]]]:
+    changed = {path for revision in review.instructions for path in (revision.path, revision.old_path)}
+    reached = [
+        _Entry(f"now loads, {after:,} tokens" if after else "no longer loads", path)
+        for path, (before, after) in review.tokens.files.items()
+        if path not in changed and not (before and after)
+    ]
+    updated = {revision.path for revision in review.instructions + review.notes}
+    findings = sorted(review.report.findings, key=lambda f: (f.severity != ERROR, f.severity != WARNING))
+    sections = {
+        "Always loaded": [*map(_revision, review.instructions), *reached],
+        "Config": list(map(_revision, review.config)),
+        "Suppressions": [
+            _Entry(s.action, f"ignore {s.rule} at {s.path}:{s.line}", [f"  {s.text}"]) for s in review.suppressions
+        ],
+        "Findings introduced": list(map(_finding, findings)),
+        "Notes": list(map(_revision, review.notes)),
+        "Near-duplicates": [
+            _Entry(
+                "duplicate" if near.score == 1 else f"{near.score:.0%} alike",
+                f"{near.path} and {near.other}",
+                [f"+ {near.description}", f"  {near.other_description}"],
+            )
+            for near in review.similar
+        ],
+        "Notes on the code that changed": [
+            _Entry("updated" if note.path in updated else "not updated", f"{note.path}: {some(note.code)}")
+            for note in review.citing
+        ],
+    }
+    return [(title, entries) for title, entries in sections.items() if entries]
+
+
+def _revision(revision: Revision) -> _Entry:
+    subject = f"{revision.old_path} -> {revision.path}" if revision.old_path else revision.path
+    if revision.superseded_by:
+        subject += f" by {revision.superseded_by}"
+    lines = [f"{sign} {text}" for sign, _, text in revision.statements]
+    if revision.problem:
+        lines = [f"  Not compared: {revision.problem}."]
+    elif revision.action == CHANGED and not lines:
+        lines = ["  Only its layout changed."]
+    elif revision.action == REMOVED and revision.description:
+        lines = [f"- {revision.description}"]
+    return _Entry(revision.action, subject, lines)
+
+
+def _finding(finding: Finding) -> _Entry:
+    fix = finding.fix.description if finding.fix else finding.advice
+    label = f"{finding.severity} {finding.rule}"
+    return _Entry(label, f"{finding.path}:{finding.location.line}", [f"  {finding.message}", f"  fix: {fix}"])
