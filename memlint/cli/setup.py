@@ -22,8 +22,11 @@ _FOLDER = click.Path(path_type=Path, file_okay=False)
 @click.argument("folder", metavar="[DIR]", type=_FOLDER, default=".")
 @click.option("--team", is_flag=True, help="The repository is shared, so private notes are refused.")
 @click.option("--store", "stores", multiple=True, metavar="DIR", type=_FOLDER, help="A folder of notes to adopt.")
+@click.option(
+    "--from", "source", metavar="GIT_URL[@REF]", help="Add GitHub workflows, which install memlint from here."
+)
 @format_option()
-def init(folder: Path, team: bool, stores: tuple[Path, ...], output: str) -> None:
+def init(folder: Path, team: bool, stores: tuple[Path, ...], source: str | None, output: str) -> None:
     """Start a memory repository, or gate the one that is here.
 
     An empty folder gets the template and a first commit. An existing repository gets a short config and the
@@ -34,7 +37,7 @@ def init(folder: Path, team: bool, stores: tuple[Path, ...], output: str) -> Non
       memlint init my-memory     a new repository
       memlint init               this one
     """
-    done = initialise(folder, team, stores)
+    done = initialise(folder, team, stores, source)
     show(output, lambda: init_text(done), lambda: done)
 
 

@@ -49,6 +49,12 @@ def _init_rows(done: Initialised) -> Iterator[tuple[str, str]]:
             "",
             f"this repository's core.hooksPath is set; the hooks in {_shown(done.root, done.gate.forwarded)} still run",
         )
+    if done.ci:
+        yield "ci", f"the workflows in .github/ install memlint from {done.ci.url} at {done.ci.ref}"
+    elif done.is_new:
+        yield "ci", "none yet: `memlint init --from GIT_URL`, with memlint's own address, adds GitHub workflows"
+    if done.kept_workflows:
+        yield "ci", f"kept {some(done.kept_workflows)}; edit MEMLINT_URL there to change the address"
     yield "undo", "memlint uninstall"
     if done.findings:
         yield "findings", f"{tally(done.findings)} from before; they block no commit"

@@ -19,7 +19,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.workspace import Workspace
 from memlint.notes.edits import Edit
 from memlint.resources import TEMPLATE
-from memlint.setup import gate
+from memlint.setup import gate, workflows
 
 _CLUTTER = {".git", ".DS_Store", "Thumbs.db"}
 _FIRST_INDEX = "memory/MEMORY.md"
@@ -35,10 +35,16 @@ class Initialised(NamedTuple):
     stores: dict[str, int]  # and the files in each
     findings: dict[str, int]  # by severity
     gate: gate.Installed
+    ci: workflows.Origin | None  # where the workflows that were written get memlint from
+    kept_workflows: list[str]  # those that `--from` found already there
     commit_problem: str | None = None  # why a new repository has no first commit
 
 
-def initialise(folder: Path, team: bool = False, stores: tuple[Path, ...] = ()) -> Initialised:
+def initialise(
+    folder: Path, team: bool = False, stores: tuple[Path, ...] = (), source: str | None = None
+) -> Initialised:
+    """`source` is memlint's own git URL, for the workflows. A repository that is adopted gets them only with it."""
+    origin = None if source is None else workflows.parse_origin(source)
     folder = folder.resolve()
     is_empty = not folder.exists() or not set(os.listdir(folder)) - _CLUTTER
     repository = git.discover(folder) if folder.exists() else None
@@ -59,9 +65,11 @@ def initialise(folder: Path, team: bool = False, stores: tuple[Path, ...] = ()) 
     with drafting(Workspace(repository.root, repository)) as draft:
         if is_new:
             _copy_template(draft, team)
+            origin = origin or workflows.recorded_origin()
             reason = "as asked" if team else "it is new; `--team` starts one for a team"
         else:
             reason = _adopt(draft, team, named.stores)
+        kept = workflows.add(draft, origin) if origin else []
         draft.save()
     written = [draft.label(write.location) for write in draft.writes()]
     installed = gate.install(repository)
@@ -79,13 +87,15 @@ def initialise(folder: Path, team: bool = False, stores: tuple[Path, ...] = ()) 
         stores={store.root or ".": sizes[store] for store in memory.stores},
         findings=Counter(verdict.severity for verdict in Linter(memory).verdicts()),
         gate=installed,
+        ci=origin if any(path.startswith(workflows.FOLDER) for path in written) else None,
+        kept_workflows=kept,
         commit_problem=problem,
     )
 
 
 def _copy_template(draft: Draft, team: bool) -> None:
     for file in sorted(TEMPLATE.rglob("*")):
-        if file.is_file():
+        if file.is_file() and file.parent != TEMPLATE / workflows.FOLDER:
             path, data = file.relative_to(TEMPLATE).as_posix(), file.read_bytes()
             draft.write(path, data.replace(b'= "personal"', b'= "team"') if team and path == CONFIG_FILE else data)
 
