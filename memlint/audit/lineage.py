@@ -96,8 +96,9 @@ def _gone_called(memory: Memory, wanted: str) -> list[str]:
     name = fold(wanted.removesuffix(".md"))
     if any(name in (fold(stem_of(path)), fold(note.name)) for path, note in memory.notes.items()):
         return []  # the name is in use, by several notes
-    named = [path for former, path in memory.past.former_names.items() if fold(former) == name]
-    return [path for path in gone if fold(stem_of(path)) == name] or named
+    if by_file := [path for path in gone if fold(stem_of(path)) == name]:
+        return by_file
+    return [path for former, path in memory.past.former_names.items() if fold(former) == name and path in gone]
 
 
 def _last_path(memory: Memory, path: str) -> str:

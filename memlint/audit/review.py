@@ -12,7 +12,7 @@ from memlint.git.snapshot import Snapshot, commit_snapshot
 from memlint.lint.check import check_change, require_git
 from memlint.lint.findings import Report
 from memlint.memory.config import CONFIG_FILE, Config, ConfigError
-from memlint.memory.layout import HOST_LOADED, SCOPES
+from memlint.memory.layout import HOST_LOADED, SCOPES, is_markdown
 from memlint.memory.memory import Memory
 from memlint.memory.workspace import Workspace
 
@@ -62,7 +62,7 @@ def review(workspace: Workspace, base: str, head: str | None = None) -> Review:
         parts[_part_of(change, comparison)].append(change)
     instructions, config, notes = (list(map(comparison.revision, part)) for part in parts[:_CODE])
 
-    code = {change.old_path for change in parts[_CODE] if change.old}
+    code = {change.old_path for change in parts[_CODE] if change.old and not is_markdown(change.path)}
     cited = list(citing(after, before, code))
     if own is not workspace:
         cited += citing(workspace.memory(), before, code)

@@ -23,7 +23,7 @@ _RAW = "it is raw material, which the agent only searches"
 
 
 class Difference(NamedTuple):
-    sign: str  # + or -
+    sign: str  # "+", "-", or "~" for one that only moved
     line: int  # in the new file, or for "-" in the old one
     text: str
 
@@ -105,7 +105,7 @@ class Comparison:
             "+": _statements(self.after, change.path) if change.new else [],
         }
         changed = changed_lines([said.exact for said in sides["-"]], [said.exact for said in sides["+"]])
-        return [Difference(sign, sides[sign][index].line, sides[sign][index].text) for sign, index in changed]
+        return list(_with_moves([(sign, sides[sign][index]) for sign, index in changed]))
 
     def _newly_superseded(self) -> Iterator[tuple[str, str]]:
         for change in self.changes:
@@ -114,6 +114,19 @@ class Comparison:
                 for edge in self.after.graph.edges(change.path):
                     if edge.link.kind == SUPERSEDES and edge.target and any(edge.link.target in name for name in named):
                         yield edge.target, change.path
+
+
+def _with_moves(changed: list[tuple[str, Statement]]) -> Iterator[Difference]:
+    """A statement that moved is shown once, where it is now: under another heading it may mean something else."""
+    gone, come = (Counter(said.exact for sign, said in changed if sign == side) for side in "-+")
+    moves = {"-": gone & come, "+": gone & come}
+    for sign, said in changed:
+        if not moves[sign][said.exact]:
+            yield Difference(sign, said.line, said.text)
+            continue
+        moves[sign][said.exact] -= 1
+        if sign == "+":
+            yield Difference("~", said.line, said.text)
 
 
 def _statements(memory: Memory, path: str) -> list[Statement]:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import json
-from datetime import date
+from datetime import date, datetime
 from typing import NamedTuple
 
 from memlint.audit.actions import DELETED
 from memlint.audit.events import Event
 from memlint.audit.lineage import blob_at, find_any, lineage, merges_of
+from memlint.audit.moments import HOW_TO_WRITE, read_day, read_time
 from memlint.errors import MemlintError
 from memlint.git.repository import Repository
 from memlint.git.snapshot import commit_snapshot
 from memlint.lint.check import require_git
 from memlint.memory.layout import EVERY_ROLE
 from memlint.memory.memory import Memory
-from memlint.notes.fields import parse_day
 from memlint.notes.secrets import mask
 
 
@@ -27,10 +27,10 @@ class Shown(NamedTuple):
 
 
 def note_at(memory: Memory, wanted: str, moment: str) -> Shown:
-    """`moment` is a revision, or a date, which means the end of that day."""
+    """`moment` is a revision, a timestamp or a date, which means the end of that day."""
     repository = require_git(memory.workspace, "show")
     commit = repository.commit_id(moment)
-    day = None if commit else parse_day(moment)
+    when = None if commit else read_time(moment) or read_day(moment, memory.today)
     try:
         path = find_any(memory, wanted)
     except MemlintError:
@@ -39,10 +39,10 @@ def note_at(memory: Memory, wanted: str, moment: str) -> Shown:
         # It may be on a branch that has not been merged.
         path = memory.workspace.memory(commit_snapshot(repository, commit)).find_note(wanted, EVERY_ROLE)
     story = lineage(memory, path)
-    if day:
-        commit = _commit_on(memory, story, path, day)
+    if when:
+        commit = _commit_by(memory, story, path, when)
     elif commit is None:
-        raise MemlintError(f"{moment!r} is neither a commit here nor a full date. Write a date as 2026-03-09.")
+        raise MemlintError(f"{moment!r} is neither a commit here nor a date that reads one way. {HOW_TO_WRITE}")
     last = _latest_in(repository, story, commit) if commit else None
     # A note that came from another scope has no past here, and another note may have held its name.
     is_before = last is None and bool(story) and commit is not None and _is_behind(repository, commit, story[-1].commit)
@@ -54,15 +54,16 @@ def note_at(memory: Memory, wanted: str, moment: str) -> Shown:
     return Shown(then, commit, mask(document.text), last)
 
 
-def _commit_on(memory: Memory, story: list[Event], path: str, day: date) -> str | None:
+def _commit_by(memory: Memory, story: list[Event], path: str, when: date | datetime) -> str | None:
     """The last commit that had changed the note by then."""
     merges = merges_of(memory, list({path, *(event.path for event in story)}))
     commits = [event.commit for event in story] + [merge.commit for merge in merges]
-    query = """
-        select id from commits where (boundary or id in (select value from json_each(?))) and day <= ?
+    column, limit = ("time", when.timestamp()) if isinstance(when, datetime) else ("day", when.toordinal())
+    query = f"""
+        select id from commits where (boundary or id in (select value from json_each(?))) and {column} <= ?
         order by generation desc, time desc
     """
-    row = memory.workspace.history.database.execute(query, (json.dumps(commits), day.toordinal())).fetchone()
+    row = memory.workspace.history.database.execute(query, (json.dumps(commits), limit)).fetchone()
     return row[0] if row else None
 
 

@@ -11,30 +11,23 @@ from memlint.audit.blame import blame as attribute
 from memlint.audit.events import Filter
 from memlint.audit.lineage import find_any
 from memlint.audit.log import read_log
+from memlint.audit.moments import HOW_TO_WRITE, read_day
 from memlint.audit.show import note_at
 from memlint.cli import common
 from memlint.cli.common import format_option, with_workspace
 from memlint.lint.check import require_git
 from memlint.memory.workspace import Workspace
-from memlint.notes.fields import parse_day
 from memlint.render.audit import blame_data, blame_text, log_text, shown_heading
 from memlint.render.terminal import safe_lines
 
-_SCREENFULS = 100  # events
+_TEXT_LIMIT = 100  # events
 _every_scope = click.option("--all", "every_scope", is_flag=True, help="Look in every scope, not only this project's.")
-
-
-def _day(context: click.Context, option: click.Parameter, value: str | None) -> date | None:
-    day = parse_day(value)
-    if value is not None and day is None:
-        raise click.BadParameter(f"{value!r} is not a full date, or reads two ways. Write it as 2026-03-09.")
-    return day
 
 
 @click.command()
 @click.argument("note", required=False)
-@click.option("--since", callback=_day, metavar="DATE", help="From this day on.")
-@click.option("--until", callback=_day, metavar="DATE", help="Up to the end of this day.")
+@click.option("--since", metavar="DATE", help="From this day on.")
+@click.option("--until", metavar="DATE", help="Up to the end of this day.")
 @click.option("--author", default="", metavar="TEXT", help="Part of a name or an email.")
 @click.option("--type", "types", multiple=True, metavar="TYPE", help="Notes of this type, such as feedback.")
 @click.option(
@@ -48,7 +41,7 @@ def _day(context: click.Context, option: click.Parameter, value: str | None) -> 
 @click.option("--session", default="", metavar="ID", help="What this agent session wrote. Part of an id will do.")
 @click.option(
     "--limit", "-n", type=click.IntRange(min=0), metavar="N",
-    help=f"At most this many events; 0 for all. The default is {_SCREENFULS} for text, and all for JSON.",
+    help=f"At most this many events; 0 for all. The default is {_TEXT_LIMIT} for text, and all for JSON.",
 )  # fmt: skip
 @_every_scope
 @format_option()
@@ -56,8 +49,8 @@ def _day(context: click.Context, option: click.Parameter, value: str | None) -> 
 def log(
     workspace: Workspace,
     note: str | None,
-    since: date | None,
-    until: date | None,
+    since: str | None,
+    until: str | None,
     author: str,
     types: tuple[str, ...],
     actions: tuple[str, ...],
@@ -70,12 +63,13 @@ def log(
 
     \b
     Examples:
-      memlint log --since 2026-03-01 --type feedback
+      memlint log --since "7 days ago" --type feedback
       memlint log deploy-order     one note, through its renames, even if it is deleted
     """
     if limit is None and output == "text":
-        limit = _SCREENFULS
-    wanted = Filter(since, until, author, [kind.lower() for kind in types], actions, session)
+        limit = _TEXT_LIMIT
+    first, last = _day(since, workspace.today), _day(until, workspace.today)
+    wanted = Filter(first, last, author, [kind.lower() for kind in types], actions, session)
     memory = (workspace.unscoped() if every_scope else workspace).memory()
     found = read_log(memory, note, wanted, limit or None)
     common.show(output, lambda: log_text(found), lambda: found)
@@ -95,12 +89,16 @@ def blame(workspace: Workspace, note: str, every_scope: bool, output: str) -> No
     memory = (workspace.unscoped() if every_scope else workspace).memory()
     path = find_any(memory, note)
     blamed = attribute(memory, path)
-    common.show(output, lambda: blame_text(blamed, memory.workspace.history.gap), lambda: blame_data(path, blamed))
+    common.show(
+        output, lambda: blame_text(path, blamed, memory.workspace.history.gap), lambda: blame_data(path, blamed)
+    )
 
 
 @click.command()
 @click.argument("note")
-@click.option("--at", "moment", default="HEAD", metavar="REV_OR_DATE", help="A commit, or the end of a day.")
+@click.option(
+    "--at", "moment", default="HEAD", metavar="REV_OR_DATE", help="A commit, an ISO timestamp or a day's end."
+)
 @_every_scope
 @format_option()
 @with_workspace
@@ -116,3 +114,10 @@ def show(workspace: Workspace, note: str, moment: str, every_scope: bool, output
     if output == "text":
         click.echo(shown_heading(shown), err=True)
     common.show(output, lambda: safe_lines(shown.text).removesuffix("\n"), lambda: shown)
+
+
+def _day(text: str | None, today: date) -> date | None:
+    day = None if text is None else read_day(text, today)
+    if text is not None and day is None:
+        raise click.UsageError(f"{text!r} is not a whole day, or reads two ways. {HOW_TO_WRITE}")
+    return day

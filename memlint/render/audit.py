@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from click import style
+from click import style, unstyle
 
 from memlint.audit.actions import ADDED, ARCHIVED, DELETED, MERGED, RENAMED, RESTORED, VERIFIED
-from memlint.audit.blame import COMMITTED, UNCOMMITTED, UNKNOWN, Blamed, Origin
+from memlint.audit.blame import UNCOMMITTED, UNKNOWN, Blamed, Origin
 from memlint.audit.events import Event
 from memlint.audit.log import Log
 from memlint.audit.show import Shown
-from memlint.render.terminal import bold, dim, safe
+from memlint.render.terminal import bold, dim, safe, width
 from memlint.rules.base import some
 
 SHORT_ID = 8
@@ -32,15 +32,15 @@ def log_text(log: Log) -> str:
         sessions = {event.session for event in events}
         shared = sessions.pop() if len(sessions) == 1 else None
         first = events[0]
-        lines.append(f"{_byline(first, shared)}  {safe(first.subject)}".rstrip())
+        lines.append(f"{_byline(first)}{_session(shared)}  {safe(first.subject)}".rstrip())
         lines += [_event_line(event, with_session=shared is None) for event in events]
     more = ["There are older events: `--limit 0` lists all."] if log.more else []
     footer = [*more, *map(safe, log.notices)]
     return "\n".join([*(lines or ["No events."]), *([""] if footer else []), *footer])
 
 
-def blame_text(blamed: list[Blamed], gap: str | None) -> str:
-    return "\n".join(_blame_lines(blamed, gap)) or "The note is empty."
+def blame_text(path: str, blamed: list[Blamed], gap: str | None) -> str:
+    return "\n".join(_blame_lines(blamed, path, gap)) or "The note is empty."
 
 
 def blame_data(path: str, blamed: list[Blamed]) -> dict[str, Any]:
@@ -53,20 +53,29 @@ def shown_heading(shown: Shown) -> str:
     return dim(safe(f"{shown.path} at {shown.commit[:SHORT_ID]}{change}"))
 
 
-def _blame_lines(blamed: list[Blamed], gap: str | None) -> Iterator[str]:
-    for origin, group in groupby(blamed, key=lambda statement: statement.origin):
-        if origin.state == COMMITTED:
-            yield f"{_byline(origin, origin.session)}  {dim(safe(origin.path or ''))}"
-        else:
-            yield bold(_UNATTRIBUTED[origin.state])
-        yield from (f"{dim(f'{statement.line:>5} |')} {safe(statement.text)}" for statement in group)
-    if gap and any(statement.origin.state == UNKNOWN for statement in blamed):
-        yield f"\nEarlier history is unknown: {gap}."
+def _blame_lines(blamed: list[Blamed], path: str, gap: str | None) -> Iterator[str]:
+    """Each run of statements has its origin in the margin. What would not fit there follows, once."""
+    margins = {said.origin: _UNATTRIBUTED.get(said.origin.state) or _byline(said.origin) for said in blamed}
+    widths = {origin: width(unstyle(margin)) for origin, margin in margins.items()}
+    widest = max(widths.values(), default=0)
+    for origin, run in groupby(blamed, key=lambda said: said.origin):
+        margin = margins[origin] + " " * (widest - widths[origin])
+        for said in run:
+            yield f"{margin} {dim(f'{said.line:>4} |')} {safe(said.text)}"
+            margin = " " * widest
+    notes = [
+        f"{origin.commit[:SHORT_ID]}{_session(origin.session)}" + (f" wrote in {safe(origin.path)}" if moved else "")
+        for origin in margins
+        if origin.commit and origin.path and ((moved := origin.path != path) or origin.session)
+    ]
+    if gap and Origin(UNKNOWN) in margins:
+        notes.append(f"Earlier history is unknown: {gap}.")
+    yield from ["", *notes] if notes else ()
 
 
-def _byline(source: Event | Origin, session: str | None) -> str:
+def _byline(source: Event | Origin) -> str:
     commit = style((source.commit or "")[:SHORT_ID], fg="yellow")
-    return f"{bold(str(source.date))} {commit} {safe(source.author or '')}{_session(session)}"
+    return f"{bold(str(source.date))} {commit} {safe(source.author or '')}"
 
 
 def _event_line(event: Event, with_session: bool) -> str:

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from click import style
 
 from memlint.audit.review import Review
 from memlint.audit.revisions import CHANGED, REMOVED, Revision
+from memlint.lint.engine import RANKS
 from memlint.lint.findings import Finding
 from memlint.render.findings import finding_data, tally
 from memlint.render.markdown import code, fenced
 from memlint.render.terminal import bold, dim, safe
-from memlint.rules.base import ERROR, WARNING, plural, some
+from memlint.rules.base import plural, some
 
 COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters
 _LINES_OF_AN_ENTRY = (400, 40, 8, 0)  # tried in turn, until a review fits
 _LONGEST_LINE = 1000
-_COLOURS = {"+": "green", "-": "red"}
+_FINDINGS_OF_A_RULE = 5
+_COLOURS = {"+": "green", "-": "red", "~": "cyan"}
 _IN_FULL = "`memlint review BASE` prints all."
 
 
@@ -107,14 +109,13 @@ def _sections(review: Review) -> list[tuple[str, list[_Entry]]]:
         if path not in changed and not (before and after)
     ]
     updated = {revision.path for revision in review.instructions + review.notes}
-    findings = sorted(review.report.findings, key=lambda f: (f.severity != ERROR, f.severity != WARNING))
     sections = {
         "Always loaded": [*map(_revision, review.instructions), *reached],
         "Config": list(map(_revision, review.config)),
         "Suppressions": [
             _Entry(s.action, f"ignore {s.rule} at {s.path}:{s.line}", [f"  {s.text}"]) for s in review.suppressions
         ],
-        "Findings introduced": list(map(_finding, findings)),
+        "Findings introduced": list(_findings(review.report.findings)),
         "Notes": list(map(_revision, review.notes)),
         "Near-duplicates": [
             _Entry(
@@ -146,7 +147,17 @@ def _revision(revision: Revision) -> _Entry:
     return _Entry(revision.action, subject, lines)
 
 
-def _finding(finding: Finding) -> _Entry:
-    fix = finding.fix.description if finding.fix else finding.advice
-    label = f"{finding.severity} {finding.rule}"
-    return _Entry(label, f"{finding.path}:{finding.location.line}", [f"  {finding.message}", f"  fix: {fix}"])
+def _findings(findings: list[Finding]) -> Iterator[_Entry]:
+    """By rule, the gravest first. Eighty stale notes mustn't bury the change itself."""
+    ranked = sorted(findings, key=lambda finding: (-RANKS[finding.severity], finding.rule))
+    for label, group in groupby(ranked, key=lambda finding: f"{finding.severity} {finding.rule}"):
+        alike = list(group)
+        for finding in alike[:_FINDINGS_OF_A_RULE]:
+            fix = finding.fix.description if finding.fix else finding.advice
+            yield _Entry(label, _place(finding), [f"  {finding.message}", f"  fix: {fix}"])
+        if rest := alike[_FINDINGS_OF_A_RULE:]:
+            yield _Entry(f"{label}, {len(rest):,} more", some(list(map(_place, rest)), _FINDINGS_OF_A_RULE))
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.path}:{finding.location.line}"

@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlint.audit.events import Filter, events
+from memlint.audit.lineage import find_any
 from memlint.audit.statements import statements
+from memlint.errors import MemlintError
 from memlint.memory.workspace import Workspace
 from memlint.notes.document import Document
 from support import Repo, note
@@ -75,6 +77,7 @@ def test_filters(lived):
     assert story(lived, "--author", "TWO") == [("added", "memory/cache.md")]
     assert story(lived, "--type", "Project", "--action", "merged") == [("merged", "memory/archive/cache.md")]
     assert story(lived, "--session", "s-sec") == [("edited", "memory/deploy.md")]
+    assert story(lived, "--until", "1 week ago", "--today", "2026-03-09") == story(lived, "--until", "2026-03-02")
     assert lived.json("log", "-n", "1")["more"]
     assert "reads two ways" in lived.memlint("log", "--since", "03/04/2026", ok=2).stderr
 
@@ -117,6 +120,8 @@ def test_show_by_date_and_revision(lived):
     assert (early["path"], early["text"]) == ("memory/deploy.md", note("deploy", DEPLOY, originSessionId="s-first"))
     assert "Rollbacks" in lived.memlint("show", "ship", "--at", "HEAD~3").stdout
     assert "added on 2026-03-01" in lived.memlint("show", "ship", "--at", "2026-02-01", ok=2).stderr
+    assert "Rollbacks" not in lived.memlint("show", "ship", "--at", "2026-03-03T12:30+01:00").stdout
+    assert "Rollbacks" in lived.memlint("show", "ship", "--at", "2026-03-03 12:30").stdout
     assert "neither a commit" in lived.memlint("show", "ship", "--at", "--nonsense", ok=2).stderr
 
 
@@ -144,6 +149,14 @@ def test_a_scope_sees_no_other(repo):
     assert (found[0].action, found[0].path) == ("added", f"{ours}/plan.md")
     assert "other" not in repr(found)
     assert next(events(repo.memory(), Filter(since=day(2)))).action == "renamed"
+
+
+def test_a_former_name_in_another_scope_is_not_found(repo):
+    repo.commit({"MEMORY.md": "", "projects/other/memory/a.md": note("hidden-plan")})
+    repo.commit({"projects/other/memory/a.md": None})
+    assert find_any(repo.memory(), "hidden-plan") == "projects/other/memory/a.md"
+    with pytest.raises(MemlintError, match="no note is called"):
+        find_any(Workspace.here(repo.root).linked_to(repo.root, "acme").memory(), "hidden-plan")
 
 
 def test_a_shallow_clone_guesses_nothing(lived, tmp_path):

@@ -93,6 +93,12 @@ def test_it_starts_from_the_merge_base_and_needs_no_checkout(branch):
     assert "not a commit here" in branch.memlint("review", "nowhere", ok=2).stderr
 
 
+def test_a_moved_statement_is_shown_once(branch):
+    branch.commit({"CLAUDE.md": "# Do\n\n- Test\n- Rebase\n- Lint\n- Format\n\n# Never\n\n- Force a push\n"})
+    branch.write({"CLAUDE.md": "# Do\n\n- Force a push\n- Test\n- Rebase\n- Lint\n- Format\n\n# Never\n"})
+    assert reviewed(branch, "HEAD").instructions[0].statements == [("~", 3, "- Force a push")]
+
+
 def test_a_change_of_line_ends_and_an_unreadable_note(branch):
     resaved = "\ufeff" + branch.read("memory/old.md").replace("\n", "\r\n")
     branch.commit({"memory/old.md": resaved, "memory/pay.md": b"\xff\xfe"})

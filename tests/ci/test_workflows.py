@@ -113,3 +113,12 @@ def test_the_workflows_own_steps_fetch_install_and_run_memlint(hub, tmp_path):
     assert {name for name in env if name.startswith("INPUT_")} <= act["env"].keys()
     execute(act, PYTHON=Path(env["GITHUB_OUTPUT"]).read_text().strip().removeprefix("python="))
     assert "+ Facts on b." in hub.comments[0]["body"]
+
+
+def test_the_gitlab_job_in_the_docs(repo):
+    pipeline = yaml.safe_load((CHECKOUT / "docs/ci.md").read_text().partition("```yaml")[2].partition("```")[0])
+    job = pipeline["memory-review"]
+    env = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": repo.store(a=note("a")).git("rev-parse", "HEAD").stdout.strip()}
+    repo.commit({"memory/a.md": None})
+    assert "broken-link" in run(repo.root, "sh", "-ec", "\n".join(job["script"]), env=env, ok=1).stdout
+    assert "**removed** `memory/a.md`" in repo.read(job["artifacts"]["paths"][0])
