@@ -1,0 +1,143 @@
+"""`memlint search`, `index`, `transcript` and `forget`."""
+
+from __future__ import annotations
+
+from datetime import date
+
+import click
+
+from memlint.cli.common import format_option, show, with_workspace
+from memlint.errors import MemlintError
+from memlint.memory.workspace import Workspace
+from memlint.notes.fields import parse_day
+from memlint.recall.archive.reading import read_excerpt
+from memlint.recall.archive.turns import Period
+from memlint.recall.searching.reach import archive_folders
+from memlint.recall.searching.results import KINDS, TRANSCRIPT, Filters
+from memlint.recall.searching.search import MAX_LIMIT
+from memlint.recall.searching.search import search as find
+from memlint.render.search import excerpt_text, forgotten_text, indexed_text, results_text
+from memlint.render.terminal import safe
+
+_everywhere = click.option("--all", "everywhere", is_flag=True, help="Look in every scope and every indexed project.")
+
+
+def _day(context: click.Context, option: click.Parameter, value: str | None) -> date | None:
+    day = parse_day(value)
+    if value is not None and day is None:
+        raise click.BadParameter(f"{value!r} is not a full date, or reads two ways. Write it as 2026-03-09.")
+    return day
+
+
+_since = click.option("--since", callback=_day, metavar="DATE", help="From this day on.")
+_until = click.option("--until", callback=_day, metavar="DATE", help="Up to the end of this day.")
+
+
+def _period(since: date | None, until: date | None) -> Period:
+    if since and until and since > until:
+        raise MemlintError(f"--since {since} is after --until {until}. Swap them.")
+    return Period(since, until)
+
+
+# A query may be a flag, such as `--no-verify`. So there are no short options, whose letters it could hold.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("words", metavar="QUERY", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(1, MAX_LIMIT), default=10, metavar="N", help="How many results.")
+@click.option("--kind", "kinds", multiple=True, type=click.Choice(KINDS), help="Only results of this kind.")
+@click.option("--type", "types", multiple=True, metavar="TYPE", help="Only notes of this type, such as decision.")
+@_since
+@_until
+@_everywhere
+@click.option("--semantic", is_flag=True, help="Match by meaning too. Run `memlint index --semantic` first.")
+@format_option()
+@with_workspace
+def search(
+    workspace: Workspace,
+    words: tuple[str, ...],
+    limit: int,
+    kinds: tuple[str, ...],
+    types: tuple[str, ...],
+    since: date | None,
+    until: date | None,
+    everywhere: bool,
+    semantic: bool,
+    output: str,
+) -> None:
+    """Search notes, sources and past sessions.
+
+    Anything is a query: a question, a path, a flag or an error message.
+
+    \b
+    Examples:
+      memlint search why did we drop redis
+      memlint search "ECONNRESET" --kind transcript --since 2026-03-01
+    """
+    if words == ("-h",):
+        click.echo(click.get_current_context().get_help())
+        return
+    query, filters = " ".join(words), Filters(kinds, tuple(map(str.lower, types)), _period(since, until))
+    results = find(workspace, query, limit, filters, everywhere=everywhere, semantic=semantic)
+    show(output, lambda: results_text(results, query, everywhere), lambda: {"results": results})
+    if not results and filters.wants(TRANSCRIPT) and not archive_folders(workspace, everywhere):
+        click.echo("Past sessions were not searched. `memlint index` takes them in.", err=True)
+
+
+@click.command()
+@click.option("--semantic", is_flag=True, help="Embed them too. The first time, this downloads two models (115 MB).")
+@click.option("--model", metavar="NAME_OR_DIR", help="From now on, embed with this ONNX model.")
+@click.option("--reranker", metavar="NAME_OR_DIR", help="From now on, rerank with this cross-encoder, or with `none`.")
+@format_option()
+@with_workspace
+def index(workspace: Workspace, semantic: bool, model: str | None, reranker: str | None, output: str) -> None:
+    """Archive this project's Claude Code sessions, and index them for search.
+
+    Only what is new is read. Secrets are redacted first, and the archive stays on this machine.
+    """
+    from memlint.recall.searching.indexing import index_project
+    from memlint.recall.semantic import prepare_models
+
+    if (model or reranker) and not semantic:
+        raise MemlintError("--model and --reranker need --semantic.")
+    for notice in prepare_models(model, reranker) if semantic else ():
+        click.echo(safe(notice), err=True)
+    indexed = index_project(workspace, semantic)
+    show(output, lambda: indexed_text(indexed), lambda: indexed)
+
+
+@click.command()
+@click.argument("wanted", metavar="ID")
+@click.option("--context", "-C", type=click.IntRange(0), default=3, metavar="N", help="Turns on each side of it.")
+@click.option("--tools", is_flag=True, help="Show tool calls and their output too.")
+@_everywhere
+@format_option()
+@with_workspace
+def transcript(workspace: Workspace, wanted: str, context: int, tools: bool, everywhere: bool, output: str) -> None:
+    """Print the turns around a search result, or a whole session.
+
+    ID is the id of a turn or of a session, or its start.
+    """
+    excerpt = read_excerpt(archive_folders(workspace, everywhere), wanted, context, tools)
+    show(output, lambda: excerpt_text(excerpt), lambda: excerpt)
+
+
+@click.command()
+@click.argument("session", required=False)
+@_since
+@_until
+@click.option("--dry-run", is_flag=True, help="Only count what would go.")
+@format_option()
+@with_workspace
+def forget(
+    workspace: Workspace, session: str | None, since: date | None, until: date | None, dry_run: bool, output: str
+) -> None:
+    """Erase a session or a period from this project's archive, for good.
+
+    \b
+    Examples:
+      memlint forget 785e0e4d
+      memlint forget --until 2026-06-30
+    """
+    from memlint.recall.searching.forgetting import forget as erase
+
+    forgotten = erase(workspace, session, _period(since, until), dry_run)
+    show(output, lambda: forgotten_text(forgotten, dry_run), lambda: forgotten)

@@ -1,0 +1,41 @@
+"""The activity log: one redacted line for each thing that an agent did.
+
+A hook runs after every tool, so it takes no lock and opens no database. Each line waits in a file of its own until
+the archive is next opened.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memlint.recall.archive.location import make_archive_folder, private_folder
+from memlint.recall.archive.turns import ACTIVITY, Turn, redacted, timestamp
+
+if TYPE_CHECKING:
+    from memlint.memory.workspace import Workspace
+
+MAX_LINE = 500  # characters
+_WAITING = "activity"
+
+
+def log_activity(workspace: Workspace, session: str, text: str) -> None:
+    if not (line := " ".join(redacted(text, MAX_LINE).split())):
+        return
+    turn = Turn(os.urandom(16).hex(), session, "", timestamp(datetime.now()), ACTIVITY, "", line)
+    file = private_folder(make_archive_folder(workspace) / _WAITING) / f"{turn.uuid}.json"
+    with open(file, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as entry:
+        entry.write(json.dumps(turn._asdict()))
+
+
+def waiting_activity(folder: Path) -> dict[Path, Turn]:
+    waiting = {}
+    for file in (folder / _WAITING).glob("*.json"):
+        try:
+            waiting[file] = Turn(**json.loads(file.read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            continue  # another process took it, or is still writing it
+    return waiting

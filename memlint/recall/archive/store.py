@@ -1,0 +1,177 @@
+"""The archive's database. Every later release must open format 1: add to it, and change nothing in it."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.errors import MemlintError
+from memlint.recall.archive.activity import waiting_activity
+from memlint.recall.archive.turns import ACTIVITY, ASSISTANT, USER, Turn
+
+FORMAT = 1
+FILE = "archive.sqlite"
+TURN = ", ".join(Turn._fields)
+
+_WAIT_SECONDS = 30
+_SCHEMA = f"""
+    pragma user_version = {FORMAT};
+    create table about (key text primary key, value text not null);
+    create table turns (
+        id integer primary key autoincrement, uuid text not null unique, session text not null, agent text not null,
+        time text not null, role text not null, branch text not null, text text not null
+    );
+    create index turns_by_session on turns (session, agent);
+    create table files (path text primary key, session text, agent text, stamp text, offset int, uuid text);
+    create table worktrees (path text primary key);
+    create table forgotten (session text, since text not null, until text not null);
+    create table forgotten_turns (uuid text primary key) without rowid;
+"""
+
+
+class Bookmark(NamedTuple):
+    """How far one of the host's files has been read."""
+
+    path: str
+    session: str
+    agent: str
+    stamp: str = ""  # its size and time, if it was read to the end
+    offset: int = 0  # where to read on
+    uuid: str = ""  # of the row there
+
+
+class Archive:
+    def __init__(self, folder: Path, database: sqlite3.Connection, wait: float) -> None:
+        self.folder = folder
+        self.database = database
+        self.wait = wait  # for another process, in seconds
+
+    @property
+    def about(self) -> dict[str, str]:
+        """Where the `project` and its `memory` were last seen."""
+        return dict(self.database.execute("select key, value from about"))
+
+    @property
+    def last_id(self) -> int:
+        return int(self.database.execute("select coalesce(max(id), 0) from turns").fetchone()[0])
+
+    def bookmarks(self) -> dict[str, Bookmark]:
+        rows = self.database.execute(f"select {', '.join(Bookmark._fields)} from files")
+        return {row[0]: Bookmark(*row) for row in rows}
+
+    def worktrees(self) -> list[Path]:
+        """Every one that the project has had."""
+        return [Path(path) for (path,) in self.database.execute("select path from worktrees")]
+
+    def describe(self, about: dict[str, str], worktrees: Iterable[str]) -> None:
+        with self.database as database:
+            database.executemany("replace into about values (?, ?)", about.items() - self.about.items())
+            database.executemany("insert or ignore into worktrees values (?)", zip(worktrees))
+
+    def sessions(self) -> list[str]:
+        return [session for (session,) in self.database.execute("select distinct session from turns")]
+
+    def turns(self, ids: Collection[int]) -> dict[int, Turn]:
+        query = f"select id, {TURN} from turns where id in (select value from json_each(?))"
+        return {row[0]: Turn(*row[1:]) for row in self.database.execute(query, (str(list(ids)),))}
+
+    def turns_after(self, last: int, limit: int) -> dict[int, Turn]:
+        query = f"select id, {TURN} from turns where id > ? order by id limit ?"
+        return {row[0]: Turn(*row[1:]) for row in self.database.execute(query, (last, limit))}
+
+    def before(self, number: int, turn: Turn) -> str:
+        """What was said last before a turn, in its conversation."""
+        query = """
+            select text from turns where session = ? and agent = ? and id < ? and role in (?, ?)
+            order by id desc limit 1
+        """
+        row = self.database.execute(query, (turn.session, turn.agent, number, USER, ASSISTANT)).fetchone()
+        return str(row[0]) if row else ""
+
+    def origin(self, turn: Turn) -> str:
+        """The host's file that a turn came from. The host may have deleted it since."""
+        query = "select path from files where session = ? and agent = ?"
+        row = self.database.execute(query, (turn.session, turn.agent)).fetchone()
+        return str(row[0] if row and turn.role != ACTIVITY else self.folder / FILE)
+
+    def add(self, turns: Iterable[Turn], bookmarks: Iterable[Bookmark] = ()) -> int:
+        """Keep the turns that are neither known nor forgotten, and count them."""
+        with self.database as database:
+            database.execute("begin immediate")
+            orders = database.execute("select session, since, until from forgotten").fetchall()
+            wanted = []
+            for turn in turns:
+                if any(
+                    session in (None, turn.session) and since <= turn.time <= until for session, since, until in orders
+                ):
+                    database.execute("insert or ignore into forgotten_turns values (?)", (turn.uuid,))
+                else:
+                    wanted.append(turn)
+            insert = f"""
+                insert or ignore into turns ({TURN}) select ?1, ?2, ?3, ?4, ?5, ?6, ?7
+                where not exists (select 1 from forgotten_turns where uuid = ?1)
+            """
+            added = database.executemany(insert, wanted).rowcount
+            database.executemany(
+                f"replace into files ({', '.join(Bookmark._fields)}) values (?, ?, ?, ?, ?, ?)", bookmarks
+            )
+        return added
+
+    def collect_activity(self) -> None:
+        if waiting := waiting_activity(self.folder):
+            self.add(sorted(waiting.values(), key=lambda turn: turn.time))
+            for file in waiting:
+                file.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_archive(folder: Path, wait: float = _WAIT_SECONDS) -> Iterator[Archive]:
+    """The archive in a folder that exists. A database error in the block is the archive's, and never a cache's."""
+    file = folder / FILE
+    try:
+        if not file.exists():
+            _create(file)
+        with closing(sqlite3.connect(file, timeout=wait)) as database:
+            (version,) = database.execute("pragma user_version").fetchone()
+            if version > FORMAT:
+                raise MemlintError(f"{file} is in format {version}, from a newer memlint. Upgrade memlint to open it.")
+            if version < 1:
+                raise sqlite3.DatabaseError("it has no format version")
+            database.execute("pragma secure_delete = on")
+            archive = Archive(folder, database, wait)
+            archive.collect_activity()
+            yield archive
+    except sqlite3.Error as error:
+        raise MemlintError(_explain(file, error)) from None
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """As against a lock, a full disk or a missing permission."""
+    passing = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")
+    return not getattr(error, "sqlite_errorname", "").startswith(passing)
+
+
+def _explain(file: Path, error: sqlite3.Error) -> str:
+    if not is_damage(error):
+        return f"cannot use the archive {file}: {error}. Let any other memlint finish, check the disk, and try again."
+    return (
+        f"the archive {file} is damaged ({error}), and was left as it is. Restore it from a backup, or try the "
+        "sqlite3 shell's `.recover`. If you move it away, `memlint index` starts anew from what the host still has."
+    )
+
+
+def _create(file: Path) -> None:
+    """It appears whole, so that an empty file can only be a damaged one."""
+    from memlint.memory.transaction import writing
+
+    with writing(file.parent):
+        if not file.exists():
+            staged = file.with_suffix(".new")
+            staged.unlink(missing_ok=True)
+            staged.touch(0o600)
+            with closing(sqlite3.connect(staged)) as database:
+                database.executescript(f"begin; {_SCHEMA} commit;")
+            staged.replace(file)

@@ -1,0 +1,1 @@
+"""Ranked search over notes, sources, past sessions and the activity log."""

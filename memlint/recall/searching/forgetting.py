@@ -1,0 +1,51 @@
+"""Erasing sessions from the archive and from all that was built on it, for good."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import NamedTuple
+
+from memlint.errors import MemlintError
+from memlint.memory.workspace import Workspace
+from memlint.recall.archive.intake import project_files, register, take_in
+from memlint.recall.archive.location import make_archive_folder
+from memlint.recall.archive.reading import complete
+from memlint.recall.archive.store import open_archive
+from memlint.recall.archive.turns import Period, timestamp
+from memlint.recall.searching.turn_index import discard_index
+from memlint.recall.semantic import forget_vectors
+
+_COVERED = "from turns where coalesce(?1, session) = session and time between ?2 and ?3"
+
+
+class Forgotten(NamedTuple):
+    sessions: int
+    turns: int  # activity included
+
+
+def forget(workspace: Workspace, session: str | None, period: Period, dry_run: bool = False) -> Forgotten:
+    """The order is kept, so neither the host's own file nor a fork brings anything back."""
+    if session is None and not any(period):
+        raise MemlintError("name a session, or a period with --since and --until.")
+    with open_archive(make_archive_folder(workspace)) as archive:
+        register(archive, workspace)
+        take_in(archive, project_files(archive, workspace), workspace.progress)  # it may not be here yet
+        since, until = period.bounds
+        if session is None:
+            until = min(until, timestamp(datetime.now()))  # what is said from now on is kept
+        elif not (session := complete(archive, "session", typed := session)):
+            raise MemlintError(
+                f'this project has no archived session {typed!r}. `memlint sql "select * from sessions"` lists them.'
+            )
+        order = (session, since, until)
+        with archive.database as database:
+            database.execute("begin immediate")
+            covered = database.execute(f"select uuid, session {_COVERED}", order).fetchall()
+            if not dry_run:
+                database.execute("insert into forgotten values (?, ?, ?)", order)
+                database.execute(f"insert or ignore into forgotten_turns select uuid {_COVERED}", order)
+                database.execute(f"delete {_COVERED}", order)
+        if not dry_run:
+            discard_index(archive)  # FTS5 would keep a deleted row's words
+            forget_vectors(archive.folder, [uuid for uuid, _ in covered])
+    return Forgotten(len({session for _, session in covered}), len(covered))

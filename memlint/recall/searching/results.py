@@ -1,0 +1,68 @@
+"""What a search is asked, and what it gives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint.recall.archive.turns import Period
+
+if TYPE_CHECKING:
+    from memlint.recall.semantic.meaning import Meaning
+
+NOTE, SOURCE, TRANSCRIPT, ACTIVITY = KINDS = ("note", "source", "transcript", "activity")
+
+
+class Filters(NamedTuple):
+    kinds: tuple[str, ...] = ()  # with none, all
+    types: tuple[str, ...] = ()  # only notes and sources have one
+    period: Period = Period()
+
+    def wants(self, kind: str) -> bool:
+        return kind in (self.kinds or KINDS) and (kind in (NOTE, SOURCE) or not self.types)
+
+
+class Question(NamedTuple):
+    text: str
+    terms: list[str]
+    filters: Filters
+    depth: int  # how many candidates each place should offer
+    meaning: Meaning | None
+
+
+class Result(NamedTuple):
+    kind: str
+    path: str  # from the repository's root, or absolute for a file outside it
+    date: date | None
+    score: float = 0
+    snippet: str = ""
+    line: int | None = None  # where a file's snippet starts
+    type: str | None = None  # a note's type, or a turn's role
+    session: str | None = None
+    uuid: str | None = None
+    project: str | None = None  # the folder of the project that a turn belongs to
+
+
+class Passage(NamedTuple):
+    result: Result  # as yet without its score and snippet
+    text: str  # with secrets masked
+    start: int = 0  # where the body begins
+    context: str = ""  # the turn before, or a note's description
+
+
+class Candidate(NamedTuple):
+    strength: float  # comparable only within its `Shortlist`
+    matched: frozenset[str]  # the terms that it holds
+    closeness: float  # in meaning; zero in a search by keywords
+    standing: float  # 1 for a curated note, and less for what is raw or outdated
+    load: Callable[[], Passage]
+
+
+class Shortlist(NamedTuple):
+    """The best of one memory or one archive."""
+
+    candidates: list[Candidate]
+    size: int  # how many texts it has
+    frequencies: dict[str, int]  # how many of them hold each term
+    is_conversation: bool

@@ -1,0 +1,115 @@
+"""One ranking out of several memories and archives.
+
+BM25 scores don't compare across indexes. What does is coverage: the share of the query that a text holds, with rare
+words counting for more. A note that covers as much as a conversation ranks above it, by its higher standing.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from memlint.errors import MemlintError
+from memlint.memory.workspace import Workspace
+from memlint.recall.archive.store import open_archive
+from memlint.recall.query import terms
+from memlint.recall.searching import reach
+from memlint.recall.searching.note_ranking import shortlist_notes
+from memlint.recall.searching.results import (
+    ACTIVITY,
+    NOTE,
+    SOURCE,
+    TRANSCRIPT,
+    Candidate,
+    Filters,
+    Passage,
+    Question,
+    Result,
+    Shortlist,
+)
+from memlint.recall.searching.snippets import snippet
+from memlint.recall.searching.statistics import rarity
+from memlint.recall.searching.turn_index import with_index
+from memlint.recall.searching.turn_ranking import shortlist_turns
+
+MAX_LIMIT = 1000
+_DEPTH = 50
+_BM25_SHARE = 0.35  # of a note's score. The rest is coverage alone
+_CLOSENESS = 1.0
+_RERANKED = 24
+_RERANKER = 0.07  # for each unit of its logit
+
+
+def search(
+    workspace: Workspace,
+    query: str,
+    limit: int = 10,
+    filters: Filters | None = None,
+    *,
+    everywhere: bool = False,
+    semantic: bool = False,
+) -> list[Result]:
+    """The best matches first. `everywhere` crosses scopes and projects, so it is never offered to an agent."""
+    if not 1 <= limit <= MAX_LIMIT:
+        raise MemlintError(f"the limit must be from 1 to {MAX_LIMIT}.")
+    query, meaning = query.encode(errors="replace").decode(), None
+    if semantic:
+        from memlint.recall.semantic import load_meaning
+
+        meaning = load_meaning(query, workspace.progress)
+    question = Question(query, terms(query), filters or Filters(), max(limit, _DEPTH), meaning)
+    if not question.terms:
+        return []
+    ranked = sorted(_scored(list(_shortlists(workspace, question, everywhere))), key=lambda pair: -pair[0])
+    best = [(score, candidate.load()) for score, candidate in ranked[: max(limit, _RERANKED if semantic else 0)]]
+    if meaning:
+        for rank, (score, passage) in enumerate(best[:_RERANKED]):
+            best[rank] = (
+                score + ranked[rank][1].standing * _RERANKER * meaning.relevance(passage, question.terms),
+                passage,
+            )
+        best.sort(key=lambda pair: -pair[0])
+    return [_result(score, passage, question) for score, passage in best[:limit]]
+
+
+def _shortlists(workspace: Workspace, question: Question, everywhere: bool) -> Iterator[Shortlist]:
+    wants = question.filters.wants
+    if wants(NOTE) or wants(SOURCE):
+        for other in reach.every_workspace(workspace) if everywhere else reach.own_workspaces(workspace):
+            other.progress = workspace.progress
+            yield other.run(partial(_shortlist_notes, question, workspace.root))
+    if wants(TRANSCRIPT) or wants(ACTIVITY):
+        for folder in reach.archive_folders(workspace, everywhere):
+            with open_archive(folder) as archive:
+                shortlist = with_index(archive, partial(shortlist_turns, question=question), workspace.progress)
+            yield shortlist
+
+
+def _shortlist_notes(question: Question, root: Path, workspace: Workspace) -> Shortlist:
+    return shortlist_notes(workspace.memory(), question, root)
+
+
+def _scored(shortlists: list[Shortlist]) -> Iterator[tuple[float, Candidate]]:
+    size = sum(shortlist.size for shortlist in shortlists)
+    frequencies = sum((Counter(shortlist.frequencies) for shortlist in shortlists), Counter[str]())
+    weights = {term: rarity(min(count, size), size) for term, count in frequencies.items()}
+
+    def coverage(candidate: Candidate) -> float:
+        return sum(weights[term] for term in sorted(candidate.matched)) / (sum(weights.values()) or 1)
+
+    for shortlist in (shortlist for shortlist in shortlists if shortlist.candidates):
+        best = max(shortlist.candidates, key=lambda candidate: candidate.strength)
+        for candidate in shortlist.candidates:
+            share = candidate.strength / (best.strength or 1)
+            if shortlist.is_conversation:  # its own order knows more than coverage does
+                relevance = coverage(best) * share
+            else:
+                relevance = coverage(candidate) * (1 - _BM25_SHARE + _BM25_SHARE * share)
+            yield candidate.standing * (relevance + _CLOSENESS * candidate.closeness), candidate
+
+
+def _result(score: float, passage: Passage, question: Question) -> Result:
+    text, line = snippet(passage.text, question.terms, passage.start)
+    return passage.result._replace(score=round(score, 4), snippet=text, line=None if passage.result.uuid else line)

@@ -1,0 +1,115 @@
+"""The full-text index of an archive. It is kept beside it, and built again if it is lost or damaged.
+
+A row's id is its place: a lane in the high bits, and a position in the low ones. A lane holds one conversation's
+prose, or its tool calls, or its activity. So the turns around a row are at the ids around it.
+"""
+
+from __future__ import annotations
+
+import math
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import TypeVar
+
+from memlint.memory.tables import Progress
+from memlint.recall.archive.location import DERIVED, private_file
+from memlint.recall.archive.store import Archive, is_damage
+from memlint.recall.archive.turns import ACTIVITY, PROSE, Turn
+from memlint.recall.query import TOKENIZER, indexable
+
+T = TypeVar("T")
+
+LANE_BITS = 24
+# An upgrade doesn't rebuild this index, as it does other caches. Count up if its tables or `indexable` change.
+_FILE = "turns-1.sqlite"
+_BATCH = 500
+_SCHEMA = f"""
+    create table if not exists lanes (id integer primary key, name text unique, length int);
+    create table if not exists places (place integer primary key, turn int, role text, time text, size int, asks int);
+    create table if not exists state (turn int, uuid text, size int, newest text);
+    create virtual table if not exists texts using fts5(text, content = '', tokenize = "{TOKENIZER}");
+"""
+
+
+class TurnIndex:
+    def __init__(self, archive: Archive, database: sqlite3.Connection) -> None:
+        self.archive = archive
+        self.database = database
+        self._read_state()
+
+    def catch_up(self, progress: Progress | None, deadline: float) -> None:
+        first, last = self._last, self.archive.last_id
+        while self._last < last and time.monotonic() < deadline:
+            with self.database as database:
+                database.execute("begin immediate")
+                self._read_state()  # another process may have moved on
+                if not (turns := self.archive.turns_after(self._last, _BATCH)):
+                    break
+                self._add(turns)
+            if progress:
+                progress("Indexing turns", self._last - first, last - first)
+
+    def _read_state(self) -> None:
+        state = self.database.execute("select * from state").fetchone() or (0, "", 0, "")
+        self._last: int = state[0]
+        self.size: int = state[2]
+        self.newest: str = state[3]
+        if self._last and [turn.uuid for turn in self.archive.turns([self._last]).values()] != [state[1]]:
+            raise sqlite3.DatabaseError("the index is of another archive")
+
+    def _add(self, turns: dict[int, Turn]) -> None:
+        lanes: dict[str, list[int]] = {}
+        for number, turn in turns.items():
+            group = "prose" if turn.role in PROSE else ACTIVITY if turn.role == ACTIVITY else "tools"
+            lanes.setdefault(f"{turn.session} {turn.agent} {group}", []).append(number)
+        placed = sorted(
+            (place, number) for lane, members in lanes.items() for place, number in self._extend(lane, members)
+        )
+        for place, number in placed:
+            turn = turns[number]
+            facts = (place, number, turn.role, turn.time, len(turn.text), "?" in turn.text[-200:])
+            self.database.execute("insert into places values (?, ?, ?, ?, ?, ?)", facts)
+        texts = ((place, indexable(turns[number].text)) for place, number in placed)
+        self.database.executemany("insert into texts (rowid, text) values (?, ?)", texts)
+        self._last, self.size = max(turns), self.size + len(turns)
+        self.newest = max(self.newest, *(turn.time for turn in turns.values()))
+        self.database.execute("delete from state")
+        state = (self._last, turns[self._last].uuid, self.size, self.newest)
+        self.database.execute("insert into state values (?, ?, ?, ?)", state)
+
+    def _extend(self, name: str, members: list[int]) -> list[tuple[int, int]]:
+        """Places at a lane's end, each with its turn."""
+        self.database.execute("insert or ignore into lanes values (null, ?, 0)", (name,))
+        lane, length = self.database.execute("select id, length from lanes where name = ?", (name,)).fetchone()
+        self.database.execute("update lanes set length = ? where id = ?", (length + len(members), lane))
+        return list(enumerate(members, (lane << LANE_BITS) + length))
+
+
+def with_index(
+    archive: Archive, job: Callable[[TurnIndex], T], progress: Progress | None = None, deadline: float = math.inf
+) -> T:
+    """Run a job on the index, once it is up to date or the deadline has come."""
+
+    def attempt() -> T:
+        file = private_file(archive.folder / DERIVED / _FILE)
+        with closing(sqlite3.connect(file, timeout=archive.wait)) as database:
+            database.executescript(f"pragma synchronous = off; {_SCHEMA}")
+            index = TurnIndex(archive, database)
+            index.catch_up(progress, deadline)
+            return job(index)
+
+    try:
+        return attempt()
+    except sqlite3.Error as error:
+        if not is_damage(error):
+            raise
+    discard_index(archive)
+    return attempt()
+
+
+def discard_index(archive: Archive) -> None:
+    """With those of other releases."""
+    for file in (archive.folder / DERIVED).glob("turns-*"):
+        file.unlink(missing_ok=True)

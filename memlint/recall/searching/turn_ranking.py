@@ -1,0 +1,121 @@
+"""Ranking an archive's turns. In a conversation the words of one thought are spread over several turns."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from datetime import date
+from functools import partial
+from typing import NamedTuple
+
+from memlint.recall.archive import turns as roles
+from memlint.recall.archive.store import Archive
+from memlint.recall.archive.turns import Period, Turn
+from memlint.recall.query import any_of
+from memlint.recall.searching.dates import period_meant
+from memlint.recall.searching.results import ACTIVITY, TRANSCRIPT, Candidate, Passage, Question, Result, Shortlist
+from memlint.recall.searching.statistics import frequencies, strengths
+from memlint.recall.searching.turn_index import LANE_BITS, TurnIndex
+
+STANDING = 0.6
+# What a word counts for in the turns around the one that holds it, by their distance. A reply takes up its subject.
+_REACH = {-2: 0.2, -1: 0.4, 0: 1.0, 1: 0.6, 2: 0.5}
+_REPLY_TO_A_QUESTION = 1.0
+_SAME_SESSION = 0.2
+_IN_PERIOD = 3.0
+_ROLE_WEIGHTS = {roles.SUMMARY: 0.9, roles.CALL: 0.6, roles.OUTPUT: 0.6, roles.ACTIVITY: 0.55}
+# BM25 favours "ok, staging" over the turn that explains it. Up to this many characters, length makes up for that.
+_FULL_SIZE, _SIZE_POWER = 400, 0.2
+_SEEDS = 200
+_SEED_BUDGET = 10_000  # rows that FTS5 ranks to find the seeds
+
+
+class _Place(NamedTuple):
+    turn: int
+    role: str
+    time: str
+    size: int
+    asks: bool
+
+
+def shortlist_turns(index: TurnIndex, question: Question) -> Shortlist:
+    archive, filters = index.archive, question.filters
+    counts = frequencies(index.database, question.terms)
+    ranked = _rank(index, question, counts) if counts else {}
+    closeness = (
+        question.meaning.of_turns(archive, filters.period) if question.meaning and filters.wants(TRANSCRIPT) else {}
+    )
+    # Twice the depth, since repeats are dropped.
+    best = sorted(ranked, key=lambda number: (-ranked[number][0], -number))[: 2 * question.depth]
+    numbers = list(dict.fromkeys([*best, *list(closeness)[: question.depth]]))
+    turns, project = archive.turns(numbers), archive.about.get("project")
+    candidates: dict[str, Candidate] = {}
+    for number in filter(turns.__contains__, numbers):
+        turn = turns[number]
+        strength, matched = ranked.get(number, (0.0, frozenset()))
+        context = archive.before(number, turn) if question.meaning else ""
+        load = partial(Passage, _result(archive, turn, project), turn.text, 0, context)
+        candidates.setdefault(turn.text, Candidate(strength, matched, closeness.get(number, 0), STANDING, load))
+    return Shortlist(list(candidates.values()), index.size, counts, is_conversation=True)
+
+
+def _result(archive: Archive, turn: Turn, project: str | None) -> Result:
+    kind = ACTIVITY if turn.role == roles.ACTIVITY else TRANSCRIPT
+    path, day = archive.origin(turn), turn.moment.date()
+    return Result(kind, path, day, type=turn.role, session=turn.session, uuid=turn.uuid, project=project)
+
+
+def _rank(index: TurnIndex, question: Question, counts: dict[str, int]) -> dict[int, tuple[float, frozenset[str]]]:
+    """Each matching turn's score, and the terms that it holds or that are near it."""
+    meant = period_meant(question.text, date.fromisoformat(index.newest[:10]))
+    around = list({seed + step for seed in _seeds(index, question, counts, meant) for step in _REACH})
+    query = "select * from places where place in (select value from json_each(?))"
+    places = {row[0]: _Place(*row[1:]) for row in index.database.execute(query, (str(around),))}
+    holders: set[int] = set()
+    near: dict[int, dict[str, float]] = defaultdict(dict)
+    in_lane: dict[int, dict[str, float]] = defaultdict(dict)
+    for term, count in counts.items():
+        for place, strength in strengths(index.database, term, list(places), count, index.size).items():
+            holders.add(place)
+            _raise(in_lane[place >> LANE_BITS], term, strength)
+            for step, share in _REACH.items():
+                _raise(
+                    near[place + step],
+                    term,
+                    strength * (_REPLY_TO_A_QUESTION if step == 1 and places[place].asks else share),
+                )
+    (since, until), (first, last) = question.filters.period.bounds, meant.bounds if meant else ("", "")
+    ranked = {}
+    for place in holders:
+        turn, role, time, size, _ = places[place]
+        if since <= time <= until:
+            score = sum(near[place].values()) + _SAME_SESSION * sum(in_lane[place >> LANE_BITS].values())
+            score *= _ROLE_WEIGHTS.get(role, 1) * min(1, size / _FULL_SIZE) ** _SIZE_POWER
+            ranked[turn] = score * (_IN_PERIOD if first <= time <= last else 1), frozenset(near[place])
+    return ranked
+
+
+def _raise(best: dict[str, float], term: str, strength: float) -> None:
+    if strength > best.get(term, 0):
+        best[term] = strength
+
+
+def _seeds(index: TurnIndex, question: Question, counts: dict[str, int], meant: Period | None) -> list[int]:
+    """The places worth a closer look. In a large archive only the rarer words are asked for."""
+    rarest = sorted(counts, key=counts.__getitem__)
+    wanted = max(_SEEDS, 2 * question.depth)
+    query = f"""
+        select place from texts cross join places on place = texts.rowid
+        where texts match ? and time between ? and ? and iif(role = '{roles.ACTIVITY}', ?, ?)
+        order by bm25(texts) * iif(time between ? and ?, {_IN_PERIOD}, 1) * iif(role in {roles.PROSE}, 2, 1), turn desc
+        limit ?
+    """
+    filters = question.filters
+    limits = (*filters.period.bounds, filters.wants(ACTIVITY), filters.wants(TRANSCRIPT))
+    seeds: dict[int, None] = {}
+    while rarest and len(seeds) < question.depth:
+        terms = [rarest.pop(0)]
+        while rarest and sum(map(counts.__getitem__, (*terms, rarest[0]))) <= _SEED_BUDGET:
+            terms.append(rarest.pop(0))
+        values = (any_of(terms), *limits, *(meant.bounds if meant else ("", "")), wanted)
+        seeds |= dict.fromkeys(place for (place,) in index.database.execute(query, values))
+    return list(seeds)

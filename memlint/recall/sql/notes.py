@@ -1,0 +1,104 @@
+"""The `notes` table, which has a column for each frontmatter field."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+from memlint.memory.facts import Note
+from memlint.memory.freshness import freshness
+from memlint.memory.layout import NOTE
+from memlint.memory.memory import Memory
+from memlint.notes.fields import KNOWN_FIELDS, as_list
+from memlint.notes.secrets import mask
+from memlint.recall.searching.note_ranking import last_edit
+from memlint.recall.searching.reach import shown_path
+
+MAX_FIELDS = 500  # the commonest. All are in `fields`
+_OWN = (
+    "path",
+    "name",
+    "description",
+    "type",
+    "title",
+    "file_role",
+    "freshness",
+    "age_days",
+    "first_commit",
+    "last_edit",
+    "fields",
+)
+_LISTS = ("paths", "supersedes", "tags")
+_ALWAYS = sorted(KNOWN_FIELDS.difference(_OWN, ["metadata"]))
+_LARGEST_INTEGER = 2**63 - 1
+
+
+class NotesTable:
+    def __init__(self, memories: list[Memory], root: Path) -> None:
+        self._memories = memories
+        self._root = root
+        fields = [item for memory in memories for note in memory.notes.values() for item in _by_column(note).items()]
+        counts = Counter(column for column, _ in fields)
+        self._fields = list(dict.fromkeys([*_ALWAYS, *sorted(column for column, _ in counts.most_common(MAX_FIELDS))]))
+        # One objection or several: `json_each` should read both.
+        self._lists = {column for column, value in fields if isinstance(value, list)}
+        self.columns = (*_OWN, *self._fields)
+
+    def rows(self) -> Iterator[tuple[object, ...]]:
+        for memory in self._memories:
+            for path, note in sorted(memory.notes.items()):
+                role, fields = memory.places[path].role, _by_column(note)
+                words = (mask(text) or None for text in (note.name, note.description, note.type, note.title))
+                yield (
+                    shown_path(memory.workspace, path, self._root),
+                    *words,
+                    role,
+                    *(_freshness(memory, path) if role == NOTE else (None, None)),
+                    _first_commit(memory, path),
+                    last_edit(memory, path),
+                    _json(_masked("", note.fields)),
+                    *(self._cell(column, fields[column]) if column in fields else None for column in self._fields),
+                )
+
+    def _cell(self, column: str, value: object) -> object:
+        if column in _LISTS:
+            value = as_list(value)
+        elif column in self._lists and not isinstance(value, list):
+            value = [value]
+        value = _masked(column, value)
+        if isinstance(value, int) and abs(value) > _LARGEST_INTEGER:
+            return str(value)
+        return _json(value) if isinstance(value, list | dict) else value
+
+
+def _by_column(note: Note) -> dict[str, object]:
+    """SQL's names ignore case."""
+    named = ((mask(key).lower().replace("\0", ""), value) for key, value in note.fields.items() if value is not None)
+    return {f"field_{key}" if key in _OWN else key: value for key, value in named if key != "title"}
+
+
+def _masked(key: str, value: object) -> object:
+    """A field's name may be all that marks its value as a secret."""
+    if isinstance(value, dict):
+        return {mask(str(inner)): _masked(str(inner), item) for inner, item in value.items()}
+    if isinstance(value, list):
+        return [_masked(key, item) for item in value]
+    return mask(f"{key}: {value}")[len(key) + 2 :] if isinstance(value, str) else value
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _freshness(memory: Memory, path: str) -> tuple[float | None, int | None]:
+    found = freshness(memory, path)
+    return found.value and round(found.value, 3), found.age
+
+
+def _first_commit(memory: Memory, path: str) -> date | None:
+    versions = memory.past.versions(path)
+    is_known = versions and versions[-1].commit and not versions[-1].boundary
+    return date.fromordinal(versions[-1].day) if is_known else None

@@ -1,0 +1,78 @@
+"""The tables that a query can read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.audit.events import Event, events
+from memlint.memory.graph import ELSEWHERE
+from memlint.memory.memory import Memory
+from memlint.memory.workspace import Workspace
+from memlint.notes.secrets import mask
+from memlint.recall.archive import turns as roles
+from memlint.recall.archive.store import open_archive
+from memlint.recall.searching.reach import archive_folders, own_workspaces, shown_path
+from memlint.recall.sql.notes import NotesTable
+
+Row = tuple[object, ...]
+
+_LINKS = ("source", "target", "kind", "written", "broken")
+_SESSIONS = ("session", "started", "ended", "branch", "prompts", "tool_calls", "turns", "subagents", "first_prompt")
+_SESSION_QUERY = f"""
+    select session, min(time), max(time),
+        (select nullif(branch, '') from turns where session = own.session and agent = '' and branch != '' order by id),
+        sum(role = '{roles.USER}' and agent = ''), sum(role = '{roles.CALL}'),
+        count(*), count(distinct nullif(agent, '')),
+        (select substr(text, 1, 200) from turns
+            where session = own.session and agent = '' and role = '{roles.USER}' order by id)
+    from turns as own group by session order by 2
+"""
+
+
+class Table(NamedTuple):
+    columns: tuple[str, ...]
+    rows: Callable[[], Iterable[Row]]
+
+
+def tables(workspace: Workspace, every_scope: bool = False) -> dict[str, Table]:
+    memories = [(own.unscoped() if every_scope else own).memory() for own in own_workspaces(workspace)]
+    notes = NotesTable(memories, workspace.root)
+    return {
+        "notes": Table(notes.columns, notes.rows),
+        "links": Table(_LINKS, partial(_links, memories, workspace.root)),
+        # `commit` is a keyword in SQL.
+        "events": Table(("commit_id", *Event._fields[1:]), partial(_events, memories, workspace.root)),
+        "sessions": Table(_SESSIONS, partial(_sessions, workspace)),
+    }
+
+
+def _links(memories: list[Memory], root: Path) -> Iterator[Row]:
+    for memory in memories:
+        shown = partial(shown_path, memory.workspace, root=root)
+        broken = set(memory.graph.unresolved)
+        for source in sorted(memory.graph.targets):
+            for edge in memory.graph.edges(source):
+                target = shown(edge.target) if edge.target and edge.target != ELSEWHERE else None
+                yield shown(source), target, edge.link.kind, mask(edge.link.written), edge in broken
+
+
+def _events(memories: list[Memory], root: Path) -> Iterator[Row]:
+    for memory in (memory for memory in memories if memory.workspace.repository):
+        for event in events(memory):
+            yield event._replace(path=shown_path(memory.workspace, event.path, root))
+
+
+def _sessions(workspace: Workspace) -> Iterator[Row]:
+    for folder in archive_folders(workspace):
+        with open_archive(folder) as archive:
+            rows = archive.database.execute(_SESSION_QUERY).fetchall()
+        for session, started, ended, *rest in rows:
+            yield session, _local(started), _local(ended), *rest
+
+
+def _local(timestamp: str) -> str:
+    return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M:%S}"

@@ -1,0 +1,76 @@
+"""Search results, and the archive's sessions."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from memlint.recall.archive.reading import SHORT_ID, Excerpt
+from memlint.recall.query import terms
+from memlint.recall.searching.results import Result
+from memlint.recall.searching.snippets import word_pattern
+from memlint.render.terminal import bold, dim, safe, safe_lines
+
+if TYPE_CHECKING:
+    from memlint.recall.searching.forgetting import Forgotten
+    from memlint.recall.searching.indexing import Indexed
+
+
+def results_text(results: list[Result], query: str, everywhere: bool = False) -> str:
+    pattern = word_pattern(tuple(terms(query)))
+    entries = []
+    for result in results:
+        facts = [result.kind, result.type, result.date or "age unknown"]
+        if result.uuid and result.session:
+            place = f"memlint transcript {'--all ' if everywhere else ''}{result.uuid[:SHORT_ID]}"
+            facts += [f"session {result.session[:SHORT_ID]}", result.project if everywhere else None]
+        else:
+            place = f"{result.path}:{result.line}"
+        about = ", ".join(dict.fromkeys(str(fact) for fact in facts if fact))
+        marked = pattern.sub(lambda match: bold(match[0]), safe(result.snippet))
+        entries.append(f"{bold(safe(place))}  {dim(safe(about))}\n  {marked}")
+    return "\n\n".join(entries) or "Nothing matches."
+
+
+def excerpt_text(excerpt: Excerpt) -> str:
+    return "\n\n".join(_excerpt(excerpt))
+
+
+def _excerpt(excerpt: Excerpt) -> Iterator[str]:
+    from memlint.rules.base import plural
+
+    agent = next((f", subagent {turn.agent}" for turn in excerpt.turns if turn.agent), "")
+    yield bold(safe(f"Session {excerpt.session}{agent}"))
+    if excerpt.earlier:
+        yield dim(f"({plural(excerpt.earlier, 'earlier turn')})")
+    for turn in excerpt.turns:
+        mark = "> " if turn.uuid == excerpt.hit else ""
+        heading = bold(mark + turn.role) + dim(f"  {turn.moment:%Y-%m-%d %H:%M}  {safe(turn.uuid[:SHORT_ID])}")
+        yield f"{heading}\n{textwrap.indent(safe_lines(turn.text), '    ')}"
+    if excerpt.later:
+        yield dim(f"({plural(excerpt.later, 'later turn')})")
+
+
+def indexed_text(indexed: Indexed) -> str:
+    from memlint.rules.base import plural
+
+    lines = [
+        f"{plural(indexed.notes, 'note')} and {plural(indexed.sources, 'source')} are indexed.",
+        f"{plural(indexed.sessions, 'session')} and {plural(indexed.turns, 'turn')} ({indexed.new_turns:,} new) "
+        f"are archived in {safe(str(indexed.archive))}.",
+    ]
+    if indexed.damaged_lines:
+        lines.append(f"Skipped {plural(indexed.damaged_lines, 'damaged line')}.")
+    if indexed.embedded is not None:
+        lines.append(f"Embedded {plural(indexed.embedded, 'new text')}.")
+    return "\n".join(lines)
+
+
+def forgotten_text(forgotten: Forgotten, dry_run: bool) -> str:
+    from memlint.rules.base import plural
+
+    amount = f"{plural(forgotten.turns, 'turn')} of {plural(forgotten.sessions, 'session')}"
+    if dry_run:
+        return f"Would forget {amount}."
+    return f"Forgot {amount}. Claude Code's own transcripts were not touched, and won't be taken in again."

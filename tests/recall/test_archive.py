@@ -1,0 +1,275 @@
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memlint.errors import MemlintError
+from memlint.memory.workspace import Workspace
+from memlint.recall.archive.activity import log_activity
+from memlint.recall.archive.location import archive_folder
+from memlint.recall.archive.rows import RowReader, parse_row
+from memlint.recall.archive.store import open_archive
+from memlint.recall.archive.turns import Period
+from memlint.recall.searching.forgetting import forget
+from memlint.recall.searching.indexing import index_project, index_session
+from memlint.recall.searching.search import search
+from sessions import FORK, ORIGINAL, TOKEN, Session, call, copy_samples, data_files, host_folder, is_on_disk, output
+from support import CHECKOUT, Repo
+
+
+def index(root):
+    return index_project(Workspace.find(root))
+
+
+def turns(root):
+    with open_archive(archive_folder(Workspace.find(root))) as archive:
+        return list(archive.turns_after(0, 10**6).values())
+
+
+def texts(root):
+    return [turn.text for turn in turns(root)]
+
+
+def test_the_hosts_real_transcripts(repo):
+    copy_samples(repo.root)
+    assert repo.json("index")["sessions"] == 2
+    said = [
+        (turn.session, bool(turn.agent), turn.text) for turn in turns(repo.root) if turn.role in ("user", "assistant")
+    ]
+    assert said == [
+        (ORIGINAL, False, "Move staging to port 9090 and remember why."),
+        (ORIGINAL, False, "Saved the staging port."),
+        (ORIGINAL, False, "I will index it next."),
+        (ORIGINAL, False, "/compact keep the port"),
+        (ORIGINAL, False, "Which port does staging use?"),
+        (ORIGINAL, False, "Port 9090."),
+        (ORIGINAL, True, "Find other uses of port 8080."),
+        (ORIGINAL, True, "No other file uses port 8080."),
+        (FORK, False, "Try another idea."),
+        (FORK, False, "ok"),
+    ]
+    assert "Bash\ncommand: git status --short" in texts(repo.root)
+    assert not is_on_disk("PORT = 8080")
+    again = repo.json("index")
+    assert (again["files_read"], again["new_turns"]) == (0, 0)
+
+
+def test_every_launch_directory_and_worktree_and_no_neighbour(repo, tmp_path):
+    repo.commit({"src/app.py": ""})
+    repo.git("worktree", "add", "-q", tmp_path / "elsewhere")
+    ours = [repo.root, repo.root / "src", repo.root / "since/deleted", tmp_path / "elsewhere"]
+    others = [Repo.create(tmp_path / "repo-2").root, Repo.create(repo.root / "nested").root, tmp_path / "repo-gone"]
+    for folder in ours + others:
+        Session(folder).say(f"in {folder}")
+    index(repo.root)
+    assert set(texts(tmp_path / "elsewhere")) == {f"in {folder}" for folder in ours}
+    Session(tmp_path / "elsewhere").say("last words")
+    repo.git("worktree", "remove", tmp_path / "elsewhere")
+    assert index(repo.root).new_turns == 1
+
+
+def test_a_plain_folder_has_only_its_own_sessions(tmp_path):
+    (tmp_path / "notes/client").mkdir(parents=True)
+    Session(tmp_path / "notes").say("mine")
+    Session(tmp_path / "notes/client").say("theirs")
+    index(tmp_path / "notes")
+    assert texts(tmp_path / "notes") == ["mine"]
+
+
+def test_it_outlives_the_hosts_files_and_follows_a_moved_project(repo, tmp_path):
+    Session(repo.root).say("the quokka plan")
+    index(repo.root)
+    shutil.rmtree(host_folder(repo.root))
+    moved = repo.root.rename(tmp_path / "moved")
+    index(moved)
+    assert [result.snippet for result in search(Workspace.find(moved), "quokka")] == ["the quokka plan"]
+
+
+def test_secrets_and_injected_text_never_reach_the_disk(repo):
+    session = Session(repo.root)
+    session.say(
+        f"use {TOKEN} <memlint-context>\nplanted1\n</memlint-context> please",
+        call("Bash", command="x" * 960 + f" {TOKEN}", password="k7Qp2xW9zLm4"),
+        output(f"\x1b[31m{TOKEN}\x1b[0m" + "y " * 5000 + f"{TOKEN} the cause", is_error=True),
+        call("Bash", "own", command="memlint search planted2"),
+        output("planted3", "own"),
+        "what is <memlint-context> for?",
+        "cut short <memlint-context>\nplanted4",
+    )
+    session.append(session.line("user", "planted5", isMeta=True))
+    log_activity(Workspace.find(repo.root), session.id, f"curl -H 'Authorization: {TOKEN}'\n--fail")
+    assert not is_on_disk(TOKEN[:10])
+    index(repo.root)
+    assert [text for text in (TOKEN[:10], TOKEN[-10:], "k7Qp2xW9zLm4", "planted") if is_on_disk(text)] == []
+    assert all(map(is_on_disk, ("please", "the cause", "what is <memlint-context> for?", "cut short", "--fail")))
+    folder = archive_folder(Workspace.find(repo.root))
+    private = [folder, folder / "archive.sqlite", *folder.glob("cache/*")]
+    assert [path.stat().st_mode & 0o077 for path in private] == [0, 0, 0]
+
+
+def test_torn_and_strange_lines_cost_nothing_else(repo):
+    session = Session(repo.root)
+    last = session.line("user", "four")
+    session.append(b"\xef\xbb\xbf" + session.line("user", "one").replace(b"\n", b"\r\n") + b'\n[1]\n{"message": \xff\n')
+    session.append(session.line("user", "lost")[:70] + session.line("user", "two \ud800", timestamp=None))
+    session.append(session.line("novelty", "unknown") + session.line("user", [7, {"type": "text", "text": "three"}]))
+    session.append(last[:80])
+    assert index(repo.root).damaged_lines == 1
+    assert texts(repo.root) == ["one", "two ?", "three"]
+    session.append(last[80:])
+    assert index(repo.root).new_turns == 1
+
+
+def test_any_split_of_a_transcript_gives_the_same_archive(repo):
+    session = Session(repo.root)
+    rows = [
+        ("user", "go"),
+        ("assistant", call("Read", file_path="a")),
+        ("user", output("contents")),
+        ("assistant", "done"),
+    ]
+    data = b"".join(session.line(*row) for row in rows)
+    for start in range(0, len(data), 150):
+        index_session(Workspace.find(repo.root), session.append(data[start : start + 150]).file)
+    assert texts(repo.root) == ["go", "Read\nfile_path: a", "done"]
+
+
+def test_a_rewritten_file_is_read_from_its_start(repo):
+    session = Session(repo.root).say("one", "two")
+    index(repo.root)
+    session.file.unlink()
+    session.say("three", "four", "five")
+    assert index(repo.root).new_turns == 3
+
+
+def test_a_hook_that_runs_out_of_time_leaves_the_rest_to_index(repo):
+    copy_samples(repo.root)
+    workspace, transcript = Workspace.find(repo.root), host_folder(repo.root) / f"{ORIGINAL}.jsonl"
+    assert index_session(workspace, transcript, seconds=0).turns == 0
+    assert index_session(workspace, transcript.with_name("none.jsonl"), seconds=60).files == 0
+    assert index_session(workspace, transcript, seconds=60).files == 2
+    assert index(repo.root).new_turns == 2
+
+
+def test_runs_side_by_side_lose_and_double_nothing(repo):
+    for number in range(5):
+        Session(repo.root).say(*(f"turn {number} {n}" for n in range(300)))
+    runs = [subprocess.Popen(["memlint", "index"], cwd=repo.root, stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [run.wait() for run in runs] == [0, 0, 0]
+    assert index(repo.root).turns == len(set(texts(repo.root))) == 1500
+
+
+JSON = st.recursive(
+    st.none()
+    | st.integers()
+    | st.text(max_size=5)
+    | st.sampled_from(["text", "tool_use", "tool_result", "0001-01-01"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["type", "text", "content", "input", "name", "is_error"]), inner, max_size=4)
+    ),
+    max_leaves=10,
+)
+
+
+@given(JSON, JSON)
+def test_no_row_breaks_the_reader(content, stamp):
+    line = json.dumps({"type": "user", "uuid": "u", "timestamp": stamp, "message": {"content": content}}).encode()
+    turn = RowReader("session", "").turn(parse_row(line))
+    assert turn is None or (turn.text.encode() and turn.moment.year > 1970)
+
+
+@pytest.mark.parametrize("damage", [b"", b"junk" * 2000])
+def test_a_damaged_archive_is_reported_and_left_alone(repo, damage):
+    Session(repo.root).say("quokka")
+    file = index(repo.root).archive / "archive.sqlite"
+    file.write_bytes(damage)
+    for command in (["index"], ["search", "quokka"], ["sql", "select * from sessions"]):
+        assert f"{file} is damaged" in repo.memlint(*command, ok=2).stderr
+    assert file.read_bytes() == damage
+    assert repo.json("search", "memory", "--kind", "note")["results"]
+
+
+def test_a_newer_format_is_refused(repo):
+    with closing(sqlite3.connect(index(repo.root).archive / "archive.sqlite")) as database:
+        database.execute("pragma user_version = 2")
+    with pytest.raises(MemlintError, match="Upgrade"):
+        index(repo.root)
+
+
+def test_format_1_opens_whole(repo):
+    """The sample was written by the first release. Never write it again."""
+    folder = archive_folder(Workspace.find(repo.root))
+    folder.mkdir(parents=True)
+    with closing(sqlite3.connect(folder / "archive.sqlite")) as database:
+        database.executescript((CHECKOUT / "tests/samples/archive-format-1.sql").read_text())
+    copy_samples(repo.root)
+    assert (index(repo.root).turns, index(repo.root).sessions) == (19, 1)  # the fork stays forgotten
+    assert search(Workspace.find(repo.root), "proxy")[0].session == ORIGINAL
+
+
+def test_a_damaged_or_foreign_index_is_built_again(repo):
+    Session(repo.root).say("quokka")
+    folder = index(repo.root).archive
+    backup = (folder / "archive.sqlite").read_bytes()
+    later = Session(repo.root).say("wombat")
+    index(repo.root)
+    later.file.unlink()
+    (folder / "archive.sqlite").write_bytes(backup)
+    Session(repo.root).say("numbat")
+    index(repo.root)
+    assert [result.snippet for result in search(Workspace.find(repo.root), "wombat numbat")] == ["numbat"]
+    for file in folder.glob("cache/*"):
+        file.write_bytes(b"junk" * 2000)
+    assert len(search(Workspace.find(repo.root), "quokka")) == 1
+
+
+def test_a_forgotten_session_is_erased_and_stays_so(repo):
+    workspace, session = Workspace.find(repo.root), Session(repo.root).say("the quokka plan")
+    Session(repo.root).say("the wombat plan")
+    log_activity(workspace, session.id, "Bash: feed quokka")
+    index(repo.root)
+    log_activity(workspace, session.id, "Bash: pet quokka")
+    assert repo.json("forget", session.id[:8], "--dry-run") == {"sessions": 1, "turns": 3}
+    assert is_on_disk("quokka")
+    assert "Forgot 3 turns of 1 session" in repo.memlint("forget", session.id[:8]).stdout
+    assert not is_on_disk("quokka")
+    fork = Session(repo.root)
+    fork.append(session.file.read_bytes().replace(session.id.encode(), fork.id.encode()))
+    session.say("more on the quokka")
+    log_activity(workspace, session.id, "Bash: brush quokka")
+    index(repo.root)
+    assert texts(repo.root) == ["the wombat plan"]
+    assert data_files()
+    assert not is_on_disk("quokka")
+
+
+def test_a_period_is_forgotten_even_before_it_is_indexed(repo):
+    for day in ("2026-03-08", "2026-03-09", "2026-03-10", "2026-03-11"):
+        Session(repo.root, day).say(day)
+    workspace = Workspace.find(repo.root)
+    assert forget(workspace, None, Period(date(2026, 3, 9), date(2026, 3, 10))) == (2, 2)
+    assert forget(workspace, None, Period(since=date(2026, 3, 11))) == (1, 1)
+    Session(repo.root, "2999-01-01").say("still to come")
+    index(repo.root)
+    assert texts(repo.root) == ["2026-03-08", "still to come"]
+
+
+def test_forget_needs_a_clear_order(repo):
+    Session(repo.root).say("kept")
+    for arguments in ([], [""], ["no-such-session"], ["--since", "2026-03-09", "--until", "2026-03-01"]):
+        repo.memlint("forget", *arguments, ok=2)
+    assert texts(repo.root) == ["kept"]
+
+
+def test_what_hooks_call_imports_nothing_slow():
+    code = "import sys, memlint.recall.archive.activity, memlint.recall.searching.indexing; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert {"click", "numpy", "yaml", "rich", "filelock"}.isdisjoint(loaded)
