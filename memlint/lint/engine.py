@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
@@ -17,6 +18,7 @@ from memlint.rules import RULES, unused_suppression
 from memlint.rules.base import ERROR, INFO, OFF, WARNING, Context, Fault, Rule
 
 RANKS = {OFF: 0, INFO: 1, WARNING: 2, ERROR: 3}
+MAX_FINDINGS = 1000  # of one rule in one file, since each is then located and given a fix
 _UNUSED = unused_suppression.RULE.name
 
 
@@ -56,7 +58,7 @@ class Linter:
             found = (
                 self._unused_suppressions() if name == _UNUSED else rule.check_memory and rule.check_memory(self.memory)
             )
-            self._faults[name] = [*(self._per_note[0][name] if rule.check_note else ()), *(found or ())]
+            self._faults[name] = list(_limited(chain(self._per_note[0][name] if rule.check_note else (), found or ())))
         return self._faults[name]
 
     @cached_property
@@ -103,6 +105,14 @@ class Linter:
                 elif comment.rule in judged and (path, comment) not in used:
                     message = f"There is no `{comment.rule}` finding here to silence."
                     yield Fault(path, span, message, "Remove the comment.", comment.rule)
+
+
+def _limited(faults: Iterable[Fault]) -> Iterator[Fault]:
+    counts = Counter[str]()
+    for fault in faults:
+        counts[fault.path] += 1
+        if counts[fault.path] <= MAX_FINDINGS:
+            yield fault
 
 
 def _is_on(rule: Rule, context: Context) -> bool:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from memlint.lint.engine import Verdict
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
-from memlint.notes.edits import line_span
 from memlint.notes.secrets import find_secrets, mask
 from memlint.rules import RULES
 from memlint.rules.base import ERROR, WARNING, Fix, Where
@@ -57,6 +56,10 @@ def describe(memory: Memory, verdicts: Iterable[Verdict]) -> list[Finding]:
         return mask(memory.document(path).text)
 
     @cache
+    def line(path: str, start: int, end: int) -> str:
+        return masked(path)[start:end]
+
+    @cache
     def secrets(path: str) -> list[str]:
         text = memory.document(path).text if path in memory.notes else ""
         return [text[start:end] for start, end, _ in find_secrets(text)] if text and masked(path) != text else []
@@ -65,8 +68,8 @@ def describe(memory: Memory, verdicts: Iterable[Verdict]) -> list[Finding]:
         if where is None or path not in memory.notes or (span := _span(memory.document(path), where)) is None:
             return Location(path)
         document = memory.document(path)
-        start, end = line_span(document.text, span[0])
-        return Location(path, *document.position(span[0]), max(1, min(span[1], end) - span[0]), masked(path)[start:end])
+        start, end = document.line_span(span[0])
+        return Location(path, *document.position(span[0]), max(1, min(span[1], end) - span[0]), line(path, start, end))
 
     def hide(text: str, paths: Iterable[str]) -> str:
         # Out of its context a secret may no longer be recognised, so the file's own are hidden by value.

@@ -10,12 +10,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memlint.memory.tables import Extractor, File, Row
 from memlint.notes.document import Document
-from memlint.notes.fields import Fields, as_list, parse_day
+from memlint.notes.fields import TYPES, Fields, as_list, parse_day
 from memlint.notes.host_text import Size, loaded_text, measure
 
 if TYPE_CHECKING:
     from memlint.notes.signature import Signature
 
+_LOOKING_BACK = r"(?i)(?<![a-z])(?:retro(?:spective)?|post-?mortem)(?![a-z])"
+_FINISHED_WORK = (
+    r"(?i)(?<![a-z])(?:(?:session|pr|issue)-?\d+|complete|completion|summary|report|results|findings|investigation|"
+    r"audit|(?:january|february|march|april|may|june|july|august|september|october|november|december)-20\d\d)(?![a-z])"
+)
 _SERIES = r"\d{4}-?\d\d-?\d\d|\d{4}-\d\d\b"
 
 
@@ -91,6 +96,15 @@ class Loading(NamedTuple):
 def is_dated(path: str) -> bool:
     """Whether the file's name ties it to a day or a month."""
     return re.search(_SERIES, path.rpartition("/")[2]) is not None
+
+
+def is_record(path: str, note: Note) -> bool:
+    """Whether a note tells what happened once, and so stays true as the code moves on."""
+    name = path.rpartition("/")[2]
+    if note.type == "session" or re.search(_LOOKING_BACK, name):
+        return True
+    # A note with one of our types states a fact, whatever it is called.
+    return note.type not in TYPES and (is_dated(path) or re.search(_FINISHED_WORK, name) is not None)
 
 
 def text_field(fields: Fields, key: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.memory.facts import Note, is_dated
+from memlint.memory.facts import Note, is_record
 from memlint.memory.layout import NOTE, SOURCE
 
 if TYPE_CHECKING:
@@ -54,8 +54,8 @@ def half_life(path: str, note: Note) -> int | None:
     decay = _DEFAULT_DECAY.get(note.type, "normal")
     if note.fields and note.status in ("open", *_CLOSED):
         return None if note.status in _CLOSED else HALF_LIVES[decay] or HALF_LIVES["normal"]
-    # A list of links makes no claim, and a dated page is a record of its day.
-    return None if note.is_listing or (not note.type and is_dated(path)) else HALF_LIVES[decay]
+    # A list of links makes no claim, and a record stays true.
+    return None if note.is_listing or is_record(path, note) else HALF_LIVES[decay]
 
 
 def last_confirmed(memory: Memory, path: str) -> int | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.memory.history import IMPORT, SWEEP, Version
@@ -37,6 +37,9 @@ class Past:
         self._memory = memory
         self._history = memory.workspace.history
         self._pending = {change.path: change for change in memory.pending}
+        # A file with many findings asks for the same few versions again and again.
+        self._wording = lru_cache(64)(self._read_wording)
+        self._gist = lru_cache(64)(self._read_gist)
         self._days_changed: dict[str, list[int]] = {}
 
     def versions(self, path: str) -> list[Version]:
@@ -109,12 +112,10 @@ class Past:
         before, after = words(text[max(0, span.start - 200) : span.start]), words(text[span.end : span.end + 200])
         sides = (" ".join(["", *before[-_CONTEXT_WORDS:]]) + phrase, phrase + " ".join([*after[:_CONTEXT_WORDS], ""]))
         sides = (sides[0] if before else "\0", sides[1] if after else "\0")
-        current = _joined(text)
+        current = self._wording(self._memory.snapshot.files[path]) or ""
         for version in self.versions(path):
-            older = self.document(version.old) if version.old else Document(path, b"")
-            if older is None:
+            if (previous := self._wording(version.old)) is None:
                 return None
-            previous = _joined(older.text)
             kept = [previous.count(side) for side in sides]
             if any(kept) and all(n in (0, current.count(side)) for n, side in zip(kept, sides, strict=True)):
                 current = previous
@@ -129,8 +130,12 @@ class Past:
         """Whether another file that changed at the same time already held the words."""
         pending = [change.old for change in self._pending.values() if is_markdown(change.path)]
         replaced = self._history.replaced_in(version.commit) if version.commit else pending
-        documents = filter(None, map(self.document, replaced))
-        return any(passage in text for text in (_joined(d.text) for d in documents) for passage in passages)
+        return any(passage in text for text in filter(None, map(self._wording, replaced)) for passage in passages)
+
+    def _read_wording(self, blob: str) -> str | None:
+        """All the words of a version; none before the first."""
+        document = self.document(blob)
+        return _joined(document.text) if document else None if blob else ""
 
     def _is_day_of_writing(self, version: Version) -> bool:
         if version.boundary or version.imported or version.swept:
@@ -160,7 +165,7 @@ class Past:
                     return version.day, old is None or new is None or old.stamp != new.stamp
         return None, False
 
-    def _gist(self, blob: str) -> _Gist | None:
+    def _read_gist(self, blob: str) -> _Gist | None:
         if (document := self.document(blob)) is None:
             return None
         fields = document.header.fields

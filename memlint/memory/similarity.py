@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from memlint.memory.memory import Memory
 
 VERBATIM = 0.85  # the share of word pairs that a near-verbatim copy has in common
+_RETOUCHED, _FEW_WORDS = 0.7, range(12, 40)
 _SHARED_TOPIC = 0.25  # the share of topic words that makes two notes worth comparing in full
 _SHARED_WORDS = 0.22  # and of all their words
 _SHORT, _LONG = 60, 500  # in terms
@@ -115,7 +116,12 @@ class Similarity:
         first, second = (self._memory.signatures[path] for path in pair)
         if first.terms == second.terms:
             return True
-        if _overlap(*map(self._shingles, pair)) < VERBATIM or _is_series(pair):
+        in_order = _overlap(*map(self._shingles, pair))
+        if in_order < _RETOUCHED or _are_dated(pair):
+            return False
+        # In a short note each changed word costs two of few pairs, so its words are compared too.
+        ours, theirs = (set(unpack_terms(signature.terms)) for signature in (first, second))
+        if in_order < VERBATIM and (len(ours) not in _FEW_WORDS or _overlap(ours, theirs) < VERBATIM):
             return False
         # Statements that differ only in a number or a negation are a conflict: a merge would hide it.
         said = first.wording_of()
@@ -206,8 +212,8 @@ def _are_dated(pair: Pair) -> bool:
 
 def _is_series(pair: Pair) -> bool:
     """Dated or numbered notes, which look alike by design."""
-    first, second = (re.sub(r"\d+[a-z]?\b", "0", fold(stem_of(path))) for path in pair)
-    return _are_dated(pair) or (first == second and "0" in first and stem_of(pair[0]) != stem_of(pair[1]))
+    first, second = (re.match(r"(\D*)(\d+[a-z]?)\b", fold(stem_of(path))) for path in pair)
+    return _are_dated(pair) or bool(first and second and first[1] == second[1] and first[2] != second[2])
 
 
 def _sharing(paths: list[str], values: Iterable[str]) -> Iterable[list[str]]:

@@ -36,7 +36,8 @@ _FAMILIES = (
 _FAMILY_OF = {word: family for family in _FAMILIES for word in family.split()}
 _FAMILY_OF |= {f"{day}s": _FAMILIES[0] for day in _FAMILIES[0].split()}
 _CHOOSING = frozenset("use uses prefer prefers chose choose picked adopted".split())
-_VARYING = NEGATIONS | _NUMERALS | _CHOOSING | _FAMILY_OF.keys()
+_OWNING = frozenset("owns leads maintains".split())
+_VARYING = NEGATIONS | _NUMERALS | _CHOOSING | _OWNING | _FAMILY_OF.keys()
 # References, tallies and past dates differ from note to note without disagreeing.
 _NUMBERED = frozenset(
     """line lines pr prs adr rfc issue issues ticket chunk step phase part section session round item task case
@@ -104,6 +105,8 @@ def _varying_claim(said: list[str]) -> int | None:
         chosen = next(index for index, word in enumerate(said) if word in _CHOOSING) + 1
         if chosen < len(said) and said[chosen] not in FILLERS:
             del said[chosen]
+    if len(said) > 1 and said[1] in _OWNING:
+        del said[0]
     return hash(tuple(filter(None, map(_claim_term_of, said))))
 
 

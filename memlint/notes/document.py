@@ -86,6 +86,11 @@ class Document:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
+    def line_span(self, offset: int) -> Span:
+        """The line that holds `offset`, without its line end."""
+        starts, line = self._line_starts, bisect_right(self._line_starts, offset)
+        return Span(starts[line - 1], starts[line] - 1 if line < len(starts) else len(self.text))
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(newline.end() for newline in re.finditer("\n", self.text))]

@@ -35,6 +35,8 @@ def links(document: Document) -> Iterator[Link]:
         if kind == WIKILINK:
             if not destination.startswith((" ", ":")):  # `[[ -f x ]]` and `[[:alpha:]]` are shell
                 yield _wikilink(WIKILINK, destination, start, end)
+        elif destination.isidentifier() and document.text[start - 1 : start].isidentifier():
+            continue  # `handlers[name](args)` is code that lost its backticks
         elif destination and not re.match(r"//|www\.|[A-Za-z][A-Za-z0-9+-]*:", destination):
             target, _, anchor = destination.partition("#")
             yield Link(LINK, unquote(target.partition("?")[0]), unquote(anchor), start, end)
@@ -111,6 +113,9 @@ def cited_paths(document: Document) -> dict[str, Span]:
         path = re.fullmatch(r"(?:\./)?([\w.@-][\w./@$\[\]-]{1,200})(?:[:#][\w:.,-]{1,80})?", code)
         if path and ("/" in path[1] or re.search(r"\w\.[A-Za-z]\w{0,7}$", path[1])):
             cited.setdefault(path[1], Span(start, end))
+        elif " " in code and len(code) < 300:  # a command
+            for argument in re.findall(r"(?<!\S)(?:\./)?([\w.-]+(?:/[\w.-]+)+)(?!\S)", code):
+                cited.setdefault(argument, Span(start, end))
     file_name = re.compile(r"/[\w.-]{1,100}\.[A-Za-z]\w{0,7}\b(?![/-])")
     # Working out the prose is costly, and needless when code spans hold all the paths.
     if len(file_name.findall(document.text)) == len(file_name.findall(" ".join(code.text for code in spans))):

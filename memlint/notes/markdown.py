@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -60,7 +61,9 @@ def blank(text: str, spans: Iterable[Element | Span]) -> str:
 
 def slug(heading: str) -> str:
     """The anchor that GitHub gives a heading."""
-    return re.sub(r"[^\w\- \u0300-\u036f\u0900-\u0963\u0966-\u0e7f]", "", heading.lower()).replace(" ", "-")
+    return re.sub(
+        r"[^\w\- \u0300-\u036f\u0900-\u0963\u0966-\u0e7f]", "", unicodedata.normalize("NFC", heading).lower()
+    ).replace(" ", "-")
 
 
 def _parse(body: str) -> list[tuple[int, int, str, str]]:

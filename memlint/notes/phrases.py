@@ -1,67 +1,33 @@
-"""English phrases that are tied to the day of writing, and the dates that they stand for."""
+"""Which English phrases are tied to the day of writing, and which only look it."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from datetime import date, timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from memlint.notes.document import Document
+from memlint.notes.phrase_dates import absolute as absolute
+from memlint.notes.phrase_patterns import CLUES, DATE, PAST_VERB, PHRASE, WEEKDAY
 
-_COUNTS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_MONTHS = "january february march april may june july august september october november december".split()
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
-_SEASON = f"{_MONTH}|spring|summer|autumn|winter|easter|christmas"
-_WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-_COUNT = rf"\d{{1,3}}|an?|{'|'.join(_COUNTS)}|eleven|twelve|twenty|thirty|forty|(?:a )?few|several|a couple(?: of)?"
-_UNIT = rf"(?:day|week|fortnight|month|quarter|year|{_WEEKDAY})s?"
-_PERIOD = rf"week|weekend|work(?:ing )?week|fortnight|month|quarter|year|decade|sprint|{_WEEKDAY}"
-_PHRASE = rf"""(?ix) (?<![\w/.=$-]) (?:
-    (?P<day> (?:the\ )?day\ (?:before\ yesterday|after\ tomorrow) | yesterday | tomorrow | tonight
-           | last\ night | this\ (?:morning|afternoon|evening) | (?:earlier|later)\ today )
-  | (?P<today> today )
-  | (?P<count> {_COUNT.replace(" ", "[ ]")} ) \s (?P<unit> {_UNIT} ) \s (?P<direction> ago | from\ now )
-  | (?P<which> last | next | this(?:\ (?:past|coming|upcoming))? ) \s (?P<period> {_PERIOD.replace(" ", "[ ]")} )
-  | (?P<season> (?:last|next) \s (?:{_SEASON}) )
-  | (?P<window> next \s (?:{_COUNT.replace(" ", "[ ]")}) \s (?:day|week|month)s )
-) (?![\w/=-]|\.\w)"""
-# Far quicker than _PHRASE, since each starts with fixed text. Most notes have none.
-_CLUES = {
-    **dict.fromkeys(("yesterday", "tomorrow", "tonight", "today", "from now"), ""),
-    "ago": r"(?<=\sago)\b",
-    "this": rf"\s(?:past|coming|upcoming|morning|afternoon|evening|{_PERIOD})",
-    **dict.fromkeys(("last", "next"), rf"\s(?:night|{_SEASON}|{_PERIOD}|{_COUNT})\b"),
-}
-DATE = (
-    rf"(?i:\b(?:19|20)\d\d[-/.](?:\d\d?[-/.]\d\d?|W\d\d|Q[1-4]|[01]\d)\b|\b\d\d?[/.]\d\d?[/.]20\d\d\b|\bQ[1-4] 20\d\d"
-    rf"|\b(?:\d\d?(?:st|nd|rd|th)? )?(?:{_MONTH})\.?(?: \d\d?(?:st|nd|rd|th)?)?,? (?:19|20)\d\d\b)"
-)
-_DAYS = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1, "day after tomorrow": 2}
 _REACH = 300  # how far to look for the rest of the sentence
+_MOST = 5000  # phrases that are judged in one file
+_FRAGMENT = 4  # words, in a note such as "Outage yesterday"
 
-# The phrase belongs to a rule or a hypothesis, and not to an event.
+# The sentence states a rule, a habit or a hypothesis, and tells of no event.
 _GENERIC = (
-    r"(?i)\b(?:if|whether|whenever|unless|would|might|e\.g|i\.e|such as|for example|suppose|imagine|"
-    r"counts as|phrases?|words? like|relative|whatever|whoever|anyone|someone|anything|always|never)\b"
+    r"(?i)\b(?:if|whether|whenever|unless|would|might|e\.g|i\.e|such as|for example|suppose|imagine|counts as|phrases?|"
+    r"words? like|relative|whatever|whoever|whose|anyone|someone|anything|always|never|by default|defaults to|compares|"
+    r"(?:each|every) (?:day|night|morning|week|month|time))\b"
 )
-_DETERMINED = r"(?i)\b(?:the|a|an|each|every|its|their|his|her|your|whose|that|\w+'s)\s+(?:very\s+)?$"
-_THRESHOLD = r"(?i)(?:\b(?:than|least|most|ending|up to|within)|[<>≥≤])\s*$"
-_PAST = (
-    r"(?:\w{2,}[^e\W]ed|agreed|broke|went|found|met|ran|wrote|made|took|got|said|told|sent|began|built|hit|lost|"
-    r"came|chose|fell|saw|left|did|due)"
-)
-_PREPOSITION = (
-    r"(?i)\b(?:since|until|till|by|from|before|after|of|for|to|through|than|starting|between|and|or|on|in|"
-    r"during|around)\s+$"
-)
-# What narrows or shifts a phrase, so that putting a date in its place could change the meaning.
-_QUALIFIED_BEFORE = (
-    rf"(?i)(?:\b(?:about|around|almost|nearly|roughly|over|some|"
-    rf"{_WEEKDAY}|{_MONTH}|{_UNIT}|{_COUNT}|hundred|q[1-4]|\d+(?:st|nd|rd|th)?)(?:\s+(?:of|in|and|or|to))?,?|~)\s*$"
-)
-_QUALIFIED_AFTER = rf"(?i)['’]s|,?\s+(?:on\s+)?(?:{_WEEKDAY}|\d|or\b|morning|afternoon|evening|night)"
+# What comes right before the phrase makes it any such time: "the last week", "a rule that is added tomorrow".
+_DETERMINED = r"(?i)\b(?:the|a|an|each|every|its|their|his|her|your|that|\w+'s)\s+(?:very\s+)?$"
+_ANY_SUCH = r"(?i)(?:\ban? (?:[\w-]+\s+){1,3}?(?:that|which|who|added|written|created)|\bthat \w+ can)\b[^,;:]*$"
+_THRESHOLD = r"(?i)(?:\b(?:than|least|most|ending|up to|within|from)|[<>≥≤])\s*$"
+_PLANNED = r"(?i)\b(?:due|will|'ll|deadline|is out|is off|is away|launch(?:es| is)|freezes?|ships|scheduled)\b"
+_TOLD = rf"(?i)\b(?:{PAST_VERB}|was|were|had|been|since|as of|until)\b"
 
 
 class Phrase(NamedTuple):
@@ -74,10 +40,10 @@ class Phrase(NamedTuple):
 def find_phrases(document: Document) -> Iterator[Phrase]:
     """Phrases that will mean another day when they are read later."""
     lowercase = document.lowercase
-    if not any(word in lowercase and re.search(word + rest, lowercase) for word, rest in _CLUES.items()):
+    if not any(word in lowercase and re.search(word + rest, lowercase) for word, rest in CLUES.items()):
         return
     prose = document.prose
-    matches = list(re.finditer(_PHRASE, prose))
+    matches = list(islice(re.finditer(PHRASE, prose), _MOST))
     if not matches:
         return
     quotes = document.markdown.find("quote")
@@ -110,31 +76,62 @@ def _judge(match: re.Match[str], prose: str) -> bool | None:
     paragraph = re.split(r"\n\s*\n|\n\s*(?:[-*+|#]|\d+\.)", prose[max(0, match.start() - _REACH) : match.start()])[-1]
     before = re.split(r"(?<!e\.g)(?<!i\.e)[.!?]\**\s", paragraph)[-1]
     after = re.split(r"[.!?]\**(?:\s|$)|\n\s*(?:\n|[-*+|#]|\d+\.)", prose[match.end() : match.end() + _REACH])[0]
-    sentence = f"{before} {after}"
-    if _in_quotation(paragraph, after) or _is_dated(paragraph, before, after) or re.search(_GENERIC, sentence):
+    if _in_quotation(paragraph, after) or _is_dated(paragraph, before, after) or _is_generic(match, before, after):
         return None
-    certain = not re.search(DATE, sentence)
+    has_other_date = re.search(DATE, f"{before} {after}")
+    if _is_certain(match, before, after):
+        return not has_other_date
+    return False if not has_other_date and _is_likely(match, before, after) else None
+
+
+def _is_generic(match: re.Match[str], before: str, after: str) -> bool:
+    sentence = f"{before} {after}"
+    others = re.findall(PHRASE, sentence)
+    is_name = match[0][0].isupper() and re.search(r"[A-Za-z] $", before) and re.match(r" [A-Z][a-z]", after)
+    # "True yesterday and not today" is a figure of speech, and "Today, Yesterday, Last week" a list of labels.
+    is_figure = re.search(r"(?i)\btoday\b", sentence) and re.search(r"(?i)['’]s\b|n['’]t|\bnot\b", sentence)
+    is_list = len(others) >= 2 and not re.search(_TOLD, sentence)
+    if is_name or is_figure or is_list or re.search(_GENERIC, sentence) or re.search(_ANY_SUCH, before):
+        return True
+    if match["which"]:
+        return bool(re.search(_DETERMINED, before) or re.match(r"\s+of\b", after))
+    if match["count"]:
+        return bool(re.search(_THRESHOLD, before))
+    # "A field added tomorrow breaks it."
+    return bool(
+        match[0] == "tomorrow" and re.search(r"(?<!\bbe )(?<!\bis )(?<!\bare )\b\w+ed\s+$", before) and after.strip()
+    )
+
+
+def _is_certain(match: re.Match[str], before: str, after: str) -> bool:
+    if not (match["day"] or match["count"] or match["which"]) or match["period"] in ("sprint", "decade"):
+        return False
+    if re.match(r"['’]s", after):
+        return False
+    # The past goes with a past tense. "The dashboard shows last month" is true in any month.
+    sentence = f"{before} {after}"
+    is_past = re.match(r"(?i)yesterday|last", match[0])
+    return not is_past or bool(re.search(_TOLD, sentence)) or len(re.findall(r"\w+", sentence)) <= _FRAGMENT
+
+
+def _is_likely(match: re.Match[str], before: str, after: str) -> bool:
+    sentence = f"{before} {after}"
     if match["today"]:
         # Mostly it means "at present". Only beside an event is it a day.
-        event = re.search(rf"(?i)^\W*(?:(?:we|i|they|he|she) (?:just )?)?{_PAST}\b[^,;:—]*$|\bas of $", before)
-        told = not before.strip(" \n*-") and re.match(rf"(?i),? (?:we|i) {_PAST}\b", after)
-        return False if certain and (event or told) and not re.match(r"['’]s", after) else None
-    if re.search(r"(?i)\btoday\b", sentence) and re.search(r"(?i)['’]s\b|n['’]t|\bnot\b", sentence):
-        return None  # a figure of speech: "true yesterday and not today"
-    if match["window"] or match["period"] in ("sprint", "decade") or match["season"]:
-        determined = re.search(_DETERMINED, before) and not re.search(r"(?i)\b(?:in|over) the $", before)
-        return None if determined or not certain or "|" in sentence or re.match(r"\s+of\b", after) else False
-    if match["which"] and (re.search(_DETERMINED, before) or re.match(r"\s+of\b", after)):
-        return None
-    if match["count"] and (re.search(_THRESHOLD, before) or re.search(r"(?i)\bfrom $", before)):
-        return None
-    if re.search(r"(?i)\ban? (?:[\w-]+\s+){1,3}?(?:that|which|who|added|written|created)\b[^,;:]*$", before):
-        return None  # any such thing, at any time: "a rule added tomorrow"
-    if match[0] == "tomorrow" and re.search(r"(?<!\bbe )(?<!\bis )(?<!\bare )\b\w+ed\s+$", before) and after.strip():
-        return None
+        event = re.search(
+            rf"(?i)^\W*(?:(?:we|i|they|he|she) (?:just )?)?(?:{PAST_VERB}|due)\b[^,;:—]*$|\bas of $", before
+        )
+        told = not before.strip(" \n*-") and re.match(rf"(?i),? (?:we|i) {PAST_VERB}\b", after)
+        return bool(event or told) and not re.match(r"['’]s", after)
+    if match["deadline"]:
+        happened = re.match(r"(?i)on|since", match[0]) and re.search(
+            rf"(?i)(?<!\bis )(?<!\bare )\b{PAST_VERB}\s+$", before
+        )
+        return bool(happened or re.search(_PLANNED, before)) and not re.match(r",?\s+(?:of\b|the\b|\d|[A-Z])", after)
     if re.match(r"['’]s", after):
-        return False if certain else None
-    return certain
+        return bool(re.search(_TOLD, sentence))
+    determined = re.search(_DETERMINED, before) and not re.search(r"(?i)\b(?:in|over) the $", before)
+    return not (determined or "|" in sentence or re.match(r"\s+of\b", after))
 
 
 def _in_quotation(paragraph: str, after: str) -> bool:
@@ -147,68 +144,9 @@ def _is_dated(paragraph: str, before: str, after: str) -> bool:
     """Whether a date stands right by the phrase, or opens its entry."""
     opens = rf"(?i)^\W*(?:(?:as of|on|updated?|written|noted?|status|date)\W+){{0,2}}{DATE}"
     return bool(
-        re.match(rf"(?:['’]s)?[\s*_,:(\[—–-]*(?:on |i\.e\. |= )?(?:{_WEEKDAY},? )?{DATE}", after, re.I)
+        re.match(rf"(?:['’]s)?[\s*_,:(\[—–-]*(?:on |i\.e\. |= )?(?:{WEEKDAY},? )?{DATE}", after, re.I)
         or re.search(rf"{DATE}[\s*_,:(\[—–-]*$", before)
         or re.search(opens, paragraph)
         or re.search(opens, before)
         or re.search(rf"(?i)as of {DATE}", before + after)
     )
-
-
-def absolute(prose: str, start: int, written: date) -> str | None:
-    """The words to put in place of the phrase at `start`. None if it could mean more than one thing."""
-    match = re.compile(_PHRASE).match(prose, start)
-    if match is None:
-        return None
-    before, after = prose[max(0, start - 40) : start], prose[match.end() : match.end() + 40]
-    # "The 20th of" and "early" still read right before a month or a year, but not before a day or a week.
-    narrowed = re.search(_QUALIFIED_BEFORE, before) and (match["period"] or "").lower() not in ("month", "year")
-    if (
-        narrowed
-        or re.search(r"(?i)\b(?:all|rest|half|mid|(?:29|30|31)\w* of)[\s-]+$", before)
-        or re.match(_QUALIFIED_AFTER, after)
-    ):
-        return None
-    try:
-        resolved = _resolve(match, written)
-    except (ValueError, OverflowError):  # before year 1
-        return None
-    if resolved is None:
-        return None
-    preposition, when = resolved
-    is_noun = re.search(_PREPOSITION, before) or re.match(r"\s+(?:is|was|will)\b", after)
-    words = when if is_noun and preposition != "around" else f"{preposition} {when}"
-    return words[0].upper() + words[1:] if match[0][0].isupper() else words
-
-
-def _resolve(match: re.Match[str], written: date) -> tuple[str, str] | None:
-    if day := (match["day"] or match["today"] or "").lower():
-        return "on", str(written + timedelta(_DAYS.get(day.removeprefix("the "), 0)))
-    if count := (match["count"] or "").lower():
-        number = int(count) if count.isdigit() else 1 if count in ("a", "an") else None
-        number = _COUNTS.index(count) if count in _COUNTS else number
-        unit = match["unit"].lower().rstrip("s")
-        if number is None or unit not in ("day", "week", "month"):
-            return None
-        number *= -1 if match["direction"].lower() == "ago" else 1
-        if unit == "month":
-            return "around", _month(written, number)
-        return (
-            ("on", str(written + timedelta(number)))
-            if unit == "day"
-            else ("around", str(written + timedelta(weeks=number)))
-        )
-    step = {"last": -1, "this": 0, "next": 1}.get((match["which"] or "").lower())
-    period = (match["period"] or "").lower()
-    if step is None:
-        return None
-    if period == "week" and written.weekday() != 6:  # Sunday ends a week for some and starts one for others
-        return "in", f"the week of {written + timedelta(7 * step - written.weekday())}"
-    if period == "month":
-        return "in", _month(written, step)
-    return ("in", str(written.year + step)) if period == "year" else None
-
-
-def _month(day: date, shift: int) -> str:
-    year, month = divmod(day.year * 12 + day.month - 1 + shift, 12)
-    return f"{_MONTHS[month].title()} {year}"

@@ -46,11 +46,24 @@ _SHAPES = (
     _Shape("Azure storage key", ("accountkey=",), r"AccountKey=([A-Za-z0-9+/]{40,}={0,2})"),
     _Shape("JSON web token", ("eyj",), r"(?<![\w-])(eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20,})"),
     _Shape("password in a URL", ("://",), r"://[^\s:/@]{0,100}:([^\s/@]{6,255})@[\w\[]", guessed=True),
+    _Shape(
+        "password in a command",
+        ("curl ",),
+        r"""curl .{0,200}?(?:-u|--user) ["']?[^\s:]{1,100}:([^\s"'`]{6,255})""",
+        guessed=True,
+    ),
+    _Shape("password in a command", ("mysql",), r"""mysql\w* .{0,200}?(?<= )-p["']?([^\s"'`]{6,255})""", guessed=True),
+    _Shape(
+        "password in a command",
+        ("--",),
+        rf"""--[a-z-]{{0,20}}{_KEYWORD} ["']?([^\s"'`]{{8,255}})""",
+        guessed=True,
+    ),
     _Shape("bearer token", ("bearer ",), r"(?i:bearer) ([\w.~+/-]{20,}=*)", guessed=True),
     _Shape(
         "password or key",
         ("passw", "passphrase", "secret", "token", "key"),
-        rf"""(?i:{_KEYWORD}(?:[_-]?key)?)["'`*]{{0,3}}(?: ?[:=] ?| is )[ "'`*]{{0,4}}([^\s"'`,;]{{8,255}})""",
+        rf"""(?i:{_KEYWORD}(?:[_-]?key)?)["'`*]{{0,3}}(?: ?[:=] ?| is | +\| )[ "'`*]{{0,4}}([^\s"'`,;]{{8,255}})""",
         guessed=True,
     ),
 )

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.notes.document import Document
-from memlint.notes.edits import line_span
 
 _COMMENT = r"(?i)<!--\s*memlint:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)[^<>]*-->"
+
+
+_INDENT = 100
 
 
 class Suppression(NamedTuple):
@@ -28,9 +30,9 @@ def suppressions(document: Document) -> Iterator[Suppression]:
     blocks = {block.start: block.end for block in document.markdown.find("block")}
     for html in document.markdown.find("html", "html-block"):
         for comment in re.compile(_COMMENT).finditer(text, html.start, html.end):
-            start, end = line_span(text, comment.start())
-            following = re.compile(r"(?:\s|<!--[^<>]*-->)*+(?=\S)").match(text, comment.end())
-            if following and text[start:end].strip() == comment[0]:
-                end = blocks.get(following.end()) or line_span(text, following.end()).end
+            start, end = document.line_span(comment.start())
+            following = re.compile(r"(?:\s*+<!--[^<>]*-->){0,20}+\s*+(?=\S)").match(text, comment.end())
+            if following and end - start < len(comment[0]) + _INDENT and text[start:end].strip() == comment[0]:
+                end = blocks.get(following.end()) or document.line_span(following.end()).end
             for rule in comment[1].split(","):
                 yield Suppression(rule.strip().lower(), *comment.span(), start, end)

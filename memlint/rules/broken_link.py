@@ -21,6 +21,7 @@ Fix: `--fix` follows a rename, and mends letter case.
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from memlint.memory.graph import Edge
@@ -68,17 +69,15 @@ def _dead(memory: Memory, source: str, link: Link, meant: list[str]) -> Fault:
     past = memory.past
     gone = next((path for path in meant if path in past.gone or path in memory.snapshot.files), None)
     moved = past.successor(gone) if gone else _elsewhere(memory, source, link, meant)
-    if gone:
-        cause = f"is now {moved}" if moved else "was deleted"
-    else:
-        cause = f"doesn't exist, but {moved} does" if moved else "doesn't exist"
+    cause = "doesn't exist" if not gone else "has moved" if moved else "was deleted"
+    hint = "" if not moved else f" It is now {moved}." if gone else f" Did you mean {moved}?"
     shown = {WIKILINK: f"[[{link.target}]]", IMPORT: f"@{link.target}"}.get(link.kind, link.target)
     cost = {IMPORT: "Claude Code skips the import without a word", SUPERSEDES: "nothing is superseded"}
     lost = "the index sends the agent nowhere" if memory.places[source].role == INDEX else "the agent can't follow it"
     return Fault(
         source,
         (link.start, link.end),
-        f"{shown} {cause}, so {cost.get(link.kind, lost)}.",
+        f"{shown} {cause}, so {cost.get(link.kind, lost)}.{hint}",
         "Point it at the right file." if moved else "Point it at the right file, restore the file, or remove the link.",
         subject=posixpath.basename(link.target.rstrip("/")),
         detail=f"{'renamed' if gone else 'namesake'} {moved}" if moved else "",
@@ -101,7 +100,7 @@ def _elsewhere(memory: Memory, source: str, link: Link, meant: list[str]) -> str
 def _dead_anchor(memory: Memory, edge: Edge) -> Fault | None:
     source, link, target = edge
     anchors = memory.anchors(target) if target else None
-    wanted = link.anchor.lower().removeprefix("user-content-")
+    wanted = unicodedata.normalize("NFC", link.anchor).lower().removeprefix("user-content-")
     if anchors is None or wanted in anchors or re.match(_BUILT_IN_ANCHOR, wanted):
         return None
     if link.kind != LINK and _loose(wanted.rpartition("#")[2]) in map(_loose, anchors):

@@ -1,7 +1,7 @@
 """A note cites a path that was tracked and is gone.
 
 The agent goes looking for the file, or writes it again. History decides, not the disk: a path that was never tracked
-is an example or a build product. Records of the past (logs, dated pages, superseded notes), examples and sentences
+is an example or a build product. Records of the past (logs, reports, lists of changes), examples and sentences
 that say themselves that the file is gone are left alone.
 
 Given, `src/tax.py`:
@@ -26,7 +26,7 @@ import re
 from collections.abc import Iterator
 
 from memlint.memory.citations import Citations
-from memlint.memory.facts import is_dated
+from memlint.memory.facts import is_dated, is_record
 from memlint.memory.layout import LIVE, LOG
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
@@ -36,9 +36,15 @@ _SAYS_SO = (
     r"(?i)\b(?:(?:re)?moved?|delet(?:e|ed|ing|ion)|removal|renamed?|replac(?:ed|es)|retired?|dropp?(?:ed)?|gone|old|"
     r"former(?:ly)?|legacy|previous(?:ly)?|no longer|used to|was|were|had|deprecated|supersed(?:ed|es)|migrated|"
     r"archived|originally|obsolete|split|folded|merged|"
-    r"until|e\.g|examples?|such as|(?:not|n't) exist|there is no)\b|→|->|~~"
+    r"updated|added|created|fixed|absent|until|e\.g|examples?|such as|(?:not|n't) exist|there is no)\b"
+    r"|→|->|~~|\d%|\d{4}-\d\d-\d\d"
+)
+_PAST_SECTION = (
+    r"(?i)\b(?:modified|changed|changes|created|added|updated|deleted|removed|moved|old|before|after|history|evidence|"
+    r"results?|coverage|commits?|examples?|completed|implemented|phase \d|step \d|what happened|incident)\b"
 )
 _REACH = 160
+_SECTION = 3000
 
 
 def check(memory: Memory) -> Iterator[Fault]:
@@ -49,7 +55,7 @@ def check(memory: Memory) -> Iterator[Fault]:
         for cited, start, end in references.cited:
             if cited in files or not (gone := citations.gone(path, cited)):
                 continue
-            if re.search(_SAYS_SO, _sentence(memory.document(path).text, start, end)):
+            if _tells_of_the_past(memory.document(path).text, start, end):
                 continue
             moved = memory.past.successor(gone)
             yield Fault(
@@ -64,8 +70,15 @@ def check(memory: Memory) -> Iterator[Fault]:
 
 def _speaks_of_the_present(memory: Memory, path: str) -> bool:
     note = memory.notes[path]
-    is_record = note.type == "session" or note.status in ("superseded", "resolved") or is_dated(path)
-    return memory.places[path].role in LIVE - {LOG} and not is_record
+    is_over = note.status in ("superseded", "resolved") or is_dated(path) or is_record(path, note)
+    return memory.places[path].role in LIVE - {LOG} and not is_over
+
+
+def _tells_of_the_past(text: str, start: int, end: int) -> bool:
+    """By its sentence, or by the heading or label that it stands under."""
+    above = re.findall(r"(?m)^(?:#+ .*|\*\*.*\*\*:?|.{1,60}:)$", text[max(0, start - _SECTION) : start])
+    headings = [line for line in above if line.startswith("#")][-1:] + above[-1:]
+    return bool(re.search(_SAYS_SO, _sentence(text, start, end)) or re.search(_PAST_SECTION, " ".join(headings)))
 
 
 def _sentence(text: str, start: int, end: int) -> str:

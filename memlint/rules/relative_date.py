@@ -23,7 +23,8 @@ from memlint.memory.layout import LIVE, LOG
 from memlint.memory.memory import Memory
 from memlint.memory.tables import File
 from memlint.notes.edits import Edit, Span
-from memlint.notes.phrases import absolute, find_phrases
+from memlint.notes.phrase_dates import absolute
+from memlint.notes.phrases import find_phrases
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, quoted, span_of
 
 

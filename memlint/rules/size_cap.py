@@ -53,6 +53,7 @@ def _check_instructions(memory: Memory) -> Iterator[Fault]:
         name, options = entry.rpartition("/")[2], memory.config.options(RULE.name, Options(), path)
         if name in ("CLAUDE.md", "CLAUDE.local.md") and (over := facts.lines - options.max_lines) > 0:
             size = f"{facts.lines:,} lines, over the cap of {options.max_lines}"
+            name += "" if path == entry else ", which links here,"
             message = f"{name} has {size}. The longer it is, the less of it the agent follows."
             advice = f"Move {plural(over, 'line')} to notes, or to `.claude/rules/` with `paths:`."
             yield Fault(path, None, message, advice, "lines", amount=over)

@@ -37,7 +37,9 @@ def test_links_are_located_in_characters():
 
 
 def test_what_only_looks_like_a_link():
-    assert not list(links(document("if [[ -f x ]] [sic] a[^1] `[a](b.md)`\n\n    [c](d.md)\n\n[^1]: note\n")))
+    assert not list(
+        links(document("handlers[name](args) if [[ -f x ]] [sic] a[^1] `[a](b.md)`\n\n    [c](d.md)\n\n[^1]: note\n"))
+    )
 
 
 def test_anchors_follow_github():
@@ -98,6 +100,10 @@ def test_globs(globs, path, matches):
         f"```\nexport T={TOKEN}\n```",
         "AKIA" + "Q7W3E9R5T1Y8U2I6",
         'password="Tr0ub4dor&3x"',
+        "curl -u admin:a52CfZFDNjnYT8A8 https://ci.invalid",
+        "mysql -u root -p3F3keYiFTQnWcI",
+        "login --password a52CfZFDNjnYT8A8",
+        "| api_key | 2ctzoxQiRsOkWzZ7Kbw8OVD64LKgamS0 |",
         "The staging password is Zk81vQp0xR7m.",
         "aws_secret_access_key = " + "wJa1rXUtn7EMIK7MDENGbPxRfiCYq9w8e7r6t5y4",
         "-----BEGIN RSA PRIVATE" + " KEY-----\nMIIEowIBAAKCAQEA7bq98Zk81vQp0xR7m\nT2nB9cLw4YhJ6dFs\n-----END",

@@ -4,7 +4,8 @@ from datetime import date
 import pytest
 
 from memlint.notes.document import Document
-from memlint.notes.phrases import absolute, find_phrases
+from memlint.notes.phrase_dates import absolute
+from memlint.notes.phrases import find_phrases
 from support import note
 
 MARCH_10 = date(2026, 3, 10)
@@ -27,6 +28,7 @@ def phrases(text):
         ("We moved last week.", "We moved in the week of 2026-03-02."),
         ("It ships by the end of next month.", "It ships by the end of April 2026."),
         ("It ships next Friday.", None),
+        ("The export covered last year.", "The export covered 2025."),
         ("It ships on Tuesday of next week.", None),
         ("We moved about 3 days ago.", None),
         ("We moved a few days ago.", None),
@@ -54,6 +56,13 @@ def test_phrases_that_rot(text, fixed):
         "Delete logs from more than 30 days ago.",
         "If it broke yesterday, check the cron log.",
         "See [the report](reports/yesterday.md).",
+        "The cron job emails users whose trial ends tomorrow.",
+        "The dashboard shows sales for last month by default.",
+        "The nightly report compares today with yesterday.",
+        "Filters: Today, Yesterday, Last week, Last month.",
+        "Write code that you can still read next year.",
+        "The Tomorrow Night theme is the default.",
+        "Backups run on Sunday, and finish in two days.",
     ],
 )
 def test_phrases_that_do_not(text):
@@ -61,10 +70,25 @@ def test_phrases_that_do_not(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Deployed today.", "Yesterday's deploy broke.", "Cut on 2026-01-02, and merged yesterday."]
+    "text",
+    [
+        "Deployed today.",
+        "Yesterday's deploy broke.",
+        "Cut on 2026-01-02, and merged yesterday.",
+        "The dashboard shows the sales figures for last month.",
+        "Launch is in two weeks.",
+        "The report is due by end of week.",
+        "The API changed on Tuesday.",
+        "We freeze all merges after Thursday.",
+    ],
 )
 def test_doubtful_phrases(text):
     assert [phrase.certain for phrase in phrases(text)] == [False]
+
+
+def test_phrases_that_lean_on_each_other_get_no_fix():
+    text = "Migration done a week ago yesterday."
+    assert [absolute(text, phrase.start, MARCH_10) for phrase in phrases(text)] == [None, None]
 
 
 def fix(repo):

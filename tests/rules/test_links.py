@@ -21,6 +21,7 @@ def link_findings(repo):
         "[x](../src/app.py#L10) [y](/src) [z](src/app.py:12)",
         "[x](../build/out.html) [y](../build)",
         "[x](/home/me/notes.md) [y](../../issues/1) [z](https://example.invalid/a.md)",
+        "# Café\n\n[top](#cafe\u0301)",
         "[x](caf%C3%A9%20menu.md) [[café menu]]",
     ],
 )
@@ -96,6 +97,8 @@ def test_files_outside_a_sparse_checkout_exist(repo):
         ("See src/tax.py for rates.", True),
         ("See `tax.py`.", True),
         ("`src/tax.py` was removed.", False),
+        ("Run `python src/tax.py --all`.", True),
+        ("## Files modified\n\n- `src/tax.py`", False),
         ("See `src/never.py`.", False),
         ("See `util.py`.", False),
     ],

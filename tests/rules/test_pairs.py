@@ -30,6 +30,15 @@ def test_duplicates_show_both_places(repo, twin):
     ]
 
 
+def test_a_short_note_with_a_few_words_retouched(repo):
+    text = (
+        "Grafana latency board is what oncall watches. Check it when editing request handling code, "
+        "since regressions page someone at night."
+    )
+    copy = "The " + text.replace("oncall", "on-call").replace("since", "as")
+    assert rules(repo.store(a=note("a", text), b=note("b", copy))) == {"duplicate-topic"}
+
+
 def test_a_cluster_is_one_finding_for_each_note(repo):
     names = [f"copy-{a}{b}" for a in "abcde" for b in "abcdef"]
     assert repo.store(**{name: note(name, TEXT) for name in names}).found("duplicate-topic") == [
@@ -79,6 +88,8 @@ def test_a_paraphrase_is_a_warning(repo):
         ("Staging listens on port 9090.", "Staging listens on port 8080."),
         ("Always squash merge pull requests.", "Never squash merge pull requests."),
         ("The worker retries failed uploads.", "The worker does not retry failed uploads."),
+        ("We deploy billing on Tuesdays.", "We deploy billing on Thursdays."),
+        ("Platform owns the search ranking service.", "Growth owns the search ranking service."),
         ("Use pnpm to install packages.", "Use yarn to install packages."),
         ("We use Sentry for error tracking.", "We use Rollbar for error tracking."),
         (f"{TEXT} The canary gets 5 percent of traffic.", f"{TEXT} The canary gets 10 percent of traffic."),
