@@ -1,0 +1,1 @@
+"""Carrying memory between machines and teammates."""

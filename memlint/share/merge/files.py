@@ -1,0 +1,81 @@
+"""Merging one file, and where the other version goes when it can't be merged."""
+
+from __future__ import annotations
+
+import hashlib
+import posixpath
+import re
+from collections.abc import Callable
+
+from memlint.memory.layout import GUIDE, INDEX, LOG, is_markdown
+from memlint.memory.tables import open_document
+from memlint.notes.document import Document
+from memlint.notes.edits import BOM
+from memlint.notes.limits import Unreadable
+from memlint.notes.links import Link
+from memlint.share.merge.header import has_keys, merge_header
+from memlint.share.merge.index import merge_index, read_listing
+from memlint.share.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
+
+
+def merge_file(
+    path: str,
+    role: str | None,
+    base: bytes | None,
+    ours: bytes,
+    theirs: bytes,
+    is_gone: Callable[[Link], bool] = lambda link: False,
+) -> Both[bytes]:
+    """`base` is None if both sides added the file. What can't be read as text is a conflict as a whole."""
+    plain = merge_value(base or b"", ours, theirs)
+    if plain.ours == plain.theirs:
+        return plain
+    try:
+        documents = [open_document(path, data) for data in (base or b"", ours, theirs)]
+        merged = _merge_text(role, *documents, is_gone=is_gone)
+    except Unreadable:
+        return plain
+    own, other = documents[1:]
+    grows_by_lines = role in (INDEX, LOG, GUIDE) or path.endswith(".gitignore")
+    if not base and not grows_by_lines and not _one_extends_the_other(own.body, other.body):
+        return plain  # two notes that share only their name
+    has_bom = merge_value(*(document.data.startswith(BOM.encode()) for document in documents)).ours
+    newline = merge_value(*("\r\n" if b"\r\n" in document.data else "\n" for document in documents)).ours
+    return Both(*(((BOM if has_bom else "") + text.replace("\n", newline)).encode() for text in merged))
+
+
+def conflict_path(path: str, data: bytes) -> str:
+    """Named after its content, so that a repeated merge makes no second copy."""
+    # The host loads every file under .claude/rules/, whatever its name.
+    stem, suffix = posixpath.splitext(re.sub(r"(?<![^/])\.claude/rules/", ".claude/conflicts/", path))
+    stem = re.sub(r"\.conflict-\w+$", "", stem)
+    return f"{stem}.conflict-{hashlib.sha256(data).hexdigest()[:7]}{suffix.lower()}"
+
+
+def _merge_text(role: str | None, *documents: Document, is_gone: Callable[[Link], bool]) -> Both[str]:
+    if not is_markdown(documents[0].path):
+        return _by_lines(*(document.text for document in documents))
+    heads = [document.text[: document.header.body] for document in documents]
+    header = merge_value(*heads)
+    if header.ours != header.theirs:
+        header = merge_header(*documents) if all(map(has_keys, documents)) else _by_lines(*heads)
+    if role == INDEX:
+        base, ours, theirs = map(read_listing, documents)
+        body = merge_index(base, ours, theirs, is_gone)
+    else:
+        body = _by_lines(*(document.body for document in documents))
+    return Both(_joined(header.ours, body.ours), _joined(header.theirs, body.theirs))
+
+
+def _joined(header: str, body: str) -> str:
+    return join_lines(split_lines(header)) + body
+
+
+def _by_lines(*texts: str) -> Both[str]:
+    base, ours, theirs = map(split_lines, texts)
+    return Both(*map(join_lines, merge_lines(base, ours, theirs)))
+
+
+def _one_extends_the_other(first: str, second: str) -> bool:
+    shorter, longer = sorted((set(first.split("\n")) | {""}, set(second.split("\n")) | {""}), key=len)
+    return shorter <= longer

@@ -1,0 +1,122 @@
+"""Merging lines. Unlike git, it takes edits of neighbouring lines, and additions at one place, for no conflict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
+from typing import Generic, NamedTuple, TypeVar
+
+from memlint.git.hunks import Hunk, hunks
+
+T = TypeVar("T")
+_REWORDED = 0.6
+_MAX_COMPARISONS = 2_500
+
+
+class Both(NamedTuple, Generic[T]):
+    """A merge, with its true conflicts settled each way. The two are equal where there were none."""
+
+    ours: T
+    theirs: T
+
+
+def merge_value(base: T, ours: T, theirs: T) -> Both[T]:
+    if ours == base:
+        return Both(theirs, theirs)
+    return Both(ours, ours if theirs == base else theirs)
+
+
+def split_lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def join_lines(lines: list[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def merge_lines(
+    base: list[str], ours: list[str], theirs: list[str], is_item: Callable[[str], bool] = lambda line: False
+) -> Both[list[str]]:
+    """Items are lines that stand for themselves: one can be removed, but is never reworded into another."""
+    merged: Both[list[str]] = Both([], [])
+    done = 0
+    for start, end, own, other in _regions(_changes(base, ours), _changes(base, theirs)):
+        settled = _settle(base, start, end, own, other, is_item)
+        for lines, region in zip(merged, settled, strict=True):
+            lines += base[done:start] + region
+        done = end
+    return Both(merged.ours + base[done:], merged.theirs + base[done:])
+
+
+def _changes(base: list[str], side: list[str]) -> Iterator[Hunk]:
+    """Hunks, cut wherever a line was plainly reworded, so that a conflict takes in no more than it must."""
+    for hunk in hunks(base, side):
+        start, taken = hunk.start, 0
+        if (hunk.end - start) * len(hunk.lines) <= _MAX_COMPARISONS:
+            for row in range(hunk.start, hunk.end):
+                scores = [_likeness(base[row], line) for line in hunk.lines[taken:]]
+                if not scores or max(scores) < _REWORDED:
+                    continue
+                match = taken + scores.index(max(scores))
+                if start < row or taken < match:
+                    yield Hunk(start, row, hunk.lines[taken:match], hunk.at + taken)
+                yield Hunk(row, row + 1, [hunk.lines[match]], hunk.at + match)
+                start, taken = row + 1, match + 1
+        if start < hunk.end or taken < len(hunk.lines):
+            yield Hunk(start, hunk.end, hunk.lines[taken:], hunk.at + taken)
+
+
+def _likeness(old: str, new: str) -> float:
+    return SequenceMatcher(None, old.split(), new.split()).ratio()
+
+
+def _regions(ours: Iterator[Hunk], theirs: Iterator[Hunk]) -> list[tuple[int, int, list[Hunk], list[Hunk]]]:
+    """The stretches of the base in which changes overlap, with each side's changes."""
+    regions: list[tuple[int, int, list[Hunk], list[Hunk]]] = []
+    tagged = [*((hunk, True) for hunk in ours), *((hunk, False) for hunk in theirs)]
+    for hunk, is_ours in sorted(tagged, key=lambda pair: pair[0][:2]):
+        joins = regions and (hunk.start < regions[-1][1] or hunk[:2] == regions[-1][:2])
+        start, end, own, other = regions.pop() if joins else (hunk.start, hunk.end, [], [])
+        (own if is_ours else other).append(hunk)
+        regions.append((start, max(end, hunk.end), own, other))
+    return regions
+
+
+def _settle(
+    base: list[str], start: int, end: int, own: list[Hunk], other: list[Hunk], is_item: Callable[[str], bool]
+) -> Both[list[str]]:
+    ours, theirs = _apply(base, start, end, own), _apply(base, start, end, other)
+    plain = merge_value(base[start:end], ours, theirs)
+    if plain.ours == plain.theirs:
+        return plain
+    our_rows, their_rows = ({row for hunk in side for row in range(hunk.start, hunk.end)} for side in (own, other))
+    contested = [base[row] for row in our_rows & their_rows if base[row].strip() and not is_item(base[row])]
+    added = [[line for hunk in side for line in hunk.lines] for side in (own, other)]
+    if contested and any(added) and added[0] != added[1]:
+        return plain
+    kept = [base[row] for row in range(start, end) if row not in our_rows and row not in their_rows]
+    union = kept + _union(*added)
+    return Both(union, union)
+
+
+def _apply(base: list[str], start: int, end: int, changes: list[Hunk]) -> list[str]:
+    lines = []
+    for hunk in changes:
+        lines += base[start : hunk.start] + hunk.lines
+        start = hunk.end
+    return lines + base[start:end]
+
+
+def _union(ours: list[str], theirs: list[str]) -> list[str]:
+    """What both added at one place: theirs first, since it was shared first, and a common opening only once."""
+    for part, whole in ((ours, theirs), (theirs, ours)):
+        rest = iter(whole)
+        if all(line in rest for line in part):
+            return whole
+    shared = 0
+    for row, (own, other) in enumerate(zip(ours, theirs, strict=False)):
+        if own != other or own.lstrip().startswith(("```", "~~~")):
+            break
+        if own.strip():
+            shared = row + 1
+    return theirs + ours[shared:]
