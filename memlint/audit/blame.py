@@ -15,8 +15,8 @@ from memlint.errors import MemlintError
 from memlint.memory.memory import Memory
 from memlint.notes.limits import Unreadable
 
-# Emphasis, quoting, list markers and the place of a linked note can change without anything new being said.
-_FORM = re.compile(r"^(?:[-+>#]+ |\d+[.)] )+|[*`\"']|(?<=\]\()[^():]*(?=\))|(?<=\[\[)[^\[\]]*(?=\]\])")
+# Emphasis, quoting, list markers and the path behind a link's label can change without anything new being said.
+_FORM = re.compile(r"^(?:[-+>#]+ |\d+[.)] )+|[*`\"']|(?<=\]\()[^():]*(?=\))")
 _MAX_MERGES = 10  # how far a statement is followed from one merged note into another
 
 COMMITTED, UNCOMMITTED, UNKNOWN = "committed", "uncommitted", "unknown"
@@ -65,6 +65,7 @@ class _Reader:
     def origins(self, story: list[Event], wanted: set[str], depth: int) -> dict[str, Origin]:
         """Each statement is the work of the latest change that brought it in."""
         found: dict[str, Origin] = {}
+        restored: dict[str, Origin] = {}  # to restore a text is not to write it, unless nobody earlier did
         for event, old, new in self._versions(story):
             if len(found) == len(wanted):
                 break
@@ -73,10 +74,10 @@ class _Reader:
                 break
             brought = (after - before) & (wanted - found.keys())
             origin = Origin(COMMITTED, event.commit, event.date, event.author, event.session, event.path)
-            found |= dict.fromkeys(brought, origin)
+            (restored if event.action == RESTORED else found).update(dict.fromkeys(brought, origin))
             for loser in event.merged_from if depth and brought else ():
                 found |= self.origins(lineage(self._memory, loser), brought, depth - 1)
-        return found
+        return restored | found
 
     def origins_in_merges(self, merges: list[Merge], paths: list[str]) -> dict[str, Origin]:
         """What was written while a conflict was being resolved."""
@@ -103,10 +104,10 @@ class _Reader:
         return self.gists(blob_at(self._memory, revision, path) or "") or set()
 
     def _versions(self, story: list[Event]) -> Iterator[tuple[Event, str, str]]:
-        """Each event with the content ids before and after it. To restore a note is not to write it."""
+        """Each event with the content ids before and after it."""
         query = "select old, new from changes where commit_id = ? and path = ?"
         database = self._memory.workspace.history.database
-        for event in (event for event in story if event.action != RESTORED):
+        for event in story:
             old, _ = database.execute(query, (event.commit, event.old_path or event.path)).fetchone()
             _, new = database.execute(query, (event.commit, event.path)).fetchone()
             yield event, "" if event.action == ADDED else old, new

@@ -179,13 +179,15 @@ class Chronicle:
             )
 
     def _is_comeback(self, change: Change, commit: str) -> bool:
-        """Whether this very text stood at this path before."""
+        """Whether this very text stood at this path before, and the note didn't just move on from there."""
         query = """
             select 1 from changes join commits on id = commit_id
             where path = ? and old = ? and generation < (select generation from commits where id = ?)
         """
         database, values = self._history.database, (change.path, change.new, commit)
-        return change.path in self._history.removed and database.execute(query, values).fetchone() is not None
+        if change.path not in self._history.removed or database.execute(query, values).fetchone() is None:
+            return False
+        return self._history.renamed_to(change.path) is None
 
     def _role(self, path: str) -> str:
         places = self._memory.places if path in self._memory.snapshot.files else self._former_places

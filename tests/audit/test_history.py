@@ -105,6 +105,16 @@ def test_a_reused_name_is_another_note(repo):
     assert "did not exist" in repo.memlint("show", "second", "--at", "HEAD~2", ok=2).stderr
 
 
+def test_a_copy_at_the_old_path_and_another_wikilink_are_new_writing(repo):
+    text = note("a", "Install with [[pnpm]].")
+    by(repo, "one", {"memory/a.md": text}, 1)
+    by(repo, "one", {"memory/a.md": None, "memory/b.md": text}, 2)
+    by(repo, "two", {"memory/a.md": text, "memory/b.md": text.replace("pnpm", "npm")}, 3)
+    assert story(repo, "memory/a.md") == [("added", "memory/a.md")]
+    assert set(authors(repo, "memory/a.md").values()) == {"two"}
+    assert authors(repo, "memory/b.md").items() >= {("name: a", "one"), ("Install with [[npm]].", "two")}
+
+
 def test_blame_sees_through_wrapping_renames_and_merges(lived):
     lived.write({"memory/ship.md": lived.read("memory/ship.md") + "\nA new thought.\n"})
     found = authors(lived, "ship")
