@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import count
 from pathlib import Path
 
 from memlint.errors import Refused
@@ -42,7 +43,7 @@ class Draft:
     def document(self, path: str) -> Document:
         data = self.read(path)
         if data is None:
-            raise Refused(f"{path} is not on disk. If this is a sparse checkout, add its folder first.")
+            raise _not_on_disk(path)
         try:
             document = open_document(path, data)
             document.markdown  # noqa: B018 - so that a file past a limit is refused here
@@ -53,6 +54,8 @@ class Draft:
     def write(self, path: str, data: bytes | None) -> None:
         """Replace, create or (with None) remove a file."""
         self.read(path)
+        if self._original[path] is None and path in self.base.snapshot.files:
+            raise _not_on_disk(path)  # a new file here would replace the one that git has
         self._contents[path] = data
         self._memory = None
 
@@ -65,6 +68,11 @@ class Draft:
         self.write(new_path, self.document(path).data)
         self.write(path, None)
         self._moves[new_path] = self._moves.pop(path, path)
+
+    def free_path(self, stem: str) -> str:
+        """`stem.md`, with a number if that is taken."""
+        paths = (f"{stem}-{number}.md" if number > 1 else f"{stem}.md" for number in count(1))
+        return next(path for path in paths if self.read(path) is None)
 
     def beside(self, workspace: Workspace) -> Draft:
         """A draft for another repository, which is saved together with this one."""
@@ -112,6 +120,10 @@ class Draft:
         if data is not None and known is not None and data.replace(b"\r", b"") != known.replace(b"\r", b""):
             raise Refused(f"{path} changed while memlint was working. Nothing was written; run it again.")
         return data
+
+
+def _not_on_disk(path: str) -> Refused:
+    return Refused(f"{path} is not on disk. If this is a sparse checkout, add its folder first.")
 
 
 @contextmanager

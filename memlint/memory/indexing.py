@@ -12,7 +12,8 @@ from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.memory.facts import Note
 from memlint.memory.graph import stem_of
-from memlint.memory.layout import HOST_INDEX, INDEX, Store
+from memlint.memory.layout import HOST_INDEX, INDEX, NOTE, Store
+from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, Span, apply_edits, line_span
 from memlint.notes.host_text import Size, measure
@@ -22,6 +23,7 @@ from memlint.notes.secrets import find_secrets
 
 _HOOK_LENGTH = 110  # with its link, an entry then stays near the 150 characters that the host advises
 _ENTRY = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+|[ \t]*\|")
+_NESTED = re.compile(r"(?:\n[ \t]+\S.*)*")
 _CONTINUATION = re.compile(r"(?:\n[ \t]+(?![-*+] |\d+[.)] )\S.*)*")
 
 
@@ -57,7 +59,7 @@ def add_entry(draft: Draft, store: Store, path: str, note: Note) -> str:
     title = _if_lasting(note.title or note.name) or stem_of(path)
     hook = _if_lasting(note.description)
     edit = _insertion(document, path, title, hook, _kin(draft, document, note.type))
-    if not index.endswith(HOST_INDEX) or _after(document, [edit]).cut is None:
+    if not index.endswith(HOST_INDEX) or size_after(document, [edit]).cut is None:
         draft.edit(index, [edit])
         return index
     overflow = _sub_index(draft, index)
@@ -65,18 +67,57 @@ def add_entry(draft: Draft, store: Store, path: str, note: Note) -> str:
     return overflow
 
 
-def remove_entries(draft: Draft, path: str) -> list[str]:
-    """Remove the index entries that list this note and no other. Returns their text."""
+def remove_entries(draft: Draft, *paths: str) -> list[str]:
+    """Remove the index entries that list these notes and no other. Returns their text."""
     memory, removed = draft.memory, []
-    for source in sorted({edge.source for edge in memory.graph.inbound(path)}):
-        if source != path and (memory.places[source].role == INDEX or memory.notes[source].is_listing):
+    leaving, names = set(paths), set(map(posixpath.basename, paths))
+    for source, targets in sorted(memory.graph.targets.items()):
+        if source in leaving or not is_index(memory, source):
+            continue
+        if not (leaving.isdisjoint(targets) and names.isdisjoint(memory.references[source].mentions)):
             document = draft.document(source)
-            own = [
-                e.span for e in entries(document) if all(memory.graph.resolve(source, link) == path for link in e.links)
-            ]
+            own = [e.span for e in entries(document) if {memory.graph.resolve(source, k) for k in e.links} <= leaving]
+            own += _bare_entries(document, leaving)
             removed += [document.text[start:end] for start, end in own]
-            draft.edit(source, [Edit(start, min(end + 1, len(document.text)), "") for start, end in own])
+            draft.edit(source, [without_lines(document, span) for span in own])
     return removed
+
+
+def reword_entries(draft: Draft, path: str, old: str, new: str) -> None:
+    """Let a note's index lines follow its description, unless someone gave them words of their own."""
+    memory, old_hook = draft.memory, _shorten(old)
+    for source in {edge.source for edge in memory.graph.inbound(path) if old and is_index(memory, edge.source)}:
+        index, edits = draft.document(source), []
+        for (start, end), listed in entries(index):
+            in_table = index.text[start:end].lstrip().startswith("|")
+            before, after = (hook.replace("|", "\\|") if in_table else hook for hook in (old_hook, _shorten(new)))
+            at = index.text.find(before, listed[0].end, end)
+            if at >= 0 and memory.graph.resolve(source, listed[0]) == path:
+                edits.append(Edit(at, at + len(before), after))
+        draft.edit(source, edits)
+
+
+def is_index(memory: Memory, path: str) -> bool:
+    role = memory.places[path].role
+    return role == INDEX or (role == NOTE and memory.notes[path].is_listing)
+
+
+def without_lines(document: Document, lines: Span) -> Edit:
+    return Edit(lines.start, min(lines.end + 1, len(document.text)), "")
+
+
+def with_children(document: Document, entry: Entry) -> Span:
+    """An entry and the indented lines under it."""
+    nested = _NESTED.match(document.text, entry.span.end)
+    return Span(entry.span.start, nested.end() if nested else entry.span.end)
+
+
+def _bare_entries(index: Document, paths: set[str]) -> Iterator[Span]:
+    """Entries that open with a file's name, and neither link to it nor name another."""
+    folder = posixpath.dirname(index.path)
+    for line in re.finditer(rf"(?m)^(?:{_ENTRY.pattern})[ *`]*([\w./-]+\.md)\b(.*)", index.text):
+        if (line[1] in paths or posixpath.join(folder, line[1]) in paths) and not re.search(r"\.md\b|\[\[", line[2]):
+            yield Span(*line.span())
 
 
 def _if_lasting(text: str) -> str:
@@ -97,10 +138,9 @@ def _kin(draft: Draft, index: Document, kind: str) -> Entry | None:
 def _insertion(index: Document, path: str, title: str, hook: str, after: Entry | None) -> Edit:
     text = index.text
     model = after or next(reversed(entries(index)), None)
-    line = _entry_line(index, model, path, title, hook)
+    line = entry_line(index, model, path, title, hook)
     if model:
-        nested = re.compile(r"(?:\n[ \t]+\S.*)*").match(text, model.span.end)
-        end = nested.end() if nested else model.span.end
+        end = with_children(index, model).end
         return Edit(end, end, f"\n{line}")
     last_line = text.rstrip().rpartition("\n")[2]
     if last_line.lstrip().startswith("|"):  # a table with no rows yet
@@ -110,7 +150,7 @@ def _insertion(index: Document, path: str, title: str, hook: str, after: Entry |
     return Edit(end, end, gap + line + ("" if text.endswith("\n") else "\n"))
 
 
-def _entry_line(index: Document, model: Entry | None, path: str, title: str, hook: str) -> str:
+def entry_line(index: Document, model: Entry | None, path: str, title: str, hook: str) -> str:
     link, hook = _link(index, model, path, title), _shorten(hook)
     if model is None:
         return f"- {link} — {hook}" if hook else f"- {link}"
@@ -132,19 +172,19 @@ def _table_row(model: str, column: int, link: str, hook: str) -> str:
 
 
 def _link(index: Document, model: Entry | None, path: str, title: str) -> str:
+    target = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{index.path}"))
     if model and model.links[0].kind == WIKILINK:
-        return f"[[{stem_of(path)}]]"
-    target = link_destination(posixpath.relpath(f"/{path}", posixpath.dirname(f"/{index.path}")))
-    return f"[{_as_text(title)}]({target})"
+        return f"[[{target[:-3] if '/' in model.links[0].target else stem_of(path)}]]"
+    return f"[{as_text(title)}]({link_destination(target)})"
 
 
 def _shorten(hook: str) -> str:
     if len(hook) > _HOOK_LENGTH:
         hook = (hook[:_HOOK_LENGTH].rpartition(" ")[0] or hook[:_HOOK_LENGTH]).rstrip(",;:") + "…"
-    return _as_text(hook)
+    return as_text(hook)
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """Escape what would become a link or a comment, outside code spans."""
     return re.sub(r"(`[^`]+`)|([\[\]<`\\])", lambda match: match[1] or f"\\{match[2]}", " ".join(text.split()))
 
@@ -165,16 +205,16 @@ def _sub_index(draft: Draft, index: str) -> str:
         # A full index pays for the link to its sub-index by handing over its last entries.
         moved = movable[len(movable) - taken :]
         model = moved[0] if moved else next(reversed(loaded), None)
-        edits = [Edit(start, min(end + 1, len(document.text)), "") for (start, end), _ in moved[1:]]
+        edits = [without_lines(document, entry.span) for entry in moved[1:]]
         pointer = (path, "More notes", "entries that don't fit here")
         edits.append(
-            Edit(*moved[0].span, _entry_line(document, model, *pointer))
+            Edit(*moved[0].span, entry_line(document, model, *pointer))
             if moved
             else _insertion(document, *pointer, model)
         )
-        after = _after(document, edits)
+        after = size_after(document, edits)
         if after.cut is None or (after.lines <= size.lines and after.units <= size.units):
-            lines = [*_table_head(document, model), *(document.text[slice(*entry.span)] for entry in moved)]
+            lines = [*table_head(document, model), *(document.text[slice(*entry.span)] for entry in moved)]
             draft.write(path, "\n".join(["# More notes", "", *lines, ""]).encode())
             draft.edit(index, edits)
             return path
@@ -185,12 +225,12 @@ def _sub_index_paths(index: str) -> Iterator[str]:
     return (f"{index[:-3]}-{number}.md" for number in count(2))
 
 
-def _table_head(index: Document, row: Entry | None) -> list[str]:
+def table_head(index: Document, row: Entry | None) -> list[str]:
     if row is None or not index.text[slice(*row.span)].lstrip().startswith("|"):
         return []
     heads = re.findall(r"(?m)^[ \t]*\|.*\n[ \t]*\|[-:| \t]+$", index.text[: row.span.start])
     return heads[-1:]
 
 
-def _after(document: Document, edits: list[Edit]) -> Size:
+def size_after(document: Document, edits: list[Edit]) -> Size:
     return measure(Document(document.path, apply_edits(document.data, edits)))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,8 @@ from memlint.notes.words import slugify
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
+    from memlint.memory.layout import Store
+    from memlint.notes.document import Document
 
 _SCOPE_SETTING = "memlint.personalScope"
 
@@ -49,26 +50,39 @@ def personal_draft(draft: Draft) -> Draft:
 
 
 def move_to_personal(draft: Draft, path: str) -> Path:
-    """Move a note and its index line. Links to it become plain text. Returns where it now is."""
+    """Move a note and its index line. Returns where it now is."""
+    personal = personal_draft(draft)
+    return personal.base.snapshot.root / move_across(draft, path, personal, personal.base.home())
+
+
+def move_across(origin: Draft, path: str, destination: Draft, store: Store, stem: str | None = None) -> str:
+    """Move a note to a store of another repository. No link can follow, so its links become plain text."""
     from memlint.memory.indexing import add_entry, remove_entries
     from memlint.notes.links import unlink
 
-    note, data = draft.memory.notes[path], draft.document(path).data
-    personal = personal_draft(draft)
-    store = personal.base.home()
-    name = posixpath.basename(path)[:-3]
-    names = (f"{store.prefix}{name}{f'-{number}' if number > 1 else ''}.md" for number in count(1))
-    new_path = next(candidate for candidate in names if personal.read(candidate) in (None, data))
-    if personal.read(new_path) is None:
-        personal.write(new_path, data)
-        add_entry(personal, store, new_path, note)
-    remove_entries(draft, path)
-    inbound = [edge for edge in draft.memory.graph.inbound(path) if edge.source != path]
+    note, data = origin.memory.notes[path], _without_paths(origin.document(path))
+    new_path = store.prefix + (f"{stem}.md" if stem else posixpath.basename(path))
+    if destination.read(new_path) != data:
+        new_path = destination.free_path(new_path[:-3])
+        destination.write(new_path, data)
+        add_entry(destination, store, new_path, note)
+    remove_entries(origin, path)
+    inbound = [edge for edge in origin.memory.graph.inbound(path) if edge.source != path]
     for source in {edge.source for edge in inbound}:
-        document = draft.document(source)
-        draft.edit(source, filter(None, (unlink(document, edge.link) for edge in inbound if edge.source == source)))
-    draft.write(path, None)
-    return personal.base.snapshot.root / new_path
+        document = origin.document(source)
+        origin.edit(source, filter(None, (unlink(document, edge.link) for edge in inbound if edge.source == source)))
+    origin.write(path, None)
+    return new_path
+
+
+def _without_paths(document: Document) -> bytes:
+    """The note with `label (path)` for each of its links to a file."""
+    from memlint.notes.edits import apply_edits
+    from memlint.notes.links import LINK, links, unlink
+
+    own = [(unlink(document, link), link) for link in links(document) if link.kind == LINK and link.target]
+    edits = [edit._replace(text=f"{edit.text} (`{link.written}`)") for edit, link in own if edit]
+    return apply_edits(document.data, edits)
 
 
 def _scope(project: Workspace) -> str:

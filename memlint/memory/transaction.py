@@ -27,6 +27,15 @@ class Write(NamedTuple):
     new: bytes | None  # None: remove it
 
 
+class _Step(NamedTuple):
+    """A write, as the journal holds it: with digests for contents."""
+
+    location: str
+    old: str | None
+    new: str | None
+    staged: str  # the temporary file beside it
+
+
 @contextmanager
 def writing(state_folder: Path) -> Iterator[None]:
     """Be memlint's only writer here, from reading to writing. First finishes a change that was cut short."""
@@ -46,25 +55,29 @@ def commit(state_folder: Path, writes: Sequence[Write]) -> None:
     """Call inside `writing`. New contents reach the disk before any file is replaced, and removals come last."""
     journal = state_folder / _PREPARING
     ordered = sorted(writes, key=lambda write: (write.new is None, write.old is not None))
-    steps = [(str(w.location), _digest(w.old), None if w.new is None else str(_beside(w.location))) for w in ordered]
+    steps = [_Step(str(w.location), _digest(w.old), _digest(w.new), str(_beside(w.location))) for w in ordered]
+    location = journal
     try:
         _write_durably(journal, json.dumps(steps).encode())
-        for write, (_, _, staged) in zip(ordered, steps, strict=True):
-            if staged and write.new is not None:
-                write.location.parent.mkdir(parents=True, exist_ok=True)
-                _write_durably(Path(staged), write.new)
-                if write.old is not None:
-                    shutil.copymode(write.location, staged)
-        for write in ordered:
-            if read_file(write.location) != write.old:
-                raise Refused(f"{write.location} changed while memlint was working. Nothing was written; run it again.")
+        for (location, old, new), step in zip(ordered, steps, strict=True):
+            location.parent.mkdir(parents=True, exist_ok=True)
+            # Also for a removal: it shows that the folder can be changed, while there is still a way back.
+            _write_durably(Path(step.staged), new or b"")
+            if old is not None:
+                shutil.copymode(location, step.staged)
+        for location, old, _ in ordered:
+            if read_file(location) != old:
+                raise Refused(f"{location} changed while memlint was working. Nothing was written; run it again.")
         journal.replace(state_folder / _COMMITTED)
     except OSError as error:
-        raise MemlintError(
-            f"cannot write {error.filename or 'a file'}: {error.strerror}. Nothing was changed."
-        ) from None
+        raise MemlintError(f"cannot write {location}: {error.strerror}. Nothing was changed.") from None
     finally:
-        _finish(state_folder)
+        overtaken = _finish(state_folder)
+    if overtaken:
+        raise MemlintError(
+            f"{overtaken[0]} was edited at the moment of writing. That edit stands, and memlint's version is kept "
+            "beside it. `memlint curate` lists what is left to settle."
+        )
 
 
 def read_file(location: Path) -> bytes | None:
@@ -90,31 +103,39 @@ def replace_file(location: Path, data: bytes | None) -> None:
             staged.unlink(missing_ok=True)
 
 
-def _finish(state_folder: Path) -> None:
-    """Carry out a committed journal, and clear away one that never got that far."""
+def _finish(state_folder: Path) -> list[str]:
+    """Carry out a committed journal, and clear away one that never got that far. Returns the steps left undone."""
+    undone: list[str] = []
     for name in (_PREPARING, _COMMITTED):
         journal = state_folder / name
         if (data := read_file(journal)) is None:
             continue
-        steps = json.loads(data) if data.endswith(b"]]") else []  # cut off, it staged nothing yet
-        overtaken = False
-        for location, old, staged in steps:
-            if staged and not os.path.exists(staged):
-                continue
-            if name == _PREPARING:
-                if staged:
-                    os.unlink(staged)
-            elif _digest(read_file(Path(location))) != old:
-                # Someone edited the file after the kill. Keep both versions, and remove nothing more.
-                if staged:
-                    overtaken = True
-                    os.replace(staged, Path(location).with_suffix(f".conflict-{uuid.uuid4().hex[:7]}.md"))
-            elif staged:
-                os.replace(staged, location)
-            elif not overtaken:
-                with suppress(FileNotFoundError):
-                    os.unlink(location)
+        for step in map(_Step._make, json.loads(data) if data.endswith(b"]]") else []):  # cut off, it staged nothing
+            # Once a step has failed, a file that was to go may hold the only copy of its text.
+            if name == _COMMITTED and (step.new or not undone) and not _carry_out(step):
+                undone.append(step.location)
+            with suppress(FileNotFoundError, NotADirectoryError):
+                os.unlink(step.staged)
         journal.unlink()
+    return undone
+
+
+def _carry_out(step: _Step) -> bool:
+    location = Path(step.location)
+    found = _digest(read_file(location))
+    if found == step.new:
+        return True
+    if not os.path.exists(step.staged):  # `git clean` took it after a kill, or the file was written and edited since
+        return False
+    if found != step.old:
+        if step.new:
+            os.replace(step.staged, location.with_suffix(f".conflict-{uuid.uuid4().hex[:7]}.md"))
+        return False
+    if step.new:
+        os.replace(step.staged, location)
+    else:
+        location.unlink()
+    return True
 
 
 @cache

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import io
 import re
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
 from memlint.errors import Refused
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit, line_span
+from memlint.notes.edits import Edit, apply_edits, line_span
 
 _TOP_LEVEL = ("name", "description")  # the host moves every other key under `metadata:`
 # Text that YAML 1.1 and 1.2 both read as itself without quotes, in a list too.
@@ -44,15 +45,27 @@ def new_header(fields: dict[str, Any]) -> str:
     return "\n".join(["---", *lines, *(["metadata:", *nested] if nested else []), "---", ""])
 
 
-def set_field(document: Document, key: str, value: Any) -> Edit:
-    """The edit that sets a field where it stands, or adds it."""
-    header, text = document.header, document.text
-    if header.problems:
-        line = document.position(header.problems[0].span.start)[0]
+def with_fields(document: Document, fields: Mapping[str, Any]) -> bytes:
+    """The file with these fields set or, for None, removed."""
+    for key, value in fields.items():
+        edits = _remove_field(document, key) if value is None else [set_field(document, key, value)]
+        document = Document(document.path, apply_edits(document.data, edits))
+    return document.data
+
+
+def require_valid(document: Document) -> None:
+    if problems := document.header.problems:
+        line = document.position(problems[0].span.start)[0]
         raise Refused(
             f"{document.path}:{line}: the frontmatter is not valid, so the file was left untouched. "
             "Mend it first; `memlint check --fix` may be able to."
         )
+
+
+def set_field(document: Document, key: str, value: Any) -> Edit:
+    """The edit that sets a field where it stands, or adds it."""
+    require_valid(document)
+    header, text = document.header, document.text
     if header.block is None:
         return Edit(0, 0, new_header({key: value}) + "\n")
     if place := header.place(key):
@@ -72,3 +85,18 @@ def set_field(document: Document, key: str, value: Any) -> Edit:
     indent = text[line_span(text, metadata.value).start : metadata.value]
     end = line_span(text, metadata.end - 1).end
     return Edit(end, end, f"\n{indent}{entry}")
+
+
+def _remove_field(document: Document, key: str) -> list[Edit]:
+    require_valid(document)
+    header, text = document.header, document.text
+    is_only_child = isinstance(nested := header.raw.get("metadata"), dict) and list(nested) == [key]
+    edits = []
+    for keys in ((key,), ("metadata",) if is_only_child else ("metadata", key)):
+        if place := header.places.get(keys):
+            start, end = line_span(text, place.start).start, line_span(text, place.end - 1).end
+            # Within braces, the line holds other fields too.
+            edits.append(
+                set_field(document, key, None) if text[start : place.start].strip() else Edit(start, end + 1, "")
+            )
+    return edits

@@ -1,0 +1,172 @@
+"""`memlint add`, `verify`, `mv`, `merge`, `archive` and `restore`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import wraps
+from typing import Any
+
+import click
+
+from memlint.cli.common import Callback, format_option, show, with_workspace
+from memlint.curate.archiving import archive_notes
+from memlint.curate.change import Outcome, perform
+from memlint.curate.merging import merge_notes
+from memlint.curate.moving import COMMON, PERSONAL, TEAM, move_note
+from memlint.curate.restoring import restore_note
+from memlint.curate.sections import move_section
+from memlint.curate.writing import add_note, update_note, verify_note
+from memlint.git.blobs import MAX_BYTES
+from memlint.memory.draft import Draft
+from memlint.memory.workspace import Workspace
+from memlint.notes.fields import as_list, canonical_key, canonical_value
+from memlint.notes.shapes import with_parts
+from memlint.render.changes import result_data, result_text
+
+DAY = click.DateTime(["%Y-%m-%d"])
+_LIST_FIELDS = ("tags", "paths", "supersedes", "aliases")
+
+
+def verb(command: Callable[..., Outcome | Sequence[Outcome]]) -> Callback:
+    """Pass a command a draft, and then save it or show it."""
+
+    @click.option("--diff", is_flag=True, help="Show what would change, and write nothing.")
+    @format_option()
+    @with_workspace
+    @wraps(command)
+    def callback(workspace: Workspace, diff: bool, output: str, **options: Any) -> None:
+        result = perform(workspace, lambda draft: command(draft, **options), preview=diff)
+        show(output, lambda: result_text(result), lambda: result_data(result))
+
+    return callback
+
+
+def _text_or_stdin(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    if value != "-":
+        return value
+    return click.get_binary_stream("stdin").read(MAX_BYTES + 1).decode(errors="surrogateescape")
+
+
+def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    if not all(value.find("=") > 0 for value in values):
+        raise click.BadParameter(f"write it as {parameter.metavar}.")
+    return {key.strip(): text for key, _, text in (value.partition("=") for value in values)}
+
+
+@click.command()
+@click.argument("body", required=False, callback=_text_or_stdin)
+@click.option("--type", "kind", help="user, feedback, project, reference, decision, pattern, blocker or session.")
+@click.option("--description", help="One line that tells the agent when to read it.")
+@click.option("--name", help="What links call it. By default it comes from the description.")
+@click.option("--why", metavar="TEXT", help="Its Why part.")
+@click.option("--how", metavar="TEXT", help="Its How to apply part.")
+@click.option("--part", "parts", multiple=True, metavar="LABEL=TEXT", callback=_pairs, help="Any other part.")
+@click.option(
+    "--set", "settings", multiple=True, metavar="FIELD=VALUE", callback=_pairs,
+    help="A field, such as paths, tags, expires or private. An empty value removes it.",
+)  # fmt: skip
+@click.option("--common", is_flag=True, help="Write to the top level, which every scope sees.")
+@click.option("--update", metavar="NOTE", help="Change this note, and add none. BODY replaces its text.")
+@click.option("--append", is_flag=True, help="With --update: add BODY to its text.")
+@verb
+def add(
+    draft: Draft,
+    body: str | None,
+    kind: str | None,
+    description: str | None,
+    name: str | None,
+    why: str | None,
+    how: str | None,
+    parts: dict[str, str],
+    settings: dict[str, str],
+    common: bool,
+    update: str | None,
+    append: bool,
+) -> Outcome:
+    """Write a note and its index line, after checking it.
+
+    A duplicate or a secret is refused, and "yesterday" becomes a date. With `-` for BODY, it is read from stdin.
+
+    \b
+    Examples:
+      memlint add --type reference --description "Staging listens on port 9090"
+      memlint add --type feedback --description "Don't mock the database" --why "A mock hid a bad migration"
+      memlint add --update staging --append "It needs the VPN."
+    """
+    parts = {label: text for label, text in (("Why", why), ("How to apply", how)) if text} | parts
+    fields = {canonical_key(key): _field_value(canonical_key(key), text) for key, text in settings.items()}
+    if update:
+        fields |= {key: value for key, value in (("name", name), ("type", kind)) if value}
+        addition = with_parts((body or "") if append else "", kind or "", parts)
+        body = None if append else body
+        return update_note(draft, update, body=body, append=addition, description=description, fields=fields)
+    if kind is None or description is None or append:
+        raise click.UsageError("A new note needs --type and --description. To change one, use --update NOTE.")
+    return add_note(draft, kind, description, body or "", name=name, parts=parts, fields=fields, common=common)
+
+
+def _field_value(key: str, text: str) -> object:
+    return None if not text else as_list(text) if key in _LIST_FIELDS else canonical_value(key, text)
+
+
+@click.command()
+@click.argument("notes", metavar="NOTE...", nargs=-1, required=True)
+@click.option("--expires", type=DAY, metavar="DATE", help="Also set the last day on which it holds.")
+@verb
+def verify(draft: Draft, notes: tuple[str, ...], expires: datetime | None) -> list[Outcome]:
+    """Record that you read a note today, and that it still holds."""
+    return [verify_note(draft, note, expires.date() if expires else None) for note in notes]
+
+
+@click.command()
+@click.argument("note")
+@click.argument("new", required=False)
+@click.option("--personal", "to", flag_value=PERSONAL, help="Move it to your personal store.")
+@click.option("--team", "to", flag_value=TEAM, help="Move it to this project's store, from your personal one.")
+@click.option("--common", "to", flag_value=COMMON, help="Move it to the top level, which every scope sees.")
+@verb
+def mv(draft: Draft, note: str, new: str | None, to: str | None) -> Outcome:
+    """Rename or move a note, and mend every link to it.
+
+    \b
+    Examples:
+      memlint mv deploys releasing               rename it
+      memlint mv deploys wiki/                   move it to another store
+      memlint mv my-editor --personal            take it out of the team's repository
+      memlint mv CLAUDE.md#troubleshooting       make a note of one section
+    """
+    file, marker, anchor = note.partition(".md#")
+    if marker and not to:
+        return move_section(draft, f"{file}.md", anchor, new)
+    if not (new or to):
+        raise click.UsageError("Give NEW, or one of --personal, --team and --common.")
+    return move_note(draft, note, new, to)
+
+
+@click.command()
+@click.argument("note")
+@click.option("--into", required=True, metavar="NOTE", help="The note that stays.")
+@click.option("--keep-both", is_flag=True, help="Merge even statements that contradict each other.")
+@verb
+def merge(draft: Draft, note: str, into: str, keep_both: bool) -> Outcome:
+    """Add what a note says to another, and archive it as superseded."""
+    return merge_notes(draft, note, into, keep_both)
+
+
+@click.command()
+@click.argument("notes", metavar="NOTE...", nargs=-1, required=True)
+@verb
+def archive(draft: Draft, notes: tuple[str, ...]) -> list[Outcome]:
+    """Move a note to the archive, where only search finds it."""
+    return archive_notes(draft, notes)
+
+
+@click.command()
+@click.argument("notes", metavar="NOTE...", nargs=-1, required=True)
+@click.option("--at", metavar="REV_OR_DATE", help="Bring back the text that it had then.")
+@click.option("--to-archive", is_flag=True, help="Bring a deleted note into the archive, so that links to it hold.")
+@verb
+def restore(draft: Draft, notes: tuple[str, ...], at: str | None, to_archive: bool) -> list[Outcome]:
+    """Bring back a note that was archived, deleted or overwritten."""
+    return [restore_note(draft, note, at, to_archive) for note in notes]

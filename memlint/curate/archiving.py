@@ -1,0 +1,52 @@
+"""`archive`: taking notes out of the agent's sight, and keeping them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from memlint.curate.change import PAGES, Located, Outcome, locate, require_readable
+from memlint.curate.moving import keep_reachable, require_unimported
+from memlint.curate.relinking import relocate
+from memlint.memory.draft import Draft
+from memlint.memory.graph import stem_of
+from memlint.memory.indexing import remove_entries
+from memlint.memory.layout import CONFLICT, Store, scope_of
+from memlint.rules.base import quoted
+
+ARCHIVABLE = (*PAGES, CONFLICT)
+
+
+def archive_notes(draft: Draft, wanted: Sequence[str]) -> list[Outcome]:
+    """Move notes to their store's `archive/`. Their index lines go, and other links follow them."""
+    located = list(dict.fromkeys(locate(draft, name, ARCHIVABLE) for name in wanted))
+    outcomes = []
+    for owner in dict.fromkeys(found.draft for found in located):
+        moves, notices = shelve(owner, [found.path for found in located if found.draft is owner])
+        for old, new in moves.items():
+            outcomes.append(
+                Outcome("archived", Located(owner, new).shown_in(draft), Located(owner, old).shown_in(draft))
+            )
+        outcomes[-1] = outcomes[-1]._replace(notices=tuple(notices))
+    return outcomes
+
+
+def shelve(
+    draft: Draft, paths: Sequence[str], heirs: Mapping[str, str] | None = None
+) -> tuple[dict[str, str], list[str]]:
+    """Archive files as one move. Returns where each went, and what to tell the user."""
+    before = draft.memory
+    for path in paths:
+        require_readable(draft, path)
+        require_unimported(before, path)
+    moves = {path: archive_path(draft, path, before.places[path].store) for path in paths}
+    removed = remove_entries(draft, *paths)
+    relocate(draft, moves, heirs)
+    notices = [f"Removed the index line {quoted(line, 300)}." for line in removed]
+    return moves, notices + keep_reachable(draft, before, moves)
+
+
+def archive_path(draft: Draft, path: str, store: Store | None) -> str:
+    """A free place in the archive, under the same folders."""
+    if store is None:  # the conflict copy of an instruction file
+        return draft.free_path(f"{draft.base.home(scope_of(path) is None).prefix}archive/{stem_of(path)}")
+    return draft.free_path(f"{store.prefix}archive/{path[len(store.prefix) : -3]}")

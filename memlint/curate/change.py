@@ -1,0 +1,97 @@
+"""What the write verbs share: finding a note, reporting, and saving.
+
+A verb is a function that takes a `Draft` first, changes it and returns an `Outcome`. `perform` runs it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from memlint.errors import MemlintError, Refused
+from memlint.memory.draft import Draft, drafting
+from memlint.memory.layout import GUIDE, LOG, NOTE
+from memlint.memory.memory import Memory
+from memlint.memory.personal import personal_draft, personal_workspace
+from memlint.memory.workspace import Workspace
+from memlint.notes.header_edits import require_valid, with_fields
+from memlint.notes.secrets import mask
+
+PAGES = (NOTE, LOG, GUIDE)
+
+
+class Outcome(NamedTuple):
+    action: str  # added, updated, verified, moved, merged, archived, restored, filed, fixed, split or unchanged
+    path: str  # from the root; the whole path for a note in the personal store
+    former: str | None = None  # where it came from
+    notices: tuple[str, ...] = ()
+
+
+class Result(NamedTuple):
+    outcomes: list[Outcome]
+    files: list[str]  # all that changed
+    diff: str | None  # for a preview, which wrote nothing
+
+
+def perform(
+    workspace: Workspace, verb: Callable[[Draft], Outcome | Sequence[Outcome]], preview: bool = False
+) -> Result:
+    """Run a verb as the only writer, and save all of its changes or none."""
+    with drafting(workspace, preview) as draft:
+        done = verb(draft)
+        outcomes = [done] if isinstance(done, Outcome) else done
+        masked = [outcome._replace(notices=tuple(map(mask, outcome.notices))) for outcome in outcomes]
+        files = [draft.label(write.location) for write in draft.writes()]
+        if not preview:
+            draft.save()
+        return Result(masked, files, draft.diff() if preview else None)
+
+
+class Located(NamedTuple):
+    """A file, and the draft of the repository that it is in."""
+
+    draft: Draft
+    path: str
+
+    def shown_in(self, draft: Draft) -> str:
+        return draft.label(self.draft.base.snapshot.root / self.path)
+
+
+def locate(draft: Draft, wanted: str, roles: Iterable[str] = PAGES) -> Located:
+    """The note that a person means by a path or a name."""
+    return search(draft, lambda memory: memory.find_note(wanted, roles))
+
+
+def search(draft: Draft, find: Callable[[Memory], str]) -> Located:
+    """Look in the project's memory and, failing that, in the user's personal store."""
+    try:
+        return Located(draft, find(draft.base))
+    except MemlintError as error:
+        workspace = draft.base.workspace
+        if is_unknown(error) and (root := personal_workspace(workspace).root).is_dir() and root != workspace.root:
+            with suppress(MemlintError):
+                return Located(personal := personal_draft(draft), find(personal.base))
+        raise
+
+
+def is_unknown(error: MemlintError) -> bool:
+    """Whether `Memory.find_note` found nothing, and not too much."""
+    return str(error).startswith("no note")
+
+
+def require_readable(draft: Draft, path: str) -> None:
+    """Links in frontmatter that can't be read would not be followed."""
+    if not (document := draft.document(path)).header.readable:
+        require_valid(document)
+
+
+def stamp(draft: Draft, path: str, fields: Mapping[str, Any]) -> None:
+    """Set fields or, with None, remove them."""
+    draft.write(path, with_fields(draft.document(path), fields))
+
+
+def require_text(**texts: str | None) -> None:
+    for name, text in texts.items():
+        if text is not None and not text.strip():
+            raise Refused(f"the {name} is empty. Give it some words.")
