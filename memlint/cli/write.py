@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import wraps
@@ -45,7 +46,7 @@ def verb(command: Callable[..., Outcome | Sequence[Outcome]]) -> Callback:
 def _text_or_stdin(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
     if value != "-":
         return value
-    return click.get_binary_stream("stdin").read(MAX_BYTES + 1).decode(errors="surrogateescape")
+    return sys.stdin.buffer.read(MAX_BYTES + 1).decode(errors="surrogateescape")
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:

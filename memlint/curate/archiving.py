@@ -21,13 +21,15 @@ def archive_notes(draft: Draft, wanted: Sequence[str]) -> list[Outcome]:
     located = list(dict.fromkeys(locate(draft, name, ARCHIVABLE) for name in wanted))
     outcomes = []
     for owner in dict.fromkeys(found.draft for found in located):
-        moves, notices = shelve(owner, [found.path for found in located if found.draft is owner])
-        for old, new in moves.items():
-            outcomes.append(
-                Outcome("archived", Located(owner, new).shown_in(draft), Located(owner, old).shown_in(draft))
-            )
-        outcomes[-1] = outcomes[-1]._replace(notices=tuple(notices))
+        outcomes += archive_paths(draft, owner, [found.path for found in located if found.draft is owner])
     return outcomes
+
+
+def archive_paths(draft: Draft, owner: Draft, paths: Sequence[str]) -> list[Outcome]:
+    moves, notices = shelve(owner, paths)
+    shown = [[Located(owner, path).shown_in(draft) for path in move] for move in moves.items()]
+    *others, last = (Outcome("archived", new, old) for old, new in shown)
+    return [*others, last._replace(notices=tuple(notices))]
 
 
 def shelve(

@@ -22,7 +22,7 @@ PAGES = (NOTE, LOG, GUIDE)
 
 
 class Outcome(NamedTuple):
-    action: str  # added, updated, verified, moved, merged, archived, restored, filed, fixed, split or unchanged
+    action: str  # in the past tense, such as "added"; or "unchanged"
     path: str  # from the root; the whole path for a note in the personal store
     former: str | None = None  # where it came from
     notices: tuple[str, ...] = ()
@@ -68,16 +68,11 @@ def search(draft: Draft, find: Callable[[Memory], str]) -> Located:
     try:
         return Located(draft, find(draft.base))
     except MemlintError as error:
-        workspace = draft.base.workspace
-        if is_unknown(error) and (root := personal_workspace(workspace).root).is_dir() and root != workspace.root:
+        workspace, is_unknown = draft.base.workspace, str(error).startswith("no note")  # and not ambiguous
+        if is_unknown and (root := personal_workspace(workspace).root).is_dir() and root != workspace.root:
             with suppress(MemlintError):
                 return Located(personal := personal_draft(draft), find(personal.base))
         raise
-
-
-def is_unknown(error: MemlintError) -> bool:
-    """Whether `Memory.find_note` found nothing, and not too much."""
-    return str(error).startswith("no note")
 
 
 def require_readable(draft: Draft, path: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from memlint.curate.archiving import ARCHIVABLE, shelve
 from memlint.curate.change import PAGES, Located, Outcome, locate, stamp
@@ -12,10 +13,10 @@ from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.memory.layout import CONFLICT, HOST_LOADED, INDEX, scope_of
 from memlint.memory.memory import Memory
+from memlint.notes.claims import disagree, statements
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
 from memlint.notes.header_edits import require_valid
-from memlint.notes.signature import disagree, statements, unpack_hashes
 from memlint.rules.base import plural, quoted
 
 _LISTS = ("tags", "paths", "aliases", "supersedes")
@@ -95,7 +96,7 @@ def _plain(passage: str) -> str:
 
 def _joined(passages: list[str]) -> str:
     text = passages[0]
-    for previous, passage in zip(passages, passages[1:], strict=False):
+    for previous, passage in pairwise(passages):
         text += ("\n" if re.match(_ITEM, previous) and re.match(_ITEM, passage) else "\n\n") + passage
     return text
 
@@ -119,10 +120,7 @@ def _require_mergeable(draft: Draft, loser: str, winner: str, keep_both: bool) -
 
 def contradictions(memory: Memory, first: str, second: str) -> Iterator[tuple[str, str]]:
     """Statements of two files that match but for a number, a negation or the thing chosen."""
-    ours, theirs = (
-        dict(zip(unpack_hashes(signature.claims), unpack_hashes(signature.wordings), strict=True))
-        for signature in (memory.signatures[first], memory.signatures[second])
-    )
+    ours, theirs = (memory.signatures[path].wording_of() for path in (first, second))
     documents = memory.document(first), memory.document(second)
     for claim in (claim for claim in ours if theirs.get(claim, ours[claim]) != ours[claim]):
         said, heard = ([document.text[slice(*span)] for span in statements(document, claim)] for document in documents)

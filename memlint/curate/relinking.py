@@ -16,6 +16,8 @@ from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
 from memlint.notes.links import IMPORT, LINK, SUPERSEDES, Link, retarget
 
+_MENTION = r"(?<![\w./@-])(?<!\]\()(?<!\[\[)[\w./-]{1,200}\.md(?![\w/-]|\.\w)"
+
 
 def relocate(draft: Draft, moves: Mapping[str, str], heirs: Mapping[str, str] | None = None) -> None:
     """Move files from old paths to new ones. Links to a file that has an heir go to the heir."""
@@ -76,7 +78,7 @@ class Relinker(NamedTuple):
     def _path(self, edge: Edge, here: str) -> str | None:
         source, link, target = edge
         written = link.target
-        if target in self.moves:
+        if target and target in self.moves:
             new = self._destination(source, target)
             new = new if ".md" in written.lower() else new[:-3]  # as a GitHub wiki writes its links
             return f"/{new}" if written.startswith("/") else self._relative(new, here)
@@ -93,10 +95,8 @@ class Relinker(NamedTuple):
     def _mentions(self, source: str, here: str) -> Iterator[Edit]:
         """Agents name a note's file more often than they link to it."""
         citations = Citations(self.before)
-        for match in re.finditer(
-            r"(?<![\w./@-])(?<!\]\()(?<!\[\[)[\w./-]++(?<=\.md|md\.)", self.before.document(source).text
-        ):
-            written = match[0].rstrip(".")
+        for match in re.finditer(_MENTION, self.before.document(source).text):
+            written = match[0]
             meant = citations.present(source, written)
             if len(meant) == 1 and meant[0] in self.moves:
                 new = self._destination(source, meant[0])
@@ -105,7 +105,7 @@ class Relinker(NamedTuple):
                 elif written != meant[0]:
                     new = self._relative(new, here)
                 if new != written:
-                    yield Edit(match.start(), match.start() + len(written), new)
+                    yield Edit(*match.span(), new)
 
 
 def _edges(memory: Memory, source: str) -> Iterator[Edge]:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
+from memlint.audit.lineage import blob_at, find_any
+from memlint.audit.show import note_at
 from memlint.curate.archiving import archive_path, shelve
-from memlint.curate.change import Located, Outcome, is_unknown, require_readable, search, stamp
+from memlint.curate.change import Located, Outcome, require_readable, search, stamp
 from memlint.curate.moving import store_of
 from memlint.curate.relinking import relocate
 from memlint.curate.relisting import relist
@@ -15,65 +17,51 @@ from memlint.errors import MemlintError, Refused
 from memlint.lint.check import require_git
 from memlint.memory.draft import Draft
 from memlint.memory.freshness import is_expired
-from memlint.memory.graph import stem_of
-from memlint.memory.layout import ARCHIVE, LIVE, is_markdown
+from memlint.memory.layout import ARCHIVE, SOURCE
 from memlint.memory.memory import Memory
-from memlint.notes.document import Document
-from memlint.notes.fields import parse_day
 from memlint.notes.links import SUPERSEDES
-from memlint.notes.words import fold
 
 
 def restore_note(draft: Draft, wanted: str, at: str | None = None, to_archive: bool = False) -> Outcome:
-    """Undo an archiving, a deletion or the last edit; or go back to a revision or a day.
+    """Undo an archiving, a deletion or an uncommitted edit; or go back to a revision or a day.
 
     With `to_archive`, a deleted note comes back into the archive, so that links to it lead somewhere.
     """
-    owner, path = search(draft, lambda memory: _find(memory, wanted))
-    place = owner.memory.places.get(path)
+    owner, path = found = search(draft, lambda memory: find_any(memory, wanted) if at else _find(memory, wanted))
+    place = owner.base.places.get(path)
     if to_archive and place:
-        raise Refused(f"{path} was not deleted, so there is nothing to bring into the archive.")
-    if place and place.role == ARCHIVE:
-        new_path = _unarchive(owner, path)
-        notices = _rewind(owner, new_path, _version(owner.base, path, at)) if at else []
-    else:
-        new_path, notices = path, _rewind(owner, path, _version(owner.base, path, at))
+        raise Refused(f"{path} exists, so there is nothing to bring into the archive.")
+    if (place and place.role == SOURCE) or not (place or store_of(owner.base, path)):
+        raise Refused(f"{path} is not a note. `git restore` brings back other files.")
+    is_archived = place is not None and place.role == ARCHIVE
+    new_path = _unarchive(owner, path) if is_archived else path
+    notices = _rewind(owner, path, new_path, at) if at or not is_archived else []
     if to_archive:
         new_path = shelve(owner, [path])[0][path]
-    elif place is None or place.role == ARCHIVE:
+    elif is_archived or place is None:
         relist(owner, new_path)
     if not to_archive and is_expired(owner.memory, new_path):
         notices.append("It has expired. If it holds, `memlint verify --expires DATE` says until when.")
-    former = Located(owner, path).shown_in(draft) if place and new_path != path else None
+    former = found.shown_in(draft) if is_archived else None
     return Outcome("restored", Located(owner, new_path).shown_in(draft), former, tuple(notices))
 
 
 def _find(memory: Memory, wanted: str) -> str:
-    """A path that is gone stands for the archived or deleted note that had it."""
-    try:
-        return memory.find_note(wanted, (*LIVE, ARCHIVE))
-    except MemlintError as error:
-        typed = {wanted, f"{wanted}.md"}
-        with suppress(MemlintError):
-            typed.add(memory.workspace.relative(wanted))
-        if archived := [path for path in memory.with_role(ARCHIVE) if _unarchived(memory, path) in typed]:
-            return archived[0]
-        if not is_unknown(error):
-            raise
-        gone = sorted(path for path in memory.past.gone if is_markdown(path) and store_of(memory, path))
-        name = fold(wanted.removesuffix(".md"))
-        named = {path for former, path in memory.past.former_names.items() if fold(former) == name}
-        found = [p for p in gone if p in typed] or [p for p in gone if p in named or fold(stem_of(p)) == name]
-        if len(found) > 1:
-            raise MemlintError(f"{wanted!r} could be any of {', '.join(found[:5])}. Give its path.") from None
-        if not found:
-            raise
-        successor = memory.past.successor(found[0])
-        if successor and successor in memory.places and memory.places[successor].role == ARCHIVE:
-            return successor
-        if successor:
-            raise Refused(f"{found[0]} was not deleted: it is now {successor}.") from None
-        return found[0]
+    """What there is to undo: an uncommitted edit first, then an archiving, and then a deletion."""
+    with suppress(MemlintError):
+        if _is_edited(memory, path := memory.find_note(wanted)):
+            return path
+    with suppress(MemlintError):
+        return memory.find_note(wanted, (ARCHIVE,))
+    typed = {wanted}
+    with suppress(MemlintError):
+        typed.add(memory.workspace.relative(wanted))
+    archived = (path for path in memory.with_role(ARCHIVE) if _unarchived(memory, path) in typed)
+    return next(archived, None) or find_any(memory, wanted)
+
+
+def _is_edited(memory: Memory, path: str) -> bool:
+    return any(change.path == path and change.old and not change.source for change in memory.pending)
 
 
 def _unarchived(memory: Memory, path: str) -> str:
@@ -100,36 +88,35 @@ def _unarchive(draft: Draft, path: str) -> str:
 
 
 def _version(memory: Memory, path: str, at: str | None) -> tuple[str, str]:
-    """The content id to go back to, and its name for a person."""
-    repository = require_git(memory.workspace, "restore")
-    versions = [v for v in memory.past.versions(path) if v.new and memory.workspace.sees(v.path)]
-    if at and (commit := repository.commit_id(at)):
-        for name in dict.fromkeys((path, *(version.path for version in versions))):
-            if blob := repository.run("rev-parse", "--verify", "--quiet", f"{commit}:{name}", ok=(0, 1)).strip():
-                return blob, f"commit {commit[:7]}"
-        raise Refused(f"{path} didn't exist at {at}. `memlint log {path}` lists its versions.")
+    """The commit to go back to, and the note's content id in it."""
+    require_git(memory.workspace, "restore")
     if at:
-        if (day := parse_day(at)) is None:
-            raise MemlintError(f"{at!r} is neither a commit nor a date as YYYY-MM-DD.")
-        versions = [version for version in versions if version.day <= day.toordinal()]
-    else:
-        versions = [version for version in versions if version.new != memory.snapshot.files.get(path)]
-    if not versions:
-        gap = memory.workspace.history.gap
-        raise Refused(f"history has no earlier version of {path}{f': {gap}' if gap else ''}.")
-    return versions[0].new, f"commit {versions[0].commit[:7]}" if versions[0].commit else "the work tree"
+        shown = note_at(memory, path, at)
+        return shown.commit, blob_at(memory, shown.commit, shown.path) or ""
+    committed = [version for version in memory.past.versions(path) if version.commit and version.new]
+    if committed and (path not in memory.places or _is_edited(memory, path)):
+        return committed[0].commit, committed[0].new
+    if len(committed) > 1:
+        command = f"memlint restore {path} --at {committed[1].commit[:8]}"
+        raise Refused(f"{path} is neither archived nor deleted. To undo its last commit, run `{command}`.")
+    gap = memory.workspace.history.gap
+    raise Refused(f"history has no earlier version of {path}{f': {gap}' if gap else ''}.")
 
 
-def _rewind(draft: Draft, path: str, version: tuple[str, str]) -> list[str]:
-    memory, (blob, name) = draft.base, version
+def _rewind(draft: Draft, known_as: str, path: str, at: str | None) -> list[str]:
+    memory = draft.base
+    commit, blob = _version(memory, known_as, at)
     if (document := memory.past.document(blob)) is None:
-        raise Refused(f"this clone lacks the text of {path} from {name}, or it can't be read.")
-    notices = [f"It has the text from {name}."]
-    current = draft.read(path)
-    is_uncommitted = path not in memory.snapshot.files or any(change.path == path for change in memory.pending)
-    if current is not None and is_uncommitted and Document(path, current).text != document.text:
-        kept = archive_path(draft, f"{path[:-3]}.replaced-{memory.today}.md", store_of(memory, path))
-        draft.write(kept, current)
-        notices.append(f"What it replaces was never committed, and is kept as {kept}.")
-    draft.write(path, document.data)
+        raise Refused(f"this clone lacks the text of {path} from commit {commit[:8]}, or it can't be read.")
+    notices = [f"It has the text from commit {commit[:8]}."]
+    current, data = draft.read(path), document.data
+    if current is not None:
+        # The disk's line ends may not be git's.
+        data = data if b"\r\n" not in current else data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+        if current != data and any(change.path == known_as and change.old != change.new for change in memory.pending):
+            store = store_of(memory, path)
+            kept = archive_path(draft, f"{path[:-3]}.replaced-{memory.today}.md", store)
+            draft.write(kept, current)
+            notices.append(f"What it replaces was never committed, and is kept as {kept}.")
+    draft.write(path, data)
     return notices + vet(draft, path, ("secret", "private-note"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from typing import NamedTuple
 
 from memlint.curate.change import PAGES, Outcome
@@ -16,6 +15,7 @@ from memlint.memory.draft import Draft
 from memlint.memory.graph import stem_of
 from memlint.memory.indexing import as_text
 from memlint.memory.layout import HOST_LOADED, scope_of
+from memlint.memory.memory import Memory
 from memlint.memory.schemas import nearest
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
@@ -35,20 +35,24 @@ class Section(NamedTuple):
 
 
 def sections(document: Document) -> list[Section]:
-    text, headings = document.text, document.markdown.find("heading")
-    levels = [
-        len(re.findall("#*", text[h.start : h.end].lstrip())[0]) or (1 if "=" in text[h.end - 2 : h.end] else 2)
-        for h in headings
-    ]
-    found = []
-    for number, (heading, level, anchor) in enumerate(zip(headings, levels, anchors(document), strict=False)):
-        later = (
-            other.start
-            for other, rank in zip(headings[number + 1 :], levels[number + 1 :], strict=True)
-            if rank <= level
-        )
-        found.append(Section(anchor, heading.text.strip(), level, heading.start, heading.end, next(later, len(text))))
+    found: list[Section] = []
+    enclosing: list[int] = []  # the sections that have not ended yet
+    for heading, anchor in zip(document.markdown.find("heading"), anchors(document), strict=False):
+        written = document.text[heading.start : heading.end].strip()
+        level = len(written) - len(written.lstrip("#")) or (1 if written.endswith("=") else 2)
+        while enclosing and found[enclosing[-1]].level >= level:
+            ended = enclosing.pop()
+            found[ended] = found[ended]._replace(end=heading.start)
+        enclosing.append(len(found))
+        found.append(Section(anchor, heading.text.strip(), level, heading.start, heading.end, len(document.text)))
     return found
+
+
+def is_movable(memory: Memory, path: str, section: Section) -> bool:
+    """A note can't import a file, so a section that does must stay."""
+    inside = (link.target for link in imports(memory.document(path)) if section.start <= link.start < section.end)
+    files = memory.snapshot.files
+    return not any(target.startswith("~") or memory.host.import_target(path, target) in files for target in inside)
 
 
 def move_section(draft: Draft, wanted: str, anchor: str, new: str | None = None) -> Outcome:
@@ -57,9 +61,7 @@ def move_section(draft: Draft, wanted: str, anchor: str, new: str | None = None)
     path = memory.find_note(wanted, (*HOST_LOADED, *PAGES))
     document = draft.document(path)
     section = _find_section(document, anchor)
-    if any(
-        section.start <= link.start < section.end and _is_file(draft, path, link.target) for link in imports(document)
-    ):
+    if not is_movable(memory, path, section):
         raise Refused(f"this section of {path} imports a file, which a note can't do. Move that line out of it first.")
     home = memory.home(scope_of(path) is None)
     if new and "/" in new:
@@ -87,10 +89,6 @@ def _find_section(document: Document, anchor: str) -> Section:
         if anchor.lower() in (section.anchor, section.title.lower()):
             return section
     raise Refused(f"{document.path} has no heading for #{anchor}.{nearest(anchor, [s.anchor for s in found])}")
-
-
-def _is_file(draft: Draft, importer: str, written: str) -> bool:
-    return written.startswith("~") or draft.memory.host.import_target(importer, written) in draft.memory.snapshot.files
 
 
 def _text_for(draft: Draft, document: Document, section: Section, new_path: str) -> str:

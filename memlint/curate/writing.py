@@ -81,7 +81,8 @@ def update_note(
     owner, path = found = locate(draft, wanted)
     document, today = owner.document(path), draft.base.today
     require_valid(document)
-    changes, notices = dict(fields or {}), []
+    changes = dict(fields or {})
+    notices: list[str] = []
     if changes.get("type"):
         changes["type"] = _known_type(owner, str(changes["type"]))
     if description is not None:

@@ -1,0 +1,43 @@
+"""`memlint ingest`."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from memlint.cli.write import DAY, verb
+from memlint.curate.change import Outcome
+from memlint.curate.ingest import ingest_files
+from memlint.memory.draft import Draft
+
+
+@click.command()
+@click.argument(
+    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(True, dir_okay=False, path_type=Path)
+)
+@click.option("--origin", metavar="TEXT", help="Where it came from. By default, the file's name.")
+@click.option("--date", "day", type=DAY, metavar="DATE", help="Its own date. By default, one in its name, or today.")
+@click.option(
+    "--page", "pages", multiple=True, metavar="NOTE", help="A page that it bears on, in place of those found."
+)
+@click.option("--redact", is_flag=True, help="Put asterisks in place of credentials, and don't refuse them.")
+@click.option("--common", is_flag=True, help="File it at the top level, which every scope sees.")
+@verb
+def ingest(
+    draft: Draft,
+    files: tuple[Path, ...],
+    origin: str | None,
+    day: datetime | None,
+    pages: tuple[str, ...],
+    redact: bool,
+    common: bool,
+) -> list[Outcome]:
+    """File raw material under sources/, and queue it in the inbox.
+
+    It takes markdown, text, and VTT or SRT transcripts. The pages that one bears on count as stale until they are
+    edited or verified. Filed sources are shared with all who can read the repository.
+    """
+    written = day.date() if day else None
+    return ingest_files(draft, files, origin=origin, day=written, pages=pages, redact=redact, common=common)

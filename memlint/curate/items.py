@@ -1,0 +1,43 @@
+"""One thing to do in a plan."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+APPLY = ("curate", "--apply")
+
+# Kinds, the most pressing first: what misleads the agent now, then what may, then what it misses.
+KINDS = (
+    "error",
+    "over-cap",
+    "deleted-note",
+    "expired",
+    "conflict-copy",
+    "conflict",
+    "duplicate",
+    "fix",
+    "behind-sources",
+    "gone-reference",
+    "superseded",
+    "near-cap",
+    "inbox",
+    "orphan",
+    "similar",
+    "resolved",
+    "old-session",
+    "situational",
+    "stale",
+    "routing-gap",
+)
+
+
+class Item(NamedTuple):
+    kind: str
+    path: str
+    summary: str
+    evidence: tuple[str, ...] = ()
+    command: tuple[str, ...] = ()  # memlint's arguments; none if it takes an edit
+    mechanical: bool = False  # `--apply` does it
+    other: str | None = None  # the note that it could be merged into
+    line: int = 1
+    weight: float = 0  # ranks it among its kind, the heaviest first

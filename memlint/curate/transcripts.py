@@ -1,0 +1,48 @@
+"""Meeting transcripts, from WebVTT or SubRip cues to paragraphs."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_TIME = r"(?:(\d+):)?(\d{1,2}):(\d\d)(?:[.,:]\d+)?"
+# The line above a timing is the cue's identifier, if it stands first in its block or is a bare number.
+_TIMING = re.compile(rf"(?:(?<=\n\n).*\S.*\n|^[ \t]*\d+[ \t]*\n)??^[ \t]*{_TIME}[ \t]*-->.*", re.M)
+_VOICE = re.compile(r"<v(?:\.[\w.-]+)?[ \t]+([^<>]+)>")
+_NAMED = re.compile(r"([^\W\d][\w .'’()-]{0,39}):\s+(.*)", re.S)
+_MARKUP = re.compile(r"</?(?:[biuv]|c|font|lang|ruby|rt)(?:[. ][^<>]*)?>|<[\d:.]+>|\{\\an?\d+\}")
+_PARAGRAPH = 600  # characters after which one speaker's turn gets a new time
+
+
+class Cue(NamedTuple):
+    time: str
+    speaker: str
+    text: str
+
+
+def transcript_text(captions: str) -> str | None:
+    """One paragraph for each turn, with its time and speaker. None if there are no cues."""
+    turns: list[Cue] = []
+    for cue in _cues(captions):
+        if turns and turns[-1].speaker == cue.speaker and len(turns[-1].text) < _PARAGRAPH:
+            turns[-1] = turns[-1]._replace(text=f"{turns[-1].text} {cue.text}")
+        else:
+            turns.append(cue)
+    paragraphs = (f"[{time}] {speaker}: {text}" if speaker else f"[{time}] {text}" for time, speaker, text in turns)
+    return "\n\n".join(paragraphs) or None
+
+
+def _cues(captions: str) -> Iterator[Cue]:
+    captions = re.sub(r"(?m)^[ \t]+$", "", captions)
+    timings = list(_TIMING.finditer(captions))
+    for timing, end in zip(timings, [*(later.start() for later in timings[1:]), len(captions)], strict=False):
+        hours, minutes, seconds = (int(part or 0) for part in timing.groups())
+        unvoiced, *voiced = _VOICE.split(captions[timing.end() : end])
+        for speaker, marked_up in [("", unvoiced), *zip(voiced[::2], voiced[1::2], strict=True)]:
+            text = " ".join(html.unescape(_MARKUP.sub("", marked_up)).split())
+            if not speaker and (named := _NAMED.fullmatch(text)):
+                speaker, text = named.groups()
+            if text:
+                yield Cue(f"{hours:02}:{minutes:02}:{seconds:02}", html.unescape(speaker).strip(), text)

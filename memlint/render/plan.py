@@ -1,0 +1,82 @@
+"""A curation plan as text, and as data."""
+
+from __future__ import annotations
+
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from memlint.curate.items import Item
+from memlint.render.terminal import bold, coloured, dim, safe
+from memlint.rules.base import ERROR, WARNING, plural
+
+_URGENT = ("error", "over-cap", "deleted-note", "expired", "duplicate")
+_EVIDENCE_SHOWN = 4
+
+
+def plan_text(items: list[Item], limit: int, options: Sequence[str] = ()) -> str:
+    """The items that take judgement come first, since one command does all the others."""
+    if not items:
+        return "Nothing to curate."
+    judged = [item for item in items if not item.mechanical]
+    mechanical = [item for item in items if item.mechanical]
+    lines = [
+        line for rank, item in enumerate(judged[:limit], 1) for line in (*item_lines(item, f"{rank}.", options), "")
+    ]
+    if judged[limit:]:
+        lines += [f"And {_tally(judged[limit:])}. `--limit 0` lists all.", ""]
+    if mechanical:
+        lines += [*mechanical_lines(mechanical, limit), f"    $ {command_line(('curate', '--apply'), options)}", ""]
+    return "\n".join(
+        [*lines, bold(f"{plural(len(items), 'item')}: {len(judged):,} to judge, {len(mechanical):,} mechanical.")]
+    )
+
+
+def item_lines(item: Item, number: str, options: Sequence[str] = ()) -> list[str]:
+    place = item.path if item.line == 1 else f"{item.path}:{item.line}"
+    label = coloured(f"[{item.kind}]", ERROR if item.kind in _URGENT else WARNING)
+    evidence = list(item.evidence[:_EVIDENCE_SHOWN])
+    if hidden := len(item.evidence) - len(evidence):
+        evidence.append(f"and {hidden:,} more")
+    is_check = item.command[:1] == ("verify",)
+    command = f"$ {command_line(item.command, options)}{'    # once it is read, and true' if is_check else ''}"
+    return [
+        f"{number:<3} {label} {bold(safe(place))}",
+        f"    {safe(item.summary)}",
+        *(dim(f"    | {safe(line)}") for line in evidence),
+        *([f"    {safe(command)}"] if item.command else []),
+    ]
+
+
+def mechanical_lines(items: list[Item], limit: int) -> list[str]:
+    lines = [safe(f"    [{item.kind}] {item.path}: {item.summary}") for item in items[:limit]]
+    rest = [dim(f"    and {_tally(items[limit:])}")] if items[limit:] else []
+    return [bold("Mechanical, and easy to undo:"), *lines, *rest]
+
+
+def plan_data(items: list[Item], options: Sequence[str] = ()) -> dict[str, Any]:
+    return {
+        "items": [
+            {
+                "kind": item.kind,
+                "path": item.path,
+                "line": item.line,
+                "summary": item.summary,
+                "evidence": item.evidence,
+                "other": item.other,
+                "command": command_line(item.command, options) if item.command else None,
+                "mechanical": item.mechanical,
+            }
+            for item in items
+        ]
+    }
+
+
+def command_line(arguments: Sequence[str], options: Sequence[str]) -> str:
+    return shlex.join(["memlint", *arguments, *options])
+
+
+def _tally(items: list[Item]) -> str:
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(item.kind for item in items).items())
+    return f"{len(items):,} more ({kinds})"

@@ -1,0 +1,165 @@
+from datetime import date
+
+import pytest
+
+from memlint.curate.change import perform
+from memlint.curate.writing import add_note, update_note, verify_note
+from memlint.errors import Refused
+from memlint.memory.workspace import Workspace
+from support import INDEX, days_ago, note
+
+TOKEN = "ghp_" + "R7c2Lq9Zx4Tb8Nw1Kd5Vh3Jm6Fs0Yp2Ga4Ue"
+DEPLOYS = "Deploys go through staging first, and wait there for the smoke tests to pass."
+
+
+def do(repo, verb, *args, **options):
+    workspace = Workspace.find(repo.root, today=date(2026, 3, 10))
+    return perform(workspace, lambda draft: verb(draft, *args, **options)).outcomes[0]
+
+
+def test_a_new_note_has_its_shape_and_passes_a_strict_check(tmp_path, repo):
+    repo.write({"memlint.toml": 'rules.note-shape = "warning"\n'})
+    options = ("--type", "feedback", "--description", "Tests: no mocks, see PR #88", "--name", "real_db")
+    repo.memlint("add", *options, "--how", "Use the fixture.", "--why", "One hid a bug.", "--set", "tags=db,sql")
+    assert repo.read("memory/real_db.md") == (
+        '---\nname: real_db\ndescription: "Tests: no mocks, see PR #88"\nmetadata:\n  type: feedback\n'
+        "  tags: [db, sql]\n---\n\nTests: no mocks, see PR #88\n\n**Why:** One hid a bug.\n\n"
+        "**How to apply:** Use the fixture.\n"
+    )
+    assert repo.read(INDEX) == "# Memory\n\n- [real_db](real_db.md) — Tests: no mocks, see PR #88\n"
+    repo.memlint("check", "--strict")
+
+
+def test_the_body_comes_from_stdin_and_a_diff_writes_nothing(repo):
+    shown = repo.memlint(
+        "add", "--type", "user", "--description", "Port", "--diff", "-", stdin="\ufeff九〇九〇\r\n"
+    ).stdout
+    assert "+九〇九〇\n" in shown
+    assert [file.name for file in (repo.root / "memory").iterdir()] == ["MEMORY.md"]
+
+
+@pytest.mark.parametrize(
+    ("description", "body", "name"),
+    [("About deploys", "Other words.", None), ("Releasing", DEPLOYS, None), ("Other", "Other words.", "Deploys")],
+)
+def test_a_duplicate_is_refused_and_names_the_note_to_update(repo, description, body, name):
+    repo.store(deploys=note("deploys", DEPLOYS))
+    with pytest.raises(Refused, match=r"add --update memory/deploys\.md"):
+        do(repo, add_note, "project", description, body, name=name)
+    assert not repo.git("status", "--porcelain").stdout
+
+
+def test_similar_and_conflicting_notes_are_mentioned(repo):
+    migrate = "Run the database migrations before each staging deploy, or the workers crash on missing columns."
+    repo.store(
+        migrate=note("migrate", migrate, description="Run database migrations before deploying to staging"),
+        freeze=note("freeze", "The release freeze starts on the 15th."),
+    )
+    body = "Workers crash on missing columns unless migrations are applied to the database ahead of a staging deploy."
+    similar = do(repo, add_note, "reference", "Staging deploys need the database migrations applied first", body)
+    assert "memory/migrate.md" in similar.notices[0]
+    assert "15th" in do(repo, add_note, "reference", "Plan", "The release freeze starts on the 16th.").notices[0]
+
+
+@pytest.mark.parametrize("where", [("--description", TOKEN), ("--description", "Key", TOKEN)])
+def test_a_secret_is_refused_and_never_printed(repo, where):
+    done = repo.memlint("add", "--type", "reference", *where, ok=1)
+    assert "credential" in done.stderr
+    assert TOKEN[4:].lower() not in done.stderr.lower()
+    assert repo.read(INDEX) == "# Memory\n"
+
+
+def test_relative_dates_are_resolved_or_refused(repo):
+    path = do(repo, add_note, "blocker", "CI broke yesterday", "It began 3 days ago. Not `yesterday`.").path
+    assert path == "memory/ci-broke-on-2026-03-09.md"
+    assert "It began on 2026-03-07. Not `yesterday`.\n\n**Date:** 2026-03-10" in repo.read(path)
+    with pytest.raises(Refused, match="next Friday"):
+        do(repo, add_note, "project", "We ship next Friday")
+
+
+@pytest.mark.parametrize("name", ["../evil", "/tmp/evil", "a/../../evil", "..\\evil", "C:\\evil", "~/evil", "..", "?"])
+def test_a_name_cannot_leave_its_store(repo, name):
+    with pytest.raises(Refused):
+        do(repo, add_note, "reference", "A fact", name=name)
+
+
+@pytest.mark.parametrize(
+    ("name", "stem"),
+    [("MEMORY", "memory-note"), ("search-index", "search-index-note"), ("CI/CD plan", "ci-cd-plan"), ("部署", "部署")],
+)
+def test_a_name_becomes_the_file_of_a_note(repo, name, stem):
+    assert do(repo, add_note, "reference", "A fact", name=name).path == f"memory/{stem}.md"
+
+
+def test_nothing_is_written_through_a_symlink(tmp_path, repo):
+    (tmp_path / "outside").mkdir()
+    (repo.root / "memory/sessions").symlink_to(tmp_path / "outside")
+    with pytest.raises(Refused, match="symlink"):
+        do(repo, add_note, "session", "A log")
+
+
+@pytest.mark.parametrize(
+    ("index", "line"),
+    [
+        ("\ufeff# M\r\n\r\n* [[a]]: first\r\n", "* [[port]]: Port | 9090\r\n"),
+        ("| Note | About |\n|---|---|\n| [a](a.md) | first |\n", "| [port](port.md) | Port \\| 9090 |\n"),
+    ],
+)
+def test_the_index_line_takes_the_form_of_the_others(repo, index, line):
+    repo.commit({INDEX: index, "memory/a.md": note("a")})
+    do(repo, add_note, "reference", "Port | 9090", name="port")
+    assert repo.read(INDEX) == index + line
+    do(repo, update_note, "port", description="Port | 8080")
+    assert repo.read(INDEX) == index + line.replace("9090", "8080")
+
+
+def test_a_session_log_is_dated_and_takes_no_index_line(repo):
+    assert do(repo, add_note, "session", "Mend uploads").path == "memory/sessions/2026-03-10-mend-uploads.md"
+    assert repo.read(INDEX) == "# Memory\n"
+
+
+def test_a_private_note_goes_to_the_personal_store_and_is_found_there(repo, home):
+    repo.commit({"memlint.toml": 'audience = "team"\n'})
+    path = do(repo, add_note, "user", "New to Go", name="go").path
+    assert path.startswith(str(home))
+    assert do(repo, update_note, "go", append="Knows Python.").path == path
+    assert "Knows Python." in repo.read(path)
+    assert not repo.git("status", "--porcelain").stdout
+
+
+def test_an_update_keeps_other_bytes_and_old_faults(repo):
+    text = "\ufeff" + note("a", "It broke yesterday.", status="open  # for now").replace("\n", "\r\n")
+    repo.store(a=text, deploys=note("deploys", DEPLOYS))
+    do(repo, update_note, "a", append="Mended yesterday.", fields={"status": "resolved"})
+    assert repo.read("memory/a.md") == text.replace("open", "resolved") + "\r\nMended on 2026-03-09.\r\n"
+    for change in ({"append": TOKEN}, {"body": DEPLOYS}, {"fields": {"decay": "soon"}}, {"fields": {"type": None}}):
+        with pytest.raises(Refused):
+            do(repo, update_note, "a", **change)
+
+
+def test_an_update_gives_a_bare_note_its_frontmatter(repo):
+    repo.store(a="# Bare\n\nText.\n").memlint("add", "--update", "a", "--type", "reference", "--description", "Bare")
+    assert repo.read("memory/a.md").endswith("---\n\n# Bare\n\nText.\n")
+    repo.memlint("check", "--strict")
+
+
+def test_verify_makes_a_stale_note_fresh(repo):
+    repo.store(days_ago(400), a=note("a"))
+    assert repo.found("stale")
+    repo.memlint("verify", "a")
+    assert not repo.found("stale")
+
+
+def test_verify_says_that_it_does_not_undo_an_expiry(repo):
+    repo.store(a=note("a", expires="2026-01-01"))
+    assert "--expires" in do(repo, verify_note, "a").notices[0]
+    assert not do(repo, verify_note, "a", date(2026, 6, 1)).notices
+
+
+@pytest.mark.parametrize(
+    "command", ["verify a", "mv a c", "archive a", "merge a --into b", "merge b --into a", "add --update a Text"]
+)
+def test_unreadable_frontmatter_is_left_untouched(repo, command):
+    repo.store(a="---\nname: a\ntags: [one\n---\nText.\n", b=note("b"))
+    assert "left untouched" in repo.memlint(*command.split(), ok=1).stderr
+    assert not repo.git("status", "--porcelain").stdout

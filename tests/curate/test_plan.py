@@ -1,0 +1,160 @@
+import os
+import pty
+import shlex
+import subprocess
+from datetime import date, timedelta
+
+import pytest
+
+from memlint.curate.due import days_overdue
+from memlint.curate.plan import make_plan
+from memlint.memory.workspace import Workspace
+from support import INDEX, Repo, days_ago, note
+
+DEPLOYS = "Deploys go through staging first, and wait there for the smoke tests to pass."
+
+
+def items(repo, kind):
+    return [item for item in make_plan(repo.memory()) if item.kind == kind]
+
+
+def test_following_the_plan_leaves_no_error(repo):
+    repo.store(
+        a=note("a", DEPLOYS),
+        b=note("b", DEPLOYS),
+        c=note("c", "See [[gone]].", description="Cut: here"),
+        gone=note("gone"),
+        old=note("old", expires="2020-01-01"),
+    )
+    sections = "".join(f"## Part {name}\n\n" + f"- {name}\n" * 70 for name in ("one", "two", "three", "four"))
+    repo.commit({"memory/gone.md": None, "CLAUDE.md": sections, "memory/c.conflict-1a2b.md": note("c", "Theirs.")})
+    plan = repo.json("curate")["items"]
+    kinds = ["over-cap", "over-cap", "deleted-note", "expired", "conflict-copy", "duplicate", "fix"]
+    assert [item["kind"] for item in plan] == kinds
+    for command in dict.fromkeys(item["command"] for item in plan):
+        repo.memlint(*shlex.split(command)[1:])
+    assert [finding for finding in repo.findings() if finding.severity == "error"] == []
+    assert "Theirs." in repo.read("memory/c.md")
+
+
+def test_apply_archives_what_is_over_and_nothing_for_its_age(repo):
+    staying = {
+        "ancient": note("ancient", kind="project"),
+        "decayed": note("decayed", decay="fast"),
+        "lesson": note("lesson", kind="blocker", status="resolved"),
+        "new": note("new", supersedes="replaced"),
+        "ring1": note("ring1", supersedes="ring2"),
+        "ring2": note("ring2", supersedes="ring1"),
+        f"{days_ago(3)}-log": note("recent", kind="session"),
+    }
+    leaving = {
+        "answered": note("answered", status="resolved"),
+        "expired": note("expired", expires=days_ago(1)),
+        "log": note("log", kind="session"),
+        "replaced": note("replaced", kind="decision"),
+    }
+    repo.store(days_ago(900), **staying, **leaving)
+    assert "+++ b/memory/archive/log.md" in repo.memlint("curate", "--diff").stdout
+    assert not repo.git("status", "--porcelain").stdout
+    repo.memlint("curate", "--apply")
+    assert sorted(file.stem for file in (repo.root / "memory/archive").iterdir()) == list(leaving)
+    assert not repo.found("broken-link")
+    assert repo.json("curate", "--apply")["files"] == []
+
+
+@pytest.mark.parametrize(
+    ("head", "line", "newline"),
+    [
+        ("", "- [{0}]({0}.md) — about {0}\n  - and more on {0}", "\r\n"),
+        ("| Note | About |\n|---|---|\n", "| [[{0}]] | {0} " + "long " * 30 + "|", "\n"),
+    ],
+)
+def test_a_full_index_is_split_with_no_entry_lost(repo, head, line, newline):
+    groups = {kind: [f"{kind}{number}" for number in range(80)] for kind in ("feedback", "project", "reference")}
+    lines = [line.format(name) for names in groups.values() for name in names]
+    index = "A fact with no link.\n" + "".join(
+        f"\n## {kind}\n\n{head}" + "".join(f"{line.format(name)}\n" for name in names) for kind, names in groups.items()
+    )
+    notes = {f"memory/{name}.md": note(name, kind=kind) for kind, names in groups.items() for name in names}
+    repo.commit(notes | {INDEX: index.replace("\n", newline)})
+    assert items(repo, "over-cap")[0].mechanical
+    repo.memlint("curate", "--apply")
+    texts = [repo.read(file) for file in (repo.root / "memory").glob("MEMORY*.md")]
+    assert all("".join(texts).count(entry.replace("\n", newline) + newline) == 1 for entry in lines)
+    assert all(head in text for text in texts)
+    assert "A fact with no link." in repo.read(INDEX)
+    assert "feedback79" in repo.read(INDEX)
+    assert not {finding.rule for finding in repo.findings()} & {"size-cap", "orphan", "broken-link", "context-budget"}
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_the_code_gives_evidence(tmp_path, repo, linked):
+    project = Repo.create(tmp_path / "code") if linked else repo
+    if linked:
+        project.write({".git/memlint.json": f'{{"memory": "{repo.root}"}}'})
+    project.commit({"src/tax.py": "def add_tax(): '--dry-run'\ndef kept_name(): ..."}, days_ago(301))
+    text = "In `src/tax.py`, `add_tax()` takes `tax --dry-run`. See `kept_name` and the library's `never_ours`."
+    repo.store(days_ago(300), tax=note("tax", text))
+    project.commit({"src/tax.py": "def add_vat(): ...\ndef kept_name(): ..."}, days_ago(10), "Call it VAT")
+    assert "Call it VAT" in items(project, "stale")[0].evidence[0]
+    (gone,) = items(project, "gone-reference")
+    assert sorted(gone.summary.split("`")[1::2]) == ["--dry-run", "add_tax"]
+    project.memlint(*gone.command)
+    assert not make_plan(project.memory())
+
+
+def test_inbox_items_get_their_likely_homes(repo):
+    repo.store(deploys=note("deploys", DEPLOYS), ports=note("ports"))
+    repo.commit({"wiki/inbox.md": "# Inbox\n\n- smoke tests for deploys take 9 minutes\n- [x] done\n- buy milk\n"})
+    assert [item.evidence for item in items(repo, "inbox")] == [("likely home: memory/deploys.md",), ()]
+
+
+def test_routing_gaps(repo):
+    repo.store(a=note("a", "See `cited.py`.", paths="[src/ruled/**]"))
+    pages = {"wiki/named.md": "# N\n", "wiki/lost.md": "# L\n", "CLAUDE.md": "Read wiki/named.md.\n"}
+    for number in range(9):
+        repo.commit(pages | dict.fromkeys(("src/busy.py", "src/cited.py", "src/ruled/x.py"), str(number)))
+    assert {item.path: item.evidence for item in items(repo, "routing-gap")} == {
+        "CLAUDE.md": ("wiki/lost.md",),
+        "src/busy.py": (),
+    }
+
+
+def test_conflicts_are_never_offered_as_merges_and_paraphrases_are(repo):
+    freeze = "The release freeze starts on the {}th."
+    repo.store(a=note("a", freeze.format(15)), b=note("b", freeze.format(16)), c=note("c"))
+    plan = make_plan(repo.memory(), {("memory/a.md", "memory/b.md"): 0.99, ("memory/a.md", "memory/c.md"): 0.9})
+    assert [(item.kind, item.other) for item in plan] == [("conflict", None), ("similar", "memory/a.md")]
+
+
+def test_the_walk_through_on_a_terminal(repo):
+    repo.store(days_ago(900), **{name: note(name) for name in ("a", "b", "c", "d")})
+    repo.commit({"memory/x.md": note("x", DEPLOYS), "memory/y.md": note("y", DEPLOYS)})
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"y\nm\nv\nk\na\ne\n\n")
+    editor = {"EDITOR": "sh -c 'echo Edited. >> $0'"}
+    subprocess.run(
+        ("memlint", "curate"),
+        cwd=repo.root,
+        stdin=terminal,
+        stdout=terminal,
+        env=os.environ | editor,
+        timeout=60,
+        check=True,
+    )
+    assert b"Facts on a." in os.read(keyboard, 65536)
+    os.close(keyboard)
+    os.close(terminal)
+    assert "verified" in repo.read("memory/a.md")
+    assert sorted(file.name for file in (repo.root / "memory/archive").iterdir()) == ["b.md", "x.md"]
+    assert repo.read("memory/c.md").endswith("Edited.\n")
+    assert [(finding.rule, finding.path) for finding in repo.findings()] == [("stale", "memory/d.md")]
+
+
+def test_curating_is_due_a_week_after_the_last_time(repo):
+    def overdue(days):
+        return days_overdue(Workspace.find(repo.root, today=date.today() + timedelta(days)))
+
+    assert [overdue(-30), overdue(-24), overdue(0)] == [None, None, 30]
+    repo.memlint("curate")
+    assert [overdue(6), overdue(7)] == [None, 7]
