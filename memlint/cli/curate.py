@@ -10,7 +10,7 @@ import click
 from memlint.cli.common import echo, format_option, show, with_workspace
 from memlint.curate.change import perform
 from memlint.curate.due import mark_curated
-from memlint.curate.items import Item
+from memlint.curate.items import APPLY, Item
 from memlint.curate.plan import apply_plan, make_plan
 from memlint.errors import MemlintError
 from memlint.memory.workspace import Workspace
@@ -76,7 +76,7 @@ def _walk_through(workspace: Workspace, options: list[str]) -> None:
     if mechanical := [item for item in items if item.mechanical]:
         echo("\n".join(mechanical_lines(mechanical, _SHOWN)))
         if click.confirm("Do these now?", default=True):
-            _run(workspace, ("curate", "--apply"), options)
+            _run(workspace, APPLY, options)
             items = _plan(workspace)
     judged = [item for item in items if not item.mechanical]
     gone: set[str | None] = set()

@@ -8,6 +8,7 @@ APPLY = ("curate", "--apply")
 
 # Kinds, the most pressing first: what misleads the agent now, then what may, then what it misses.
 KINDS = (
+    "fix",  # first, since the verbs refuse a note until its frontmatter is mended
     "error",
     "over-cap",
     "deleted-note",
@@ -15,7 +16,6 @@ KINDS = (
     "conflict-copy",
     "conflict",
     "duplicate",
-    "fix",
     "behind-sources",
     "gone-reference",
     "superseded",

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from memlint.curate.change import Located, Outcome, locate, require_readable, stamp
 from memlint.curate.naming import file_stem, namesake
@@ -17,7 +17,7 @@ from memlint.lint.engine import Linter
 from memlint.memory.draft import Draft
 from memlint.memory.graph import stem_of
 from memlint.memory.indexing import entries, is_index, remove_entries
-from memlint.memory.layout import INDEX, Store, scope_of
+from memlint.memory.layout import INDEX, SCOPES, Store, scope_of
 from memlint.memory.memory import Memory
 from memlint.memory.personal import move_across, personal_draft
 from memlint.notes.edits import Edit
@@ -47,29 +47,27 @@ def move_note(draft: Draft, wanted: str, new: str | None = None, to: str | None 
 
 def destination_path(memory: Memory, path: str, new: str) -> str:
     """A name stays in the note's folder. A path counts from the current folder, the root or the note's store."""
-    if not re.search(r"[/\\]", new) and store_of(memory, f"{new}/") is None and new not in (".", ".."):
-        return posixpath.join(posixpath.dirname(path), f"{_kept_or_slug(new)}.md")
     new = new.replace("\\", "/")
+    if "/" not in new and new not in (".", "..", *(store.root for store in memory.stores)):
+        return posixpath.join(posixpath.dirname(path), f"{_kept_or_slug(new)}.md")
+    meant = [posixpath.normpath(new)]
+    with suppress(MemlintError):
+        meant.insert(0, memory.workspace.relative(new))
     own = store_of(memory, path)
-    meant = [posixpath.normpath(new), *([posixpath.normpath(own.prefix + new)] if own and new[0] not in "/~" else [])]
-    if os.path.abspath(new).startswith(f"{memory.workspace.root}{os.sep}"):
-        try:
-            meant.insert(0, memory.workspace.relative(new))
-        except MemlintError:
-            meant = []  # a symlink leads out
+    if own and new.partition("/")[0] not in ("", "~", SCOPES) and new.partition("/")[0] not in memory.snapshot.folders:
+        meant.append(posixpath.normpath(own.prefix + new))
     for candidate in meant:
         if new.endswith("/") or candidate in memory.snapshot.folders:
-            candidate = f"{candidate}/{posixpath.basename(path)}"
+            candidate = posixpath.join(candidate, posixpath.basename(path))
         folder, name = posixpath.split(candidate)
         if not re.search(r"^[/~]|(?:^|/)\.\.(?:/|$)", candidate) and store_of(memory, candidate):
-            return posixpath.join(folder, f"{_kept_or_slug(name)}.md")
+            return posixpath.join(folder, name if name == posixpath.basename(path) else f"{_kept_or_slug(name)}.md")
     raise Refused(f"{new} is outside every store ({', '.join(s.prefix or './' for s in memory.stores)}).")
 
 
 def store_of(memory: Memory, path: str) -> Store | None:
-    holding = (store for store in memory.stores if path.startswith(store.prefix) and store.root)
-    at_root = next((store for store in memory.stores if not store.root and not path.endswith("/")), None)
-    return max(holding, key=lambda store: len(store.root), default=at_root)
+    holding = (store for store in memory.stores if path.startswith(store.prefix))
+    return max(holding, key=lambda store: len(store.root), default=None)
 
 
 def keep_reachable(draft: Draft, before: Memory, moves: Mapping[str, str]) -> list[str]:
@@ -95,7 +93,7 @@ def _move_within(draft: Draft, path: str, new_path: str) -> list[str]:
         list_note(draft, store, new_path, note)
     elif stem_of(new_path) != stem_of(path):
         _relabel(draft, path, stem_of(new_path))
-    if note.name == stem_of(path) != stem_of(new_path):
+    if note.name == stem_of(path) and all(other.name != stem_of(new_path) for other in before.notes.values()):
         stamp(draft, path, {"name": stem_of(new_path)})
     relocate(draft, {path: new_path})
     place = draft.memory.places.get(new_path)

@@ -52,7 +52,7 @@ def namesake(draft: Draft, path: str) -> str | None:
 
 
 def _names_a_note(stem: str) -> bool:
-    """`search-index.md` would be taken for an index, and `log.md` for a log."""
+    """`index.md` would be taken for an index, and `log.md` for a log."""
     sample, path = Snapshot(Path(), None), f"store/{stem}.md"
     sample.files[path] = ""
     return not re.fullmatch(_RESERVED, stem) and find_layout(sample, Config(), ("store",)).places[path].role == NOTE

@@ -11,7 +11,7 @@ _TIME = r"(?:(\d+):)?(\d{1,2}):(\d\d)(?:[.,:]\d+)?"
 # The line above a timing is the cue's identifier, if it stands first in its block or is a bare number.
 _TIMING = re.compile(rf"(?:(?<=\n\n).*\S.*\n|^[ \t]*\d+[ \t]*\n)??^[ \t]*{_TIME}[ \t]*-->.*", re.M)
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?[ \t]+([^<>]+)>")
-_NAMED = re.compile(r"([^\W\d][\w .'’()-]{0,39}):\s+(.*)", re.S)
+_NAMED = re.compile(r"([^\W\d][\w .'’()-]{0,39}): (.*)")
 _MARKUP = re.compile(r"</?(?:[biuv]|c|font|lang|ruby|rt)(?:[. ][^<>]*)?>|<[\d:.]+>|\{\\an?\d+\}")
 _PARAGRAPH = 600  # characters after which one speaker's turn gets a new time
 
@@ -39,10 +39,18 @@ def _cues(captions: str) -> Iterator[Cue]:
     timings = list(_TIMING.finditer(captions))
     for timing, end in zip(timings, [*(later.start() for later in timings[1:]), len(captions)], strict=False):
         hours, minutes, seconds = (int(part or 0) for part in timing.groups())
-        unvoiced, *voiced = _VOICE.split(captions[timing.end() : end])
-        for speaker, marked_up in [("", unvoiced), *zip(voiced[::2], voiced[1::2], strict=True)]:
-            text = " ".join(html.unescape(_MARKUP.sub("", marked_up)).split())
-            if not speaker and (named := _NAMED.fullmatch(text)):
+        for speaker, text in _speeches(captions[timing.end() : end]):
+            yield Cue(f"{hours:02}:{minutes:02}:{seconds:02}", speaker, text)
+
+
+def _speeches(payload: str) -> Iterator[tuple[str, str]]:
+    """A speaker is named by a voice tag, or before a colon at the start of a line."""
+    unvoiced, *voiced = _VOICE.split(payload)
+    for voice, marked_up in [("", unvoiced), *zip(voiced[::2], voiced[1::2], strict=True)]:
+        speaker = html.unescape(voice).strip()
+        for line in html.unescape(_MARKUP.sub("", marked_up)).splitlines():
+            text = " ".join(line.split())
+            if not voice and (named := _NAMED.fullmatch(text)):
                 speaker, text = named.groups()
             if text:
-                yield Cue(f"{hours:02}:{minutes:02}:{seconds:02}", html.unescape(speaker).strip(), text)
+                yield speaker, text

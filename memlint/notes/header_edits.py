@@ -34,8 +34,10 @@ def yaml_value(value: Any) -> str:
     writer, output = YAML(), io.StringIO()
     writer.default_flow_style = True
     writer.width = 2**31
-    writer.dump([unambiguous(value)], output)
-    return output.getvalue().strip()[1:-1]
+    # A list's brackets keep a scalar from being written as a document, but would take the braces off a single pair.
+    is_mapping = isinstance(value, dict)
+    writer.dump(unambiguous(value if is_mapping else [value]), output)
+    return output.getvalue().strip() if is_mapping else output.getvalue().strip()[1:-1]
 
 
 def new_header(fields: dict[str, Any]) -> str:

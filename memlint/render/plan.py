@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from memlint.curate.items import Item
+from memlint.curate.items import APPLY, Item
 from memlint.render.terminal import bold, coloured, dim, safe
 from memlint.rules.base import ERROR, WARNING, plural
 
@@ -16,21 +16,19 @@ _EVIDENCE_SHOWN = 4
 
 
 def plan_text(items: list[Item], limit: int, options: Sequence[str] = ()) -> str:
-    """The items that take judgement come first, since one command does all the others."""
+    """One command does all the mechanical items, so they stand together."""
     if not items:
         return "Nothing to curate."
     judged = [item for item in items if not item.mechanical]
-    mechanical = [item for item in items if item.mechanical]
-    lines = [
-        line for rank, item in enumerate(judged[:limit], 1) for line in (*item_lines(item, f"{rank}.", options), "")
-    ]
+    lines = []
+    if mechanical := [item for item in items if item.mechanical]:
+        lines += [*mechanical_lines(mechanical, limit), f"    $ {command_line(APPLY, options)}", ""]
+    for rank, item in enumerate(judged[:limit], 1):
+        lines += [*item_lines(item, f"{rank}.", options), ""]
     if judged[limit:]:
         lines += [f"And {_tally(judged[limit:])}. `--limit 0` lists all.", ""]
-    if mechanical:
-        lines += [*mechanical_lines(mechanical, limit), f"    $ {command_line(('curate', '--apply'), options)}", ""]
-    return "\n".join(
-        [*lines, bold(f"{plural(len(items), 'item')}: {len(judged):,} to judge, {len(mechanical):,} mechanical.")]
-    )
+    total = f"{plural(len(items), 'item')}: {len(mechanical):,} mechanical, and {len(judged):,} to judge."
+    return "\n".join([*lines, bold(total)])
 
 
 def item_lines(item: Item, number: str, options: Sequence[str] = ()) -> list[str]:

@@ -85,7 +85,7 @@ def test_a_name_cannot_leave_its_store(repo, name):
 
 @pytest.mark.parametrize(
     ("name", "stem"),
-    [("MEMORY", "memory-note"), ("search-index", "search-index-note"), ("CI/CD plan", "ci-cd-plan"), ("部署", "部署")],
+    [("MEMORY", "memory-note"), ("index", "index-note"), ("CI/CD plan", "ci-cd-plan"), ("部署", "部署")],
 )
 def test_a_name_becomes_the_file_of_a_note(repo, name, stem):
     assert do(repo, add_note, "reference", "A fact", name=name).path == f"memory/{stem}.md"

@@ -103,7 +103,8 @@ def test_a_section_becomes_a_note(repo):
     text = (
         "# P\n\n[go](#drain)\n\n## Rotating keys\n\nSee [doc](docs/k.md), [top](#p).\n\n### Drain\n\nWait.\n\n## End\n"
     )
-    repo.commit({"CLAUDE.md": text, "docs/k.md": ""}).memlint("mv", "CLAUDE.md#rotating-keys")
+    repo.commit({"CLAUDE.md": text, "docs/k.md": ""})
+    repo.memlint("mv", "CLAUDE.md#rotating-keys")
     assert repo.read("CLAUDE.md") == (
         "# P\n\n[go](memory/rotating-keys.md#drain)\n\n## Rotating keys\n"
         "For this, read [rotating-keys](memory/rotating-keys.md).\n\n## End\n"

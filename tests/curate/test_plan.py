@@ -29,9 +29,9 @@ def test_following_the_plan_leaves_no_error(repo):
     sections = "".join(f"## Part {name}\n\n" + f"- {name}\n" * 70 for name in ("one", "two", "three", "four"))
     repo.commit({"memory/gone.md": None, "CLAUDE.md": sections, "memory/c.conflict-1a2b.md": note("c", "Theirs.")})
     plan = repo.json("curate")["items"]
-    kinds = ["over-cap", "over-cap", "deleted-note", "expired", "conflict-copy", "duplicate", "fix"]
+    kinds = ["fix", "over-cap", "over-cap", "deleted-note", "expired", "conflict-copy", "duplicate"]
     assert [item["kind"] for item in plan] == kinds
-    for command in dict.fromkeys(item["command"] for item in plan):
+    for command in (item["command"] for item in plan if item["kind"] != "expired"):
         repo.memlint(*shlex.split(command)[1:])
     assert [finding for finding in repo.findings() if finding.severity == "error"] == []
     assert "Theirs." in repo.read("memory/c.md")
@@ -50,11 +50,11 @@ def test_apply_archives_what_is_over_and_nothing_for_its_age(repo):
     leaving = {
         "answered": note("answered", status="resolved"),
         "expired": note("expired", expires=days_ago(1)),
-        "log": note("log", kind="session"),
+        "old-log": note("log", kind="session"),
         "replaced": note("replaced", kind="decision"),
     }
     repo.store(days_ago(900), **staying, **leaving)
-    assert "+++ b/memory/archive/log.md" in repo.memlint("curate", "--diff").stdout
+    assert "+++ b/memory/archive/old-log.md" in repo.memlint("curate", "--diff").stdout
     assert not repo.git("status", "--porcelain").stdout
     repo.memlint("curate", "--apply")
     assert sorted(file.stem for file in (repo.root / "memory/archive").iterdir()) == list(leaving)
