@@ -14,6 +14,7 @@ from memlint.render.setup import doctor_text, init_text, uninstall_text
 from memlint.setup import gate
 from memlint.setup.doctor import FAIL, diagnose
 from memlint.setup.init import initialise
+from memlint.share import driver
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 
@@ -55,9 +56,10 @@ def doctor(workspace: Workspace, output: str) -> None:
 @click.command()
 @format_option()
 def uninstall(output: str) -> None:
-    """Take memlint's hooks out again. Notes and config stay."""
+    """Take memlint's hooks and merge driver out again. Notes and config stay."""
     workspace = Workspace.here()
-    undone = gate.uninstall(require_git(workspace, "uninstall"))
+    repository = require_git(workspace, "uninstall")
+    undone = [*gate.uninstall(repository), *driver.unregister(repository)]
     workspace.cache.discard()
     workspace.worktree_cache.discard()
     show(output, lambda: uninstall_text(workspace.root, undone), lambda: {"undone": undone})

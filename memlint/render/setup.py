@@ -49,6 +49,7 @@ def _init_rows(done: Initialised) -> Iterator[tuple[str, str]]:
             "",
             f"this repository's core.hooksPath is set; the hooks in {_shown(done.root, done.gate.forwarded)} still run",
         )
+    yield "merges", "`git pull` merges notes and indexes by their structure"
     if done.ci:
         yield "ci", f"the workflows in .github/ install memlint from {done.ci.url} at {done.ci.ref}"
     elif done.is_new:

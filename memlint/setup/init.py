@@ -20,6 +20,7 @@ from memlint.memory.workspace import Workspace
 from memlint.notes.edits import Edit
 from memlint.resources import TEMPLATE
 from memlint.setup import gate, workflows
+from memlint.share import driver
 
 _CLUTTER = {".git", ".DS_Store", "Thumbs.db"}
 _FIRST_INDEX = "memory/MEMORY.md"
@@ -73,6 +74,7 @@ def initialise(
         draft.save()
     written = [draft.label(write.location) for write in draft.writes()]
     installed = gate.install(repository)
+    driver.register(repository)
     problem = _first_commit(repository, written) if is_new else None
 
     memory = Workspace.here(repository.root).memory()
