@@ -15,6 +15,7 @@ from memlint.curate.plan import apply_plan, make_plan
 from memlint.errors import MemlintError
 from memlint.memory.workspace import Workspace
 from memlint.notes.secrets import mask
+from memlint.recall.semantic import paraphrases
 from memlint.render.changes import result_data, result_text
 from memlint.render.plan import item_lines, mechanical_lines, plan_data, plan_text
 from memlint.render.terminal import coloured, safe_lines
@@ -63,7 +64,7 @@ def _plan(workspace: Workspace) -> list[Item]:
     memory = workspace.memory()
     if not memory.places:
         raise MemlintError("no memory was found. `memlint init` starts one, and `--store DIR` names a folder of notes.")
-    return make_plan(memory)
+    return make_plan(memory, paraphrases(memory))
 
 
 def _shared_options(workspace: Workspace) -> list[str]:

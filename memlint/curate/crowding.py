@@ -17,6 +17,7 @@ from memlint.rules.base import plural, quoted
 from memlint.rules.context_budget import NEARLY_FULL
 
 _WORTH_MOVING = 6  # lines; the heading and the pointer stay
+_WHOLE = 0.9  # a section with this share of the text is the file itself, under its title
 _POINTER = f"{'.' * 150}\n\n"  # as much as takes a section's place
 
 
@@ -45,7 +46,7 @@ def instruction_items(memory: Memory, path: str, findings: list[Finding]) -> Ite
     chosen = [section for section in found if document.position(section.start)[0] in flagged]
     for section in sorted(found, key=lines, reverse=True) if over else ():
         overlaps_none = all(section.end <= other.start or other.end <= section.start for other in chosen)
-        is_a_part = lines(section) >= _WORTH_MOVING and 2 * (section.end - section.start) < len(document.text)
+        is_a_part = lines(section) >= _WORTH_MOVING and section.end - section.start < _WHOLE * len(document.text)
         if overlaps_none and is_a_part and not _is_enough(memory, path, chosen):
             chosen.append(section)
     if over and not chosen:

@@ -23,11 +23,11 @@ events, remaining, action = sys.argv.pop(1).split(), int(sys.argv.pop(1)), sys.a
 def before(event, args):
     global remaining
     path = str(args[0]) if event in events else ""
-    if ".memlint-" in path or "write.prep" in path or "write.comm" in path or (event != "open" and path.endswith(".md")):
-        if event != "open" or "w" in args[1]:
-            remaining -= 1
-            if remaining == 0:
-                exec(action)
+    is_ours = any(mark in path for mark in (".memlint-", "write.prep", "write.comm", ".md"))
+    if is_ours and (event != "open" or "w" in args[1]):
+        remaining -= 1
+        if remaining == 0:
+            exec(action)
 
 sys.addaudithook(before)
 run()
