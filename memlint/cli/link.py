@@ -1,0 +1,30 @@
+"""`memlint link`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from memlint.cli.common import format_option, show
+from memlint.memory.workspace import Workspace
+from memlint.render.link import link_text
+from memlint.setup import link as linking
+
+
+@click.command()
+@click.argument("memory", metavar="[MEMORY_REPO]", required=False, type=click.Path(path_type=Path))
+@click.option("--scope", metavar="NAME", help="This project's folder under projects/. A new name creates it.")
+@format_option()
+def link(memory: Path | None, scope: str | None, output: str) -> None:
+    """Connect this project to its own memory, or to a memory repository.
+
+    It is safe to repeat: what you leave out stays as it was.
+
+    \b
+    Examples:
+      memlint link                          this project's own notes
+      memlint link ~/memory --scope acme    one project of a repository that serves several
+    """
+    done = Workspace.here().run(lambda project: linking.link(project, memory, scope))
+    show(output, lambda: link_text(done), lambda: done)

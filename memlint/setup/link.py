@@ -1,0 +1,88 @@
+"""`link`: say which memory serves this project."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.errors import MemlintError
+from memlint.git.repository import discover
+from memlint.memory.config import CONFIG_FILE
+from memlint.memory.draft import drafting
+from memlint.memory.settings import save_settings
+from memlint.memory.workspace import Workspace
+from memlint.notes.words import fold, slugify
+
+_SCOPE_NAME = r"\w(?:[\w.-]{0,98}\w)?"
+_SECTIONS = ("Stack", "Commands", "Conventions", "Architecture", "DO NOT")
+_NEW_SCOPE = {
+    "CLAUDE.md": "\n\n".join(["# {scope}", *(f"## {section}" for section in _SECTIONS)]) + "\n",
+    "memory/MEMORY.md": "# Memory of {scope}\n",
+    "wiki/index.md": "# Wiki of {scope}\n\n- [Inbox](inbox.md)\n",
+    "wiki/inbox.md": "# Inbox\n",
+    "sources/.gitkeep": "",
+}
+
+
+class Linked(NamedTuple):
+    project: Path
+    memory: Path  # the root of its repository
+    scope: str | None
+    store: str  # where new notes go, from that root
+    created: list[str]  # the files of a new scope, which are not committed
+    unused: list[str]  # the project's own stores, when another repository takes their place
+
+
+def link(project: Workspace, memory_folder: Path | None = None, scope: str | None = None) -> Linked:
+    """What is not given stays as it was linked before. The record is local, so a clone can't bring one."""
+    settings = project.settings
+    linked_root = Path(settings.memory or project.root)
+    root = _memory_root(project, memory_folder) if memory_folder else linked_root
+    if scope is None and root == linked_root:
+        scope = settings.scope
+    whole = project.linked_to(root, None).memory()
+    if not whole.stores and CONFIG_FILE not in whole.snapshot.files:
+        raise MemlintError(f"{root} holds no memory. Run `memlint init` there, or name a memory repository.")
+    scopes = sorted({store.scope for store in whole.stores if store.scope})
+    if scope is None and scopes:
+        raise MemlintError(f"{root} serves several projects. Add `--scope NAME`: {', '.join(scopes)}, or a new name.")
+
+    workspace = project.linked_to(root, scope)
+    created = _create_scope(workspace, scope, scopes) if scope is not None and scope not in scopes else []
+    is_own = root == project.root
+    save_settings(
+        project.root, project.repository, settings._replace(memory=None if is_own else str(root), scope=scope)
+    )
+    unused = [] if is_own else [store.root or "." for store in project.memory().stores]
+    return Linked(project.root, root, scope, workspace.memory().home().root, created, unused)
+
+
+def _memory_root(project: Workspace, folder: Path) -> Path:
+    root = folder.expanduser().resolve()
+    if not root.is_dir():
+        raise MemlintError(
+            f"{folder} is not a folder. Clone the memory repository first, or start one: `memlint init`."
+        )
+    if root == project.root:
+        return root
+    repository = discover(root)
+    if repository is None:
+        raise MemlintError(f"{folder} is not a git repository. Run `memlint init` there first.")
+    if repository.root != root:
+        raise MemlintError(f"{folder} is inside {repository.root}. Link that, and name a scope with `--scope`.")
+    return root
+
+
+def _create_scope(workspace: Workspace, scope: str, others: list[str]) -> list[str]:
+    if not re.fullmatch(_SCOPE_NAME, scope):
+        raise MemlintError(f"{scope!r} can't name a scope's folder. Try `--scope {slugify(scope) or 'my-project'}`.")
+    # On a file system that ignores case, the two would be one folder.
+    if twin := next((other for other in others if fold(other) == fold(scope)), None):
+        raise MemlintError(f"the scope {twin!r} already exists. Use `--scope {twin}`, or a name less like it.")
+    with drafting(workspace) as draft:
+        for path, text in _NEW_SCOPE.items():
+            if draft.read(workspace.base + path) is None:
+                draft.write(workspace.base + path, text.format(scope=scope).encode())
+        draft.save()
+    return [draft.label(write.location) for write in draft.writes()]
