@@ -15,7 +15,7 @@ from zlib import crc32
 
 from memlint.memory.layout import EVERY_ROLE
 from memlint.notes.edits import decode
-from memlint.recall.query import TOKENIZER, any_of, indexable
+from memlint.recall.query import TOKENIZER, any_of, expression, indexable
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
@@ -39,6 +39,11 @@ class Weights(NamedTuple):
 class Hit(NamedTuple):
     path: str
     score: float  # BM25: above zero, and higher is better
+
+
+class Holders(NamedTuple):
+    anywhere: set[str]
+    in_head: set[str]  # in the title or the summary
 
 
 class TextIndex:
@@ -68,6 +73,24 @@ class TextIndex:
         hits = (Hit(os.fsdecode(path), score) for path, score in self.database.execute(query, values))
         # Another process may have indexed a newer file since.
         return [hit for hit in hits if hit.path in self._memory.places]
+
+    def count(self, term: str) -> int:
+        """How many files hold a term."""
+        query = "select count(*) from texts where texts match ?"
+        return int(self.database.execute(query, (expression(term),)).fetchone()[0])
+
+    def holders(self, terms: Iterable[str], among: Collection[str]) -> dict[str, Holders]:
+        """For each term, which of a few files hold it."""
+        query = f"select id, path from files where path in ({', '.join('?' * len(among))})"
+        paths = {row: os.fsdecode(path) for row, path in self.database.execute(query, list(map(os.fsencode, among)))}
+
+        def holding(match: str) -> set[str]:
+            # With the plus, FTS5 runs the match once, and not once for each row.
+            query = f"select rowid from texts where texts match ? and +rowid in ({', '.join(map(str, paths))})"
+            return {paths[row] for (row,) in self.database.execute(query, (match,))}
+
+        matches = {term: expression(term) for term in terms}
+        return {term: Holders(holding(match), holding(f"-body: {match}")) for term, match in matches.items()}
 
     def _catch_up(self) -> None:
         files, places = self._memory.snapshot.files, self._memory.places

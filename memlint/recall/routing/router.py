@@ -1,0 +1,136 @@
+"""Weighing the evidence, and choosing the few notes to suggest."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.memory.facts import Note
+from memlint.memory.memory import Memory
+from memlint.notes.secrets import mask
+from memlint.recall.routing.candidates import Candidates, with_personal
+from memlint.recall.routing.declared import governed
+from memlint.recall.routing.signal import Signal, stated
+from memlint.recall.routing.situation import Situation
+from memlint.recall.routing.table import routing_table
+from memlint.recall.routing.wording import Wording
+
+# benchmarks/router_fit.py fits all but the first two, which no public store uses enough to measure.
+WEIGHTS = {
+    "paths": 5.0,
+    "routing table": 5.0,
+    "tags": 1.0,
+    "text": 2.7,
+    "title": 1.5,
+    "file names": 3.0,
+    "changed together": 0.55,
+    "like commits": 0.9,
+    "recency": 0.7,
+}
+_TRUST = {"measured": 0.3, "stated": 0.2}  # enough to settle a near tie, and no more
+_HAS_SOURCE = 0.1
+_USUAL = 3  # results, which take about 200 tokens
+_MOST_DECISIONS = 6
+_REASONS = 2
+
+
+class Route(NamedTuple):
+    path: str  # from the memory's root; for a personal note, the whole path
+    score: float
+    tokens: int  # what reading it costs
+    reasons: list[str]
+    description: str
+    stale: bool  # verify it before relying on it
+    file: Path
+
+
+class _Ranked(NamedTuple):
+    governs: bool  # it is a decision whose `paths` match
+    score: float
+    path: str
+    candidates: Candidates
+    signals: dict[str, Signal]
+
+
+def route(memory: Memory, situation: Situation, limit: int | None = None, shown: Collection[str] = ()) -> list[Route]:
+    """The few notes that clearly matter, and often none; or, with `limit`, that many of the best.
+
+    `shown` has the paths of earlier results, which keep their places but are not repeated.
+    """
+    ranked = [entry for each in with_personal(memory) for entry in _rank(Candidates(each), situation, limit is None)]
+    ranked.sort(key=lambda entry: (not entry.governs, -entry.score, entry.path))
+    allowed = (entry for entry in ranked if entry.candidates.allows(entry.path))
+    best = list(islice(allowed, limit or _MOST_DECISIONS))
+    if limit is None:
+        best = [entry for rank, entry in enumerate(best) if rank < _USUAL or entry.governs]
+    labels = [e.path if e.candidates.memory is memory else _file(e).as_posix() for e in best]
+    return [_describe(entry, label) for entry, label in zip(best, labels, strict=True) if label not in shown]
+
+
+def gather(candidates: Candidates, situation: Situation, only_telling: bool = False) -> dict[str, Signal]:
+    """Each signal, by its name in WEIGHTS."""
+    wording = Wording(candidates, situation)
+    covered = governed(candidates, situation.paths)
+    signals = {
+        "paths": stated({path: f"its paths cover `{file}`" for path, file in covered.items()}),
+        "routing table": routing_table(candidates, situation),
+        "tags": wording.tags(),
+        "text": wording.text(),
+        "title": wording.title(),
+        "file names": wording.file_names(),
+    }
+    # Without files, history can only put notes in order, and most prompts leave nothing to order.
+    if situation.paths or not only_telling or len(_telling(signals)) > 1:
+        from memlint.recall.routing.habits import Habits
+
+        habits = Habits(candidates, situation)
+        signals["changed together"] = habits.changed_together()
+        signals["like commits"] = habits.like_commits()
+        signals["recency"] = habits.recency()
+    return signals
+
+
+def _rank(candidates: Candidates, situation: Situation, only_telling: bool) -> Iterator[_Ranked]:
+    if not candidates.notes:
+        return
+    signals = gather(candidates, situation, only_telling)
+    scores: dict[str, float] = defaultdict(float)
+    for name, signal in signals.items():
+        for path, score in signal.scores.items():
+            scores[path] += WEIGHTS[name] * score
+    for path in _telling(signals) if only_telling else candidates.notes:
+        note = candidates.notes[path]
+        governs = note.type == "decision" and path in signals["paths"].scores
+        yield _Ranked(governs, scores[path] + _provenance(note), path, candidates, signals)
+
+
+def _telling(signals: dict[str, Signal]) -> set[str]:
+    return {path for signal in signals.values() for path in signal.telling}
+
+
+def _provenance(note: Note) -> float:
+    return _TRUST.get(str(note.fields.get("trust")), 0.0) + (_HAS_SOURCE if note.fields.get("source") else 0.0)
+
+
+def _file(entry: _Ranked) -> Path:
+    return entry.candidates.memory.workspace.root / entry.path
+
+
+def _describe(entry: _Ranked, label: str) -> Route:
+    from memlint.memory.freshness import freshness
+
+    path, note = entry.path, entry.candidates.notes[entry.path]
+    strongest = sorted(
+        (path not in signal.telling, name == "recency", -WEIGHTS[name] * signal.scores[path], name)
+        for name, signal in entry.signals.items()
+        if path in signal.scores
+    )
+    found = (entry.signals[name].reason(path) for *_, name in strongest)
+    reasons = list(islice(filter(None, found), _REASONS)) or ["nothing points to it"]
+    if stale := freshness(entry.candidates.memory, path).is_stale:
+        reasons.append("stale: verify first")
+    description = mask(note.description or note.title)
+    return Route(label, round(entry.score, 2), note.tokens, list(map(mask, reasons)), description, stale, _file(entry))

@@ -1,0 +1,25 @@
+"""What `route` suggests."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from memlint.recall.routing.router import Route
+from memlint.render.terminal import bold, dim, safe
+
+_DESCRIPTION_LENGTH = 80
+
+
+def routes_text(routes: list[Route], project: Path) -> str:
+    return "\n".join(line for route in routes for line in _lines(route, project))
+
+
+def _lines(route: Route, project: Path) -> list[str]:
+    # A path that opens from here, also when the memory is in another repository.
+    path = os.path.relpath(route.file) if route.file.is_relative_to(project) else str(route.file)
+    description = route.description
+    if len(description) > _DESCRIPTION_LENGTH:
+        description = f"{description[:_DESCRIPTION_LENGTH].rsplit(' ', 1)[0].rstrip(',;:')}…"
+    about = [f"  {safe(description)}"] if description else []
+    return [f"{bold(safe(path))} ({route.tokens:,} tokens)", *about, dim(f"  {safe('; '.join(route.reasons))}")]
