@@ -46,6 +46,7 @@ class Memory:
         self.snapshot = snapshot.only(workspace.sees) if workspace.scope else snapshot  # the one scope filter
         self.today = today
         self.config = config or load_config(snapshot, workspace.cache)
+        self._anchors: dict[str, frozenset[str] | None] = {}
         self._ignored: dict[str, bool] = {}
         self._documents: dict[str, Document] = {}
 
@@ -159,13 +160,14 @@ class Memory:
             self._documents[path] = open_document(path, self.snapshot.read(path) or b"")
         return self._documents[path]
 
-    def anchors(self, path: str) -> tuple[str, ...] | None:
+    def anchors(self, path: str) -> frozenset[str] | None:
         """The anchors of any markdown file, or None if it isn't one or can't be read."""
-        if path in self.references:
-            return self.references[path].anchors
-        if path in self.places or path not in self.snapshot.files or not is_markdown(path):
-            return None
-        return Tables(self.snapshot, self.workspace.cache, {path: Place(IMPORTED)}).rows(ANCHORS).get(path)
+        if path not in self._anchors:
+            found = self.references[path].anchors if path in self.references else None
+            if path not in self.places and path in self.snapshot.files and is_markdown(path):
+                found = Tables(self.snapshot, self.workspace.cache, {path: Place(IMPORTED)}).rows(ANCHORS).get(path)
+            self._anchors[path] = None if found is None else frozenset(found)
+        return self._anchors[path]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of the paths that git ignores."""

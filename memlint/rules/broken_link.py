@@ -23,6 +23,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memlint.memory.graph import Edge
 from memlint.memory.layout import INDEX
@@ -34,6 +35,7 @@ from memlint.notes.words import fold
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
 
 _IMPORTABLE = r"\.(?:md|txt|json|ya?ml|toml|py|[jt]s|sh)$"
+_FEW_ANCHORS = 300
 _BUILT_IN_ANCHOR = r"top$|l\d+|\^|fn[:-]|:~:"  # the page's top, a line, a block, a footnote, a text fragment
 
 
@@ -103,16 +105,22 @@ def _dead_anchor(memory: Memory, edge: Edge) -> Fault | None:
     wanted = unicodedata.normalize("NFC", link.anchor).lower().removeprefix("user-content-")
     if anchors is None or wanted in anchors or re.match(_BUILT_IN_ANCHOR, wanted):
         return None
-    if link.kind != LINK and _loose(wanted.rpartition("#")[2]) in map(_loose, anchors):
+    if link.kind != LINK and _loose(wanted.rpartition("#")[2]) in _loose_set(anchors):
         return None
+    hint = nearest(wanted, sorted(anchors)) if len(anchors) <= _FEW_ANCHORS else ""
     return Fault(
         source,
         (link.start, link.end),
-        f"{'This file' if target == source else target} has no heading for #{link.anchor}.{nearest(wanted, anchors)}",
+        f"{'This file' if target == source else target} has no heading for #{link.anchor}.{hint}",
         "Use the heading's present anchor.",
         subject=f"#{wanted}",
         severity=None if link.kind == LINK else WARNING,  # a wikilink still opens its page
     )
+
+
+@lru_cache(16)
+def _loose_set(anchors: frozenset[str]) -> set[str]:
+    return set(map(_loose, anchors))
 
 
 def _loose(heading: str) -> str:
