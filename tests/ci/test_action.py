@@ -68,3 +68,12 @@ def test_what_cannot_work_says_what_it_needs(hub, tmp_path):
     cut_off.git("remote", "set-url", "origin", str(tmp_path / "gone"))
     assert "::error::memlint: this checkout is shallow" in hub.act(event, cut_off, ok=2).log
     assert "true or false" in hub.act(event, cut_off, strict="maybe", ok=2).log
+
+
+def test_the_weekly_report_changes_nothing(hub):
+    hub.propose({"memory/forgotten.md": note("forgotten")})
+    clone = hub.checkout()
+    job = hub.act({"schedule": "17 6 * * 1"}, clone, command="curate")
+    assert job.summary.startswith("## Memory gardening")
+    assert "memory/forgotten.md" in job.summary
+    assert clone.git("status", "--porcelain").stdout == ""
