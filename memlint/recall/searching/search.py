@@ -63,15 +63,15 @@ def search(
     if not question.terms:
         return []
     ranked = sorted(_scored(list(_shortlists(workspace, question, everywhere))), key=lambda pair: -pair[0])
-    best = [(score, candidate.load()) for score, candidate in ranked[: max(limit, _RERANKED if semantic else 0)]]
     if meaning:
-        for rank, (score, passage) in enumerate(best[:_RERANKED]):
-            best[rank] = (
-                score + ranked[rank][1].standing * _RERANKER * meaning.relevance(passage, question.terms),
-                passage,
-            )
-        best.sort(key=lambda pair: -pair[0])
-    return [_result(score, passage, question) for score, passage in best[:limit]]
+        head = ranked[:_RERANKED]
+        verdicts = meaning.relevances([candidate.load() for _, candidate in head], question.terms)
+        ranked[:_RERANKED] = [
+            (score + candidate.standing * _RERANKER * verdict, candidate)
+            for (score, candidate), verdict in zip(head, verdicts, strict=True)
+        ]
+        ranked.sort(key=lambda pair: -pair[0])
+    return [_result(score, candidate.load(), question) for score, candidate in ranked[:limit]]
 
 
 def _shortlists(workspace: Workspace, question: Question, everywhere: bool) -> Iterator[Shortlist]:

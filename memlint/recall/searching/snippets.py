@@ -12,6 +12,7 @@ WIDTH = 220  # characters
 _LEAD = 60  # kept before the first match
 _MAX_MATCHES = 2_000
 _ENDINGS = r"(?<=\w{3})(?:ations?|ments?|ings?|ies|ed|es|ly|[sey])$"
+_WORD_START = r"(?:(?<![A-Za-z0-9])|(?=[A-Z][a-z]))"  # or a hump of an identifier
 
 
 class Snippet(NamedTuple):
@@ -19,47 +20,52 @@ class Snippet(NamedTuple):
     line: int
 
 
+class _Stretch(NamedTuple):
+    words: int  # different ones of the query
+    start: int
+
+
 @cache
 def word_pattern(terms: tuple[str, ...]) -> re.Pattern[str]:
     """Matches the terms' words, roughly as the index's stemmer does, with a group for each."""
-    stems = sorted({re.sub(_ENDINGS, "", word) for term in terms for word in term.split()}, key=len, reverse=True)
-    return re.compile("|".join(map(_one_word, stems)) or "(?!)")
+    stems = {re.sub(_ENDINGS, "", word) for term in terms for word in term.split()}
+    ordered = sorted(stems, key=lambda stem: (-len(stem), stem))
+    # Only a longer stem takes endings.
+    latin = [f"({stem}[a-z]*)" if len(stem) > 2 else f"({stem})(?![a-z])" for stem in ordered if stem.isascii()]
+    others = [f"(?i:({re.escape(stem)}))" for stem in ordered if not stem.isascii()]
+    return re.compile("|".join([f"{_WORD_START}(?ai:{'|'.join(latin) or '(?!)'})", *others]))
 
 
-def snippet(text: str, terms: list[str], start: int = 0) -> Snippet:
-    """From after `start` if a word matches there, since a note's header says less than its body."""
+def snippet(text: str, terms: list[str], body: int = 0) -> Snippet:
+    """From a line of the header, which ends at `body`, only if more of the words are there."""
     pattern = word_pattern(tuple(terms))
-    at = _densest(pattern, text, start)
-    if at is None and (at := _densest(pattern, text[:start], 0)) is not None:
-        text, start = text[: text.find("\n", at)], 0
-    at = len(text) - len(text[start:].lstrip()) if at is None else at
-    line_start = max(start, text.rfind("\n", 0, at) + 1)
-    begin = line_start
+    best, end = _densest(pattern, text, body), len(text)
+    for field in re.finditer(r".+", text[:body]):
+        if (found := _densest(pattern, field[0], 0)).words > best.words:
+            best, end = found._replace(start=field.start() + found.start), field.end()
+    return Snippet(_around(text[:end], best.start), text.count("\n", 0, best.start) + 1)
+
+
+def _around(text: str, at: int) -> str:
+    begin = line_start = text.rfind("\n", 0, at) + 1
     if at - line_start > _LEAD and len(text) - line_start > WIDTH:
         begin = max(at - _LEAD, text.find(" ", at - _LEAD, at) + 1)
     shown = " ".join(text[begin : begin + 4 * WIDTH].split())
     if len(shown) > WIDTH:
         space = shown.rfind(" ", WIDTH - 20, WIDTH)
         shown = f"{shown[: space if space > 0 else WIDTH]}…"
-    return Snippet(f"…{shown}" if begin > line_start else shown, text.count("\n", 0, at) + 1)
+    return f"…{shown}" if begin > line_start else shown
 
 
-def _one_word(stem: str) -> str:
-    if not stem.isascii():
-        return f"((?i:{re.escape(stem)}))"
-    # It starts a word, or a hump of an identifier. Only a longer stem takes endings.
-    return rf"((?:(?<![A-Za-z0-9])|(?=[A-Z]))(?i:{stem}){'[a-z]*' if len(stem) > 2 else '(?![a-z])'})"
-
-
-def _densest(pattern: re.Pattern[str], text: str, start: int) -> int | None:
-    """The start of the stretch that holds the most different words."""
+def _densest(pattern: re.Pattern[str], text: str, start: int) -> _Stretch:
+    """With no match at all, the start of the text."""
     matches = list(islice(pattern.finditer(text, start), _MAX_MATCHES))
-    window, best, most, end = Counter[int | None](), None, 0, 0
+    best, window, end = _Stretch(0, len(text) - len(text[start:].lstrip())), Counter[int | None](), 0
     for match in matches:
         while end < len(matches) and matches[end].start() < match.start() + WIDTH - _LEAD:
             window[matches[end].lastindex] += 1
             end += 1
-        if (different := len(+window)) > most:
-            best, most = match.start(), different
+        if (words := len(+window)) > best.words:
+            best = _Stretch(words, match.start())
         window[match.lastindex] -= 1
     return best

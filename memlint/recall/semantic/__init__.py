@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from memlint.memory.tables import Progress
     from memlint.recall.semantic.meaning import Meaning
 
-_EXTRA = ("apsw", "huggingface_hub", "numpy", "onnxruntime", "safetensors", "sqlite_vec", "tokenizers")
+_EXTRA = "apsw huggingface_hub numpy onnxruntime safetensors sqlite_vec threadpoolctl tokenizers".split()
 
 
 def is_installed() -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 
 from memlint.errors import MemlintError
@@ -18,7 +17,6 @@ from memlint.recall.query import MAX_QUERY_CHARS
 from memlint.recall.searching.results import Passage
 from memlint.recall.searching.snippets import word_pattern
 from memlint.recall.semantic import models, note_vectors, turn_vectors
-from memlint.recall.semantic.reranker import Reranker
 from memlint.recall.semantic.vectors import Vectors, with_vectors
 
 _PART = 900  # characters: about what the models read at once
@@ -53,21 +51,16 @@ class Meaning:
         numbers = _prose(archive, period)
         return {numbers[uuid]: closeness for uuid, closeness in close.items() if uuid in numbers}
 
-    def relevance(self, passage: Passage, terms: list[str]) -> float:
-        """The reranker's verdict on the part that holds most of the query's words. Zero or more."""
-        if self._reranker is None:
-            return 0
-        pattern = word_pattern(tuple(terms))
-        parts = _parts(passage.text[passage.start :], _PARTS_OF_A_FILE, _PART - _CONTEXT)
-        best = max(parts, key=lambda part: len({match.lastindex for match in pattern.finditer(part)}))
-        return max(0, self._reranker.score(self._query, f"{passage.context[-_CONTEXT:]}\n{best}") - _LOWEST_LOGIT)
-
-    @cached_property
-    def _reranker(self) -> Reranker | None:
+    def relevances(self, passages: list[Passage], terms: list[str]) -> list[float]:
+        """The reranker's verdicts, from zero up. Without one, they are all zero."""
         try:
-            return models.load_reranker(self._models)
+            reranker = models.load_reranker(self._models)
         except MemlintError:
-            return None  # `index --semantic` has said why
+            reranker = None  # `index --semantic` has said why
+        if reranker is None:
+            return [0] * len(passages)
+        logits = reranker.scores(self._query, [_best_part(passage, terms) for passage in passages])
+        return [max(0, logit - _LOWEST_LOGIT) for logit in logits]
 
     def _close(self, file: Path, update: Callable[[Vectors], object]) -> dict[str, float]:
         def compare(vectors: Vectors) -> dict[str, float]:
@@ -119,6 +112,14 @@ def _update_turns(vectors: Vectors, archive: Archive, progress: Progress | None)
 def _prose(archive: Archive, period: Period) -> dict[str, int]:
     query = f"select uuid, id from turns where role in {PROSE} and time between ? and ?"
     return dict(archive.database.execute(query, period.bounds))
+
+
+def _best_part(passage: Passage, terms: list[str]) -> str:
+    """The one that holds most of the query's words, after its context."""
+    pattern = word_pattern(tuple(terms))
+    parts = _parts(passage.text[passage.start :], _PARTS_OF_A_FILE, _PART - _CONTEXT)
+    best = max(parts, key=lambda part: len({match.lastindex for match in pattern.finditer(part)}))
+    return f"{passage.context[-_CONTEXT:]}\n{best}"
 
 
 def _parts(text: str, most: int, size: int = _PART) -> list[str]:

@@ -74,7 +74,7 @@ def load_reranker(models: Models, download: bool = False) -> Reranker | None:
     files = [_find(models.reranker, names, download) for names in _RERANKER_FILES]
     with _loading(models.reranker, "a BERT cross-encoder"):
         reranker = Reranker(*files)
-        reranker.score("A", "trial.")
+        reranker.scores("A", ["trial."])
     return reranker
 
 

@@ -8,14 +8,19 @@ from __future__ import annotations
 
 import json
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
+from threadpoolctl import threadpool_limits
 
 from memlint.recall.semantic.embedder import Floats, load_tokenizer
 
 _MAX_TOKENS = 192
+_MAX_THREADS = 8
 
 
 class Reranker:
@@ -24,8 +29,13 @@ class Reranker:
         self._config = json.loads(config.read_bytes())
         self._weights = {name.removeprefix("bert."): values for name, values in load_file(weights).items()}
 
-    def score(self, query: str, passage: str) -> float:
-        """A logit: from about -11 for nothing in common, to about 10."""
+    def scores(self, query: str, passages: list[str]) -> list[float]:
+        """Logits: from about -11 for nothing in common, to about 10."""
+        # BLAS's own threads spin while they wait, which on a busy machine takes ten times as long.
+        with threadpool_limits(1), ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1)) as pool:
+            return list(pool.map(partial(self._score, query), passages))
+
+    def _score(self, query: str, passage: str) -> float:
         encoding = self._tokenizer.encode((query, passage))
         indexes = {"word": encoding.ids, "token_type": encoding.type_ids, "position": range(len(encoding.ids))}
         parts = [self._weights[f"embeddings.{name}_embeddings.weight"][list(ids)] for name, ids in indexes.items()]
