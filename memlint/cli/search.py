@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from datetime import date
-
 import click
 
+from memlint.audit.moments import HOW_TO_WRITE, read_day
 from memlint.cli.common import format_option, show, with_workspace
-from memlint.errors import MemlintError
 from memlint.memory.workspace import Workspace
-from memlint.notes.fields import parse_day
 from memlint.recall.archive.reading import read_excerpt
 from memlint.recall.archive.turns import Period
 from memlint.recall.searching.reach import archive_folders
@@ -20,23 +17,18 @@ from memlint.render.search import excerpt_text, forgotten_text, indexed_text, re
 from memlint.render.terminal import safe
 
 _everywhere = click.option("--all", "everywhere", is_flag=True, help="Look in every scope and every indexed project.")
+_since = click.option("--since", metavar="DATE", help="From this day on.")
+_until = click.option("--until", metavar="DATE", help="Up to the end of this day.")
 
 
-def _day(context: click.Context, option: click.Parameter, value: str | None) -> date | None:
-    day = parse_day(value)
-    if value is not None and day is None:
-        raise click.BadParameter(f"{value!r} is not a full date, or reads two ways. Write it as 2026-03-09.")
-    return day
-
-
-_since = click.option("--since", callback=_day, metavar="DATE", help="From this day on.")
-_until = click.option("--until", callback=_day, metavar="DATE", help="Up to the end of this day.")
-
-
-def _period(since: date | None, until: date | None) -> Period:
-    if since and until and since > until:
-        raise MemlintError(f"--since {since} is after --until {until}. Swap them.")
-    return Period(since, until)
+def _period(workspace: Workspace, since: str | None, until: str | None) -> Period:
+    first, last = days = [read_day(text, workspace.today) if text else None for text in (since, until)]
+    for text, day in zip((since, until), days, strict=True):
+        if text is not None and day is None:
+            raise click.UsageError(f"{text!r} is not a whole day, or reads two ways. {HOW_TO_WRITE}")
+    if first and last and first > last:
+        raise click.UsageError(f"--since {first} is after --until {last}. Swap them.")
+    return Period(first, last)
 
 
 # A query may be a flag, such as `--no-verify`. So there are no short options, whose letters it could hold.
@@ -57,8 +49,8 @@ def search(
     limit: int,
     kinds: tuple[str, ...],
     types: tuple[str, ...],
-    since: date | None,
-    until: date | None,
+    since: str | None,
+    until: str | None,
     everywhere: bool,
     semantic: bool,
     output: str,
@@ -75,9 +67,10 @@ def search(
     if words == ("-h",):
         click.echo(click.get_current_context().get_help())
         return
-    query, filters = " ".join(words), Filters(kinds, tuple(map(str.lower, types)), _period(since, until))
+    query, filters = " ".join(words), Filters(kinds, tuple(map(str.lower, types)), _period(workspace, since, until))
     results = find(workspace, query, limit, filters, everywhere=everywhere, semantic=semantic)
-    show(output, lambda: results_text(results, query, everywhere), lambda: {"results": results})
+    base = "" if workspace.root == workspace.project.root else workspace.root  # so that a linked note can be opened
+    show(output, lambda: results_text(results, query, base, everywhere), lambda: {"results": results})
     if not results and filters.wants(TRANSCRIPT) and not archive_folders(workspace, everywhere):
         click.echo("Past sessions were not searched. `memlint index` takes them in.", err=True)
 
@@ -97,7 +90,7 @@ def index(workspace: Workspace, semantic: bool, model: str | None, reranker: str
     from memlint.recall.semantic import prepare_models
 
     if (model or reranker) and not semantic:
-        raise MemlintError("--model and --reranker need --semantic.")
+        raise click.UsageError("--model and --reranker need --semantic.")
     for notice in prepare_models(model, reranker) if semantic else ():
         click.echo(safe(notice), err=True)
     indexed = index_project(workspace, semantic)
@@ -128,7 +121,7 @@ def transcript(workspace: Workspace, wanted: str, context: int, tools: bool, eve
 @format_option()
 @with_workspace
 def forget(
-    workspace: Workspace, session: str | None, since: date | None, until: date | None, dry_run: bool, output: str
+    workspace: Workspace, session: str | None, since: str | None, until: str | None, dry_run: bool, output: str
 ) -> None:
     """Erase a session or a period from this project's archive, for good.
 
@@ -139,5 +132,5 @@ def forget(
     """
     from memlint.recall.searching.forgetting import forget as erase
 
-    forgotten = erase(workspace, session, _period(since, until), dry_run)
+    forgotten = erase(workspace, session, _period(workspace, since, until), dry_run)
     show(output, lambda: forgotten_text(forgotten, dry_run), lambda: forgotten)

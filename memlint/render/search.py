@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlint.recall.archive.reading import SHORT_ID, Excerpt
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from memlint.recall.searching.indexing import Indexed
 
 
-def results_text(results: list[Result], query: str, everywhere: bool = False) -> str:
+def results_text(results: list[Result], query: str, base: Path | str = "", everywhere: bool = False) -> str:
     pattern = word_pattern(tuple(terms(query)))
     entries = []
     for result in results:
@@ -26,7 +27,7 @@ def results_text(results: list[Result], query: str, everywhere: bool = False) ->
             place = f"memlint transcript {'--all ' if everywhere else ''}{result.uuid[:SHORT_ID]}"
             facts += [f"session {result.session[:SHORT_ID]}", result.project if everywhere else None]
         else:
-            place = f"{result.path}:{result.line}"
+            place = f"{Path(base, result.path).as_posix()}:{result.line}"
         about = ", ".join(dict.fromkeys(str(fact) for fact in facts if fact))
         marked = pattern.sub(lambda match: bold(match[0]), safe(result.snippet))
         entries.append(f"{bold(safe(place))}  {dim(safe(about))}\n  {marked}")
@@ -60,6 +61,8 @@ def indexed_text(indexed: Indexed) -> str:
         f"{plural(indexed.sessions, 'session')} and {plural(indexed.turns, 'turn')} ({indexed.new_turns:,} new) "
         f"are archived in {safe(str(indexed.archive))}.",
     ]
+    if not indexed.sessions:
+        lines[1] = "Claude Code has no sessions of this project on this machine yet."
     if indexed.damaged_lines:
         lines.append(f"Skipped {plural(indexed.damaged_lines, 'damaged line')}.")
     if indexed.embedded is not None:

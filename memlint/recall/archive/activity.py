@@ -25,6 +25,7 @@ _WAITING = "activity"
 def log_activity(workspace: Workspace, session: str, text: str) -> None:
     if not (line := " ".join(redacted(text, MAX_LINE).split())):
         return
+    session = session.encode(errors="replace").decode()
     turn = Turn(os.urandom(16).hex(), session, "", timestamp(datetime.now()), ACTIVITY, "", line)
     file = private_folder(make_archive_folder(workspace) / _WAITING) / f"{turn.uuid}.json"
     with open(file, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as entry:

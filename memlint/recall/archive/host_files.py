@@ -51,7 +51,7 @@ def owner(file: Path) -> tuple[Path, str]:
 
 
 def launch(file: Path) -> Launch | None:
-    """When and where a transcript began. None if it doesn't say yet, or is gone."""
+    """When and where a transcript began. None if it doesn't say yet, is gone, or is another user's."""
     time = ""
     try:
         with file.open("rb") as stream:
@@ -59,7 +59,7 @@ def launch(file: Path) -> Launch | None:
                 time = time or field(row, "timestamp")
                 if folder := field(row, "cwd"):
                     return Launch(time, Path(folder))
-    except (FileNotFoundError, IsADirectoryError):
+    except (FileNotFoundError, IsADirectoryError, PermissionError):
         pass
     return None
 

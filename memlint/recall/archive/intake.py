@@ -105,8 +105,8 @@ def _read(file: Path, start: Bookmark) -> Iterator[_Step]:
     reader, bookmark = RowReader(start.session, start.agent), start._replace(stamp="")
     try:
         stream = file.open("rb", buffering=2**18)
-    except FileNotFoundError:
-        return  # the host has just deleted it
+    except (FileNotFoundError, IsADirectoryError, PermissionError):
+        return  # as in `launch`
     with stream:
         stream.seek(start.offset)
         offset = start.offset if start.uuid.encode() in stream.readline(host_files.MAX_LINE) else 0  # rewritten

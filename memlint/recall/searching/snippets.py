@@ -40,7 +40,8 @@ def snippet(text: str, terms: list[str], body: int = 0) -> Snippet:
     """From a line of the header, which ends at `body`, only if more of the words are there."""
     pattern = word_pattern(tuple(terms))
     best, end = _densest(pattern, text, body), len(text)
-    for field in re.finditer(r".+", text[:body]):
+    # A name only repeats the path, so it is shown only if nothing else matches.
+    for field in re.finditer(r"(?m)^(?!name:).+" if best.words else r".+", text[:body]):
         if (found := _densest(pattern, field[0], 0)).words > best.words:
             best, end = found._replace(start=field.start() + found.start), field.end()
     return Snippet(_around(text[:end], best.start), text.count("\n", 0, best.start) + 1)

@@ -7,6 +7,7 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
+from memlint.notes.secrets import mask
 from memlint.recall.archive import turns as roles
 from memlint.recall.archive.store import Archive
 from memlint.recall.archive.turns import Period, Turn
@@ -44,18 +45,25 @@ def shortlist_turns(index: TurnIndex, question: Question) -> Shortlist:
     closeness = (
         question.meaning.of_turns(archive, filters.period) if question.meaning and filters.wants(TRANSCRIPT) else {}
     )
-    # Twice the depth, since repeats are dropped.
+    # Twice the depth, since a session's repeats are dropped.
     best = sorted(ranked, key=lambda number: (-ranked[number][0], -number))[: 2 * question.depth]
     numbers = list(dict.fromkeys([*best, *list(closeness)[: question.depth]]))
     turns, project = archive.turns(numbers), archive.about.get("project")
-    candidates: dict[str, Candidate] = {}
+    candidates: dict[tuple[str, str], Candidate] = {}
     for number in filter(turns.__contains__, numbers):
         turn = turns[number]
         strength, matched = ranked.get(number, (0.0, frozenset()))
         context = archive.before(number, turn) if question.meaning else ""
-        load = partial(Passage, _result(archive, turn, project), turn.text, 0, context)
-        candidates.setdefault(turn.text, Candidate(strength, matched, closeness.get(number, 0), STANDING, load))
+        load = partial(_passage, _result(archive, turn, project), turn, context)
+        candidates.setdefault(
+            (turn.session, turn.text), Candidate(strength, matched, closeness.get(number, 0), STANDING, load)
+        )
     return Shortlist(list(candidates.values()), index.size, counts, is_conversation=True)
+
+
+def _passage(result: Result, turn: Turn, context: str) -> Passage:
+    """Masked again, as this release may know more kinds of secret than the one that archived it."""
+    return Passage(result, mask(turn.text), 0, context)
 
 
 def _result(archive: Archive, turn: Turn, project: str | None) -> Result:

@@ -21,8 +21,7 @@ from memlint.recall.semantic.embedder import Embedder, Floats
 
 T = TypeVar("T")
 
-PARAPHRASE = 0.8  # the least cosine of a pair
-_PAIRS_OF_A_NOTE = 3
+PARAPHRASE = 0.65  # the least cosine of a pair
 _BATCH = 50
 _BLOCK = 500
 _SCHEMA = """
@@ -69,16 +68,20 @@ class Vectors:
         return dict(self._database.execute(query, (vector.tobytes(),)))
 
     def pair_up(self, keys: Collection[str]) -> None:
-        """Find the paraphrases among these texts, by their first parts."""
+        """Find the paraphrases among these texts, by their first parts: two that are each other's closest."""
         rows = self._database.execute("select key, vector from vectors where part = 0 order by key")
         vectors = {key: np.frombuffer(vector, np.float32) for key, vector in rows if key in keys}
-        names, matrix, pairs = list(vectors), np.array(list(vectors.values())), []
+        names, matrix = list(vectors), np.array(list(vectors.values()))
+        closest: dict[str, tuple[str, float]] = {}
         for start in range(0, len(names), _BLOCK):
             for one, cosines in enumerate(matrix[start : start + _BLOCK] @ matrix.T, start):
                 cosines[one] = 0
-                close = np.flatnonzero(cosines >= PARAPHRASE)
-                closest = close[np.argsort(-cosines[close])[:_PAIRS_OF_A_NOTE]]
-                pairs += [(names[one], names[other], round(float(cosines[other]), 3)) for other in closest]
+                closest[names[one]] = names[cosines.argmax()], round(float(cosines.max()), 3)
+        pairs = [
+            (one, other, cosine)
+            for one, (other, cosine) in closest.items()
+            if cosine >= PARAPHRASE and one < other and closest[other][0] == one
+        ]
         with self._database as database:
             database.execute("delete from pairs")
             database.executemany("insert into pairs values (?, ?, ?)", pairs)
