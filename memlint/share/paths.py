@@ -29,8 +29,11 @@ class MemoryPaths:
     def __contains__(self, path: str) -> bool:
         if path in self.layout.places:
             return posixpath.basename(path) != _ONE_PERSONS
-        is_attachment = path.startswith(self._folders) and path.lower().endswith(_ATTACHMENTS)
-        return is_attachment or path in self._config_files or bool(self._folders and _SOURCE.fullmatch(path))
+        return path in self._config_files or self.is_attachment(path)
+
+    def is_attachment(self, path: str) -> bool:
+        in_store = path.startswith(self._folders) and path.lower().endswith(_ATTACHMENTS)
+        return in_store or bool(self._folders and _SOURCE.fullmatch(path))
 
     def role(self, path: str) -> str | None:
         place = self.layout.places.get(path)

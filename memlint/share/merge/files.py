@@ -54,11 +54,11 @@ def conflict_path(path: str, data: bytes) -> str:
 
 def _merge_text(role: str | None, *documents: Document, is_gone: Callable[[Link], bool]) -> Both[str]:
     if not is_markdown(documents[0].path):
-        return _by_lines(*(document.text for document in documents))
+        return _by_lines(*(document.text for document in documents), unite=documents[0].path.endswith(".gitignore"))
     heads = [document.text[: document.header.body] for document in documents]
     header = merge_value(*heads)
     if header.ours != header.theirs:
-        header = merge_header(*documents) if all(map(has_keys, documents)) else _by_lines(*heads)
+        header = merge_header(*documents) if all(map(has_keys, documents)) else _by_lines(*heads, unite=False)
     if role == INDEX:
         base, ours, theirs = map(read_listing, documents)
         body = merge_index(base, ours, theirs, is_gone)
@@ -71,9 +71,9 @@ def _joined(header: str, body: str) -> str:
     return join_lines(split_lines(header)) + body
 
 
-def _by_lines(*texts: str) -> Both[str]:
+def _by_lines(*texts: str, unite: bool = True) -> Both[str]:
     base, ours, theirs = map(split_lines, texts)
-    return Both(*map(join_lines, merge_lines(base, ours, theirs)))
+    return Both(*map(join_lines, merge_lines(base, ours, theirs, unite=unite)))
 
 
 def _one_extends_the_other(first: str, second: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from difflib import SequenceMatcher
 from typing import Generic, NamedTuple, TypeVar
 
@@ -35,13 +35,22 @@ def join_lines(lines: list[str]) -> str:
 
 
 def merge_lines(
-    base: list[str], ours: list[str], theirs: list[str], is_item: Callable[[str], bool] = lambda line: False
+    base: list[str],
+    ours: list[str],
+    theirs: list[str],
+    is_item: Callable[[str], bool] = lambda line: False,
+    unite: bool = True,
 ) -> Both[list[str]]:
-    """Items are lines that stand for themselves: one can be removed, but is never reworded into another."""
+    """Items are lines that stand for themselves: one can be removed, but is never reworded into another.
+
+    Without `unite`, overlapping changes always conflict: where lines have a syntax, two additions may set one key.
+    """
     merged: Both[list[str]] = Both([], [])
     done = 0
     for start, end, own, other in _regions(_changes(base, ours), _changes(base, theirs)):
-        settled = _settle(base, start, end, own, other, is_item)
+        settled = merge_value(base[start:end], _apply(base, start, end, own), _apply(base, start, end, other))
+        if unite and settled.ours != settled.theirs:
+            settled = _unite(base, start, end, own, other, is_item)
         for lines, region in zip(merged, settled, strict=True):
             lines += base[done:start] + region
         done = end
@@ -82,29 +91,33 @@ def _regions(ours: Iterator[Hunk], theirs: Iterator[Hunk]) -> list[tuple[int, in
     return regions
 
 
-def _settle(
+def _unite(
     base: list[str], start: int, end: int, own: list[Hunk], other: list[Hunk], is_item: Callable[[str], bool]
 ) -> Both[list[str]]:
-    ours, theirs = _apply(base, start, end, own), _apply(base, start, end, other)
-    plain = merge_value(base[start:end], ours, theirs)
-    if plain.ours == plain.theirs:
-        return plain
-    our_rows, their_rows = ({row for hunk in side for row in range(hunk.start, hunk.end)} for side in (own, other))
-    contested = [base[row] for row in our_rows & their_rows if base[row].strip() and not is_item(base[row])]
-    added = [[line for hunk in side for line in hunk.lines] for side in (own, other)]
-    if contested and any(added) and added[0] != added[1]:
-        return plain
-    kept = [base[row] for row in range(start, end) if row not in our_rows and row not in their_rows]
-    union = kept + _union(*added)
-    return Both(union, union)
+    """Both sides' removals and additions, unless they disagree on what became of a line."""
+    our_rows, their_rows = _rows(own), _rows(other)
+    contested = any(base[row].strip() and not is_item(base[row]) for row in our_rows & their_rows)
+    our_lines, their_lines = ([line for hunk in side for line in hunk.lines] for side in (own, other))
+    if not contested or our_lines == their_lines:
+        kept = [base[row] for row in range(start, end) if row not in our_rows and row not in their_rows]
+        union = kept + _union(our_lines, their_lines)
+        return Both(union, union)
+    removed = _rows([hunk for hunk in own + other if not hunk.lines])
+    ours, theirs = (_apply(base, start, end, side, removed) for side in (own, other))
+    # Against a rewording a removal stands, whoever made it.
+    return Both(ours, theirs) if their_lines else Both(theirs, ours)
 
 
-def _apply(base: list[str], start: int, end: int, changes: list[Hunk]) -> list[str]:
+def _rows(changes: list[Hunk]) -> set[int]:
+    return {row for hunk in changes for row in range(hunk.start, hunk.end)}
+
+
+def _apply(base: list[str], start: int, end: int, changes: list[Hunk], without: Container[int] = ()) -> list[str]:
     lines = []
-    for hunk in changes:
-        lines += base[start : hunk.start] + hunk.lines
+    for hunk in [*changes, Hunk(end, end, [], end)]:
+        lines += [base[row] for row in range(start, hunk.start) if row not in without] + hunk.lines
         start = hunk.end
-    return lines + base[start:end]
+    return lines
 
 
 def _union(ours: list[str], theirs: list[str]) -> list[str]:

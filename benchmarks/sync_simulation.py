@@ -1,0 +1,189 @@
+"""Clones of one memory write, rename, archive and sync at random, through rejected pushes and kills.
+
+    python benchmarks/sync_simulation.py --seed 1 --clones 5 --steps 500
+
+At the end every clone must be identical, with no fact lost, no removal undone and no conflict marker.
+It exits 1 if not.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+import re
+import string
+import sys
+from collections import Counter
+from pathlib import Path
+
+from sandbox import Sandbox, note, sandbox
+
+# memlint, killed just before its Nth start of a process, rename or removal.
+DOOMED = """
+import os, signal, sys
+left = int(sys.argv.pop(1))
+def count(event, args):
+    global left
+    if event in ("subprocess.Popen", "os.rename", "os.remove") and (left := left - 1) == 0:
+        os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(count)
+from memlint.__main__ import main
+main()
+"""
+PRE_RECEIVE = '#!/bin/sh\n[ -z "$REJECT" ] || ! grep -q "$REJECT"\n'
+PRE_PUSH = '#!/bin/sh\n[ -z "$RIVAL" ] || (cd "$RIVAL" && RIVAL= memlint sync) >/dev/null 2>&1\nexit 0\n'
+WEIGHTS = {"add": 16, "append": 18, "reword": 12, "cut": 6, "rename": 7, "archive": 4, "delete": 2, "sync": 35}
+FACT, IDENTITY = r"fact\d+", r"topic\d+"
+
+
+class Simulation:
+    def __init__(self, box: Sandbox, seed: int, clones: int) -> None:
+        self.box, self.random = box, random.Random(seed)
+        self.counts = Counter[str]()
+        self.facts: set[str] = set()  # written, and not removed by anyone
+        self.cuts: set[str] = set()
+        self.retired: set[str] = set()  # notes that were archived or deleted
+        self.serial = 0
+        files = {"memlint.toml": 'audience = "team"\n', "memory/MEMORY.md": "# Memory\n\n"}
+        box.git(box.root, "clone", "-q", "--bare", box.repository("seed", [(1_700_000_000, files)]), "remote.git")
+        self.hook(box.root / "remote.git/hooks/pre-receive", PRE_RECEIVE)
+        self.clones = [box.root / f"clone{number}" for number in range(clones)]
+        for clone in self.clones:
+            box.git(box.root, "clone", "-q", "remote.git", clone)
+            self.hook(clone / ".git/hooks/pre-push", PRE_PUSH)
+
+    def hook(self, file: Path, script: str) -> None:
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(script)
+        file.chmod(0o755)
+
+    def step(self) -> None:
+        clone = self.random.choice(self.clones)
+        [action] = self.random.choices(list(WEIGHTS), list(WEIGHTS.values()))
+        notes = live_notes(clone)
+        if action == "sync":
+            self.troubled_sync(clone)
+        elif action == "add" or not notes:
+            action = "add"
+            self.add(clone)
+        else:
+            # Mostly the same few notes, so that clones collide.
+            getattr(self, action)(self.random.choice(notes[: self.random.choice((3, 3, len(notes)))]))
+        self.counts[action] += 1
+
+    def phrase(self, label: str) -> str:
+        self.serial += 1
+        words = ("".join(self.random.choices(string.ascii_lowercase, k=6)) for _ in range(6))
+        return f"{label}{self.serial} {' '.join(words)}"
+
+    def fact(self) -> str:
+        line = self.phrase("fact")
+        self.facts.add(line.split()[0])
+        return line
+
+    def add(self, clone: Path) -> None:
+        description = self.phrase("topic")
+        name = f"note{self.serial:04}"
+        (clone / f"memory/{name}.md").write_text(note(name, description, f"{self.fact()}\n{self.fact()}"))
+        with (clone / "memory/MEMORY.md").open("a") as index:
+            index.write(f"- [Note]({name}.md) - {description}\n")
+
+    def append(self, file: Path) -> None:
+        file.write_text(f"{file.read_text()}{self.fact()}\n")
+
+    def reword(self, file: Path) -> None:
+        if facts := re.findall(FACT, file.read_text()):
+            old = self.random.choice(facts)
+            self.facts.discard(old)
+            file.write_text(file.read_text().replace(f"{old} ", f"{self.fact().split()[0]} "))
+
+    def cut(self, file: Path) -> None:
+        if facts := re.findall(FACT, file.read_text()):
+            old = self.random.choice(facts)
+            self.facts.discard(old)
+            self.cuts.add(old)
+            file.write_text(re.sub(rf"(?m)^{old} .*\n", "", file.read_text()))
+
+    def rename(self, file: Path) -> None:
+        self.serial += 1
+        new = file.rename(file.with_stem(f"{file.stem[:8]}-{self.serial}"))
+        index = file.with_name("MEMORY.md")
+        index.write_text(index.read_text().replace(f"({file.name})", f"({new.name})"))
+
+    def archive(self, file: Path) -> None:
+        self.retire(file)
+        (file.parent / "archive").mkdir(exist_ok=True)
+        file.rename(file.parent / "archive" / file.name)
+
+    def delete(self, file: Path) -> None:
+        self.retire(file)
+        self.facts -= set(re.findall(FACT, file.read_text()))
+        file.unlink()
+
+    def retire(self, file: Path) -> None:
+        self.retired.update(re.findall(IDENTITY, file.read_text()))
+        index = file.with_name("MEMORY.md")
+        index.write_text("".join(line for line in index.read_text().splitlines(True) if f"({file.name})" not in line))
+
+    def troubled_sync(self, clone: Path) -> None:
+        [trouble] = self.random.choices(("none", "kill", "reject", "protect", "race"), (45, 30, 8, 5, 12))
+        if trouble == "kill":
+            done = self.box.run(clone, sys.executable, "-c", DOOMED, str(self.random.randint(10, 190)), "sync")
+            self.counts["syncs killed"] += done.returncode < 0
+            return
+        rival = self.random.choice([other for other in self.clones if other != clone])
+        env = {"reject": {"REJECT": "refs"}, "protect": {"REJECT": "heads/main"}, "race": {"RIVAL": str(rival)}}
+        self.counts[f"syncs with trouble: {trouble}"] += 1
+        self.sync(clone, env.get(trouble))
+
+    def sync(self, clone: Path, env: dict[str, str] | None = None) -> None:
+        done = self.box.run(clone, "memlint", "sync", env=env)
+        if done.returncode not in (0, 1) or (done.stderr and "declined" not in done.stderr):
+            raise SystemExit(f"sync failed in {clone.name}: {done.stdout}{done.stderr}")
+
+    def verdict(self) -> dict[str, list[str]]:
+        """What went wrong, by kind, once every clone has synced twice in peace."""
+        for clone in self.clones * 2:
+            self.sync(clone)
+        first, git = self.clones[0], self.box.git
+        texts = {file: file.read_text() for file in (first / "memory").rglob("*.md")}
+        live = " ".join(texts[file] for file in live_notes(first))
+        upstream = git(self.box.root / "remote.git", "rev-parse", "main")
+        listed = Counter(re.findall(r"\]\((.*?)\)", texts[first / "memory/MEMORY.md"]))
+        present = Counter(file.name for file in live_notes(first))
+        self.counts["facts kept"] = len(self.facts)
+        self.counts["conflict copies"] = sum(".conflict-" in file.name for file in texts)
+        return {
+            "clones that differ": [
+                c.name for c in self.clones if git(c, "rev-parse", "HEAD") != upstream or git(c, "status", "--short")
+            ],
+            "facts lost": sorted(self.facts - set(re.findall(FACT, " ".join(texts.values())))),
+            "removals undone": sorted((self.cuts | self.retired) & set(live.split())),
+            "notes or facts doubled": [w for w, n in Counter(re.findall(f"{FACT}|{IDENTITY}", live)).items() if n > 1],
+            "index entries wrong": sorted((listed - present) + (present - listed)),
+            "markers": [file.name for file, text in texts.items() if re.search(r"(?m)^(<{7}|={7}|>{7})", text)],
+        }
+
+
+def live_notes(clone: Path) -> list[Path]:
+    return sorted(file for file in (clone / "memory").glob("note*.md") if ".conflict-" not in file.name)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--clones", type=int, default=5)
+    parser.add_argument("--steps", type=int, default=500)
+    options = parser.parse_args()
+    with sandbox() as box:
+        simulation = Simulation(box, options.seed, options.clones)
+        for _ in range(options.steps):
+            simulation.step()
+        faults = simulation.verdict()
+    print(json.dumps({"counts": dict(sorted(simulation.counts.items())), "faults": faults}, indent=2))
+    sys.exit(any(faults.values()))
+
+
+if __name__ == "__main__":
+    main()

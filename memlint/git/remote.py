@@ -1,0 +1,108 @@
+"""The remote: what it holds, fetching from it, and pushing without force."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from memlint.errors import Refused
+from memlint.git.caller import Caller, Reply, without_credentials
+from memlint.git.repository import GitError
+
+_DENIED = (
+    r"(?i)authentication failed|permission (?:denied|to)|could not read (?:username|password)|error: 40[13]|host key"
+)
+_RACE = r"\[rejected\]|cannot lock ref|failed to (?:update|lock)|incorrect old value|reference already exists"
+_TRUNKS = ("main", "master")
+
+
+class Unreachable(GitError):
+    """The remote didn't answer."""
+
+
+class Rejection(NamedTuple):
+    is_race: bool  # someone else pushed first; otherwise the server declined
+    reason: str
+
+
+class Remote:
+    def __init__(self, caller: Caller, name: str, branch: str, is_tracked: bool) -> None:
+        self._caller = caller
+        self.name = name
+        self.branch = branch  # upstream
+        self.is_tracked = is_tracked
+        self.tips: dict[str, str] = {}  # every branch, as last seen
+
+    @property
+    def label(self) -> str:
+        return f"{without_credentials(self.name)}/{self.branch}"
+
+    @property
+    def url(self) -> str:
+        return without_credentials(self._caller.repository.config(f"remote.{self.name}.url") or self.name)
+
+    def tracking_ref(self, branch: str) -> str:
+        return f"refs/remotes/{self.name}/{branch}"
+
+    def survey(self, prefer_default: bool = False) -> None:
+        """Ask the remote itself, since tracking refs may be stale or from an earlier URL."""
+        listing = self._reach("ls-remote", "--symref", "--", self.name, "HEAD", "refs/heads/*").output
+        self.tips = {branch: tip for tip, branch in re.findall(r"(?m)^(\w+)\trefs/heads/(.*)$", listing)}
+        if self.branch not in self.tips and (prefer_default or self.branch in _TRUNKS):
+            default = re.findall(r"(?m)^ref: refs/heads/(.*)\tHEAD$", listing)
+            self.branch = next((branch for branch in (*default, *_TRUNKS) if branch in self.tips), self.branch)
+
+    def last_seen(self, branch: str) -> str | None:
+        return self._caller.repository.commit_id(self.tracking_ref(branch))
+
+    def fetch(self, branch: str) -> str | None:
+        """The branch's commit, now in this clone; None if the survey found no such branch."""
+        if branch not in self.tips:
+            return None
+        if self.last_seen(branch) != self.tips[branch]:
+            only = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
+            self._reach("fetch", *only, "--", self.name, f"+refs/heads/{branch}:{self.tracking_ref(branch)}")
+            self.tips[branch] = self.last_seen(branch) or self.tips[branch]
+        return self.tips[branch]
+
+    def push(self, commit: str, branch: str) -> Rejection | None:
+        only = ("--porcelain", "--no-follow-tags", "--recurse-submodules=no")
+        reply = self._caller.call(
+            "push", *only, "--", self.name, f"{commit}:refs/heads/{branch}", env={"LANGUAGE": "en"}
+        )
+        if reply.ok:
+            return None
+        if rejected := re.search(r"(?m)^!\t\S+\t(.*)", reply.output):
+            said = re.findall(r"(?m)^remote: *(\S.*?) *$", reply.complaint)
+            return Rejection(bool(re.search(_RACE, rejected[1])), " ".join(said) or rejected[1])
+        if "failed to push some refs" in reply.complaint and not re.search(r"(?m)^fatal: ", reply.complaint):
+            said = [line for line in f"{reply.output}{reply.complaint}".splitlines() if "failed to push" not in line]
+            raise Refused("\n".join(["the pre-push hook refused the push. Your notes are kept.", *said]))
+        raise self._failure(reply)
+
+    def _reach(self, *args: str) -> Reply:
+        reply = self._caller.call(*args, env={"LANGUAGE": "en"})
+        if not reply.ok:
+            raise self._failure(reply)
+        return reply
+
+    def _failure(self, reply: Reply) -> GitError:
+        if re.search(_DENIED, reply.complaint):
+            return GitError(
+                f"{self.url} denied access. Your notes are kept; sign in, and sync again.\n{reply.complaint}"
+            )
+        if "cannot lock ref" in reply.complaint:
+            return GitError(reply.complaint)
+        return Unreachable(re.sub(r"^(?:fatal|error): ", "", reply.complaint.partition("\n")[0]))
+
+
+def find_remote(caller: Caller, branch: str) -> Remote | None:
+    """The branch's own remote, or else `origin`, or else the only one."""
+    repository = caller.repository
+    names = repository.run("remote").split()
+    tracked = repository.config(f"branch.{branch}.remote")
+    if tracked in names and (merge := repository.config(f"branch.{branch}.merge")):
+        return Remote(caller, f"{tracked}", merge.removeprefix("refs/heads/"), True)
+    if len(names) > 1 and "origin" not in names:
+        raise GitError(f"there are several remotes. Choose one with `git branch --set-upstream-to REMOTE/{branch}`.")
+    return Remote(caller, "origin" if "origin" in names else names[0], branch, False) if names else None

@@ -1,0 +1,133 @@
+"""Trees as plain mappings, read and written without touching the user's index."""
+
+from __future__ import annotations
+
+import os
+import stat
+import uuid
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.git.blobs import MAX_BYTES, Blobs
+from memlint.git.repository import Repository, split_z
+
+FILE, SUBMODULE = "100644", "160000"
+
+
+class Entry(NamedTuple):
+    mode: str
+    id: str
+
+    @property
+    def is_file(self) -> bool:
+        return self.mode.startswith("100")
+
+
+Tree = Mapping[str, Entry]
+Patch = Mapping[str, Entry | None]  # None removes a path
+
+
+def difference(old: Tree, new: Tree) -> dict[str, Entry | None]:
+    return {path: new.get(path) for path in sorted({path for path, _ in old.items() ^ new.items()})}
+
+
+def patched(tree: Tree, patch: Patch) -> dict[str, Entry]:
+    return {path: entry for path, entry in {**tree, **patch}.items() if entry}
+
+
+def part(tree: Tree, paths: Collection[str]) -> dict[str, Entry]:
+    return {path: tree[path] for path in paths if path in tree}
+
+
+class Objects:
+    """A repository's trees and blobs. Temporary files go in `scratch`."""
+
+    def __init__(self, repository: Repository, scratch: Path) -> None:
+        self.repository = repository
+        self.scratch = scratch
+        self._blobs = Blobs(repository)
+        self._trees: dict[str | None, Tree] = {None: {}}
+
+    def tree(self, commit: str | None) -> Tree:
+        """By the full id of a commit or a tree."""
+        if commit not in self._trees:
+            rows = (row.split(None, 2) for row in split_z(self.repository.run("ls-tree", "-r", "-z", f"{commit}")))
+            self._trees[commit] = {
+                rest.partition("\t")[2]: Entry(mode, rest.partition("\t")[0]) for mode, _, rest in rows
+            }
+        return self._trees[commit]
+
+    def read(self, entry: Entry | None) -> bytes | None:
+        """None for all but a regular file that this clone has, within the limit of size."""
+        data = next(self._blobs.read([entry.id])) if entry and entry.is_file else None
+        return data if data is not None and len(data) <= MAX_BYTES else None
+
+    def read_many(self, ids: list[str]) -> Iterator[bytes | None]:
+        return self._blobs.read(ids)
+
+    def store(self, data: bytes, mode: str = FILE) -> Entry:
+        text = data.decode(errors="surrogateescape")
+        return Entry(mode, self.repository.run("hash-object", "-w", "--stdin", stdin=text).strip())
+
+    def write(self, tree: Tree) -> str:
+        with self.index(tree) as env:
+            written = self.repository.run("write-tree", env=env).strip()
+        self._trees[written] = tree
+        return written
+
+    def from_disk(self, paths: Collection[str], known: Tree) -> dict[str, Entry]:
+        """Store files as `git add` would, through the user's filters. `known` has their earlier modes."""
+        present = [path for path in paths if _is_addable(self.repository.root, path)]
+        if not present:
+            return {}
+        with self.index(part(known, present)) as env:
+            listing = "".join(f"{path}\0" for path in present)
+            self.repository.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=listing, env=env)
+            return self.listed(env)
+
+    def check_out(self, tree: Tree, folder: Path) -> None:
+        """Write files under another folder, as a checkout would have them."""
+        with self.index(tree) as env:
+            self.repository.run("checkout-index", "--all", f"--prefix={folder.as_posix()}/", env=env)
+
+    def listed(self, env: Mapping[str, str]) -> dict[str, Entry]:
+        rows = (row.split("\t", 1) for row in split_z(self.repository.run("ls-files", "--stage", "-z", env=env)))
+        return {path: Entry(*fields.split()[:2]) for fields, path in rows}
+
+    def update_index(self, patch: Patch, env: Mapping[str, str]) -> None:
+        removed = Entry("0", "0" * (64 if self.repository.object_format == "sha256" else 40))
+        ordered = sorted(patch.items(), key=lambda item: item[1] is not None)
+        listing = "".join("{} {}\t{}\0".format(*(entry or removed), path) for path, entry in ordered)
+        self.repository.run("update-index", "-z", "--index-info", stdin=listing, env=env)
+
+    @contextmanager
+    def index(self, tree: Tree | None = None) -> Iterator[dict[str, str]]:
+        """The environment of a temporary index that holds `tree`, or else is a copy of the user's."""
+        import shutil
+
+        file, own = self.temporary(), self.repository.git_dir / "index"
+        env = {"GIT_INDEX_FILE": str(file)}
+        try:
+            if tree is not None:
+                self.update_index(tree, env)
+            elif own.exists():
+                shutil.copy2(own, file)  # with its time, by which git knows which entries to doubt
+            yield env
+        finally:
+            file.unlink(missing_ok=True)
+
+    def temporary(self) -> Path:
+        self.scratch.mkdir(parents=True, exist_ok=True)
+        return self.scratch / uuid.uuid4().hex
+
+
+def _is_addable(root: Path, path: str) -> bool:
+    location = root / path
+    try:
+        mode = os.lstat(location).st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    is_behind_symlink = any((root / folder).is_symlink() for folder in Path(path).parents[:-1])
+    return (stat.S_ISREG(mode) or stat.S_ISLNK(mode)) and not is_behind_symlink

@@ -1,0 +1,154 @@
+"""Syncing a memory repository: commit, fetch, merge, check, push."""
+
+from __future__ import annotations
+
+import random
+import time
+from datetime import UTC, datetime
+
+from memlint.errors import Refused
+from memlint.git.commits import approve, commits_between, run_hook, written_in
+from memlint.git.remote import Rejection, Remote
+from memlint.git.trees import Tree, patched
+from memlint.memory.layout import holds_code
+from memlint.share.clone import Clone
+from memlint.share.landing import advance
+from memlint.share.leaks import find_leaks
+from memlint.share.merge.trees import merge_trees
+from memlint.share.outcome import STOPPED
+from memlint.share.paths import MemoryPaths, is_code
+from memlint.share.proposal import ProposalBranch
+from memlint.share.propose import offer
+from memlint.share.run import ATTEMPTS, Run
+
+
+def commit_changes(run: Run) -> None:
+    _commit(run, run.clone.head, run.shareable(run.clone.head))
+
+
+def rebuild(run: Run, remote: Remote) -> None:
+    """Replace the unpushed commits with one that is made from the files as they are now."""
+    clone = run.clone
+    remote.survey()
+    upstream = remote.fetch(remote.branch)
+    outgoing = _outgoing(clone, remote)
+    if code := _first_code(clone, outgoing):
+        raise Refused(f"commit {code[:10]} changes code, which memlint never rewrites. Use `git rebase -i` instead.")
+    if not outgoing:
+        commit_changes(run)
+        return
+    head = clone.objects.tree(clone.head)
+    leaking = {leak.path for leak in find_leaks(clone, outgoing, upstream) if leak.path}
+    mended = patched(head, dict.fromkeys(leaking) | clone.objects.from_disk(leaking & head.keys(), head))
+    base = run.fork_point(upstream)
+    tree = run.shareable(base, mended)
+    backup = f"refs/memlint/backup/{datetime.now(UTC):%Y%m%d-%H%M%S}-{outgoing[0][:7]}"
+    clone.repository.run("update-ref", backup, outgoing[0])
+    run.note(backup=backup)
+    if base and tree == clone.objects.tree(base):
+        advance(clone, base)
+    else:
+        _commit(run, base, tree, even_if_empty=True)
+
+
+def exchange(run: Run, remote: Remote) -> None:
+    for attempt in range(ATTEMPTS):
+        time.sleep(random.uniform(0, 0.1 * attempt))
+        remote.survey()
+        if upstream := remote.fetch(remote.branch):
+            _merge(run, remote, upstream)
+        if run.clone.head in (None, upstream):
+            return
+        race = _publish(run, remote, upstream)
+        if race is None:
+            return
+        reason = race.reason
+    raise Refused(f"the push lost {ATTEMPTS} races in a row. Your commits are kept; sync again.\n{reason}")
+
+
+def _publish(run: Run, remote: Remote, upstream: str | None) -> Rejection | None:
+    """Returns the rejection, if another push came first."""
+    clone = run.clone
+    assert clone.head is not None
+    outgoing = _outgoing(clone, remote)
+    if code := _first_code(clone, outgoing):
+        _propose_instead(run, remote, upstream, f"Commit {code[:10]} changes code, which is yours to `git push`.")
+    elif outgoing and (leaks := find_leaks(clone, outgoing, upstream)):
+        run.note(status=STOPPED, leaks=leaks)
+    elif (rejection := remote.push(clone.head, remote.branch)) is None:
+        run.note(pushed=len(outgoing))
+    elif rejection.is_race:
+        return rejection
+    else:
+        _propose_instead(run, remote, upstream, f"{remote.label} declined the push: {rejection.reason}")
+    return None
+
+
+def _commit(run: Run, parent: str | None, tree: Tree, even_if_empty: bool = False) -> None:
+    clone, old = run.clone, run.clone.objects.tree(parent)
+    if tree != old:
+        tree = approve(clone.caller, clone.objects, old, tree)
+    if tree != old or even_if_empty:
+        changes = clone.changes(old, tree)
+        advance(clone, clone.commit(tree, [parent], changes))
+        run.note(committed=changes)
+        run_hook(clone.caller, "post-commit")
+
+
+def _merge(run: Run, remote: Remote, upstream: str) -> None:
+    base = run.fork_point(upstream)
+    if base is None:
+        _require_memory(run.clone, remote, run.clone.objects.tree(upstream))
+    if run.clone.head is None or base == run.clone.head != upstream:
+        run.receive(upstream)
+    elif base != upstream:
+        _merge_diverged(run, remote, base, run.clone.head, upstream)
+
+
+def _merge_diverged(run: Run, remote: Remote, base: str | None, head: str, upstream: str) -> None:
+    clone, branch = run.clone, ProposalBranch(run.clone, remote)
+    ours, theirs = clone.objects.tree(head), clone.objects.tree(upstream)
+    old = patched(clone.objects.tree(base), branch.accepted(base, upstream, ours) if branch.is_open else {})
+    merged = merge_trees(clone.objects, clone.paths(old, theirs), old, ours, theirs)
+    if branch.is_open and merged.tree == theirs and not _first_code(clone, _outgoing(clone, remote)):
+        # The local commits came back through a pull request. Kept, they could never be pushed.
+        run.receive(upstream)
+        branch.close()
+        return
+    commit = clone.commit(merged.tree, [head, upstream], f"Merge memory from {remote.label}")
+    run.check_merge(commit, [head, upstream])
+    run.receive(commit)
+    run.note_conflicts(merged.conflicts)
+
+
+def _require_memory(clone: Clone, remote: Remote, theirs: Tree) -> None:
+    """Two machines may each have started a memory. Any other stranger is more likely a wrong URL."""
+    is_new = all("/" not in path and path.upper().startswith(("README", "LICEN", ".GIT")) for path in theirs)
+    if holds_code(theirs) or not (is_new or MemoryPaths(clone.workspace, clone.config, theirs).layout.stores):
+        raise Refused(
+            f"{remote.label} shares no history with this repository, and is no memory repository. Check its URL."
+        )
+
+
+def _propose_instead(run: Run, remote: Remote, upstream: str | None, why: str) -> None:
+    if upstream is None:
+        raise Refused(f"nothing was pushed. {why}")
+    run.tell(why)
+    clone = run.clone
+    offer(
+        run,
+        remote,
+        upstream,
+        upstream,
+        clone.with_memory_of(clone.objects.tree(upstream), clone.objects.tree(clone.head)),
+    )
+
+
+def _outgoing(clone: Clone, remote: Remote) -> list[str]:
+    """What upstream lacks. For a new branch, what the whole remote lacks."""
+    known = [remote.tips[remote.branch]] if remote.branch in remote.tips else list(remote.tips.values())
+    return commits_between(clone.repository, known, clone.head) if clone.head else []
+
+
+def _first_code(clone: Clone, commits: list[str]) -> str | None:
+    return next((commit for commit, path, _ in written_in(clone.repository, commits[::-1]) if is_code(path)), None)

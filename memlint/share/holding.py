@@ -1,0 +1,113 @@
+"""Holding back what must not be shared yet, and all that points at it, so that the rest can go."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.git.snapshot import commit_snapshot
+from memlint.git.trees import Entry, Tree, difference, patched
+from memlint.lint.check import check_change
+from memlint.lint.findings import Finding
+from memlint.memory.layout import INDEX
+from memlint.memory.memory import Memory
+from memlint.notes.secrets import find_secrets
+from memlint.rules.base import ERROR, INFO
+from memlint.share.clone import Clone
+from memlint.share.merge.renames import find_renames
+from memlint.share.outcome import Held
+from memlint.share.withdrawing import with_old_entries, without_new_links
+
+_PRIVATE = {
+    "team": "It is about one person, and the team reads this repository. `memlint check --fix` moves it to your own.",
+    None: 'It is private, and memlint.toml sets no `audience`. Set it to "personal" if only you read this repository.',
+}
+
+
+class Shareable(NamedTuple):
+    tree: Tree
+    held: list[Held]
+
+
+def hold_back(clone: Clone, base: str | None, wanted: Tree) -> Shareable:
+    """`wanted`, less the changes since `base` that bring an error or a private note."""
+    return _Holding(clone, base, wanted).settle()
+
+
+class _Holding:
+    def __init__(self, clone: Clone, base: str | None, wanted: Tree) -> None:
+        self._clone, self._objects, self._base = clone, clone.objects, base
+        self._old, self._tree = clone.objects.tree(base), wanted
+        renames = find_renames(self._objects, clone.paths(self._old, wanted), self._old, wanted)
+        self._other_name = renames | {new: old for old, new in renames.items()}
+        self._held: dict[str, Held] = {}
+
+    def settle(self) -> Shareable:
+        while changed := difference(self._old, self._tree):
+            memory = self._memory(self._objects.write(self._tree))
+            culprits = list(self._private(memory, changed)) or self._faulty(memory, changed)
+            if not culprits:
+                break
+            self._hold(memory, culprits)
+        return Shareable(self._tree, sorted(self._held.values(), key=lambda held: (held.rule == "link", held.path)))
+
+    def _memory(self, tree: str) -> Memory:
+        return self._clone.workspace.memory(commit_snapshot(self._clone.repository, tree))
+
+    def _private(self, memory: Memory, changed: dict[str, Entry | None]) -> Iterator[Held]:
+        """Private notes, and secrets in the files that no rule reads."""
+        audience = memory.config.audience
+        for path, entry in changed.items():
+            if path not in memory.notes:
+                if any(find_secrets((self._objects.read(entry) or b"").decode(errors="replace"))):
+                    yield Held(path, "secret", "It holds what looks like a credential.")
+            elif memory.notes[path].is_private and audience != "personal":
+                yield Held(path, "private-note", _PRIVATE[audience], ERROR if audience else INFO)
+
+    def _faulty(self, memory: Memory, changed: dict[str, Entry | None]) -> list[Held]:
+        """Notes before indexes, whose errors often go with a note's line."""
+        report = check_change(self._clone.workspace, memory.snapshot, [self._base] if self._base else [])
+        errors = [f for f in report.findings if f.severity == ERROR or f.rule == "secret"] if report.blocking else []
+        culprits = [held for finding in errors for held in self._blame(finding, changed)]
+        indexes = {path for path, place in memory.places.items() if place.role == INDEX}
+        return [held for held in culprits if held.path not in indexes] or culprits
+
+    def _blame(self, finding: Finding, changed: dict[str, Entry | None]) -> list[Held]:
+        related = tuple(other.path for other in finding.related)
+        if finding.path in changed:
+            return [Held(finding.path, finding.rule, finding.message, related=related)]
+        # The error is in a file that didn't change, so it comes from one that it links to or resembles.
+        linked = self._memory(self._base).graph.targets.get(finding.path, []) if self._base else []
+        suspects = [path for path in (*related, *linked) if path in changed]
+        removed = [path for path in suspects if changed[path] is None]
+        reason = f"In {finding.path}: {finding.message}"
+        return [Held(path, finding.rule, reason, related=(finding.path,)) for path in removed or suspects]
+
+    def _hold(self, memory: Memory, culprits: list[Held]) -> None:
+        while culprits:
+            fresh = {held.path: held for held in reversed(culprits)}
+            self._held |= fresh
+            undone = {*fresh, *(self._other_name[path] for path in fresh if path in self._other_name)}
+            self._tree = patched(self._tree, {path: self._old.get(path) for path in undone})
+            culprits = list(self._withdraw_links(memory, undone))
+
+    def _withdraw_links(self, memory: Memory, undone: set[str]) -> Iterator[Held]:
+        """Take back the lines that point at held notes. Yields the new notes that must wait as a whole."""
+        for source, entry in difference(self._old, self._tree).items():
+            linked = undone.intersection(memory.graph.targets.get(source, ()))
+            is_index = source in memory.notes and memory.places[source].role == INDEX
+            if entry is None or not (linked or is_index):
+                continue
+            old = self._objects.read(self._old.get(source) or self._old.get(self._other_name.get(source, ""))) or b""
+            data = self._objects.read(entry) or b""
+            if is_index or memory.notes[source].is_listing:
+                data = with_old_entries(memory, source, old, data, undone)
+            if missing := linked - self._old.keys():
+                kept = without_new_links(memory, source, old, data, missing)
+                waiting = Held(source, "link", f"It links to {min(missing)}.", INFO, related=(min(missing),))
+                if kept != data and not (old or is_index):
+                    yield waiting
+                elif kept != data:
+                    self._held.setdefault(source, waiting._replace(partly=True))
+                data = kept
+            self._tree = patched(self._tree, {source: self._objects.store(data, entry.mode)})

@@ -1,0 +1,204 @@
+"""Moving the branch, the index and the files to a new commit, while an agent may be editing and a kill may come.
+
+Git's own checkout refuses dirty files, and a kill can leave one missing or cut short, which the next sync would take
+for an edit. Here new files are prepared in git's folder and renamed into place, so each is whole, and a prepared file
+that is still there has not landed. A journal names them. The branch moves last.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.errors import Refused
+from memlint.git.locks import index_locked
+from memlint.git.repository import split_z
+from memlint.git.snapshot import staged_changes
+from memlint.git.trees import SUBMODULE, Entry, Patch, Tree, difference, part, patched
+from memlint.memory.transaction import read_file, replace_file, writing
+from memlint.rules.base import some
+from memlint.share.clone import Clone
+from memlint.share.merge.trees import Conflict, merge_trees
+from memlint.share.paths import MemoryPaths
+
+_ROUNDS = 10
+
+
+class InTheWay(Refused):
+    """Work outside memory would be overwritten."""
+
+
+class _Journal(NamedTuple):
+    branch: str
+    old: str | None
+    new: str
+    prepared: str  # the folder of new files, in the scratch folder
+    before: Tree  # the files to replace or remove, as they were read
+    after: Tree
+
+
+def advance(clone: Clone, commit: str) -> None:
+    """Move to a commit that was made from the files, which stay as they are."""
+    with index_locked(clone.repository):
+        journal = _begin(clone, commit)
+        _save(clone, journal)
+        _conclude(clone, journal)
+
+
+def land(clone: Clone, commit: str, shared: Patch | None = None) -> list[Conflict]:
+    """Move to a commit, and merge it into the files. `shared` has uncommitted versions that it already includes."""
+    head, target = clone.objects.tree(clone.head), clone.objects.tree(commit)
+    paths = clone.paths(target)
+    with writing(clone.workspace.state_folder), index_locked(clone.repository):
+        journal = _begin(clone, commit)
+        incoming = difference(head, target)
+        staged = {
+            path for change in staged_changes(clone.repository, clone.head) for path in (change.path, change.old_path)
+        }
+        _refuse([path for path in sorted(staged & incoming.keys()) if path not in paths])
+        base = patched(head, shared or {})
+        pending = difference(base, target).keys() - _outside_sparse_checkout(clone)
+        conflicts = _update_files(clone, paths, journal, part(base, pending), part(target, pending))
+        _conclude(clone, journal)
+    return conflicts
+
+
+def recover(clone: Clone) -> list[Conflict]:
+    """Finish a move that was cut short."""
+    if (data := read_file(_journal_file(clone))) is None:
+        return []
+    branch, old, new, prepared, *trees = json.loads(data)
+    before, after = ({path: Entry(*entry) for path, entry in tree.items()} for tree in trees)
+    journal, conflicts = _Journal(branch, old, new, prepared, before, after), []
+    if branch == clone.branch:
+        landed = {path for path in after if not os.path.lexists(clone.objects.scratch / prepared / path)}
+        before, after = (part(tree, tree.keys() - landed) for tree in (before, after))
+        with writing(clone.workspace.state_folder), index_locked(clone.repository):
+            conflicts = _update_files(clone, clone.paths(before, after), journal, before, after)
+            if clone.head in (old, new):
+                _conclude(clone, journal)
+    _journal_file(clone).unlink(missing_ok=True)
+    return conflicts
+
+
+def _begin(clone: Clone, commit: str) -> _Journal:
+    if (clone.require_branch(), clone.repository.commit_id("HEAD")) != (clone.branch, clone.head):
+        raise Refused("another git command moved the branch meanwhile. Nothing is lost; sync again.")
+    return _Journal(clone.branch, clone.head, commit, "", {}, {})
+
+
+def _update_files(clone: Clone, paths: MemoryPaths, journal: _Journal, base: Tree, target: Tree) -> list[Conflict]:
+    """Each round merges what is on disk now. A file that changes during one waits for the next."""
+    objects, root, conflicts = clone.objects, clone.repository.root, []
+    base, target = ({path: e for path, e in tree.items() if e.mode != SUBMODULE} for tree in (base, target))
+    for _ in range(_ROUNDS):
+        pending = base.keys() | target.keys()
+        marks = {path: _mark(root / path) for path in pending}
+        disk = objects.from_disk(pending, base)
+        if edited := difference(base, disk):
+            _refuse([path for path, entry in edited.items() if path not in paths and entry != target.get(path)])
+            # A note may have been renamed, or may link to one that is about to be.
+            others = clone.uncommitted().keys() - pending
+            marks |= {path: _mark(root / path) for path in others}
+            committed = part(objects.tree(clone.head), others)
+            base, target, disk = (
+                {**base, **committed},
+                {**target, **committed},
+                disk | objects.from_disk(others, committed),
+            )
+            paths = clone.paths(base, target, disk)
+        merged = merge_trees(objects, paths, base, disk, target)
+        conflicts += merged.conflicts
+        steps = difference(disk, merged.tree)
+        _refuse([path for path, entry in steps.items() if entry and _is_blocked(root, path, steps)])
+        folder = objects.temporary()
+        objects.check_out(part(merged.tree, steps), folder)
+        _save(clone, journal._replace(prepared=folder.name, before=part(disk, steps), after=part(merged.tree, steps)))
+        # Removals first: an edit to a note's old name would otherwise have nowhere to go.
+        ordered = sorted(steps, key=lambda path: steps[path] is not None)
+        late = [path for path in ordered if not _replace(root, path, steps[path] and folder / path, marks.get(path))]
+        if not late:
+            return conflicts
+        base, target = part(disk, late), part(merged.tree, late)
+    raise Refused(f"{some(late)} kept changing while it was merged. Nothing is lost; sync again.")
+
+
+def _replace(root: Path, path: str, prepared: Path | None, mark: object) -> bool:
+    location = root / path
+    if prepared:
+        location.parent.mkdir(parents=True, exist_ok=True)
+    if _mark(location) != mark:
+        return False
+    if prepared:
+        shutil.move(prepared, location, copy_function=shutil.copy)  # a rename, unless git's folder is on another disk
+        return True
+    location.unlink()
+    with suppress(OSError):
+        for folder in Path(path).parents[:-1]:
+            if root / folder != Path.cwd():
+                (root / folder).rmdir()
+    return True
+
+
+def _mark(location: Path) -> tuple[int, ...] | None:
+    """Changes whenever the file does."""
+    try:
+        status = location.lstat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    is_folder = location.is_dir() and not location.is_symlink()
+    return None if is_folder else (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _is_blocked(root: Path, path: str, steps: Patch) -> bool:
+    """Whether a folder stands where the file must go, or a file or symlink where its folder must."""
+    location = root / path
+    inside = location.rglob("*") if location.is_dir() and not location.is_symlink() else ()
+    obstacles = [file for file in (*inside, *(root / folder for folder in Path(path).parents[:-1])) if _mark(file)]
+    return any(steps.get(file.relative_to(root).as_posix(), True) is not None for file in obstacles)
+
+
+def _conclude(clone: Clone, journal: _Journal) -> None:
+    repository, objects = clone.repository, clone.objects
+    changed = difference(objects.tree(journal.old), objects.tree(journal.new))
+    hidden = [path for path in _outside_sparse_checkout(clone) if changed.get(path)]
+    with objects.index() as env:
+        objects.update_index(changed, env)
+        if hidden:
+            listing = "".join(f"{path}\0" for path in hidden)
+            repository.run("update-index", "--skip-worktree", "-z", "--stdin", stdin=listing, env=env)
+        repository.run("update-index", "-q", "--refresh", "--force-write-index", env=env, ok=(0, 1))
+        os.replace(env["GIT_INDEX_FILE"], repository.git_dir / "index")
+    for path, entry in changed.items():
+        if entry and entry.mode == SUBMODULE:
+            (repository.root / path).mkdir(parents=True, exist_ok=True)
+    if clone.head != journal.new:
+        repository.run(
+            "update-ref", "-m", "memlint sync", f"refs/heads/{journal.branch}", journal.new, journal.old or ""
+        )
+    _journal_file(clone).unlink()
+    clone.refresh()
+
+
+def _outside_sparse_checkout(clone: Clone) -> set[str]:
+    rows = split_z(clone.repository.run("ls-files", "-t", "-z"))
+    return {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(clone.repository.root / row[2:])}
+
+
+def _refuse(blocked: list[str]) -> None:
+    if blocked:
+        raise InTheWay(
+            f"upstream changed {some(blocked)}, where you have uncommitted work. Commit or stash it, and sync again."
+        )
+
+
+def _save(clone: Clone, journal: _Journal) -> None:
+    replace_file(_journal_file(clone), json.dumps(journal).encode())
+
+
+def _journal_file(clone: Clone) -> Path:
+    return clone.state / "landing.json"

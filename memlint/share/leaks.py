@@ -1,0 +1,66 @@
+"""The last look before a push: at every outgoing commit, since a push publishes history and not only its end."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from memlint.git.commits import written_in
+from memlint.git.repository import split_z
+from memlint.git.snapshot import commit_snapshot
+from memlint.lint.engine import Linter
+from memlint.memory.config import load_config
+from memlint.memory.facts import NOTES, Note
+from memlint.memory.layout import Place
+from memlint.memory.memory import Memory
+from memlint.memory.tables import File, open_document
+from memlint.notes.limits import Unreadable
+from memlint.notes.secrets import find_secrets
+from memlint.share.clone import Clone
+from memlint.share.outcome import Leak
+
+
+def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> list[Leak]:
+    """The first commit of each leak. `outgoing` is newest first, and its first commit's config is the judge."""
+    repository, workspace = clone.repository, clone.workspace
+    config = load_config(commit_snapshot(repository, outgoing[0]), workspace.cache)
+
+    known = {entry.id for entry in clone.objects.tree(upstream).values()}
+    written = [change for change in written_in(repository, outgoing[::-1]) if change[2] and change[2] not in known]
+    places = clone.paths(path for _, path, _ in written).layout.places
+
+    @cache
+    def is_published(secret: str) -> bool:
+        search = ("grep", "--fixed-strings", "--files-with-matches", "-f", "-")
+        line = max(secret.split("\n"), key=len)
+        return bool(upstream and repository.run(*search, upstream, "--", stdin=line, ok=(0, 1)))
+
+    def has_secret(text: str) -> bool:
+        return any(not is_published(text[start:end]) for start, end, _ in find_secrets(text))
+
+    @cache
+    def allowed_in(commit: str) -> set[str]:
+        """The notes in which the config or a comment silences every finding of a secret."""
+        memory = Memory(workspace, commit_snapshot(repository, commit), workspace.today, config)
+        return memory.notes.keys() - {verdict.fault.path for verdict in Linter(memory).verdicts(["secret"])}
+
+    leaks: dict[tuple[str, str], Leak] = {}
+    for (commit, path, _), data in zip(written, clone.objects.read_many([blob for *_, blob in written]), strict=True):
+        text = (data or b"").replace(b"\0", b"").decode(errors="replace")  # without NULs, UTF-16 is searched too
+        if (path, "secret") not in leaks and has_secret(text) and path not in allowed_in(commit):
+            leaks[path, "secret"] = Leak(commit, path, "secret")
+        if config.audience != "personal" and path in places and _is_private(path, places[path], data or b""):
+            leaks.setdefault((path, "private-note"), Leak(commit, path, "private-note"))
+    fields = ("--no-walk", "--stdin", "--no-show-signature", "-z", "--format=%H%B")
+    messages = split_z(repository.run("log", *fields, stdin="".join(f"{commit}\n" for commit in outgoing)))
+    width = len(outgoing[0])
+    return [*leaks.values(), *(Leak(text[:width], None, "secret") for text in messages if has_secret(text[width:]))]
+
+
+def _is_private(path: str, place: Place, data: bytes) -> bool:
+    if b"user" not in data.lower() and b"private" not in data.lower():
+        return False
+    try:
+        return Note(*NOTES.extract(File(open_document(path, data), place), None)).is_private
+    except Unreadable:
+        return True  # it may be, and no one can tell

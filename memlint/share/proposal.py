@@ -1,0 +1,91 @@
+"""The branch on which a clone proposes its memory, and what it remembers of earlier proposals."""
+
+from __future__ import annotations
+
+import json
+import re
+import uuid
+from urllib.parse import quote
+
+from memlint.git.commits import commits_between, common_ancestor, written_in
+from memlint.git.remote import Remote
+from memlint.git.trees import Entry, Patch, Tree, difference
+from memlint.memory.transaction import read_file, replace_file
+from memlint.notes.words import slugify
+from memlint.share.clone import Clone
+from memlint.share.merge.trees import merge_trees
+
+
+class ProposalBranch:
+    """One for each worktree and upstream branch. It only ever grows, so no push is forced."""
+
+    def __init__(self, clone: Clone, remote: Remote) -> None:
+        self._clone = clone
+        self._file = clone.state / f"proposal-{quote(remote.branch, safe='')}.json"
+        saved = json.loads(read_file(self._file) or b"{}")
+        self.name: str = saved.get("name") or _new_name(clone)
+        self._own_trees: dict[str, str] = saved.get("trees", {})  # by commit: its tree without reviewers' edits
+        self._offered: list[list[str]] = saved.get("offered", [])  # path, id as proposed, and the local mode and id
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._offered)
+
+    def accepted(self, base: str | None, upstream: str, ours: Tree) -> Patch:
+        """Local versions that upstream has taken since `base`. A squash leaves no ancestry to tell that by."""
+        repository, old = self._clone.repository, self._clone.objects.tree(base)
+        changed = difference(old, ours)
+        incoming = commits_between(repository, [base] if base else [], upstream) if changed else []
+        taken = {(path, blob) for _, path, blob in written_in(repository, incoming)} if incoming else set()
+        offered = {path: Entry(*local) for path, blob, *local in self._offered if (path, blob) in taken}
+        identical = {path: entry for path, entry in changed.items() if entry and (path, entry.id) in taken}
+        # A copy that the user has since discarded is no request to remove the note.
+        return {path: entry for path, entry in (offered | identical).items() if path in changed}
+
+    def next_tree(self, tip: str | None, upstream: str, own: Tree) -> Tree:
+        """What the branch should hold: `own`, and whatever reviewers changed on it."""
+        clone = self._clone
+        commits = commits_between(clone.repository, [upstream], tip) if tip else []
+        last = next((self._own_trees[commit] for commit in commits if commit in self._own_trees), None)
+        if not last or not clone.repository.run("rev-parse", "--verify", "--quiet", f"{last}^{{tree}}", ok=(0, 1)):
+            return own
+        before = clone.objects.tree(last)
+        reviewed = clone.with_memory_of(before, clone.objects.tree(tip))
+        return merge_trees(clone.objects, clone.paths(own, reviewed), before, own, reviewed).tree
+
+    def parents(self, tip: str | None, upstream: str) -> list[str]:
+        fork = common_ancestor(self._clone.repository, tip, upstream)
+        return [upstream] if tip is None or fork == tip else [tip] if fork == upstream else [tip, upstream]
+
+    def record(self, commit: str, own: Tree, local: Patch) -> None:
+        """Before the push, after which there may be no chance."""
+        proposed = self._clone.objects.tree(commit)
+        self._own_trees[commit] = self._clone.objects.write(own)
+        rows = [[path, proposed[path].id, *entry] for path, entry in local.items() if entry and path in proposed]
+        self._offered = [*(row for row in self._offered if row not in rows), *rows]
+        self._save()
+
+    def close(self) -> None:
+        """Upstream has it all, and this clone has upstream."""
+        if self._own_trees:
+            self._own_trees, self._offered = {}, []
+            self._save()
+
+    def _save(self) -> None:
+        state = {"name": self.name, "trees": self._own_trees, "offered": self._offered}
+        replace_file(self._file, json.dumps(state).encode())
+
+
+def request_url(remote_url: str, base: str, branch: str) -> str | None:
+    """The page that opens a pull request."""
+    match = re.fullmatch(r"(?:\w+://)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/](.+?)(?:\.git)?/?", remote_url)
+    if match and "github" in match[1]:
+        return f"https://{match[1]}/{match[2]}/compare/{quote(base)}...{quote(branch)}?expand=1"
+    if match and "gitlab" in match[1]:
+        query = f"merge_request%5Bsource_branch%5D={quote(branch)}&merge_request%5Btarget_branch%5D={quote(base)}"
+        return f"https://{match[1]}/{match[2]}/-/merge_requests/new?{query}"
+    return None
+
+
+def _new_name(clone: Clone) -> str:
+    return f"memlint/{slugify(clone.repository.config('user.name') or '', 30) or 'memory'}-{uuid.uuid4().hex[:6]}"

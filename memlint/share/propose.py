@@ -1,0 +1,119 @@
+"""Syncing through a pull request: memory goes on a branch of its own, built on upstream."""
+
+from __future__ import annotations
+
+from memlint.errors import Refused
+from memlint.git.commits import approve, commits_between, common_ancestor
+from memlint.git.remote import Remote
+from memlint.git.trees import Patch, Tree, difference, patched
+from memlint.share.landing import InTheWay, advance
+from memlint.share.leaks import find_leaks
+from memlint.share.merge.trees import merge_trees
+from memlint.share.outcome import PROPOSED, Proposal
+from memlint.share.proposal import ProposalBranch, request_url
+from memlint.share.run import ATTEMPTS, Run
+
+_BRANCH_GUARD = "no-commit-to-branch"  # pre-commit's; this commit doesn't land on the branch that it guards
+
+
+def propose(run: Run, remote: Remote, only_propose: bool) -> None:
+    clone = run.clone
+    remote.survey(prefer_default=True)
+    upstream = remote.fetch(remote.branch)
+    base = run.fork_point(upstream)
+    if upstream is None or base is None:
+        raise Refused(
+            f"{remote.label} has none of this repository's commits to build on. Publish them with `git push` first."
+        )
+    ours = run.shareable(base)
+    branch = ProposalBranch(clone, remote)
+    accepted = branch.accepted(base, upstream, ours)
+    is_settled = offer(run, remote, base, upstream, ours)
+    if is_settled:
+        accepted = difference(clone.objects.tree(base), ours)
+    if base != upstream and (accepted or (is_settled and not only_propose)):
+        _catch_up(run, remote, base, upstream, accepted, is_settled)
+    if is_settled and clone.head == upstream and not run.outcome.held:
+        ProposalBranch(clone, remote).close()
+
+
+def offer(run: Run, remote: Remote, base: str, upstream: str, ours: Tree) -> bool:
+    """Bring the proposal up to date with what `ours` changes since `base`. True if upstream has all of that."""
+    clone, objects = run.clone, run.clone.objects
+    branch, theirs = ProposalBranch(clone, remote), objects.tree(upstream)
+    accepted = branch.accepted(base, upstream, ours)
+    old = patched(objects.tree(base), accepted)
+    own, conflicts = merge_trees(objects, clone.paths(old, ours, theirs), old, ours, theirs)
+    run.note_conflicts(conflicts)
+    for _ in range(ATTEMPTS):
+        tip = remote.fetch(branch.name)
+        if own == theirs and (accepted or not _is_pending(run, branch, tip, upstream)):
+            return True
+        tree = branch.next_tree(tip, upstream, own)
+        changes, is_new = clone.changes(theirs, tree), tip is None or tree != objects.tree(tip)
+        url = request_url(remote.url, remote.branch, branch.name)
+        if is_new:
+            commit = _commit(run, branch, tip, upstream, ours, tree)
+            branch.record(commit, own, difference(old, ours))
+            if rejection := remote.push(commit, branch.name):
+                if not rejection.is_race:
+                    raise Refused(
+                        f"the remote declined the branch {branch.name}. Your notes are kept.\n{rejection.reason}"
+                    )
+                remote.survey()
+                continue
+        run.note(status=PROPOSED, pushed=int(is_new), proposal=Proposal(branch.name, changes, is_new, url))
+        return own == theirs
+    raise Refused(f"the push to {branch.name} lost {ATTEMPTS} races in a row. Sync again.")
+
+
+def _is_pending(run: Run, branch: ProposalBranch, tip: str | None, upstream: str) -> bool:
+    """Whether the branch still offers something, which this clone has since taken back."""
+    if tip is None or not branch.is_open:
+        return False
+    clone = run.clone
+    fork = common_ancestor(clone.repository, tip, upstream)
+    old, offered, theirs = map(clone.objects.tree, (fork, tip, upstream))
+    if branch.accepted(fork, upstream, offered):
+        return False
+    return (
+        merge_trees(clone.objects, clone.paths(offered), old, clone.with_memory_of(old, offered), theirs).tree != theirs
+    )
+
+
+def _commit(run: Run, branch: ProposalBranch, tip: str | None, upstream: str, ours: Tree, tree: Tree) -> str:
+    clone, objects = run.clone, run.clone.objects
+    head = objects.tree(clone.head)
+    # Hooks compare with HEAD and read the work tree, so they are shown the change as it stands here.
+    if (local := clone.with_memory_of(head, ours)) != head:
+        approve(clone.caller, objects, head, local, skip=_BRANCH_GUARD)
+    parents = branch.parents(tip, upstream)
+    commit = clone.commit(tree, parents, clone.changes(objects.tree(parents[-1]), tree))
+    if leaks := find_leaks(clone, commits_between(clone.repository, parents, commit), upstream):
+        raise Refused(
+            f"by upstream's memlint.toml, {leaks[0].path} may not be shared ({leaks[0].rule}). Run `git pull` first."
+        )
+    if tree != clone.with_memory_of(tree, ours):  # a merge, which holding back hasn't seen
+        run.check_merge(commit, [upstream])
+    return commit
+
+
+def _catch_up(run: Run, remote: Remote, base: str, upstream: str, accepted: Patch, is_settled: bool) -> None:
+    """See to it that local copies of what upstream has don't make `git pull` abort."""
+    clone = run.clone
+    old, head, theirs = map(clone.objects.tree, (base, clone.head, upstream))
+    memory = clone.with_memory_of(old, theirs)
+    follows_upstream = remote.is_tracked or clone.branch == remote.branch
+    if follows_upstream and clone.head == base and (accepted or memory == theirs):
+        try:
+            run.receive(upstream, accepted)
+        except InTheWay as error:
+            run.tell(f"{clone.branch} was not fast-forwarded, since {error}")
+    elif follows_upstream and is_settled and (tree := patched(head, accepted)) != head:
+        # The branch has commits of its own, and git merges only over files that are committed.
+        changes = clone.changes(head, tree)
+        advance(clone, clone.commit(approve(clone.caller, clone.objects, head, tree), [clone.head], changes))
+        run.note(committed=changes)
+        run.tell(f"{remote.label} has these too. They are committed here so that `git pull` can merge.")
+    elif clone.with_memory_of(head, theirs) != head and memory != old:
+        run.tell(f"{remote.label} has memory that {clone.branch} lacks. Pull or merge it to get that.")

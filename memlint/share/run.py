@@ -1,0 +1,67 @@
+"""What both ways of syncing share: a clone, its remote, and the outcome so far."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from memlint.git.commits import common_ancestor, run_hook
+from memlint.git.remote import Remote
+from memlint.git.repository import GitError
+from memlint.git.snapshot import commit_snapshot
+from memlint.git.trees import Patch, Tree, patched
+from memlint.lint.check import check_change
+from memlint.rules.base import INFO
+from memlint.share.clone import Clone
+from memlint.share.holding import hold_back
+from memlint.share.landing import land
+from memlint.share.merge.trees import Conflict
+from memlint.share.outcome import SYNCED, Outcome
+
+ATTEMPTS = 8  # at a push that loses a race
+
+
+class Run:
+    def __init__(self, clone: Clone, remote: Remote | None) -> None:
+        self.clone = clone
+        self.outcome = Outcome(SYNCED, remote.label if remote else None, [], [], 0, [], [], [], [], [], None, None, [])
+        self._before: Tree | None = None  # the branch before it received anything
+
+    def note(self, **fields: Any) -> None:
+        self.outcome = self.outcome._replace(**fields)
+
+    def tell(self, notice: str) -> None:
+        if notice not in self.outcome.notices:
+            self.outcome.notices.append(notice)
+
+    def note_conflicts(self, conflicts: list[Conflict]) -> None:
+        self.note(conflicts=list(dict.fromkeys([*self.outcome.conflicts, *conflicts])))
+
+    def shareable(self, base: str | None, files: Tree | None = None) -> Tree:
+        """The memory on disk, on top of `files` or else of `base`, less what is held back."""
+        clone = self.clone
+        on_disk = patched(clone.objects.tree(clone.head), clone.uncommitted())
+        wanted = clone.with_memory_of(clone.objects.tree(base) if files is None else files, on_disk)
+        tree, held = hold_back(clone, base, wanted)
+        self.note(held=held)
+        return tree
+
+    def fork_point(self, upstream: str | None) -> str | None:
+        repository = self.clone.repository
+        base = common_ancestor(repository, self.clone.head, upstream)
+        if base is None and upstream and self.clone.head and repository.shallow_commits():
+            raise GitError("this clone is too shallow to merge with upstream. Run `git fetch --unshallow`.")
+        return base
+
+    def receive(self, commit: str, shared: Patch | None = None) -> None:
+        clone = self.clone
+        if self._before is None:
+            self._before = patched(clone.objects.tree(clone.head), shared or {})
+        self.note_conflicts(land(clone, commit, shared))
+        self.note(received=clone.changes(self._before, clone.objects.tree(commit)))
+        run_hook(clone.caller, "post-merge", "0")
+
+    def check_merge(self, commit: str, parents: list[str]) -> None:
+        """Each side was sound, and yet two notes may now say the same, or an index be too long."""
+        report = check_change(self.clone.workspace, commit_snapshot(self.clone.repository, commit), parents)
+        new = [f for f in report.findings if f.severity != INFO and f.rule not in ("merge-conflict", "stale")]
+        self.note(findings=[*self.outcome.findings, *new])

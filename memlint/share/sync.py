@@ -1,0 +1,146 @@
+"""`sync`: the same memory here and upstream."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from memlint.errors import MemlintError, Refused
+from memlint.git.caller import Caller, OutOfTime
+from memlint.git.commits import common_ancestor
+from memlint.git.locks import clear_leftovers
+from memlint.git.remote import Remote, Unreachable, find_remote
+from memlint.lint.check import require_git
+from memlint.memory.layout import SCOPES, holds_code
+from memlint.memory.workspace import Workspace
+from memlint.share import direct
+from memlint.share.clone import Clone
+from memlint.share.landing import recover
+from memlint.share.outcome import LOCAL, WAITING, Outcome
+from memlint.share.propose import propose as through_pull_request
+from memlint.share.run import Run
+
+_WAIT_SECONDS = 60
+
+
+def sync(
+    workspace: Workspace,
+    *,
+    propose: bool = False,
+    rebuild: bool = False,
+    message: str | None = None,
+    session: str | None = None,
+    unattended: bool = True,
+    seconds: float | None = None,
+) -> Outcome:
+    """Sync the whole repository, and report on what the workspace's scope may see.
+
+    `seconds` limits waiting for the network, hooks, a signature and another sync. `session` defaults to the host's.
+    """
+    caller = Caller(require_git(workspace, "sync"), unattended, seconds)
+    session = session or os.environ.get("CLAUDE_CODE_SESSION_ID")
+    try:
+        with _alone(workspace, caller):
+            clone = Clone(workspace.unscoped(), caller, session, message)
+            remote = find_remote(caller, clone.branch)
+            run = Run(clone, remote)
+            with _resuming(run):
+                _sync(run, remote, propose, rebuild)
+    except MemlintError as error:
+        if _names_another_scope(workspace, str(error)):
+            raise type(error)(
+                f"sync stopped over another scope's note. Run it in {workspace.root} to see why."
+            ) from None
+        raise
+    notices = [notice for notice in run.outcome.notices if not _names_another_scope(workspace, notice)]
+    return run.outcome._replace(notices=notices).seen_through(workspace.sees)
+
+
+def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None:
+    clone = run.clone
+    by_proposal = propose or holds_code(clone.objects.tree(clone.head))
+    if not by_proposal and clone.head and not clone.paths(clone.uncommitted()).layout.stores:
+        raise MemlintError(
+            "git sees no memory here to sync. `memlint init` starts one; check .gitignore if there is one."
+        )
+    if by_proposal and rebuild:
+        raise Refused("there is nothing to rebuild: a proposal is made from the files, and carries no local commit.")
+    if not (by_proposal or rebuild):
+        direct.commit_changes(run)
+    if remote is None:
+        if by_proposal or rebuild:
+            job = "--rebuild" if rebuild else "a proposal, which is how memory beside code syncs,"
+            raise MemlintError(f"{job} needs a remote. Add one with `git remote add origin URL`.")
+        run.note(status=LOCAL)
+        return
+    try:
+        if rebuild:
+            direct.rebuild(run, remote)
+        if by_proposal:
+            through_pull_request(run, remote, only_propose=propose)
+        else:
+            direct.exchange(run, remote)
+            _track(clone, remote)
+    except (Unreachable, OutOfTime) as error:
+        run.tell(f"{remote.url} didn't answer: {error}" if isinstance(error, Unreachable) else str(error).capitalize())
+        _note_waiting(run, remote, by_proposal)
+    run.note(upstream=remote.label)
+
+
+def _note_waiting(run: Run, remote: Remote, by_proposal: bool) -> None:
+    clone = run.clone
+    upstream = remote.last_seen(remote.branch) or remote.last_seen("HEAD")
+    base = common_ancestor(clone.repository, clone.head, upstream)
+    ours = run.shareable(base) if by_proposal else clone.objects.tree(clone.head)
+    run.note(status=WAITING, waiting=clone.changes(clone.objects.tree(base), ours))
+
+
+def _track(clone: Clone, remote: Remote) -> None:
+    """So that a plain `git pull` works too."""
+    if not remote.is_tracked and remote.last_seen(remote.branch):
+        clone.repository.run("config", "--local", f"branch.{clone.branch}.merge", f"refs/heads/{remote.branch}")
+        clone.repository.run("config", "--local", f"branch.{clone.branch}.remote", remote.name)
+
+
+@contextmanager
+def _alone(workspace: Workspace, caller: Caller) -> Iterator[None]:
+    """Not the writers' lock, so that notes can be added while the network is slow."""
+    workspace.state_folder.mkdir(parents=True, exist_ok=True)
+    patience = _WAIT_SECONDS if caller.seconds_left is None else caller.seconds_left
+    try:
+        held = FileLock(workspace.state_folder / "sync.lock").acquire(patience)
+    except Timeout:
+        raise MemlintError("another sync is running here. Try again when it ends.") from None
+    with held:
+        yield
+
+
+@contextmanager
+def _resuming(run: Run) -> Iterator[None]:
+    """First finish what a killed sync left."""
+    clone = run.clone
+    running = clone.state / "running"
+    if running.exists():
+        refs = clone.repository.common_dir / "refs" / "remotes"
+        tracking = [lock.relative_to(clone.repository.common_dir).as_posix()[:-5] for lock in refs.rglob("*.lock")]
+        clear_leftovers(clone.repository, [f"refs/heads/{clone.branch}", *tracking], running.stat().st_mtime)
+    clone.state.mkdir(parents=True, exist_ok=True)
+    running.touch()
+    try:
+        run.note_conflicts(recover(clone))
+        shutil.rmtree(clone.objects.scratch, ignore_errors=True)
+        yield
+    except MemlintError:
+        running.unlink()
+        raise
+    running.unlink()
+    shutil.rmtree(clone.objects.scratch, ignore_errors=True)
+
+
+def _names_another_scope(workspace: Workspace, text: str) -> bool:
+    return not all(map(workspace.sees, re.findall(rf"{SCOPES}/[^/\n]+/", text)))

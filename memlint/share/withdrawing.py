@@ -1,0 +1,44 @@
+"""A file as it can be shared while notes that it points at are held back."""
+
+from __future__ import annotations
+
+from memlint.git.hunks import hunks
+from memlint.memory.indexing import entries
+from memlint.memory.layout import INDEX
+from memlint.memory.memory import Memory
+from memlint.memory.tables import open_document
+from memlint.notes.edits import Edit, apply_edits
+from memlint.notes.limits import Unreadable
+from memlint.notes.links import links
+from memlint.share.merge.files import merge_file
+from memlint.share.merge.lines import join_lines, split_lines
+from memlint.share.merge.renames import linked_path
+
+
+def with_old_entries(memory: Memory, index: str, old: bytes, new: bytes, held: set[str]) -> bytes:
+    """The entries of held notes go back to what they were, since a new one may repeat what its note says."""
+
+    def without_held(data: bytes) -> bytes:
+        try:
+            document = open_document(index, data)
+            listed = [(entry.span, entry.links[0]) for entry in entries(document)]
+        except Unreadable:
+            return data
+        spans = [span for span, link in listed if held & {memory.graph.resolve(index, link), linked_path(index, link)}]
+        return apply_edits(data, [Edit(start, min(end + 1, len(document.text)), "") for start, end in spans])
+
+    return merge_file(index, INDEX, without_held(old), without_held(new), old).ours
+
+
+def without_new_links(memory: Memory, source: str, old: bytes, new: bytes, held: set[str]) -> bytes:
+    """Each changed passage that links to a held note is undone."""
+    document = open_document(source, new)
+    starts = [link.start for link in links(document) if memory.graph.resolve(source, link) in held]
+    before = split_lines(old.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+    after, edits = split_lines(document.text), []
+    for hunk in hunks(before, after) if starts else ():
+        start = len(join_lines(after[: hunk.at]))
+        end = min(start + len(join_lines(hunk.lines)), len(document.text))
+        if any(start <= link < end for link in starts):
+            edits.append(Edit(start, end, join_lines(before[hunk.start : hunk.end])))
+    return apply_edits(new, edits)
