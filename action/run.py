@@ -21,7 +21,7 @@ from memlint.memory.workspace import Workspace
 from memlint.notes.secrets import mask
 from memlint.render.data import to_json
 from memlint.render.findings import report_text
-from memlint.render.github import _data, workflow_commands
+from memlint.render.github import escape_data, workflow_commands
 from memlint.render.markdown import printout
 from memlint.render.review import review_markdown
 from memlint.render.sarif import sarif
@@ -99,7 +99,7 @@ def _append(variable: str, text: str) -> None:
 
 
 def _say(level: str, text: str) -> None:
-    print(f"::{level}::{_data(mask(text))}")
+    print(f"::{level}::{escape_data(mask(text))}")
 
 
 def _switch(name: str) -> bool:

@@ -127,7 +127,7 @@ class Chronicle:
     def _with_renames(self, commit: str, changes: list[Change]) -> list[Change]:
         """Join the two ends of each rename. One that crosses the edge of the scope is an addition or a deletion."""
         left = {change.path for change in changes if not change.new}
-        inexact = self._history._renames(commit) if left and any(not change.old for change in changes) else {}
+        inexact = self._history.renames(commit) if left and any(not change.old for change in changes) else {}
         joined = []
         for change in changes:
             source, old = inexact.get(change.path, (change.source, change.old))

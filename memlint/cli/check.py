@@ -68,7 +68,7 @@ def check(
             return check_change(workspace, workspace.snapshot(), [base], selected)
         return check_all(workspace.memory(), selected)
 
-    if missing := next((path for path in paths if not os.path.lexists(path) and not staged), None):
+    if missing := next((path for path in selected if not os.path.lexists(workspace.root / path) and not staged), None):
         raise MemlintError(f"{missing} doesn't exist.")
     extra: dict[str, Any] = {}
     if fix or diff:

@@ -39,7 +39,7 @@ COMMANDS = {
         "forget": "search",
     },
     "Look": {"report": "report"},
-    "Called by programs": {"hook": "agent", "mcp": "agent", "merge-driver": "sync"},
+    "Called by programs": {"hook": "hook", "mcp": "mcp", "merge-driver": "sync"},
 }
 _INTERRUPTED = 130
 _CLOSED_PIPE = 141

@@ -115,7 +115,7 @@ class History:
                 if versions and not versions[-1].old:
                     break
                 if not old and removed:
-                    source, old = self._renames(commit).get(current, ("", ""))
+                    source, old = self.renames(commit).get(current, ("", ""))
                 imported = not old and added >= IMPORT
                 versions.append(Version(commit, day, current, old, new, modified >= SWEEP, imported, bool(boundary)))
                 if source:
@@ -138,7 +138,7 @@ class History:
         query = "select path from changes where commit_id = ? and source = ?"
         if exact := self.database.execute(query, (commit, path)).fetchone():
             return str(exact[0])
-        return next((new for new, (old, _) in self._renames(commit).items() if old == path), None)
+        return next((new for new, (old, _) in self.renames(commit).items() if old == path), None)
 
     def days_changed(self, path: str) -> list[int]:
         """The day of each commit that edited the file."""
@@ -214,7 +214,7 @@ class History:
         if self._progress:
             self._progress(_READING, total, total)
 
-    def _renames(self, commit: str) -> dict[str, tuple[str, str]]:
+    def renames(self, commit: str) -> dict[str, tuple[str, str]]:
         """Renames with edits, as new path -> old path and id. They need contents, so are found on request."""
         assert self._repository is not None
         row = self.database.execute("select pairs from renames where commit_id = ?", (commit,)).fetchone()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from datetime import date
 from functools import cached_property, partial
 from itertools import groupby
@@ -176,25 +177,24 @@ class Memory:
             self._ignored |= dict.fromkeys(unknown, False) | dict.fromkeys(repository.ignored(sorted(unknown)), True)
         return {path for path in wanted if self._ignored.get(path)}
 
-    def find_note(self, wanted: str, roles: Iterable[str] = LIVE) -> str:
+    def find_note(self, wanted: str, roles: Collection[str] = LIVE) -> str:
         """The path of the one file that a person means by a path or a name."""
         from memlint.memory.schemas import nearest
         from memlint.notes.words import fold
 
-        candidates = self.with_role(*roles)
-        try:
+        candidates = [path for path, place in self.places.items() if place.role in roles]
+        with suppress(MemlintError):
             typed = self.workspace.relative(wanted)
-        except MemlintError:
-            typed = wanted
-        for path in (typed, wanted, f"{typed}.md"):
-            if path in self.places and self.places[path].role in roles:
-                return path
+            if found := [path for path in (typed, f"{typed}.md") if path in candidates]:
+                return found[0]
+        if wanted in candidates:
+            return wanted
         stems = {path: path.rpartition("/")[2][:-3] for path in candidates}
+        names = {path: self.notes[path].name for path in candidates if path in self.notes}
         name = wanted.removesuffix(".md")
         for same in (str, fold):
-            found = [
-                p for p, note in candidates.items() if same(name) in (same(stems[p]), same(note.name)) and same(name)
-            ]
+            key = same(name)
+            found = [path for path in candidates if key and key in (same(stems[path]), same(names.get(path, "")))]
             if len(found) == 1:
                 return found[0]
             if found:

@@ -123,7 +123,9 @@ class Workspace:
 
     def relative(self, path: str | Path) -> str:
         """A path that the user typed, as a path from the root."""
-        typed = Path(os.path.abspath(path))
+        # Output gives paths from the memory's root, so a linked project can type them that way too.
+        is_printed = self.project is not self and not os.path.lexists(path)
+        typed = Path(os.path.abspath(self.root / path if is_printed else path))
         is_linked_file = typed.is_symlink() and not typed.is_dir()
         location = typed.parent.resolve() / typed.name if is_linked_file else typed.resolve()
         if not location.is_relative_to(self.root):

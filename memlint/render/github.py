@@ -10,21 +10,21 @@ _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
 def workflow_commands(report: Report) -> str:
-    lines = [*map(_annotation, report.findings), *(f"::notice::{_data(notice)}" for notice in report.notices)]
+    lines = [*map(_annotation, report.findings), *(f"::notice::{escape_data(notice)}" for notice in report.notices)]
     return "\n".join([*lines, f"memlint: {tally(f.severity for f in report.findings) or 'no findings'}."])
 
 
 def _annotation(finding: Finding) -> str:
     path, line, column, length, _ = finding.location
     place = f"file={_property(path)},line={line}" + (f",col={column},endColumn={column + length}" if length else "")
-    text = _data(f"{safe(finding.message)}\n{safe(finding.advice)}")
+    text = escape_data(f"{safe(finding.message)}\n{safe(finding.advice)}")
     return f"::{_LEVELS[finding.severity]} {place},title=memlint {finding.rule}::{text}"
 
 
-def _data(text: str) -> str:
+def escape_data(text: str) -> str:
     """Escaped as the runner expects, so that a note can't start a workflow command of its own."""
     return safe_lines(text).replace("%", "%25").replace("\n", "%0A")
 
 
 def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
+    return escape_data(text).replace(":", "%3A").replace(",", "%2C")
