@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import stat
 import uuid
 from collections.abc import Collection, Iterator, Mapping
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.git.blobs import MAX_BYTES, Blobs
-from memlint.git.repository import Repository, split_z
+from memlint.git.repository import GitError, Repository, split_z
 
 FILE, SUBMODULE = "100644", "160000"
 
@@ -105,13 +106,13 @@ class Objects:
     @contextmanager
     def index(self, tree: Tree | None = None) -> Iterator[dict[str, str]]:
         """The environment of a temporary index that holds `tree`, or else is a copy of the user's."""
-        import shutil
-
         file, own = self.temporary(), self.repository.git_dir / "index"
         env = {"GIT_INDEX_FILE": str(file)}
         try:
             if tree is not None:
                 self.update_index(tree, env)
+                if refused := tree.keys() - self.listed(env).keys():  # git skips them with only a warning
+                    raise GitError(f"git won't use the path {min(refused)} here. Rename it where it was added.")
             elif own.exists():
                 shutil.copy2(own, file)  # with its time, by which git knows which entries to doubt
             yield env

@@ -81,5 +81,7 @@ def _ending(outcome: Outcome, command: str) -> Iterator[str]:
         yield request if proposal.changes else f"{_shown(proposal.branch)} now proposes nothing."
     elif outcome.pushed:
         yield f"Pushed {plural(outcome.pushed, 'commit')} to {upstream}."
-    else:
+    elif outcome.held or outcome.notices:
         yield f"Nothing {'else ' * bool(outcome.held)}to send to {upstream}."
+    else:
+        yield f"Up to date with {upstream}."

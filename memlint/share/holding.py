@@ -16,7 +16,7 @@ from memlint.rules.base import ERROR, INFO
 from memlint.share.clone import Clone
 from memlint.share.merge.renames import find_renames
 from memlint.share.outcome import Held
-from memlint.share.withdrawing import with_old_entries, without_new_links
+from memlint.share.withdrawing import pointed_at, with_old_entries, without_new_links
 
 _PRIVATE = {
     "team": "It is about one person, and the team reads this repository. `memlint check --fix` moves it to your own.",
@@ -94,9 +94,11 @@ class _Holding:
     def _withdraw_links(self, memory: Memory, undone: set[str]) -> Iterator[Held]:
         """Take back the lines that point at held notes. Yields the new notes that must wait as a whole."""
         for source, entry in difference(self._old, self._tree).items():
-            linked = undone.intersection(memory.graph.targets.get(source, ()))
-            is_index = source in memory.notes and memory.places[source].role == INDEX
-            if entry is None or not (linked or is_index):
+            if entry is None or source not in memory.notes:
+                continue
+            linked = pointed_at(memory, source, undone)
+            is_index = memory.places[source].role == INDEX
+            if not (linked or is_index):
                 continue
             old = self._objects.read(self._old.get(source) or self._old.get(self._other_name.get(source, ""))) or b""
             data = self._objects.read(entry) or b""

@@ -33,6 +33,9 @@ def propose(run: Run, remote: Remote, only_propose: bool) -> None:
         accepted = difference(clone.objects.tree(base), ours)
     if base != upstream and (accepted or (is_settled and not only_propose)):
         _catch_up(run, remote, base, upstream, accepted, is_settled)
+    old = patched(clone.objects.tree(base), accepted)
+    if clone.head != upstream and clone.with_memory_of(old, clone.objects.tree(upstream)) != old:
+        run.tell(f"{remote.label} has memory that {clone.branch} lacks. `git pull --autostash` or a merge brings it.")
     if is_settled and clone.head == upstream and not run.outcome.held:
         ProposalBranch(clone, remote).close()
 
@@ -102,9 +105,9 @@ def _catch_up(run: Run, remote: Remote, base: str, upstream: str, accepted: Patc
     """See to it that local copies of what upstream has don't make `git pull` abort."""
     clone = run.clone
     old, head, theirs = map(clone.objects.tree, (base, clone.head, upstream))
-    memory = clone.with_memory_of(old, theirs)
+    is_only_memory = clone.with_memory_of(old, theirs) == theirs
     follows_upstream = remote.is_tracked or clone.branch == remote.branch
-    if follows_upstream and clone.head == base and (accepted or memory == theirs):
+    if follows_upstream and clone.head == base and (accepted or is_only_memory):
         try:
             run.receive(upstream, accepted)
         except InTheWay as error:
@@ -115,5 +118,3 @@ def _catch_up(run: Run, remote: Remote, base: str, upstream: str, accepted: Patc
         advance(clone, clone.commit(approve(clone.caller, clone.objects, head, tree), [clone.head], changes))
         run.note(committed=changes)
         run.tell(f"{remote.label} has these too. They are committed here so that `git pull` can merge.")
-    elif clone.with_memory_of(head, theirs) != head and memory != old:
-        run.tell(f"{remote.label} has memory that {clone.branch} lacks. Pull or merge it to get that.")

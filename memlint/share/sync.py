@@ -64,7 +64,7 @@ def sync(
 def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None:
     clone = run.clone
     by_proposal = propose or holds_code(clone.objects.tree(clone.head))
-    if not by_proposal and clone.head and not clone.paths(clone.uncommitted()).layout.stores:
+    if not by_proposal and clone.head and not _has_memory(clone):
         raise MemlintError(
             "git sees no memory here to sync. `memlint init` starts one; check .gitignore if there is one."
         )
@@ -90,6 +90,10 @@ def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None
         run.tell(f"{remote.url} didn't answer: {error}" if isinstance(error, Unreachable) else str(error).capitalize())
         _note_waiting(run, remote, by_proposal)
     run.note(upstream=remote.label)
+
+
+def _has_memory(clone: Clone) -> bool:
+    return bool(clone.paths().layout.stores or clone.paths(clone.uncommitted()).layout.stores)
 
 
 def _note_waiting(run: Run, remote: Remote, by_proposal: bool) -> None:

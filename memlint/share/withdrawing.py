@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
+
 from memlint.git.hunks import hunks
 from memlint.memory.indexing import entries
 from memlint.memory.layout import INDEX
 from memlint.memory.memory import Memory
 from memlint.memory.tables import open_document
-from memlint.notes.edits import Edit, apply_edits
+from memlint.notes.edits import Edit, apply_edits, line_span
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import links
 from memlint.share.merge.files import merge_file
 from memlint.share.merge.lines import join_lines, split_lines
 from memlint.share.merge.renames import linked_path
+
+
+def pointed_at(memory: Memory, source: str, held: set[str]) -> set[str]:
+    """The held notes that a file links to, or names."""
+    linked, named = {edge.target for edge in memory.graph.edges(source)}, memory.references[source].mentions
+    return {path for path in held if path in linked or posixpath.basename(path) in named}
 
 
 def with_old_entries(memory: Memory, index: str, old: bytes, new: bytes, held: set[str]) -> bytes:
@@ -31,14 +40,19 @@ def with_old_entries(memory: Memory, index: str, old: bytes, new: bytes, held: s
 
 
 def without_new_links(memory: Memory, source: str, old: bytes, new: bytes, held: set[str]) -> bytes:
-    """Each changed passage that links to a held note is undone."""
+    """Each changed passage that points at a held note is undone. In an index, each added line is a passage."""
     document = open_document(source, new)
+    names = "|".join(re.escape(posixpath.basename(path)) for path in held)
     starts = [link.start for link in links(document) if memory.graph.resolve(source, link) in held]
+    starts += [mention.start() for mention in re.finditer(rf"(?<![\w.-])(?:{names})", document.text)]
     before = split_lines(old.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
     after, edits = split_lines(document.text), []
     for hunk in hunks(before, after) if starts else ():
         start = len(join_lines(after[: hunk.at]))
         end = min(start + len(join_lines(hunk.lines)), len(document.text))
-        if any(start <= link < end for link in starts):
+        inside = [line_span(document.text, link) for link in starts if start <= link < end]
+        if hunk.start == hunk.end and memory.places[source].role == INDEX:
+            edits += [Edit(line.start, min(line.end + 1, end), "") for line in inside]
+        elif inside:
             edits.append(Edit(start, end, join_lines(before[hunk.start : hunk.end])))
     return apply_edits(new, edits)

@@ -86,3 +86,15 @@ def test_a_silenced_or_already_published_secret_stops_nothing(here):
 
 def test_one_persons_instructions_stay_here(here):
     assert synced(here.write({"CLAUDE.local.md": "Call me Al.\n", "memory/.env": "A=1\n"})).committed == []
+
+
+def test_a_bare_file_name_in_the_index_waits_too(here, remote):
+    add(here, "cache").write({"memory/habits.md": note("habits", kind="user")})
+    synced(here.write({INDEX: here.read(INDEX) + "- habits.md: works at night\n"}))
+    assert ("night" in everything(remote), "cache.md" in shown(remote, INDEX)) == (False, True)
+
+
+def test_a_conflict_copy_does_not_carry_a_held_line_out(here, remote):
+    add(here, "habits", kind="user")
+    synced(here.write({"memory/MEMORY.conflict-1.md": here.read(INDEX)}))
+    assert "habits" not in everything(remote)

@@ -176,3 +176,24 @@ def test_a_short_simulation(tmp_path):
     result = json.loads(run(tmp_path, sys.executable, script, "--clones", "3", "--steps", "30").stdout)
     assert result["counts"]["syncs killed"]
     assert not any(result["faults"].values())
+
+
+def test_a_new_repository_and_a_linked_worktree_receive_memory(remote, tmp_path):
+    new = Repo.create(tmp_path / "new")
+    new.git("remote", "add", "origin", remote.root)
+    assert len(synced(new).received) == 4
+    new.git("worktree", "add", "--track", "-b", "side", tmp_path / "side", "origin/main")
+    synced(add(Repo(tmp_path / "side"), "naïve-记忆"))
+    assert [change.path for change in synced(new).received] == ["memory/naïve-记忆.md", INDEX]
+
+
+def test_a_path_that_git_refuses_is_never_written(here, there, tmp_path):
+    def tree(listing):
+        return there.git("mktree", stdin=listing).stdout.strip()
+
+    outside = tree(f"100644 blob {tip(there, f'main:{PORTS}')}\tstray.md\n")
+    root = tree(there.git("ls-tree", "main").stdout + f"040000 tree {outside}\t..\n")
+    there.git("push", "origin", there.git("commit-tree", "-p", "main", "-m", "Odd", root).stdout.strip() + ":main")
+    with pytest.raises(MemlintError, match="won't use the path"):
+        synced(here)
+    assert (status(here), (tmp_path / "stray.md").exists()) == ([], False)
