@@ -16,7 +16,7 @@ from memlint.memory.layout import INSTRUCTIONS, is_markdown
 from memlint.memory.memory import Memory
 from memlint.notes.links import LINK
 from memlint.notes.secrets import mask
-from memlint.rules.base import ERROR, plural, quoted
+from memlint.rules.base import ERROR, plural, quoted, some
 
 _COMMITS_SHOWN = 3
 
@@ -24,12 +24,13 @@ _COMMITS_SHOWN = 3
 def finding_items(memory: Memory, code: Code, findings: list[Finding]) -> Iterator[Item]:
     deleted = _deleted_targets(memory)
     groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    missed: dict[str, list[str]] = defaultdict(list)
     for finding in findings:
         rule, path, place = finding.rule, finding.path, memory.places.get(finding.path)
         if finding.fix and finding.fix.safe:
             groups["orphan" if rule == "orphan" else "fix", path].append(finding)
-        elif rule == "broken-link" and (target := deleted.get(finding.location[:3])):
-            groups["deleted-note", target].append(finding)
+        elif rule == "broken-link" and not finding.fix and (target := deleted.get(finding.location[:3])):
+            missed[target].append(f"{path}:{finding.location.line}")
         elif rule in ("size-cap", "context-budget") and is_full(memory, path):
             groups["index", path].append(finding)
         elif rule in ("size-cap", "misplaced-content") and place and place.role == INSTRUCTIONS:
@@ -42,6 +43,19 @@ def finding_items(memory: Memory, code: Code, findings: list[Finding]) -> Iterat
             yield _error_item(finding)
     for (kind, path), group in groups.items():
         yield from _group_items(memory, kind, path, group)
+    if missed:
+        yield _deleted_item(missed)
+
+
+def _deleted_item(missed: dict[str, list[str]]) -> Item:
+    """One for them all: a tidying that left links behind has usually deleted many notes."""
+    paths = sorted(missed, key=lambda path: (-len(missed[path]), path))
+    links = plural(sum(map(len, missed.values())), "link")
+    summary = (
+        f"Deleting {plural(len(paths), 'note')} broke {links}. In the archive, a note is out of sight but in reach."
+    )
+    evidence = tuple(f"{path}: linked from {some(missed[path], 2)}" for path in paths)
+    return Item("deleted-note", paths[0], summary, evidence, ("restore", *paths, "--to-archive"))
 
 
 def _group_items(memory: Memory, kind: str, path: str, group: list[Finding]) -> Iterator[Item]:
@@ -53,10 +67,6 @@ def _group_items(memory: Memory, kind: str, path: str, group: list[Finding]) -> 
         )
     elif kind == "instructions":
         yield from instruction_items(memory, path, group)
-    elif kind == "deleted-note":
-        summary = f"It was deleted, and is still the target of {plural(len(group), 'link')}."
-        places = tuple(f"{finding.path}:{finding.location.line}" for finding in group)
-        yield Item(kind, path, summary, places, ("restore", path, "--to-archive"), weight=len(group))
     elif kind == "gone-reference":
         yield Item(kind, path, first.message, rest, line=first.location.line, weight=len(group))
     else:

@@ -48,7 +48,11 @@ def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -
         stamp(owner, winner, {key: ours.listed(key) + items for key, items in lacking.items() if items})
     stamp(owner, archived, {"status": "superseded", "superseded_by": winner})
 
-    took = f"It took in {plural(len(added), 'passage')}; read it over." if added else "It already said all of it."
+    took = (
+        f"It gained {plural(len(added), 'passage')} at its end. Read it over."
+        if added
+        else "It already said all of it."
+    )
     notices = [took, f"The other is kept as {Located(owner, archived).shown_in(draft)}.", *notices]
     return Outcome("merged", kept.shown_in(draft), found.shown_in(draft), tuple(notices))
 

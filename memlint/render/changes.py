@@ -22,7 +22,7 @@ def result_text(result: Result) -> str:
     lines = [line for outcome in result.outcomes for line in _outcome_lines(outcome)]
     named = {path for outcome in result.outcomes for path in (outcome.path, outcome.former)}
     if others := [path for path in result.files if path not in named]:
-        lines.append(dim(safe(f"Also changed: {some(others, 5)}.")))
+        lines.append(dim(safe(f"Also changed: {some(others)}.")))
     return "\n".join(lines) or "Nothing to change."
 
 
