@@ -5,10 +5,11 @@ A verb is a function that takes a `Draft` first, changes it and returns an `Outc
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from memlint.curate.splitting import keep_within_caps
 from memlint.errors import MemlintError, Refused
 from memlint.memory.draft import Draft, drafting
 from memlint.memory.layout import GUIDE, LOG, NOTE
@@ -40,6 +41,7 @@ def perform(
     """Run a verb as the only writer, and save all of its changes or none."""
     with drafting(workspace, preview) as draft:
         done = verb(draft)
+        keep_within_caps(draft)
         outcomes = [done] if isinstance(done, Outcome) else done
         masked = [outcome._replace(notices=tuple(map(mask, outcome.notices))) for outcome in outcomes]
         files = [draft.label(write.location) for write in draft.writes()]
@@ -58,7 +60,7 @@ class Located(NamedTuple):
         return draft.label(self.draft.base.snapshot.root / self.path)
 
 
-def locate(draft: Draft, wanted: str, roles: Iterable[str] = PAGES) -> Located:
+def locate(draft: Draft, wanted: str, roles: Collection[str] = PAGES) -> Located:
     """The note that a person means by a path or a name."""
     return search(draft, lambda memory: memory.find_note(wanted, roles))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -31,6 +31,13 @@ class Code:
         """The files that a note cites, where it is clear which one it means."""
         meant = (self._citations.present(note, cited) for cited in self._notes.references[note].cited_paths)
         return [paths[0] for paths in meant if len(paths) == 1 and not is_markdown(paths[0])]
+
+    def contents(self, paths: list[str]) -> Iterator[bytes | None]:
+        """In no order, and with no download: None for a file that a partial clone lacks."""
+        snapshot, edited = self.memory.snapshot, {change.path for change in self.memory.pending}
+        yield from snapshot.read_many([path for path in paths if path in edited])
+        if self.history.blobs:
+            yield from self.history.blobs.read([snapshot.files[path] for path in paths if path not in edited])
 
     def changes(self, paths: Iterable[str], after: date) -> list[CodeChange]:
         """The commits that edited these files after that day, newest first."""

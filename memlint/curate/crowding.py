@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from memlint.curate.items import APPLY, Item
-from memlint.curate.sections import Section, is_movable, sections
+from memlint.curate.outline import Section, sections
+from memlint.curate.sections import is_movable
 from memlint.curate.splitting import plan_split
 from memlint.lint.findings import Finding
 from memlint.memory.memory import Memory

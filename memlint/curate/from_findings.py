@@ -51,9 +51,7 @@ def _deleted_item(missed: dict[str, list[str]]) -> Item:
     """One for them all: a tidying that left links behind has usually deleted many notes."""
     paths = sorted(missed, key=lambda path: (-len(missed[path]), path))
     links = plural(sum(map(len, missed.values())), "link")
-    summary = (
-        f"Deleting {plural(len(paths), 'note')} broke {links}. In the archive, a note is out of sight but in reach."
-    )
+    summary = f"Deleting {plural(len(paths), 'note')} broke {links}. They can lead into the archive."
     evidence = tuple(f"{path}: linked from {some(missed[path], 2)}" for path in paths)
     return Item("deleted-note", paths[0], summary, evidence, ("restore", *paths, "--to-archive"))
 

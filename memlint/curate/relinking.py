@@ -32,6 +32,13 @@ def relocate(draft: Draft, moves: Mapping[str, str], heirs: Mapping[str, str] | 
             draft.edit(here, edits)
 
 
+def follow_name(draft: Draft, before: Memory, path: str) -> None:
+    """Mend the wikilinks that found a note by a name which it no longer has."""
+    relinker = Relinker(before, draft.memory, {}, {})
+    for source in {edge.source for edge in before.graph.inbound(path)} - {path}:
+        draft.edit(source, relinker.edits(source, source))
+
+
 def require_unshared(memory: Memory, paths: Collection[str]) -> None:
     """A project can't mend the links of another scope, so it must not break them."""
     workspace = memory.workspace

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from typing import NamedTuple
 
 from memlint.curate.change import PAGES, Outcome
 from memlint.curate.moving import destination_path, store_of
 from memlint.curate.naming import namesake, new_note_path
+from memlint.curate.outline import Section, sections
 from memlint.curate.relinking import Relinker
 from memlint.curate.writing import list_note
 from memlint.errors import Refused
@@ -20,32 +20,7 @@ from memlint.memory.schemas import nearest
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
 from memlint.notes.header_edits import new_header
-from memlint.notes.links import LINK, Link, anchors, imports, link_destination, links, retarget
-
-
-class Section(NamedTuple):
-    """A heading and all under it, down to the next heading of its rank."""
-
-    anchor: str
-    title: str
-    level: int
-    start: int
-    body: int
-    end: int
-
-
-def sections(document: Document) -> list[Section]:
-    found: list[Section] = []
-    enclosing: list[int] = []  # the sections that have not ended yet
-    for heading, anchor in zip(document.markdown.find("heading"), anchors(document), strict=False):
-        written = document.text[heading.start : heading.end].strip()
-        level = len(written) - len(written.lstrip("#")) or (1 if written.endswith("=") else 2)
-        while enclosing and found[enclosing[-1]].level >= level:
-            ended = enclosing.pop()
-            found[ended] = found[ended]._replace(end=heading.start)
-        enclosing.append(len(found))
-        found.append(Section(anchor, heading.text.strip(), level, heading.start, heading.end, len(document.text)))
-    return found
+from memlint.notes.links import LINK, Link, imports, link_destination, links, retarget
 
 
 def is_movable(memory: Memory, path: str, section: Section) -> bool:

@@ -7,14 +7,15 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.curate.sections import sections
+from memlint.curate.outline import sections
+from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.memory.indexing import Entry, entries, entry_line, size_after, table_head, with_children, without_lines
 from memlint.memory.layout import INDEX
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, Span
-from memlint.notes.host_text import INDEX_UNITS
+from memlint.notes.host_text import INDEX_UNITS, measure
 from memlint.notes.links import LINK
 from memlint.notes.words import slugify
 from memlint.rules.base import plural
@@ -54,6 +55,16 @@ def split_index(draft: Draft, index: str) -> list[str]:
         draft.write(paths[-1], "\n".join(lines).replace("\n", newline).encode())
     draft.edit(index, _edits(document, parts, [path[:-3] for path in paths]))
     return paths
+
+
+def keep_within_caps(draft: Draft) -> None:
+    """Split an index that a change would take past its cap, as a longer name or description can."""
+    host, changed = draft.base.host, {draft.label(write.location) for write in draft.writes() if write.new}
+    for index in changed.intersection(host.capped_indexes):
+        if host.files[index].cut is None and measure(draft.document(index)).cut:
+            split_index(draft, index)
+            if measure(draft.document(index)).cut:
+                raise Refused(f"this would take {index} past the host's limit. Shorten it first.")
 
 
 def _groups(memory: Memory, index: Document) -> list[tuple[str, list[Entry]]]:

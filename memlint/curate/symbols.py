@@ -83,19 +83,22 @@ class _Scanner:
         self._code = code
         self._cache = code.memory.workspace.cache
         snapshot = code.memory.snapshot
-        paths = [path for path in snapshot.files if _is_code(path)] if names else []
+        paths = [path for path in snapshot.files if _is_code(path) and path not in snapshot.submodules] if names else []
 
         def scan() -> list[str]:
             missing = set(names)
-            for data in snapshot.read_many(paths):
+            for data in code.contents(paths):
+                if data is None:  # a partial clone lacks the file, so any name may be in it
+                    return []
                 missing -= _found(data, missing)
             return sorted(missing)
 
         key = _checksum([*sorted(names), *map(snapshot.files.__getitem__, paths)])
         self.missing = set(self._cache.remember("missing symbols", key, scan))
-        self._key = _checksum(sorted(self.missing))
         self._in_blob: dict[str, set[str]] = {}
-        self._at_commit = self._cache.table("former symbols", self._key)
+        self._at_commit = self._cache.table(
+            "former symbols", _checksum([code.memory.workspace.base, *sorted(self.missing)])
+        )
 
     def places_at(self, commit: str) -> Mapping[str, str]:
         """Each missing name that a commit had, and a file that held it. Only files changed since can."""
@@ -104,9 +107,8 @@ class _Scanner:
             assert repository is not None
             assert blobs is not None
             listing = repository.run("diff-index", "--no-renames", "--ignore-submodules", *RAW, commit, env=OFFLINE)
-            paths = {
-                change.old: change.path for change in parse_changes(listing) if change.old and _is_code(change.path)
-            }
+            changed = (change for change in parse_changes(listing) if self._code.memory.workspace.sees(change.path))
+            paths = {change.old: change.path for change in changed if change.old and _is_code(change.path)}
             unread = [blob for blob in paths if blob not in self._in_blob]
             for blob, data in zip(unread, blobs.read(unread), strict=True):
                 self._in_blob[blob] = _found(data, self.missing)

@@ -49,7 +49,10 @@ def resolve_dates(text: str, today: date, earlier: str = "") -> tuple[str, list[
 
 
 def _verdicts(memory: Memory, path: str, rules: Iterable[str]) -> list[Verdict]:
-    return [verdict for verdict in Linter(memory).verdicts(set(rules)) if verdict.fault.path == path]
+    """Those about the file itself, and about links to its headings."""
+    verdicts = Linter(memory).verdicts(set(rules))
+    linking = {(source, link[3:]) for source, link, target in memory.graph.anchored if target == path}
+    return [verdict for verdict in verdicts if verdict.fault.path == path or verdict.fault[:2] in linking]
 
 
 def _identity(verdict: Verdict) -> tuple[object, ...]:

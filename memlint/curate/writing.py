@@ -9,6 +9,7 @@ from typing import Any
 
 from memlint.curate.change import PAGES, Located, Outcome, locate, require_text, stamp
 from memlint.curate.naming import new_note_path
+from memlint.curate.relinking import follow_name
 from memlint.curate.vetting import resolve_dates, vet
 from memlint.errors import Refused
 from memlint.git.blobs import MAX_BYTES
@@ -86,10 +87,10 @@ def update_note(
     if changes.get("type"):
         changes["type"] = _known_type(owner, str(changes["type"]))
     if description is not None:
-        before = owner.memory.notes[path].description
-        description, notices = resolve_dates(" ".join(_clean(description).split()), today, before)
+        earlier = owner.memory.notes[path].description
+        description, notices = resolve_dates(" ".join(_clean(description).split()), today, earlier)
         changes = {"description": description, **changes}
-        reword_entries(owner, path, before, description)
+        reword_entries(owner, path, earlier, description)
     if "type" in changes and "name" not in document.header.fields:
         changes = {"name": stem_of(path), **changes}
     if body is not None or append:
@@ -100,7 +101,10 @@ def update_note(
         gap = "\n" if start and document.text[start - 1] != "\n" else ""
         owner.edit(path, [Edit(start, len(document.text), f"{gap}{text}\n")])
         notices += dated
+    before = owner.memory if "name" in changes else None
     stamp(owner, path, changes)
+    if before:
+        follow_name(owner, before, path)
     action = "unchanged" if owner.read(path) == document.data else "updated"
     return Outcome(action, found.shown_in(draft), notices=(*notices, *vet(owner, path)))
 

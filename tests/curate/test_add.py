@@ -163,3 +163,20 @@ def test_unreadable_frontmatter_is_left_untouched(repo, command):
     repo.store(a="---\nname: a\ntags: [one\n---\nText.\n", b=note("b"))
     assert "left untouched" in repo.memlint(*command.split(), ok=1).stderr
     assert not repo.git("status", "--porcelain").stdout
+
+
+def test_an_update_breaks_no_link_to_the_note(repo):
+    repo.store(a=note("Old Name", "# Steps\n\nOne."), b=note("b", "[[Old Name]] and [how](a.md#steps)"))
+    do(repo, update_note, "a", fields={"name": "New Name"})
+    assert "[[a]] and" in repo.read("memory/b.md")
+    with pytest.raises(Refused, match="#steps"):
+        do(repo, update_note, "a", body="No heading.")
+
+
+def test_no_verb_takes_an_index_past_its_cap(repo):
+    names = [f"n{number:03}" for number in range(100)]
+    index = "".join(f"- [{name}]({name}.md) ".ljust(249, "x") + "\n" for name in names)
+    repo.commit({f"memory/{name}.md": note(name) for name in names} | {INDEX: index})
+    assert not repo.found("size-cap")
+    repo.memlint("mv", "n099", "a-much-longer-name")
+    assert not repo.found("size-cap") + repo.found("orphan")

@@ -158,3 +158,11 @@ def test_curating_is_due_a_week_after_the_last_time(repo):
     assert [overdue(-30), overdue(-24), overdue(0)] == [None, None, 30]
     repo.memlint("curate")
     assert [overdue(6), overdue(7)] == [None, 7]
+
+
+def test_a_folder_without_git_can_be_curated(tmp_path):
+    folder = Repo(tmp_path / "plain").write({INDEX: "", "memory/a.md": note("a", "See `some_name` in `a/b.py`.")})
+    assert [item["kind"] for item in folder.json("curate")["items"]] == ["orphan"]
+    for command in ("curate --apply", "archive a", "restore a", "mv a b"):
+        folder.memlint(*command.split())
+    assert folder.read(INDEX) == "- [b](b.md) — About a\n"

@@ -1,0 +1,33 @@
+"""A document as its sections."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from memlint.notes.document import Document
+from memlint.notes.links import anchors
+
+
+class Section(NamedTuple):
+    """A heading and all under it, down to the next heading of its rank."""
+
+    anchor: str
+    title: str
+    level: int
+    start: int
+    body: int
+    end: int
+
+
+def sections(document: Document) -> list[Section]:
+    found: list[Section] = []
+    enclosing: list[int] = []  # the sections that have not ended yet
+    for heading, anchor in zip(document.markdown.find("heading"), anchors(document), strict=False):
+        written = document.text[heading.start : heading.end].strip()
+        level = len(written) - len(written.lstrip("#")) or (1 if written.endswith("=") else 2)
+        while enclosing and found[enclosing[-1]].level >= level:
+            ended = enclosing.pop()
+            found[ended] = found[ended]._replace(end=heading.start)
+        enclosing.append(len(found))
+        found.append(Section(anchor, heading.text.strip(), level, heading.start, heading.end, len(document.text)))
+    return found
