@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from memlint.curate.change import PAGES, Located, Outcome, locate, require_readable
+from memlint.curate.change import MOVABLE, Located, Outcome, locate, require_readable
 from memlint.curate.moving import keep_reachable, require_unimported
 from memlint.curate.relinking import relocate
 from memlint.memory.draft import Draft
 from memlint.memory.graph import stem_of
 from memlint.memory.indexing import remove_entries
-from memlint.memory.layout import CONFLICT, Store, scope_of
+from memlint.memory.layout import Store, scope_of
 from memlint.rules.base import quoted
-
-ARCHIVABLE = (*PAGES, CONFLICT)
 
 
 def archive_notes(draft: Draft, wanted: Sequence[str]) -> list[Outcome]:
     """Move notes to their store's `archive/`. Their index lines go, and other links follow them."""
-    located = list(dict.fromkeys(locate(draft, name, ARCHIVABLE) for name in wanted))
+    located = list(dict.fromkeys(locate(draft, name, MOVABLE) for name in wanted))
     outcomes = []
     for owner in dict.fromkeys(found.draft for found in located):
         outcomes += archive_paths(draft, owner, [found.path for found in located if found.draft is owner])

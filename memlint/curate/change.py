@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from memlint.curate.splitting import keep_within_caps
 from memlint.errors import MemlintError, Refused
 from memlint.memory.draft import Draft, drafting
-from memlint.memory.layout import GUIDE, LOG, NOTE
+from memlint.memory.layout import CONFLICT, GUIDE, LOG, NOTE
 from memlint.memory.memory import Memory
 from memlint.memory.personal import personal_draft, personal_workspace
 from memlint.memory.workspace import Workspace
@@ -20,6 +20,7 @@ from memlint.notes.header_edits import require_valid, with_fields
 from memlint.notes.secrets import mask
 
 PAGES = (NOTE, LOG, GUIDE)
+MOVABLE = (*PAGES, CONFLICT)
 
 
 class Outcome(NamedTuple):

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from memlint.curate.archiving import ARCHIVABLE, shelve
-from memlint.curate.change import PAGES, Located, Outcome, locate, stamp
+from memlint.curate.archiving import shelve
+from memlint.curate.change import MOVABLE, PAGES, Located, Outcome, locate, stamp
 from memlint.curate.relinking import Relinker
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
@@ -27,7 +27,7 @@ _PASSAGE = re.compile(rf"^#+ .*|^.*\S.*(?:\n(?!{_ITEM}|#+ ).*\S.*|\n\s*\n[ \t]+\
 
 def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -> Outcome:
     """Add the passages of one note that another lacks. With `keep_both`, even those that contradict it."""
-    owner, loser = found = locate(draft, wanted, ARCHIVABLE)
+    owner, loser = found = locate(draft, wanted, MOVABLE)
     other_owner, winner = kept = locate(draft, into, (*PAGES, INDEX, *HOST_LOADED))
     if owner is not other_owner or scope_of(loser) != scope_of(winner):
         raise Refused("the two notes have different readers. `memlint mv` one to the other's store first.")

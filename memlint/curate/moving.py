@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from memlint.curate.change import Located, Outcome, locate, require_readable, stamp
+from memlint.curate.change import MOVABLE, Located, Outcome, locate, require_readable, stamp
 from memlint.curate.naming import file_stem, namesake
 from memlint.curate.relinking import relocate, require_unshared
 from memlint.curate.vetting import SAFETY, vet
@@ -28,7 +28,7 @@ PERSONAL, TEAM, COMMON = "personal", "team", "common"
 
 def move_note(draft: Draft, wanted: str, new: str | None = None, to: str | None = None) -> Outcome:
     """`new` is a name, a path or a folder. `to` is PERSONAL, TEAM (the project's own store) or COMMON."""
-    owner, path = found = locate(draft, wanted)
+    owner, path = found = locate(draft, wanted, MOVABLE)
     require_readable(owner, path)
     destination = personal_draft(draft) if to == PERSONAL else draft if to == TEAM else owner
     if destination.base.workspace.root != owner.base.workspace.root:

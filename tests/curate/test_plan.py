@@ -166,3 +166,9 @@ def test_a_folder_without_git_can_be_curated(tmp_path):
     for command in ("curate --apply", "archive a", "restore a", "mv a b"):
         folder.memlint(*command.split())
     assert folder.read(INDEX) == "- [b](b.md) — About a\n"
+
+
+def test_a_conflict_copy_takes_the_place_of_a_deleted_original(repo):
+    repo.store(b=note("b")).commit({"memory/a.conflict-1a2b.md": note("a")})
+    repo.memlint(*items(repo, "conflict-copy")[0].command)
+    assert repo.read("memory/a.md") == note("a")
