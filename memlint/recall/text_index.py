@@ -25,6 +25,7 @@ _SCHEMA = f"""
     create table if not exists files (id integer primary key, path blob, content text, role text);
     create virtual table if not exists texts using fts5(title, summary, body, tokenize = "{TOKENIZER}");
 """
+_IN_HEAD = "{title summary}: "
 _PROGRESS_STEP = 200
 
 
@@ -74,10 +75,11 @@ class TextIndex:
         # Another process may have indexed a newer file since.
         return [hit for hit in hits if hit.path in self._memory.places]
 
-    def count(self, term: str) -> int:
+    def count(self, term: str, in_head: bool = False) -> int:
         """How many files hold a term."""
+        match = _IN_HEAD + expression(term) if in_head else expression(term)
         query = "select count(*) from texts where texts match ?"
-        return int(self.database.execute(query, (expression(term),)).fetchone()[0])
+        return int(self.database.execute(query, (match,)).fetchone()[0])
 
     def holders(self, terms: Iterable[str], among: Collection[str]) -> dict[str, Holders]:
         """For each term, which of a few files hold it."""
@@ -90,7 +92,7 @@ class TextIndex:
             return {paths[row] for (row,) in self.database.execute(query, (match,))}
 
         matches = {term: expression(term) for term in terms}
-        return {term: Holders(holding(match), holding(f"-body: {match}")) for term, match in matches.items()}
+        return {term: Holders(holding(match), holding(_IN_HEAD + match)) for term, match in matches.items()}
 
     def _catch_up(self) -> None:
         files, places = self._memory.snapshot.files, self._memory.places

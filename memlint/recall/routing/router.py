@@ -15,6 +15,7 @@ from memlint.recall.routing.candidates import Candidates, with_personal
 from memlint.recall.routing.declared import governed
 from memlint.recall.routing.signal import Signal, stated
 from memlint.recall.routing.situation import Situation
+from memlint.recall.routing.symbols import shared_symbols
 from memlint.recall.routing.table import routing_table
 from memlint.recall.routing.wording import Wording
 
@@ -22,13 +23,13 @@ from memlint.recall.routing.wording import Wording
 WEIGHTS = {
     "paths": 5.0,
     "routing table": 5.0,
-    "tags": 1.0,
-    "text": 2.7,
-    "title": 1.5,
-    "file names": 3.0,
-    "changed together": 0.55,
-    "like commits": 0.9,
-    "recency": 0.7,
+    "tags": 0.2,
+    "text": 3.1,
+    "title": 1.8,
+    "file names": 2.2,
+    "symbols": 2.1,
+    "changed together": 0.6,
+    "recency": 0.5,
 }
 _TRUST = {"measured": 0.3, "stated": 0.2}  # enough to settle a near tie, and no more
 _HAS_SOURCE = 0.1
@@ -81,6 +82,7 @@ def gather(candidates: Candidates, situation: Situation, only_telling: bool = Fa
         "text": wording.text(),
         "title": wording.title(),
         "file names": wording.file_names(),
+        "symbols": shared_symbols(candidates, situation),
     }
     # Without files, history can only put notes in order, and most prompts leave nothing to order.
     if situation.paths or not only_telling or len(_telling(signals)) > 1:
@@ -88,7 +90,6 @@ def gather(candidates: Candidates, situation: Situation, only_telling: bool = Fa
 
         habits = Habits(candidates, situation)
         signals["changed together"] = habits.changed_together()
-        signals["like commits"] = habits.like_commits()
         signals["recency"] = habits.recency()
     return signals
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from memlint.notes.secrets import mask
 from memlint.recall.query import MAX_QUERY_CHARS
 
 MAX_PATHS = 100  # for text and history; a note's own `paths` are matched against all
+_READ_BYTES = 60_000
 _BRANCH_COMMITS = 30
 _RECENT_COMMITS = 3
 _SWEEP = 50  # a commit of more files is about none of them
@@ -31,6 +32,7 @@ class Situation(NamedTuple):
     topics: list[Topic]
     paths: list[str]  # from the project's root, the most pertinent first
     names: Mapping[str, str]  # for the first MAX_PATHS, the shortest ending that no other file has
+    texts: list[str]  # how those files start
 
 
 class _Commit(NamedTuple):
@@ -41,7 +43,8 @@ class _Commit(NamedTuple):
 def prompt_situation(memory: Memory, prompt: str) -> Situation:
     """A prompt and the files that it names. Nothing is inferred from the repository."""
     paths = _named_in(memory, prompt)
-    return _situation([Topic(prompt, "the prompt")], paths, _project_snapshot(memory).files if paths else ())
+    topics = [Topic(prompt, "the prompt")]
+    return _situation(topics, paths, _project_snapshot(memory)) if paths else Situation(_said(topics), [], {}, [])
 
 
 def read_situation(memory: Memory, paths: Iterable[str] = (), prompt: str = "", folder: str = "") -> Situation:
@@ -63,19 +66,24 @@ def read_situation(memory: Memory, paths: Iterable[str] = (), prompt: str = "", 
             commits = _commits(memory, _latest(memory))
             found = _code(memory, [path for commit in commits for path in commit.paths])
         topics += [Topic(commit.subject, "a recent commit") for commit in commits[:_RECENT_COMMITS]]
-    return _situation(topics, [*_named_in(memory, prompt), *found], snapshot.files)
+    return _situation(topics, [*_named_in(memory, prompt), *found], snapshot)
 
 
-def _situation(topics: list[Topic], paths: list[str], files: Collection[str]) -> Situation:
+def _situation(topics: list[Topic], paths: list[str], snapshot: Snapshot) -> Situation:
     paths = list(dict.fromkeys(paths))
     namesakes: dict[str, list[str]] = {path.rpartition("/")[2]: [] for path in paths[:MAX_PATHS]}
-    for file in files:
+    for file in snapshot.files:
         if (name := file[file.rfind("/") + 1 :]) in namesakes:
             namesakes[name].append(file)
     names = {path: _own_name(path, namesakes[path.rpartition("/")[2]]) for path in paths[:MAX_PATHS]}
-    # Reasons quote what was said, in a spelling in which a secret would no longer be recognised.
-    said = [Topic(mask(text[:MAX_QUERY_CHARS]), origin) for text, origin in topics if text.strip()]
-    return Situation(said, paths, names)
+    contents = snapshot.read_many([path for path in names if path in snapshot.files])
+    texts = [data[:_READ_BYTES].decode(errors="replace") for data in contents if data]
+    return Situation(_said(topics), paths, names, texts)
+
+
+def _said(topics: list[Topic]) -> list[Topic]:
+    """Masked now, since reasons quote single words, among which a secret would no longer be recognised."""
+    return [Topic(mask(text[:MAX_QUERY_CHARS]), origin) for text, origin in topics if text.strip()]
 
 
 def _own_name(path: str, namesakes: list[str]) -> str:

@@ -4,27 +4,25 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
-from string import punctuation
 
 from memlint.memory.layout import MEMORY, NOTE
 from memlint.notes.words import STOP_WORDS, fold, words
 from memlint.recall.query import split_humps, terms
 from memlint.recall.routing.candidates import Candidates
+from memlint.recall.routing.overlap import Overlap, first_few
 from memlint.recall.routing.signal import Signal
-from memlint.recall.routing.situation import Situation, Topic
-from memlint.recall.routing.vocabulary import is_telling, telling_paths
-from memlint.recall.text_index import Holders, TextIndex, Weights
+from memlint.recall.routing.situation import Situation
+from memlint.recall.routing.vocabulary import telling_paths
+from memlint.recall.text_index import TextIndex, Weights
 
 _RANKED = 150  # hits that get a score
 _EXAMINED = 12  # of those, the best are looked at word by word
 _MAX_FILE_TERMS = 200
 _HEAD_ONLY = Weights(1, 1, 0)
-_CONVINCING = 0.6
-_BODY_WORD = 0.5  # against a word in the title or description
-_SHORT_NOTE = 300  # tokens; a longer body holds more words by chance
+_WEAK = 2.0  # in BM25
 _FEW = 3  # notes; what more than a few name or are tagged with singles none of them out
 
 
@@ -34,13 +32,12 @@ class Wording:
         self._memory = candidates.memory
         self._situation = situation
         self._index = TextIndex(candidates.memory)
-        self._terms = {topic: terms(topic.text) for topic in situation.topics}
-        self._counts = {term: self._index.count(term) for found in self._terms.values() for term in found}
 
     def text(self) -> Signal:
         """BM25 of what was said, over the whole note."""
-        telling = [path for path in self._examined if self._best_topic(path)[0] >= _CONVINCING]
-        return Signal(self._text_scores, self._shared_words, telling)
+        best = {*islice(self._text_scores, _EXAMINED), *islice(self._title_scores, _EXAMINED)}
+        overlap = Overlap(self._index, self._memory.notes, self._situation.topics, best)
+        return Signal(self._text_scores, overlap.reason, list(filter(overlap.convinces, best)))
 
     def title(self) -> Signal:
         """The same over titles and descriptions, which say what a note is about and not what it touches on."""
@@ -59,7 +56,7 @@ class Wording:
             if path in named:
                 return f"names `{named[path]}`"
             held = [term for term, holders in self._index.holders(wanted, [path]).items() if holders.anywhere]
-            quoted = ", ".join(f'"{term}"' for term in _first_few(sorted(held, key=self._index.count)))
+            quoted = ", ".join(f'"{term}"' for term in first_few(sorted(held, key=self._index.count)))
             return f"has {quoted}, from the files' names" if held else ""
 
         return Signal(dict.fromkeys(named, 0.0) | scores, reason, telling)
@@ -92,52 +89,14 @@ class Wording:
     @cached_property
     def _ranking_terms(self) -> list[str]:
         """BM25 gives nothing for a word that half the files hold, and those are the slow ones."""
-        present = [term for term, count in self._counts.items() if count]
-        return [term for term in present if 2 * self._counts[term] < len(self._memory.notes)] or present
+        said = list(dict.fromkeys(term for topic in self._situation.topics for term in terms(topic.text)))
+        most = max(_RANKED, len(self._memory.notes) // 2)
+        return [term for term in said if 0 < self._index.count(term) <= most] or said
 
     def _scores(self, wanted: Sequence[str], weights: Weights | None = None) -> dict[str, float]:
-        """As shares of the best, which comes first."""
+        """As shares of the best, which comes first, and which counts for half if it is weak itself."""
         hits = self._index.search(wanted, [NOTE], _RANKED, weights) if wanted else []
-        return {path: score / hits[0].score for path, score in hits if score > 0}
-
-    @cached_property
-    def _examined(self) -> list[str]:
-        return list(dict.fromkeys([*islice(self._text_scores, _EXAMINED), *islice(self._title_scores, _EXAMINED)]))
-
-    @cached_property
-    def _holders(self) -> dict[str, Holders]:
-        return self._index.holders(filter(is_telling, self._counts), self._examined)
-
-    def _best_topic(self, path: str) -> tuple[float, Topic]:
-        return max((self._evidence(path, found), topic) for topic, found in self._terms.items())
-
-    def _evidence(self, path: str, said: Iterable[str]) -> float:
-        """How much the note has of what was said, times the share that this is of it.
-
-        So one rare word in a title convinces if it is all that was said, and it takes three among nine.
-        """
-        in_body = _BODY_WORD * min(1.0, math.sqrt(_SHORT_NOTE / max(1, self._notes[path].tokens)))
-        shared = total = 0.0
-        for term in filter(is_telling, said):
-            rarity, holders = self._rarity(term), self._holders[term]
-            shared += rarity * (1 if path in holders.in_head else in_body if path in holders.anywhere else 0)
-            total += rarity
-        return shared * shared / total if total else 0.0
-
-    def _rarity(self, term: str) -> float:
-        """1 for a word that hardly any file has, and near 0 for one that all have."""
-        files = len(self._memory.notes) + 2 * _FEW
-        return min(1.0, math.log(files / max(1, self._counts[term])) / math.log(files / _FEW))
-
-    def _shared_words(self, path: str) -> str:
-        if path not in self._examined:
-            return ""
-        topic = self._best_topic(path)[1]
-        held = [term for term in filter(is_telling, self._terms[topic]) if path in self._holders[term].anywhere]
-        held.sort(key=lambda term: (path not in self._holders[term].in_head, self._counts[term]))
-        typed = {fold(word): word.strip(punctuation) for word in topic.text.split()}
-        quoted = ", ".join(f'"{typed.get(term, term)}"' for term in _first_few(held))
-        return f"has {quoted}, from {topic.origin}" if held else ""
+        return {path: score / (hits[0].score + min(hits[0].score, _WEAK)) for path, score in hits if score > 0}
 
     def _naming_notes(self) -> tuple[dict[str, str], set[str]]:
         """The file that each note names, the rarest first; and the notes that are among few to name one."""
@@ -157,12 +116,3 @@ class Wording:
     def _is_memory_note(self, path: str) -> bool:
         store = self._memory.places[path].store
         return store is not None and store.profile == MEMORY
-
-
-def _first_few(found: Iterable[str]) -> list[str]:
-    """Without those that only repeat a part of another."""
-    shown: list[str] = []
-    for term in found:
-        if len(shown) < _FEW and not any(set(term.split()) & set(other.split()) for other in shown):
-            shown.append(term)
-    return shown
