@@ -31,7 +31,7 @@ def route(workspace: Workspace, paths: tuple[str, ...], query: str, limit: int |
       memlint route --path src/billing/tax.py --query "round per line"
     """
     memory, project = workspace.memory(), workspace.project
-    situation = read_situation(memory, map(project.relative, paths), query, project.relative("."))
+    situation = read_situation(memory, [project.relative(path) for path in paths], query, project.relative("."))
     routes = router.route(memory, situation, limit)
     show(output, lambda: routes_text(routes, project.root), lambda: {"results": routes})
     if not routes and output == "text" and sys.stderr.isatty():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from bisect import bisect_left
 from collections import defaultdict
@@ -132,15 +133,16 @@ def _nearest(times: list[tuple[int, int]], time: int) -> int | None:
 def _episodes(candidates: Candidates) -> Iterator[_Episode]:
     """Newest first."""
     workspace = candidates.memory.workspace
-    prefixes = [storable(store.prefix) for store in candidates.memory.stores]
-    in_stores = " or ".join(f"path >= ?{n} and path < ?{n} || char(1114111)" for n in range(1, len(prefixes) + 1))
-    query = f"""
-        select id, author, time, files, path, old, source from changes cross join commits on id = commit_id
-        where ({in_stores}) and new != '' order by generation desc, id, path limit {_MAX_CHANGES}
+    prefixes = json.dumps([storable(store.prefix) for store in candidates.memory.stores])
+    query = """
+        select distinct commits.id, author, time, files, changes.path, old, source
+        from json_each(?) as prefix cross join changes cross join commits on commits.id = commit_id
+        where changes.path >= prefix.value and changes.path < prefix.value || char(1114111) and new != ''
+        order by generation desc, commits.id, changes.path limit ?
     """
     present = {path: path for path in candidates.notes}
     is_elsewhere = workspace.root != workspace.project.root
-    rows = workspace.history.database.execute(query, prefixes).fetchall()
+    rows = workspace.history.database.execute(query, (prefixes, _MAX_CHANGES)).fetchall()
     for (commit, author, time, files), group in groupby(rows, lambda row: row[:4]):
         changes = [row[4:] for row in group]
         present |= {source: present[path] for path, _, source in changes if source and path in present}

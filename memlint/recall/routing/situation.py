@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -47,10 +47,12 @@ def prompt_situation(memory: Memory, prompt: str) -> Situation:
     return _situation(topics, paths, _project_snapshot(memory)) if paths else Situation(_said(topics), [], {}, [])
 
 
-def read_situation(memory: Memory, paths: Iterable[str] = (), prompt: str = "", folder: str = "") -> Situation:
+def read_situation(memory: Memory, paths: Sequence[str] = (), prompt: str = "", folder: str = "") -> Situation:
     """`paths` replace those that would be inferred. They and `folder`, the current one, run from the project's root."""
-    project, snapshot = memory.workspace.project, _project_snapshot(memory)
-    repository = project.repository
+    repository = memory.workspace.project.repository
+    if repository is None and not paths:
+        return prompt_situation(memory, prompt)
+    snapshot = _project_snapshot(memory)
     branch = current_branch(repository, _BRANCH_COMMITS) if repository else Branch("", [])
     topics = [Topic(prompt, "the prompt"), Topic(re.sub("[-_/]", " ", branch.name), "the branch name")]
     found = [file for path in paths for file in _files_at(path, snapshot)]

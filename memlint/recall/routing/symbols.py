@@ -23,7 +23,8 @@ def shared_symbols(candidates: Candidates, situation: Situation) -> Signal:
         for symbol in symbols:
             wanted[symbol] += 1 / math.sqrt(len(symbols) + 10)
     table = candidates.memory.tables.rows(_SYMBOLS) if wanted else {}
-    shared = {path: found for path in candidates.notes if (found := wanted.keys() & table.get(path, ()))}
+    sought = set(wanted)
+    shared = {path: found for path in table if path in candidates.notes and (found := sought.intersection(table[path]))}
     uses = Counter(symbol for found in shared.values() for symbol in found)
     worth = {s: math.sqrt(wanted[s]) * math.log((len(candidates.notes) + 1) / (n + 0.5)) ** 2 for s, n in uses.items()}
     totals = {
