@@ -14,12 +14,12 @@ from memlint.render.sql import answer_csv, answer_data, answer_text, tables_text
 @click.argument("query", required=False)
 @click.option("--all", "every_scope", is_flag=True, help="Read every scope, not only this project's.")
 @click.option(
-    "--timeout", type=click.FloatRange(0, 3600, min_open=True), default=SECONDS, metavar="SECONDS", show_default=True,
+    "--timeout", type=click.IntRange(1, 3600), default=SECONDS, metavar="SECONDS", show_default=True,
     help="Stop the query after this long.",
 )  # fmt: skip
 @format_option("csv")
 @with_workspace
-def sql(workspace: Workspace, query: str | None, every_scope: bool, timeout: float, output: str) -> None:
+def sql(workspace: Workspace, query: str | None, every_scope: bool, timeout: int, output: str) -> None:
     """Query notes, links, events and sessions with SQL. It only reads.
 
     Without QUERY, list the tables and their columns. Every frontmatter field is a column of `notes`.

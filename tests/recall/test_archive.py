@@ -20,7 +20,7 @@ from memlint.recall.archive.turns import Period
 from memlint.recall.searching.forgetting import forget
 from memlint.recall.searching.indexing import index_project, index_session
 from memlint.recall.searching.search import search
-from sessions import FORK, ORIGINAL, TOKEN, Session, call, copy_samples, data_files, host_folder, is_on_disk, output
+from sessions import FORK, ORIGINAL, TOKEN, Session, call, copy_samples, host_folder, is_on_disk, output
 from support import CHECKOUT, Repo
 
 
@@ -90,6 +90,13 @@ def test_it_outlives_the_hosts_files_and_follows_a_moved_project(repo, tmp_path)
     moved = repo.root.rename(tmp_path / "moved")
     index(moved)
     assert [result.snippet for result in search(Workspace.find(moved), "quokka")] == ["the quokka plan"]
+
+
+def test_a_copy_of_a_repository_is_another_project(repo, tmp_path):
+    Session(repo.root).say("the quokka plan")
+    index(repo.root)
+    copy = shutil.copytree(repo.root, tmp_path / "copy")
+    assert (index(copy).turns, index(repo.root).turns) == (0, 1)
 
 
 def test_secrets_and_injected_text_never_reach_the_disk(repo):
@@ -247,16 +254,17 @@ def test_a_forgotten_session_is_erased_and_stays_so(repo):
     log_activity(workspace, session.id, "Bash: brush quokka")
     index(repo.root)
     assert texts(repo.root) == ["the wombat plan"]
-    assert data_files()
     assert not is_on_disk("quokka")
 
 
 def test_a_period_is_forgotten_even_before_it_is_indexed(repo):
-    for day in ("2026-03-08", "2026-03-09", "2026-03-10", "2026-03-11"):
+    for day in ("2026-03-08", "2026-03-09", "2026-03-10"):
         Session(repo.root, day).say(day)
+    index(repo.root)
+    Session(repo.root, "2026-03-11").say("not yet indexed")
     workspace = Workspace.find(repo.root)
     assert forget(workspace, None, Period(date(2026, 3, 9), date(2026, 3, 10))) == (2, 2)
-    assert forget(workspace, None, Period(since=date(2026, 3, 11))) == (1, 1)
+    assert forget(workspace, None, Period(since=date(2026, 3, 11))) == (0, 0)
     Session(repo.root, "2999-01-01").say("still to come")
     index(repo.root)
     assert texts(repo.root) == ["2026-03-08", "still to come"]

@@ -31,6 +31,7 @@ def test_freshness_and_dates_come_from_git(repo):
     repo.commit({"memory/a.md": note("a", "Second.")}, date(2026, 1, 2))
     query = "select freshness, age_days, first_commit, last_edit, status from NOTES where file_role = 'note'"
     assert rows(repo, query) == [(0.5, 180, "2025-06-01", "2026-01-02", None)]
+    assert 0.5 in rows(repo, "select * from notes where name = 'a'")[0]
     assert rows(repo, "select date, action from events where name = 'a'") == [
         ("2026-01-02", "edited"),
         ("2025-06-01", "added"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,8 +13,6 @@ if TYPE_CHECKING:
     from memlint.memory.workspace import Workspace
 
 DERIVED = "cache"  # in an archive's folder: all that can be built again from it
-# In git's common directory, so that a project keeps its archive when its folder is moved.
-_POINTER = "memlint-archive"
 
 
 def project_home(workspace: Workspace) -> Path:
@@ -27,21 +26,23 @@ def project_home(workspace: Workspace) -> Path:
 
 def archive_folder(workspace: Workspace) -> Path:
     """It may not exist yet."""
-    name = folder_key(project_home(workspace))
-    if repository := workspace.project.repository:
-        with suppress(FileNotFoundError):
-            name = Path((repository.common_dir / _POINTER).read_text("utf-8", "surrogateescape")).name or name
-    return _archives() / name
+    pointer = _pointer(workspace)
+    name, _, written_at = _read(pointer).partition("\n")
+    # A copy of a repository has the pointer too, but is another project.
+    is_copy = written_at != str(pointer) and os.path.exists(written_at)
+    return _archives() / (Path(name).name if name and not is_copy else folder_key(project_home(workspace)))
 
 
 def make_archive_folder(workspace: Workspace) -> Path:
-    folder = archive_folder(workspace)
+    folder, pointer = archive_folder(workspace), _pointer(workspace)
     if not folder.is_dir():
         private_folder(private_folder(_archives()) / folder.name)
         (folder / ".gitignore").write_text("*\n")  # the home folder may be a repository
-    if (repository := workspace.project.repository) and not (repository.common_dir / _POINTER).exists():
-        with suppress(PermissionError):  # a read-only checkout is known by its path alone
-            (repository.common_dir / _POINTER).write_text(folder.name, "utf-8", "surrogateescape")
+    if pointer and _read(pointer) != (text := f"{folder.name}\n{pointer}"):
+        from memlint.memory.transaction import replace_file
+
+        with suppress(OSError):  # a read-only checkout is known by its path alone
+            replace_file(pointer, os.fsencode(text))
     return folder
 
 
@@ -64,3 +65,13 @@ def private_file(file: Path) -> Path:
 
 def _archives() -> Path:
     return data_folder() / "archive"
+
+
+def _pointer(workspace: Workspace) -> Path | None:
+    """A file that names the archive and its own place, so that a repository keeps its archive when it is moved."""
+    repository = workspace.project.repository
+    return repository.common_dir / "memlint-archive" if repository else None
+
+
+def _read(pointer: Path | None) -> str:
+    return os.fsdecode(pointer.read_bytes()) if pointer and pointer.exists() else ""

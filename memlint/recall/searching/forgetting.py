@@ -28,8 +28,9 @@ def forget(workspace: Workspace, session: str | None, period: Period, dry_run: b
     if session is None and not any(period):
         raise MemlintError("name a session, or a period with --since and --until.")
     with open_archive(make_archive_folder(workspace)) as archive:
-        register(archive, workspace)
-        take_in(archive, project_files(archive, workspace), workspace.progress)  # it may not be here yet
+        if session and not dry_run:  # its turns must be known, to keep out a fork's copies of them
+            register(archive, workspace)
+            take_in(archive, project_files(archive, workspace), workspace.progress)
         since, until = period.bounds
         if session is None:
             until = min(until, timestamp(datetime.now()))  # what is said from now on is kept

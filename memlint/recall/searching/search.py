@@ -88,7 +88,12 @@ def _shortlists(workspace: Workspace, question: Question, everywhere: bool) -> I
 
 
 def _shortlist_notes(question: Question, root: Path, workspace: Workspace) -> Shortlist:
-    return shortlist_notes(workspace.memory(), question, root)
+    try:
+        return shortlist_notes(workspace.memory(), question, root)
+    except MemlintError as error:
+        if workspace.root == root:
+            raise
+        raise MemlintError(f"in {workspace.root}: {error}") from None
 
 
 def _scored(shortlists: list[Shortlist]) -> Iterator[tuple[float, Candidate]]:

@@ -18,19 +18,8 @@ from memlint.recall.searching.note_ranking import last_edit
 from memlint.recall.searching.reach import shown_path
 
 MAX_FIELDS = 500  # the commonest. All are in `fields`
-_OWN = (
-    "path",
-    "name",
-    "description",
-    "type",
-    "title",
-    "file_role",
-    "freshness",
-    "age_days",
-    "first_commit",
-    "last_edit",
-    "fields",
-)
+_FROM_HISTORY = ("freshness", "age_days", "first_commit", "last_edit")
+_OWN = ("path", "name", "description", "type", "title", "file_role", *_FROM_HISTORY, "fields")
 _LISTS = ("paths", "supersedes", "tags")
 _ALWAYS = sorted(KNOWN_FIELDS.difference(_OWN, ["metadata"]))
 _LARGEST_INTEGER = 2**63 - 1
@@ -47,7 +36,9 @@ class NotesTable:
         self._lists = {column for column, value in fields if isinstance(value, list)}
         self.columns = (*_OWN, *self._fields)
 
-    def rows(self) -> Iterator[tuple[object, ...]]:
+    def rows(self, query: str) -> Iterator[tuple[object, ...]]:
+        """History is most of the work, so it is read only if the query could tell."""
+        needs_history = any(word in query.lower().replace("(*)", "") for word in (*_FROM_HISTORY, "*", "natural"))
         for memory in self._memories:
             for path, note in sorted(memory.notes.items()):
                 role, fields = memory.places[path].role, _by_column(note)
@@ -56,9 +47,7 @@ class NotesTable:
                     shown_path(memory.workspace, path, self._root),
                     *words,
                     role,
-                    *(_freshness(memory, path) if role == NOTE else (None, None)),
-                    _first_commit(memory, path),
-                    last_edit(memory, path),
+                    *(_history(memory, path) if needs_history else [None] * len(_FROM_HISTORY)),
                     _json(_masked("", note.fields)),
                     *(self._cell(column, fields[column]) if column in fields else None for column in self._fields),
                 )
@@ -93,9 +82,10 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _freshness(memory: Memory, path: str) -> tuple[float | None, int | None]:
-    found = freshness(memory, path)
-    return found.value and round(found.value, 3), found.age
+def _history(memory: Memory, path: str) -> tuple[object, ...]:
+    found = freshness(memory, path) if memory.places[path].role == NOTE else None
+    decay = (found.value and round(found.value, 3), found.age) if found else (None, None)
+    return *decay, _first_commit(memory, path), last_edit(memory, path)
 
 
 def _first_commit(memory: Memory, path: str) -> date | None:

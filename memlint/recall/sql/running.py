@@ -20,7 +20,7 @@ from memlint.recall.sql.tables import Table, tables
 
 Cell = str | int | float | None
 
-SECONDS = 5.0
+SECONDS = 5
 MAX_ROWS = 200_000
 MAX_VALUE = 2**20  # bytes
 MAX_RESULT = 50 * 2**20  # characters
@@ -34,13 +34,13 @@ class Answer(NamedTuple):
 
 
 def describe(workspace: Workspace, every_scope: bool = False) -> Answer:
-    listed = tables(workspace, every_scope).items()
+    listed = tables(workspace, "", every_scope).items()
     return Answer(["table", "column"], [(name, column) for name, table in listed for column in table.columns])
 
 
 def run_query(workspace: Workspace, query: str, *, every_scope: bool = False, seconds: float = SECONDS) -> Answer:
     """One SELECT. `every_scope` is never offered to an agent."""
-    available = tables(workspace, every_scope)
+    available = tables(workspace, query, every_scope)
     # Only what the query names is worked out. An error here is a cache's, and not the query's.
     rows = {name: list(table.rows()) for name, table in available.items() if re.search(rf"(?i)\b{name}\b", query)}
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:

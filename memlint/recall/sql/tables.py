@@ -27,7 +27,7 @@ _SESSION_QUERY = f"""
         (select nullif(branch, '') from turns where session = own.session and agent = '' and branch != '' order by id),
         sum(role = '{roles.USER}' and agent = ''), sum(role = '{roles.CALL}'),
         count(*), count(distinct nullif(agent, '')),
-        (select substr(text, 1, 200) from turns
+        (select replace(substr(text, 1, 200), char(10), ' ') from turns
             where session = own.session and agent = '' and role = '{roles.USER}' order by id)
     from turns as own group by session order by 2
 """
@@ -38,11 +38,11 @@ class Table(NamedTuple):
     rows: Callable[[], Iterable[Row]]
 
 
-def tables(workspace: Workspace, every_scope: bool = False) -> dict[str, Table]:
+def tables(workspace: Workspace, query: str, every_scope: bool = False) -> dict[str, Table]:
     memories = [(own.unscoped() if every_scope else own).memory() for own in own_workspaces(workspace)]
     notes = NotesTable(memories, workspace.root)
     return {
-        "notes": Table(notes.columns, notes.rows),
+        "notes": Table(notes.columns, partial(notes.rows, query)),
         "links": Table(_LINKS, partial(_links, memories, workspace.root)),
         # `commit` is a keyword in SQL.
         "events": Table(("commit_id", *Event._fields[1:]), partial(_events, memories, workspace.root)),
