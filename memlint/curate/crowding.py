@@ -26,12 +26,14 @@ def is_full(memory: Memory, index: str) -> bool:
     return index in memory.host.capped_indexes and memory.host.files[index].fullness >= NEARLY_FULL
 
 
-def index_item(memory: Memory, finding: Finding) -> Item:
-    parts = plan_split(memory, finding.path)
-    kind = "over-cap" if finding.rule == "size-cap" else "near-cap"
-    evidence = tuple(f"{plural(len(p.entries), 'entry')} would move to a sub-index: {p.title}" for p in parts)
-    by_hand = ("It has no list of links to move. Shorten it.",)
-    return Item(kind, finding.path, finding.message, evidence or by_hand, APPLY if parts else (), bool(parts))
+def index_item(memory: Memory, index: str, findings: list[Finding]) -> Item:
+    over = next((finding.message for finding in findings if finding.rule == "size-cap"), None)
+    near = f"The index is {memory.host.files[index].fullness:.0%} full. Past its cap, the newest entries stop loading."
+    item = Item("over-cap" if over else "near-cap", index, over or near)
+    if not (parts := plan_split(memory, index)):
+        return item._replace(evidence=("It has no list of links to move. Shorten it.",))
+    evidence = tuple(f"{plural(len(part.entries), 'entry')} would move to a sub-index: {part.title}" for part in parts)
+    return item._replace(evidence=evidence, command=APPLY, mechanical=True)
 
 
 def instruction_items(memory: Memory, path: str, findings: list[Finding]) -> Iterator[Item]:

@@ -60,9 +60,7 @@ def _group_items(memory: Memory, kind: str, path: str, group: list[Finding]) -> 
     first = group[0]
     rest = tuple(f"line {finding.location.line}: {finding.message}" for finding in group[1:])
     if kind == "index":
-        yield index_item(
-            memory, max(group, key=lambda finding: (finding.severity == ERROR, "index" in finding.message))
-        )
+        yield index_item(memory, path, group)
     elif kind == "instructions":
         yield from instruction_items(memory, path, group)
     elif kind == "gone-reference":
@@ -86,18 +84,11 @@ def _error_item(finding: Finding) -> Item:
 
 def _deleted_targets(memory: Memory) -> dict[tuple[str, int, int], str]:
     """For the place of each link to a deleted note, that note."""
-    graph, found = memory.graph, {}
+    graph, past, found = memory.graph, memory.past, {}
     for source, link, _ in graph.unresolved:
-        meant = (
-            graph.candidates(source, link.target) if link.kind == LINK else [graph.former_target(source, link) or ""]
-        )
-        for path in meant:
-            if (
-                path in memory.past.gone
-                and is_markdown(path)
-                and store_of(memory, path)
-                and not memory.past.successor(path)
-            ):
+        meant = graph.candidates(source, link.target) if link.kind == LINK else [graph.former_target(source, link)]
+        for path in filter(None, meant):
+            if path in past.gone and is_markdown(path) and store_of(memory, path) and not past.successor(path):
                 found[source, *memory.document(source).position(link.start)] = path
     return found
 

@@ -46,7 +46,7 @@ def conflict_copy_items(memory: Memory) -> Iterator[Item]:
     for copy in memory.with_role(CONFLICT):
         original = re.sub(r"\.conflict-\w+\.md$", ".md", copy)
         if original not in memory.notes:
-            summary = f"This version of {original} could not be merged, and that file is gone. Put it in its place, or archive it."
+            summary = f"This is a version of {original}, which is gone. Put it in its place, or archive it."
             yield Item("conflict-copy", copy, summary, command=("mv", copy, original))
             continue
         only_here = new_passages(memory.document(copy), memory.document(original))

@@ -55,9 +55,8 @@ def apply_plan(draft: Draft) -> list[Outcome]:
         fixes[finding.path].append(f"{finding.rule}: {finding.fix and finding.fix.description}")
     outcomes += [Outcome("fixed", path, notices=tuple(dict.fromkeys(done))) for path, done in fixes.items()]
     crowded = {verdict.fault.path for verdict in Linter(draft.memory).verdicts({"size-cap", "context-budget"})}
-    for index in crowded.intersection(draft.memory.host.capped_indexes):
+    for index in sorted(crowded):
         if is_full(draft.memory, index) and (parts := split_index(draft, index)):
             outcomes.append(Outcome("split", index, notices=tuple(f"Moved entries to {part}." for part in parts)))
-    return outcomes + [
-        Outcome("cleared", done.inbox, notices=(f"{done.source} is worked in.",)) for done in clear_done(draft)
-    ]
+    cleared = clear_done(draft)
+    return outcomes + [Outcome("cleared", done.inbox, notices=(f"{done.source} is worked in.",)) for done in cleared]
