@@ -19,13 +19,13 @@ from pathlib import Path
 
 from sandbox import Sandbox, note, sandbox
 
-# memlint, killed just before its Nth start of a process, rename or removal.
+# memlint, killed just before its Nth start of a process, or its Nth rename.
 DOOMED = """
 import os, signal, sys
-left = int(sys.argv.pop(1))
+fatal, left = sys.argv.pop(1), int(sys.argv.pop(1))
 def count(event, args):
     global left
-    if event in ("subprocess.Popen", "os.rename", "os.remove") and (left := left - 1) == 0:
+    if event == fatal and (left := left - 1) == 0:
         os.kill(os.getpid(), signal.SIGKILL)
 sys.addaudithook(count)
 from memlint.__main__ import main
@@ -127,9 +127,10 @@ class Simulation:
         index.write_text("".join(line for line in index.read_text().splitlines(True) if f"({file.name})" not in line))
 
     def troubled_sync(self, clone: Path) -> None:
-        [trouble] = self.random.choices(("none", "kill", "reject", "protect", "race"), (45, 30, 8, 5, 12))
+        [trouble] = self.random.choices(("none", "kill", "reject", "protect", "race"), (35, 40, 8, 5, 12))
         if trouble == "kill":
-            done = self.box.run(clone, sys.executable, "-c", DOOMED, str(self.random.randint(10, 190)), "sync")
+            event, most = self.random.choice((("subprocess.Popen", 90), ("os.rename", 10)))
+            done = self.box.run(clone, sys.executable, "-c", DOOMED, event, str(self.random.randint(1, most)), "sync")
             self.counts["syncs killed"] += done.returncode < 0
             return
         rival = self.random.choice([other for other in self.clones if other != clone])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from memlint.git.snapshot import commit_snapshot
@@ -54,6 +55,10 @@ class _Holding:
     def _memory(self, tree: str) -> Memory:
         return self._clone.workspace.memory(commit_snapshot(self._clone.repository, tree))
 
+    @cached_property
+    def _base_memory(self) -> Memory:
+        return self._memory(self._base or self._objects.write({}))
+
     def _private(self, memory: Memory, changed: dict[str, Entry | None]) -> Iterator[Held]:
         """Private notes, and secrets in the files that no rule reads."""
         audience = memory.config.audience
@@ -68,20 +73,27 @@ class _Holding:
         """Notes before indexes, whose errors often go with a note's line."""
         report = check_change(self._clone.workspace, memory.snapshot, [self._base] if self._base else [])
         errors = [f for f in report.findings if f.severity == ERROR or f.rule == "secret"] if report.blocking else []
-        culprits = [held for finding in errors for held in self._blame(finding, changed)]
+        culprits = [held for finding in errors for held in self._blame(memory, finding, changed)]
         indexes = {path for path, place in memory.places.items() if place.role == INDEX}
         return [held for held in culprits if held.path not in indexes] or culprits
 
-    def _blame(self, finding: Finding, changed: dict[str, Entry | None]) -> list[Held]:
+    def _blame(self, memory: Memory, finding: Finding, changed: dict[str, Entry | None]) -> list[Held]:
+        """A broken link is the fault of the removal, if there was one. Else it is that of the file, or of its twin."""
         related = tuple(other.path for other in finding.related)
-        if finding.path in changed:
+        removed = {path for path, entry in changed.items() if entry is None}
+        causes = self._lost_targets(memory, finding.path, removed) if finding.rule == "broken-link" else []
+        if not causes and finding.path in changed:
             return [Held(finding.path, finding.rule, finding.message, related=related)]
-        # The error is in a file that didn't change, so it comes from one that it links to or resembles.
-        linked = self._memory(self._base).graph.targets.get(finding.path, []) if self._base else []
-        suspects = [path for path in (*related, *linked) if path in changed]
-        removed = [path for path in suspects if changed[path] is None]
-        reason = f"In {finding.path}: {finding.message}"
-        return [Held(path, finding.rule, reason, related=(finding.path,)) for path in removed or suspects]
+        if not causes:
+            causes = [path for path in (*related, *memory.graph.targets.get(finding.path, ())) if path in changed]
+        reason = f"It would bring an error to {finding.path}:{finding.location.line}."
+        return [Held(path, finding.rule, reason, related=(finding.path,)) for path in causes]
+
+    def _lost_targets(self, memory: Memory, source: str, removed: set[str]) -> list[str]:
+        if not removed or source not in (before := self._base_memory).places:
+            return []
+        dangling = (edge.link for edge in memory.graph.unresolved if edge.source == source)
+        return sorted(removed.intersection(before.graph.resolve(source, link) for link in dangling))
 
     def _hold(self, memory: Memory, culprits: list[Held]) -> None:
         while culprits:

@@ -1,8 +1,8 @@
 """Moving the branch, the index and the files to a new commit, while an agent may be editing and a kill may come.
 
 Git's own checkout refuses dirty files, and a kill can leave one missing or cut short, which the next sync would take
-for an edit. Here new files are prepared in git's folder and renamed into place, so each is whole, and a prepared file
-that is still there has not landed. A journal names them. The branch moves last.
+for an edit. Here every step is one rename, of a prepared file into its place or of a removed file out of it. So each
+file is whole, and where it lies shows whether its step was taken. A journal lists the steps. The branch moves last.
 """
 
 from __future__ import annotations
@@ -26,6 +26,7 @@ from memlint.share.merge.trees import Conflict, merge_trees
 from memlint.share.paths import MemoryPaths
 
 _ROUNDS = 10
+_NEW, _REMOVED = "new", "removed"
 
 
 class InTheWay(Refused):
@@ -36,7 +37,7 @@ class _Journal(NamedTuple):
     branch: str
     old: str | None
     new: str
-    prepared: str  # the folder of new files, in the scratch folder
+    prepared: str  # the folder, in the scratch folder, of files that are yet to land or were removed
     before: Tree  # the files to replace or remove, as they were read
     after: Tree
 
@@ -75,7 +76,9 @@ def recover(clone: Clone) -> list[Conflict]:
     before, after = ({path: Entry(*entry) for path, entry in tree.items()} for tree in trees)
     journal, conflicts = _Journal(branch, old, new, prepared, before, after), []
     if branch == clone.branch:
-        landed = {path for path in after if not os.path.lexists(clone.objects.scratch / prepared / path)}
+        folder = clone.objects.scratch / prepared
+        landed = {path for path in after if not os.path.lexists(folder / _NEW / path)}
+        landed |= {path for path in before if os.path.lexists(folder / _REMOVED / path)}
         before, after = (part(tree, tree.keys() - landed) for tree in (before, after))
         with writing(clone.workspace.state_folder), index_locked(clone.repository):
             conflicts = _update_files(clone, clone.paths(before, after), journal, before, after)
@@ -116,31 +119,29 @@ def _update_files(clone: Clone, paths: MemoryPaths, journal: _Journal, base: Tre
         steps = difference(disk, merged.tree)
         _refuse([path for path, entry in steps.items() if entry and _is_blocked(root, path, steps)])
         folder = objects.temporary()
-        objects.check_out(part(merged.tree, steps), folder)
+        objects.check_out(part(merged.tree, steps), folder / _NEW)
         _save(clone, journal._replace(prepared=folder.name, before=part(disk, steps), after=part(merged.tree, steps)))
         # Removals first: an edit to a note's old name would otherwise have nowhere to go.
         ordered = sorted(steps, key=lambda path: steps[path] is not None)
-        late = [path for path in ordered if not _replace(root, path, steps[path] and folder / path, marks.get(path))]
+        late = [path for path in ordered if not _carry_out(root, folder, path, steps[path] is None, marks.get(path))]
         if not late:
             return conflicts
         base, target = part(disk, late), part(merged.tree, late)
     raise Refused(f"{some(late)} kept changing while it was merged. Nothing is lost; sync again.")
 
 
-def _replace(root: Path, path: str, prepared: Path | None, mark: object) -> bool:
+def _carry_out(root: Path, folder: Path, path: str, removes: bool, mark: object) -> bool:
+    """False if the file has changed since `mark`."""
     location = root / path
-    if prepared:
-        location.parent.mkdir(parents=True, exist_ok=True)
+    source, destination = (location, folder / _REMOVED / path) if removes else (folder / _NEW / path, location)
+    destination.parent.mkdir(parents=True, exist_ok=True)
     if _mark(location) != mark:
         return False
-    if prepared:
-        shutil.move(prepared, location, copy_function=shutil.copy)  # a rename, unless git's folder is on another disk
-        return True
-    location.unlink()
+    shutil.move(source, destination, copy_function=shutil.copy)  # a rename, unless git's folder is on another disk
     with suppress(OSError):
-        for folder in Path(path).parents[:-1]:
-            if root / folder != Path.cwd():
-                (root / folder).rmdir()
+        for parent in Path(path).parents[:-1] if removes else ():
+            if root / parent != Path.cwd():
+                (root / parent).rmdir()
     return True
 
 

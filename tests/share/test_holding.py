@@ -98,3 +98,8 @@ def test_a_conflict_copy_does_not_carry_a_held_line_out(here, remote):
     add(here, "habits", kind="user")
     synced(here.write({"memory/MEMORY.conflict-1.md": here.read(INDEX)}))
     assert "habits" not in everything(remote)
+
+
+def test_a_note_removed_without_its_entry_does_not_hold_the_index(here, remote):
+    assert [held.path for held in synced(add(here, "cache").write({QUEUE: None})).held] == [QUEUE]
+    assert shown(remote, INDEX) == here.read(INDEX)

@@ -54,3 +54,10 @@ def test_a_commit_made_meanwhile_is_not_undone(here, remote):
     assert "sync again" in add(here, "cache").memlint("sync", ok=1).stderr
     synced(here)
     assert (shown(remote, "README.md"), status(here)) == ("Hello\n", [])
+
+
+def test_a_kill_half_way_through_a_rename_is_no_removal(here, there, remote):
+    synced(edit(there.write({PORTS: None, "memory/new.md": there.read(PORTS)}), INDEX, "ports.md", "new.md"))
+    interrupted(here, "memory/new.md", KILL, -9)
+    synced(here)
+    assert ("8080" in shown(remote, "memory/new.md"), status(here)) == (True, [])

@@ -173,7 +173,7 @@ def test_the_personal_store_syncs_on_request(here, home, tmp_path):
 
 def test_a_short_simulation(tmp_path):
     script = CHECKOUT / "benchmarks/sync_simulation.py"
-    result = json.loads(run(tmp_path, sys.executable, script, "--clones", "3", "--steps", "30").stdout)
+    result = json.loads(run(tmp_path, sys.executable, script, "--clones", "3", "--steps", "25").stdout)
     assert result["counts"]["syncs killed"]
     assert not any(result["faults"].values())
 
