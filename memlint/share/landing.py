@@ -75,10 +75,10 @@ def recover(clone: Clone) -> list[Conflict]:
     branch, old, new, prepared, *trees = json.loads(data)
     before, after = ({path: Entry(*entry) for path, entry in tree.items()} for tree in trees)
     journal, conflicts = _Journal(branch, old, new, prepared, before, after), []
-    if branch == clone.branch:
-        folder = clone.objects.scratch / prepared
-        landed = {path for path in after if not os.path.lexists(folder / _NEW / path)}
-        landed |= {path for path in before if os.path.lexists(folder / _REMOVED / path)}
+    folder = clone.objects.scratch / prepared
+    landed = {path for path in after if not os.path.lexists(folder / _NEW / path)}
+    landed |= {path for path in before if os.path.lexists(folder / _REMOVED / path)}
+    if branch == clone.branch and not _was_undone(clone, journal, landed):
         before, after = (part(tree, tree.keys() - landed) for tree in (before, after))
         with writing(clone.workspace.state_folder), index_locked(clone.repository):
             conflicts = _update_files(clone, clone.paths(before, after), journal, before, after)
@@ -86,6 +86,18 @@ def recover(clone: Clone) -> list[Conflict]:
                 _conclude(clone, journal)
     _journal_file(clone).unlink(missing_ok=True)
     return conflicts
+
+
+def tidy(clone: Clone) -> None:
+    if not _journal_file(clone).exists():
+        shutil.rmtree(clone.objects.scratch, ignore_errors=True)
+
+
+def _was_undone(clone: Clone, journal: _Journal, landed: set[str]) -> bool:
+    """Whether the half-moved files were reset or stashed. Taken for edits, they would undo upstream's changes."""
+    old = part(clone.objects.tree(journal.old), landed)
+    replaced = {path: entry for path, entry in old.items() if entry != journal.after.get(path)}
+    return clone.head == journal.old and bool(replaced) and clone.objects.from_disk(replaced, replaced) == replaced
 
 
 def _begin(clone: Clone, commit: str) -> _Journal:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -20,7 +19,7 @@ from memlint.memory.layout import SCOPES, holds_code
 from memlint.memory.workspace import Workspace
 from memlint.share import direct
 from memlint.share.clone import Clone
-from memlint.share.landing import recover
+from memlint.share.landing import recover, tidy
 from memlint.share.outcome import LOCAL, WAITING, Outcome
 from memlint.share.propose import propose as through_pull_request
 from memlint.share.run import Run
@@ -137,13 +136,13 @@ def _resuming(run: Run) -> Iterator[None]:
     running.touch()
     try:
         run.note_conflicts(recover(clone))
-        shutil.rmtree(clone.objects.scratch, ignore_errors=True)
         yield
     except MemlintError:
         running.unlink()
+        tidy(clone)
         raise
     running.unlink()
-    shutil.rmtree(clone.objects.scratch, ignore_errors=True)
+    tidy(clone)
 
 
 def _names_another_scope(workspace: Workspace, text: str) -> bool:

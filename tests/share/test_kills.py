@@ -61,3 +61,11 @@ def test_a_kill_half_way_through_a_rename_is_no_removal(here, there, remote):
     interrupted(here, "memory/new.md", KILL, -9)
     synced(here)
     assert ("8080" in shown(remote, "memory/new.md"), status(here)) == (True, [])
+
+
+def test_a_reset_after_a_kill_does_not_undo_upstream(here, there, remote):
+    synced(edit(add(there, "cache"), PORTS, "8080", "9090"))
+    interrupted(here, PORTS, KILL, -9)
+    here.write({".git/index.lock": None}).git("stash", "--include-untracked")
+    synced(here)
+    assert (tip(here), tip(remote), status(here)) == (tip(there), tip(there), [])

@@ -99,4 +99,4 @@ def test_what_is_not_text_is_a_conflict_as_a_whole():
 
 
 def test_a_copy_of_a_rule_is_not_a_rule():
-    assert conflict_path("app/.claude/rules/db/x.md", b"").startswith("app/.claude/conflicts/db/x.conflict-")
+    assert conflict_path("app/.claude/rules/db/x.md", b"").startswith("app/.claude/conflicts/rules/db/x.conflict-")

@@ -46,8 +46,9 @@ def merge_file(
 
 def conflict_path(path: str, data: bytes) -> str:
     """Named after its content, so that a repeated merge makes no second copy."""
-    # The host loads every file under .claude/rules/, whatever its name.
-    stem, suffix = posixpath.splitext(re.sub(r"(?<![^/])\.claude/rules/", ".claude/conflicts/", path))
+    # The host loads every file in these folders, whatever its name.
+    loaded = r"(?<![^/])\.claude/(?=(?:rules|agents|commands)/)"
+    stem, suffix = posixpath.splitext(re.sub(loaded, ".claude/conflicts/", path))
     stem = re.sub(r"\.conflict-\w+$", "", stem)
     return f"{stem}.conflict-{hashlib.sha256(data).hexdigest()[:7]}{suffix.lower()}"
 
