@@ -7,6 +7,10 @@ class MemlintError(Exception):
     exit_code = 2
 
 
+class NotFound(MemlintError):
+    """No note answers to a name."""
+
+
 class Refused(MemlintError):
     """A write was refused, and nothing was changed."""
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from memlint.curate.splitting import keep_within_caps
-from memlint.errors import MemlintError, Refused
+from memlint.errors import MemlintError, NotFound, Refused
 from memlint.memory.draft import Draft, drafting
 from memlint.memory.layout import CONFLICT, GUIDE, LOG, NOTE
 from memlint.memory.memory import Memory
@@ -70,9 +70,9 @@ def search(draft: Draft, find: Callable[[Memory], str]) -> Located:
     """Look in the project's memory and, failing that, in the user's personal store."""
     try:
         return Located(draft, find(draft.base))
-    except MemlintError as error:
-        workspace, is_unknown = draft.base.workspace, str(error).startswith("no note")  # and not ambiguous
-        if is_unknown and (root := personal_workspace(workspace).root).is_dir() and root != workspace.root:
+    except NotFound:
+        workspace = draft.base.workspace
+        if (root := personal_workspace(workspace).root).is_dir() and root != workspace.root:
             with suppress(MemlintError):
                 return Located(personal := personal_draft(draft), find(personal.base))
         raise

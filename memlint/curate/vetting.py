@@ -13,7 +13,8 @@ from memlint.memory.draft import Draft
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits, line_span
-from memlint.notes.phrases import absolute, find_phrases
+from memlint.notes.phrase_dates import absolute
+from memlint.notes.phrases import find_phrases
 from memlint.rules.base import ERROR, quoted
 
 SAFETY = ("secret", "hidden-text", "private-note", "merge-conflict", "unreadable-file")

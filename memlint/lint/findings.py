@@ -84,7 +84,7 @@ def describe(memory: Memory, verdicts: Iterable[Verdict]) -> list[Finding]:
         fix = mend and mend(fault, memory)
         related = [locate(*other) for other in fault.related]
         location = locate(fault.path, fault.where)
-        findings.append(Finding(name, severity, location, hide(fault.message, paths), fault.advice, related, fix))
+        findings.append(Finding(name, severity, location, hide(fault.message, paths), mask(fault.advice), related, fix))
     return sorted(findings, key=lambda finding: (finding.location[:3], finding.rule, finding.message))
 
 

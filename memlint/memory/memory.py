@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
-from memlint.errors import MemlintError
+from memlint.errors import MemlintError, NotFound
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot
 from memlint.memory.config import Config, load_config
@@ -199,7 +199,7 @@ class Memory:
                 return found[0]
             if found:
                 raise MemlintError(f"{wanted!r} could be any of {', '.join(sorted(found)[:5])}. Give its path.")
-        raise MemlintError(f"no note is called {wanted!r}.{nearest(name, stems.values())}")
+        raise NotFound(f"no note is called {wanted!r}.{nearest(name, stems.values())}")
 
     def _table(self, extractor: Extractor, kind: type[T]) -> dict[str, T]:
         return self.tables.rows(extractor, make=partial(tuple.__new__, kind))  # `_make`, at C speed

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 LastEdit = tuple[int | None, int]
 _MAX_RENAMES = 20
 # Following a rename, silencing a finding or naming a fence's language says nothing new.
-_NOT_WORDING = r"\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]|<!--\s*memlint:[^<>]*-->|```\w+|(?m:^\s*\d+[.)])"
+_NOT_WORDING = (
+    r"\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]|<!--\s*memlint:[^<>]*-->|(?<![\w./-])[\w./-]+\.md\b|```\w+|(?m:^\s*\d+[.)])"
+)
 _CONTEXT_WORDS = 4
 
 

@@ -9,7 +9,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from memlint.notes.document import Document
-from memlint.notes.phrase_dates import absolute as absolute
 from memlint.notes.phrase_patterns import CLUES, DATE, PAST_VERB, PHRASE, WEEKDAY
 
 _REACH = 300  # how far to look for the rest of the sentence

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -72,6 +73,11 @@ def quoted(text: str, limit: int = 80) -> str:
     """A user's words in a message. They are cut between words, so that masking still finds any secret."""
     text = " ".join(text.split())
     return f'"{text}"' if len(text) <= limit else f'"{text[:limit].rpartition(" ")[0]}…"'
+
+
+def merge_command(*pair: str) -> str:
+    """The same for both notes of a pair, so that following each one's advice does one merge."""
+    return shlex.join(["memlint", "merge", max(pair), "--into", min(pair)])
 
 
 def plural(count: int, noun: str) -> str:

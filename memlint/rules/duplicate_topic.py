@@ -15,14 +15,14 @@ Good, `memory/releasing.md`:
 
     A release is a signed tag on main.
 
-Fix: keep one note, or say in each what sets it apart.
+Fix: `memlint merge` them, or say in each what sets it apart.
 """
 
 from collections.abc import Iterator
 
 from memlint.memory.memory import Memory
 from memlint.memory.pairs import partners
-from memlint.rules.base import ERROR, Fault, Rule, some
+from memlint.rules.base import ERROR, Fault, Rule, merge_command, some
 
 _SHARED = {"text": "nearly the same text", "name": "the same name", "description": "the same description"}
 _SHOWN = 3
@@ -38,7 +38,7 @@ def check(memory: Memory) -> Iterator[Fault]:
                 path,
                 where,
                 f"This note has {_SHARED[what]} as {some(others, _SHOWN)}, so a correction to one will miss the other.",
-                "Keep one note, or say in each what sets it apart.",
+                f"Run `{merge_command(others[0], path)}`, or say in each what sets it apart.",
                 related=tuple((other, where) for other in others[:_SHOWN]),
             )
 

@@ -17,9 +17,10 @@ Good, `memory/archive/freeze.md`:
     ---
     Merge nothing but fixes.
 
-Fix: archive the note. If it still holds, move `expires` on, or set `verified`.
+Fix: `memlint archive` it. If it still holds, move `expires` on, or `memlint verify` it.
 """
 
+import shlex
 from collections.abc import Iterator
 
 from memlint.memory.freshness import EXPIRED_HALF_LIVES, expiry
@@ -33,14 +34,15 @@ def check(memory: Memory) -> Iterator[Fault]:
         last_day = expiry(memory, path) if note.fields and memory.places[path].role in LIVE else None
         if last_day is None or memory.today <= last_day:
             continue
+        archive = f"Run `memlint archive {shlex.quote(path)}`"
         if last_day == note.day("expires"):
             message = f"The note expired on {last_day}, but the agent still reads it as true."
-            yield Fault(path, "expires", message, "Move it to `archive/`, or move `expires` on if it still holds.")
+            yield Fault(path, "expires", message, f"{archive}, or move `expires` on if it still holds.")
         else:
             message = (
                 f"The note expired on {last_day}, after {EXPIRED_HALF_LIVES} half-lives without an edit or a check."
             )
-            yield Fault(path, "decay", message, "Move it to `archive/`, or set `verified:` if it still holds.")
+            yield Fault(path, "decay", message, f"{archive}, or `memlint verify` if it still holds.")
 
 
 RULE = Rule("expired", ERROR, __doc__, check_memory=check)

@@ -24,7 +24,7 @@ Good, `memory/staging-deploys.md`:
     ---
     Post the commit range there, so that testers know what to try.
 
-Fix: keep one note. If both are needed, link one to the other.
+Fix: `memlint merge` them. If both are needed, link one to the other.
 
 Options: `threshold`, the cosine from which two notes count as similar. The bar is a fifth lower for two short notes,
 and a sixth higher for two long ones.
@@ -35,7 +35,7 @@ from typing import NamedTuple
 
 from memlint.memory.memory import Memory
 from memlint.memory.pairs import partners
-from memlint.rules.base import WARNING, Fault, Rule, some
+from memlint.rules.base import WARNING, Fault, Rule, merge_command, some
 
 
 class Options(NamedTuple):
@@ -57,7 +57,7 @@ def check(memory: Memory) -> Iterator[Fault]:
                 path,
                 "description",
                 f"This note probably says the same as {some(others)}.",
-                "Keep one note. If both are needed, link one to the other.",
+                f"Run `{merge_command(others[0], path)}`. If both are needed, link one to the other.",
                 related=tuple((other, "description") for other in others[:3]),
             )
 

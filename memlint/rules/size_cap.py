@@ -20,7 +20,7 @@ Good, `CLAUDE.md`:
     # Project
     To rotate the keys, read wiki/keys.md.
 
-Fix: move detail to notes, and entries to a sub-index that the index links to.
+Fix: move detail to notes, and entries to a sub-index. `memlint curate` helps with both.
 
 Options: `max-lines` for `CLAUDE.md`, and `max-bytes` for `AGENTS.md`.
 """
@@ -55,7 +55,9 @@ def _check_instructions(memory: Memory) -> Iterator[Fault]:
             size = f"{facts.lines:,} lines, over the cap of {options.max_lines}"
             name += "" if path == entry else ", which links here,"
             message = f"{name} has {size}. The longer it is, the less of it the agent follows."
-            advice = f"Move {plural(over, 'line')} to notes, or to `.claude/rules/` with `paths:`."
+            advice = (
+                f"Move {plural(over, 'line')} to notes, or to rules with `paths:`. `memlint curate` suggests which."
+            )
             yield Fault(path, None, message, advice, "lines", amount=over)
         if name == "AGENTS.md" and (over := facts.bytes - options.max_bytes) > 0:
             message = f"AGENTS.md has {facts.bytes:,} bytes, and Codex drops all after the first {options.max_bytes:,}."
@@ -79,7 +81,7 @@ def _check_index(memory: Memory, index: str) -> Iterator[Fault]:
         index,
         line_span(text, facts.cut),
         f"The index has {size}. The agent never sees {cost}.",
-        "Shorten entries, or move some to a sub-index that this file links to.",
+        "Shorten entries, or run `memlint curate --apply` to move some to a sub-index.",
         amount=extra_units + extra_lines * INDEX_UNITS // INDEX_LINES,
     )
 

@@ -28,7 +28,7 @@ Good, `memory/migration.md`:
     ---
     The billing migration is done, but for refunds.
 
-Fix: read it. Then correct it, set `verified` to the date, or archive it. `decay: never` marks a lasting fact.
+Fix: read it. Then correct it, `memlint verify` it or `memlint archive` it. `decay: never` marks a lasting fact.
 
 Options: `sessions`, after how many session logs instructions are due for a review.
 """
@@ -41,7 +41,7 @@ from memlint.memory.layout import INSTRUCTIONS, NOTE
 from memlint.memory.memory import Memory
 from memlint.rules.base import WARNING, Fault, Rule, plural, some
 
-_ADVICE = "If it still holds, set `verified:` to today's date. If not, correct it or archive it."
+_ADVICE = "If it still holds, run `memlint verify` on it. If not, correct it, or run `memlint archive`."
 
 
 class Options(NamedTuple):
