@@ -120,6 +120,13 @@ def test_a_note_that_names_a_file_comes_but_not_for_its_namesake(shop):
     assert names(shop, "src/web/util.py") == []
 
 
+def test_symbols_tie_a_note_to_a_prompt_and_to_a_file(shop):
+    shop.commit({"memory/money.md": note("money", "`to_cents` truncates."), TAX: "def to_cents(amount): ..."})
+    assert names(shop, query="why does to_cents give odd totals for Swiss customers?") == ["money"]
+    shop.commit({"memory/other.md": note("other")})
+    assert routes(shop.write({"new.py": "to_cents(1)"}), "new.py", limit=1)[0].reasons[0].startswith("names `to_cents`")
+
+
 def test_tags_bring_a_note_up(shop):
     shop.commit({"memory/gdpr.md": note("gdpr", tags="[Personal data, billing]")})
     assert 'tagged "billing"' in routes(shop, TAX)[0].reasons
@@ -167,7 +174,7 @@ def test_with_no_arguments_it_reads_the_repository(shop):
     assert sorted(names(shop)) == ["rounding", "uploads"]
     shop.commit(message="Reorder pager rotation")
     assert sorted(names(shop)) == ["oncall", "rounding", "uploads"]
-    assert names(shop, "src/web/util.py", limit=5)[-1] != "fonts"
+    assert "rounding" not in names(shop, "src/web/util.py")
 
 
 def test_it_works_before_the_first_commit_and_without_git_or_notes(repo, tmp_path):

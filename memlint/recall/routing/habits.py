@@ -18,6 +18,7 @@ from memlint.recall.routing.vocabulary import telling_paths
 
 _MAX_CHANGES = 10_000  # to notes, newest first
 _MEMORABLE = 300  # episodes whose order counts
+_LATELY = 3
 _STREAK_WINDOW = 40
 _FOCUSED = 20  # a commit of more files says less about each
 _SAME_SITTING = 1800  # seconds between a commit of notes alone and its author's commit of the code
@@ -88,7 +89,11 @@ class Habits:
         }
         streak = math.sqrt(self._streak())
         scores = {note: streak * math.log((_MEMORABLE + 1) / (age + 1)) for note, age in last.items()}
-        return Signal(scores, lambda note: f"last edited in {self._episodes[last[note]].commit[:7]}")
+
+        def reason(note: str) -> str:
+            return f"edited lately, in {self._episodes[last[note]].commit[:7]}" if last[note] < _LATELY else ""
+
+        return Signal(scores, reason)
 
     def _episodes_with(self, file: str) -> dict[int, float]:
         """The age of each episode that went with a change to the file, and its share of the file's history."""
@@ -108,7 +113,7 @@ class Habits:
         for age, episode in enumerate(self._episodes[:_STREAK_WINDOW]):
             if episode.is_revision:
                 before = dict.fromkeys(note for earlier in self._episodes[age + 1 : age + 10] for note in earlier.notes)
-                repeats += not set(episode.notes).isdisjoint(list(before)[:3])
+                repeats += not set(episode.notes).isdisjoint(list(before)[:_LATELY])
                 edits += 1
         return repeats / edits
 

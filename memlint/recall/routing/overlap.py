@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Collection, Iterable, Mapping
 from string import punctuation
 
@@ -17,6 +18,7 @@ _CONVINCING = 0.6
 _IN_BODY = 0.5  # what a word counts for there, against one in the title or description
 _USUAL_LENGTH = 1500  # tokens; a longer body holds more words by chance
 _RARE = 3  # files
+_SYMBOL = r"_*[A-Za-z0-9]+_[A-Za-z0-9]|[a-z]{2,}[A-Z]"  # snake_case or camelCase, which no ordinary word is
 _QUOTED = 3
 
 
@@ -31,6 +33,9 @@ class Overlap:
         self._holders = index.holders({term for said in self._said.values() for term in said}, among)
         counts = {term: index.count(term) for term in self._holders}
         self._rarity = {term: self._rarity_of(count) for term, count in counts.items()}
+        symbols = {fold(name) for topic in topics for name in re.findall(r"\w+", topic.text) if re.match(_SYMBOL, name)}
+        rare = [holders for term, holders in self._holders.items() if term in symbols and counts[term] <= _RARE]
+        self._naming = {path for holders in rare for path in holders.anywhere}
         # Many notes touch on a project's main subjects, but few have one as their title.
         self._head_rarity = {
             term: self._rarity_of(math.sqrt(counts[term] * index.count(term, in_head=True)))
@@ -39,7 +44,8 @@ class Overlap:
         }
 
     def convinces(self, path: str) -> bool:
-        return any(self._strength(path, topic) >= _CONVINCING for topic in self._said)
+        """It has enough of the words, or is one of the few to name a symbol among them."""
+        return path in self._naming or any(self._strength(path, topic) >= _CONVINCING for topic in self._said)
 
     def reason(self, path: str) -> str:
         if path not in self._among:

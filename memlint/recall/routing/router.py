@@ -36,6 +36,7 @@ _HAS_SOURCE = 0.1
 _USUAL = 3  # results, which take about 200 tokens
 _MOST_DECISIONS = 6
 _REASONS = 2
+_REASONS_LENGTH = 120
 
 
 class Route(NamedTuple):
@@ -131,6 +132,8 @@ def _describe(entry: _Ranked, label: str) -> Route:
     )
     found = (entry.signals[name].reason(path) for *_, name in strongest)
     reasons = list(islice(filter(None, found), _REASONS)) or ["nothing points to it"]
+    if len("".join(reasons)) > _REASONS_LENGTH:
+        del reasons[1:]
     if stale := freshness(entry.candidates.memory, path).is_stale:
         reasons.append("stale: verify first")
     description = mask(note.description or note.title)
