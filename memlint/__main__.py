@@ -2,15 +2,22 @@
 
 import atexit
 import gc
+import sys
 
 
 def main() -> None:
     # Loading tables makes many objects and no cycles, and each collection would walk them all.
     gc.set_threshold(1_000_000)
-    from memlint.cli.main import run
-
     atexit.register(gc.freeze)  # and the process is about to give all its memory back anyway
-    run()
+    # Click is slow to import, and its exit status for a usage error is the one that blocks an agent.
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
+        from memlint.agent.hooks.entry import run_hook
+
+        run_hook(sys.argv[2:])
+    else:
+        from memlint.cli.main import run
+
+        run()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Where the shipped schemas and template are."""
+"""Where the shipped schemas, template and plugin are."""
 
 from pathlib import Path
 
@@ -7,3 +7,4 @@ PACKAGE = Path(__file__).parent
 _DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent
 SCHEMAS = _DATA / "schemas"
 TEMPLATE = _DATA / "template-repo"
+PLUGIN = _DATA / "plugin"

@@ -15,16 +15,18 @@ from memlint.setup import link as linking
 @click.command()
 @click.argument("memory", metavar="[MEMORY_REPO]", required=False, type=click.Path(path_type=Path))
 @click.option("--scope", metavar="NAME", help="This project's folder under projects/. A new name creates it.")
+@click.option("--sync/--no-sync", default=None, help="Sync as each session starts and ends. Off until you ask.")
 @format_option()
-def link(memory: Path | None, scope: str | None, output: str) -> None:
+def link(memory: Path | None, scope: str | None, sync: bool | None, output: str) -> None:
     """Connect this project to its own memory, or to a memory repository.
 
-    It is safe to repeat: what you leave out stays as it was.
+    Claude Code then keeps its memory there, with memlint's hooks and skills, and what it already remembered is
+    imported. It is safe to repeat: what you leave out stays as it was.
 
     \b
     Examples:
       memlint link                          this project's own notes
       memlint link ~/memory --scope acme    one project of a repository that serves several
     """
-    done = Workspace.here().run(lambda project: linking.link(project, memory, scope))
+    done = Workspace.here().run(lambda project: linking.link(project, memory, scope, sync))
     show(output, lambda: link_text(done), lambda: done)

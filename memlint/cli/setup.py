@@ -8,13 +8,12 @@ from pathlib import Path
 import click
 
 from memlint.cli.common import format_option, show, with_workspace
-from memlint.lint.check import require_git
 from memlint.memory.workspace import Workspace
-from memlint.render.setup import doctor_text, init_text, uninstall_text
-from memlint.setup import gate
-from memlint.setup.doctor import FAIL, diagnose
+from memlint.render.setup import copy_back_offer, doctor_text, init_text, uninstall_text
+from memlint.setup.diagnosis import FAIL
+from memlint.setup.doctor import diagnose
 from memlint.setup.init import initialise
-from memlint.share import driver
+from memlint.setup.uninstall import remove
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 
@@ -46,20 +45,24 @@ def init(folder: Path, team: bool, stores: tuple[Path, ...], source: str | None,
 @format_option()
 @with_workspace
 def doctor(workspace: Workspace, output: str) -> None:
-    """Say whether commits are really gated."""
-    diagnoses = diagnose(workspace.project)
+    """Say whether commits are really gated, and the agent is wired."""
+    diagnoses = diagnose(workspace)
     healthy = all(diagnosis.state != FAIL for diagnosis in diagnoses)
     show(output, lambda: doctor_text(diagnoses), lambda: {"ok": healthy, "checks": diagnoses})
     sys.exit(int(not healthy))
 
 
 @click.command()
+@click.option("--copy-back/--no-copy-back", default=None, help="Give Claude Code the notes written since `link`.")
 @format_option()
-def uninstall(output: str) -> None:
-    """Take memlint's hooks and merge driver out again. Notes and config stay."""
-    workspace = Workspace.here()
-    repository = require_git(workspace, "uninstall")
-    undone = [*gate.uninstall(repository), *driver.unregister(repository)]
-    workspace.cache.discard()
-    workspace.worktree_cache.discard()
-    show(output, lambda: uninstall_text(workspace.root, undone), lambda: {"undone": undone})
+def uninstall(copy_back: bool | None, output: str) -> None:
+    """Undo `init` and `link` in this project. Notes, config and the transcript archive stay."""
+
+    def wants_copies(count: int) -> bool:
+        if copy_back is None and output == "text" and sys.stdin.isatty():
+            return click.confirm(copy_back_offer(count), default=True)
+        return bool(copy_back)
+
+    project = Workspace.here()
+    done = remove(project, wants_copies)
+    show(output, lambda: uninstall_text(project.root, done), lambda: done)

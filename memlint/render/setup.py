@@ -12,8 +12,9 @@ from click import style
 from memlint.render.findings import tally
 from memlint.render.terminal import bold, safe
 from memlint.rules.base import plural, some
-from memlint.setup.doctor import FAIL, OK, WARN, Diagnosis
+from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis
 from memlint.setup.init import Initialised
+from memlint.setup.uninstall import Removed
 
 _COLOURS = {OK: "green", WARN: "yellow", FAIL: "red"}
 
@@ -29,11 +30,23 @@ def doctor_text(diagnoses: list[Diagnosis]) -> str:
     return "\n".join(rows)
 
 
-def uninstall_text(root: Path, undone: list[Path]) -> str:
-    if not undone:
+def copy_back_offer(count: int) -> str:
+    return f"Copy the {plural(count, 'note')} written since `memlint link` into Claude Code's own memory?"
+
+
+def uninstall_text(root: Path, done: Removed) -> str:
+    rows = [f"  {'restored' if path.exists() else 'removed '} {safe(_shown(root, path))}" for path in done.undone]
+    if done.copied:
+        rows.append(f"  copied   {plural(len(done.copied), 'note')} to {safe(str(done.host_memory))}")
+    if not rows and not done.not_copied:
         return "memlint is not installed here."
-    rows = [f"  {'restored' if path.exists() else 'removed '} {safe(_shown(root, path))}" for path in undone]
-    return "\n".join([bold("Commits are no longer checked."), *rows, "Your notes and memlint.toml are untouched."])
+    rows.append("Your notes, memlint.toml and the transcript archive are untouched.")
+    if done.still_gated:
+        rows.append(safe(f"Commits in {done.still_gated} are still checked. `memlint uninstall` there ends that."))
+    if done.not_copied:
+        notes = plural(done.not_copied, "note")
+        rows.append(f"`memlint uninstall --copy-back` gives Claude Code the {notes} written since `memlint link`.")
+    return "\n".join([bold("memlint no longer runs in this project."), *rows])
 
 
 def _init_rows(done: Initialised) -> Iterator[tuple[str, str]]:
@@ -72,6 +85,7 @@ def _next_steps(done: Initialised) -> Iterator[str]:
         yield f"  git add {shlex.join(done.written)}, and commit."
     if done.findings:
         yield "  `memlint check` lists the findings, and `memlint check --fix` mends the safe ones."
+    yield "  `memlint link`, in a project, has Claude Code use this memory there."
     yield "  `memlint status` shows memory's health."
 
 

@@ -3,6 +3,9 @@
 Instructions, their imports, rules without `paths:` and the index are paid for in every request, and crowd each
 other out. Each file counts once, without frontmatter and block comments. A token is estimated as four bytes.
 
+In a linked project, what session start injects counts too: the scope's and the common files, beside the project's
+own. So does the index of your personal store.
+
 Given, `memlint.toml`:
 
     rules.context-budget.max-tokens = 20
@@ -28,7 +31,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.memory.layout import SCOPES
+from memlint.memory.loading import Loaded
 from memlint.memory.memory import Memory
+from memlint.memory.standing import personal_files
 from memlint.notes.host_text import INDEX_LINES, INDEX_UNITS
 from memlint.rules.base import WARNING, Fault, Rule
 
@@ -42,8 +47,9 @@ class Options(NamedTuple):
 def check(memory: Memory) -> Iterator[Fault]:
     common = memory.host.at_launch()
     scopes = sorted({store.scope for store in memory.stores if store.scope})
+    elsewhere = _from_elsewhere(memory)
     for own in (common, *(memory.host.at_launch(f"{SCOPES}/{scope}/") for scope in scopes)):
-        loaded = own if own is common else own + common
+        loaded = (own if own is common else own + common) + elsewhere
         total = sum(file.tokens for file in loaded)
         if own and total > (budget := memory.config.options(RULE.name, Options(), own[0].path).max_tokens):
             largest = sorted(loaded, key=lambda file: -file.tokens)[:3]
@@ -54,7 +60,7 @@ def check(memory: Memory) -> Iterator[Fault]:
                 f"About {total:,} tokens load in every session, over the budget of {budget:,}. The largest: {shares}.",
                 "Point to files and don't import them, and give rules `paths:`. `memlint status` lists what loads.",
                 subject="total",
-                related=tuple((file.path, None) for file in largest if file is not own[0]),
+                related=tuple((file.path, None) for file in largest if file is not own[0] and file not in elsewhere),
             )
     for index in memory.host.capped_indexes:
         facts = memory.host.files[index]
@@ -62,6 +68,18 @@ def check(memory: Memory) -> Iterator[Fault]:
             used = f"{facts.lines} of {INDEX_LINES} lines, {facts.units:,} of {INDEX_UNITS:,} characters"
             message = f"The index is {facts.fullness:.0%} full ({used}). Past its cap, the newest entries stop loading."
             yield Fault(index, None, message, "Shorten entries, or move some to a sub-index.", "index")
+
+
+def _from_elsewhere(memory: Memory) -> list[Loaded]:
+    """What loads from other repositories, by whole paths."""
+    workspace, project = memory.workspace, memory.workspace.project
+    is_linked = project is not workspace and not workspace.stores
+    own = project.memory().host.at_launch() if is_linked else []
+    personal = personal_files(memory) if is_linked or memory.config.audience == "team" else []
+    return [
+        *(file._replace(path=(project.root / file.path).as_posix()) for file in own if file.tier != "index"),
+        *(Loaded(file.location.as_posix(), file.tier, file.tokens) for file in personal),
+    ]
 
 
 RULE = Rule("context-budget", WARNING, __doc__, check_memory=check, options=Options())

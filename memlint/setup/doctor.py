@@ -1,13 +1,11 @@
-"""`doctor`: whether commits are really gated, and what to do if not."""
+"""`doctor`: whether commits are really gated and the agent is wired, and what to do if not."""
 
 from __future__ import annotations
 
 import re
 import shlex
 import shutil
-import subprocess
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memlint.git.repository import Repository
 from memlint.lint.engine import Linter
@@ -15,20 +13,16 @@ from memlint.memory.config import CONFIG_FILE, ConfigError
 from memlint.memory.workspace import Workspace
 from memlint.rules.base import plural, some
 from memlint.setup import gate
-
-OK, WARN, FAIL = "ok", "warn", "fail"
-
-
-class Diagnosis(NamedTuple):
-    subject: str
-    state: str
-    message: str
+from memlint.setup.agent_doctor import diagnose_agent
+from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 
 
 def diagnose(workspace: Workspace) -> list[Diagnosis]:
-    if workspace.repository is None:
+    """Of the repository that holds a project's memory, and then of the agent's wiring in that project."""
+    served = Workspace.find(workspace.project.root, today=workspace.today) if workspace.stores else workspace
+    if served.repository is None:
         return [Diagnosis("git", FAIL, "This folder is not in git, so nothing is gated. Run `memlint init`.")]
-    return [*_hooks(workspace.repository), *_program(workspace.repository), *_memory(workspace)]
+    return [*_hooks(served.repository), *_program(served.repository), *_memory(served), *diagnose_agent(served)]
 
 
 def _hooks(repository: Repository) -> Iterator[Diagnosis]:
@@ -47,9 +41,8 @@ def _program(repository: Repository) -> Iterator[Diagnosis]:
         return
     python = shlex.split(line[1])[0]
     command = [python, "-P", "-m", "memlint"] if shutil.which(python) else ["memlint"]
-    done = shutil.which(command[0]) and subprocess.run([*command, "--version"], capture_output=True, check=False)
-    if done and done.returncode == 0:
-        yield Diagnosis("program", OK, f"The hooks run {done.stdout.decode().strip()}.")
+    if version := version_of(command):
+        yield Diagnosis("program", OK, f"The hooks run {version}.")
     else:
         yield Diagnosis("program", FAIL, f"The hooks can't start memlint with {python}. Run `memlint init`.")
 

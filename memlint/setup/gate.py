@@ -35,6 +35,7 @@ _FORWARDED = (
 _GATE = """\
 #!/bin/sh
 # Written by `memlint init`, and removed by `memlint uninstall`.
+case ",$SKIP," in *,memlint,*) exit 0;; esac
 python={python}
 if [ -x "$python" ]; then exec "$python" -P -m memlint check --staged; fi
 if command -v memlint >/dev/null; then exec memlint check --staged; fi

@@ -107,7 +107,7 @@ def _adopt(draft: Draft, team: bool, stores: tuple[str, ...]) -> str | None:
     memory = draft.base
     lines, reason = [], None
     if memory.config.audience is None:
-        audience, reason = ("team", "as asked") if team else _audience(memory)
+        audience, reason = ("team", "as asked") if team else likely_audience(memory)
         lines.append(f'audience = "{audience}"  # "team" keeps private notes out; "personal" allows them')
     elif team and memory.config.audience != "team":
         raise MemlintError(f'{CONFIG_FILE} says that this repository is personal. Set `audience = "team"` there.')
@@ -129,7 +129,8 @@ def _is_taken(memory: Memory) -> bool:
     return holds_code(path for path in memory.snapshot.files if path.startswith("memory/"))
 
 
-def _audience(memory: Memory) -> tuple[str, str]:
+def likely_audience(memory: Memory) -> tuple[str, str]:
+    """And why."""
     repository = memory.workspace.repository
     if holds_code(memory.snapshot.files):
         return "team", "it holds code"

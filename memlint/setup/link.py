@@ -1,4 +1,4 @@
-"""`link`: say which memory serves this project."""
+"""`link`: say which memory serves this project, and wire the agent to it."""
 
 from __future__ import annotations
 
@@ -10,9 +10,14 @@ from memlint.errors import MemlintError
 from memlint.git.repository import discover
 from memlint.memory.config import CONFIG_FILE
 from memlint.memory.draft import drafting
-from memlint.memory.settings import save_settings
+from memlint.memory.settings import LocalSettings, save_settings
 from memlint.memory.workspace import Workspace
 from memlint.notes.words import fold, slugify
+from memlint.setup import gate
+from memlint.setup.host_settings import main_checkout
+from memlint.setup.importing import Imported, import_host_memory
+from memlint.setup.wiring import Wired, require_wirable, wire
+from memlint.share import driver
 
 _SCOPE_NAME = r"\w(?:[\w.-]{0,98}\w)?"
 _SECTIONS = ("Stack", "Commands", "Conventions", "Architecture", "DO NOT")
@@ -32,9 +37,15 @@ class Linked(NamedTuple):
     store: str  # where new notes go, from that root
     created: list[str]  # the files of a new scope, which are not committed
     unused: list[str]  # the project's own stores, when another repository takes their place
+    gate: gate.Installed | None  # None for a store outside git
+    imported: Imported | None
+    wired: Wired
+    sync: bool
 
 
-def link(project: Workspace, memory_folder: Path | None = None, scope: str | None = None) -> Linked:
+def link(
+    project: Workspace, memory_folder: Path | None = None, scope: str | None = None, sync: bool | None = None
+) -> Linked:
     """What is not given stays as it was linked before. The record is local, so a clone can't bring one."""
     settings = project.settings
     linked_root = Path(settings.memory or project.root)
@@ -47,15 +58,24 @@ def link(project: Workspace, memory_folder: Path | None = None, scope: str | Non
     scopes = sorted({store.scope for store in whole.stores if store.scope})
     if scope is None and scopes:
         raise MemlintError(f"{root} serves several projects. Add `--scope NAME`: {', '.join(scopes)}, or a new name.")
+    require_wirable(project)
 
     workspace = project.linked_to(root, scope)
     created = _create_scope(workspace, scope, scopes) if scope is not None and scope not in scopes else []
     is_own = root == project.root
-    save_settings(
-        project.root, project.repository, settings._replace(memory=None if is_own else str(root), scope=scope)
-    )
+    settings = LocalSettings(None if is_own else str(root), scope, settings.sync if sync is None else sync)
+    save_settings(project.root, project.repository, settings)
+    installed = None
+    if workspace.repository:
+        installed = gate.install(workspace.repository)
+        driver.register(workspace.repository)
+    # A worktree may be removed, so what the host remembered goes where the host will look for it.
+    imported = import_host_memory(Workspace.find(main_checkout(project)))
+    memory = Workspace.find(project.root).memory()
     unused = [] if is_own else [store.root or "." for store in project.memory().stores]
-    return Linked(project.root, root, scope, workspace.memory().home().root, created, unused)
+    return Linked(
+        project.root, root, scope, memory.home().root, created, unused, installed, imported, wire(memory), settings.sync
+    )
 
 
 def _memory_root(project: Workspace, folder: Path) -> Path:

@@ -1,0 +1,1 @@
+"""What memlint does at each of Claude Code's hook events. A module is imported only when its event comes."""

@@ -1,0 +1,88 @@
+"""What a session should know as it starts: open work, what others changed, and what waits."""
+
+from __future__ import annotations
+
+from datetime import date
+from itertools import islice
+
+from memlint.agent.hooks.context import listing
+from memlint.agent.hooks.event import Event
+from memlint.agent.hooks.prompt import routed_notes
+from memlint.agent.hooks.quoting import Quote, in_full
+from memlint.audit.events import Filter, events
+from memlint.curate.due import days_overdue
+from memlint.curate.inbox import captures, inboxes
+from memlint.memory.freshness import is_expired, last_confirmed
+from memlint.memory.layout import INDEX, LOG, NOTE
+from memlint.memory.transaction import read_file, replace_file
+from memlint.recall.routing.candidates import with_personal
+from memlint.recall.routing.situation import read_situation
+
+_MOST = 5
+_MOST_COUNTED = 200
+_CHECKPOINT_ROOM = 2_000
+
+
+def routed(event: Event) -> str:
+    folder = event.workspace.project.relative(event.text("cwd")) if event.text("cwd") else ""
+    return routed_notes(event, read_situation(event.memory, folder=folder))
+
+
+def handoffs(event: Event) -> str:
+    found = _open_handoffs(event)
+    for quote in found[:_MOST]:
+        event.session.claim(str(quote.memory.workspace.root / quote.path))
+    return listing("Open handoffs:", (quote.heading(event) for quote in found), _MOST)
+
+
+def checkpoint(event: Event) -> str:
+    """The newest handoff, in full."""
+    newest = _open_handoffs(event)[:1]
+    return f"The latest checkpoint:\n{in_full(event, newest, _CHECKPOINT_ROOM)}" if newest else ""
+
+
+def news(event: Event) -> str:
+    """What was committed to memory since a session last started here."""
+    repository, checkout = event.workspace.repository, event.workspace.project.repository
+    if repository is None or repository.head is None:
+        return ""
+    mark = (checkout.git_dir / "memlint" if checkout else event.workspace.project.state_folder) / "last-seen"
+    seen = repository.commit_id((read_file(mark) or b"HEAD").decode())
+    replace_file(mark, repository.head.encode())
+    if seen in (None, repository.head):
+        return ""
+    log = repository.run("log", "--no-show-signature", "--format=%H %as", f"{seen}..{repository.head}", "--")
+    days = dict(line.split() for line in log.splitlines())
+    if not days:
+        return ""
+    recent = events(event.memory, Filter(since=date.fromisoformat(min(days.values()))))
+    others = (e for e in recent if e.commit in days and e.role != INDEX and e.session != event.session.id)
+    lines = (f"{e.date} {e.author} {e.action} {e.path}" for e in islice(others, _MOST_COUNTED))
+    return listing("Committed to memory since the last session here (`memlint log` has more):", lines, _MOST, 160)
+
+
+def inbox(event: Event) -> str:
+    memory = event.memory
+    waiting = (f"{capture.text} ({path})" for path in inboxes(memory) for capture in captures(memory, path))
+    return listing("Waiting in the inbox:", waiting, 3, 200)
+
+
+def curation(event: Event) -> str:
+    days = days_overdue(event.workspace)
+    return f"Memory was last curated {days} days ago. At a pause, offer to run `memlint curate`." if days else ""
+
+
+def _open_handoffs(event: Event) -> list[Quote]:
+    """The newest first. Within a day, a note that is not yet committed is the newer."""
+    found = [
+        Quote(memory, path)
+        for memory in with_personal(event.memory)
+        for path, note in memory.with_role(NOTE, LOG).items()
+        if note.status == "open" and "handoff" in map(str.lower, note.listed("tags")) and not is_expired(memory, path)
+    ]
+
+    def newness(quote: Quote) -> tuple[int, bool]:
+        is_pending = any(change.path == quote.path for change in quote.memory.pending)
+        return last_confirmed(quote.memory, quote.path) or 0, is_pending
+
+    return sorted(found, key=newness, reverse=True)

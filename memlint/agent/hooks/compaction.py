@@ -1,0 +1,35 @@
+"""The anchors that a summary must not lose: the user's own words, the files in hand, and what still fails."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from memlint.agent.hooks.context import listing, paragraphs
+from memlint.agent.hooks.event import Event
+from memlint.agent.hooks.work import edited_files, still_failing
+from memlint.recall.archive.location import make_archive_folder
+from memlint.recall.archive.store import open_archive
+from memlint.recall.archive.turns import USER
+from memlint.recall.searching.indexing import index_session
+
+_SECONDS = 10
+_LATEST_PROMPTS = 3
+
+
+def save_anchors(event: Event) -> None:
+    """Prompts are kept in the archive and nowhere else, so that `forget` reaches them."""
+    index_session(event.workspace, Path(event.text("transcript_path")), _SECONDS)
+
+
+def anchors(event: Event) -> str:
+    with open_archive(make_archive_folder(event.workspace), wait=_SECONDS) as archive:
+        query = "select text from turns where session = ? and agent = '' and role = ? order by id"
+        prompts = [text for (text,) in archive.database.execute(query, (event.session.id, USER)) if text[:1] != "/"]
+    steps = event.session.steps()
+    failures = (f"`{step.subject}`: {step.detail}" for step in still_failing(steps))
+    return paragraphs(
+        listing("Before compaction, the user first asked:", prompts[:1], 1, 500),
+        listing("And last:", prompts[1:][-_LATEST_PROMPTS:], _LATEST_PROMPTS, 250),
+        listing("Files edited so far:", edited_files(reversed(steps)), 8, 80),
+        listing("Commands that failed when last run:", failures, 2, 200),
+    )

@@ -1,0 +1,20 @@
+"""The end of a session: keep its transcript, which the host will delete."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from memlint.agent.hooks.event import Event
+from memlint.recall.searching.indexing import index_session
+
+_SECONDS = 0.7  # of the 1.5 that the host gives a plugin
+
+
+def end_session(event: Event) -> None:
+    with event.optional():
+        index_session(event.workspace, Path(event.text("transcript_path")), _SECONDS)
+    event.session.close()
+    if event.workspace.settings.sync and event.text("reason") != "clear":
+        from memlint.agent.hooks.syncing import sync_memory
+
+        sync_memory(event)

@@ -1,0 +1,60 @@
+"""How a note is put to the agent: where it is, how old, and what it says."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint.agent.hooks.context import ROOM, clipped, inert
+from memlint.memory.freshness import last_confirmed
+from memlint.memory.memory import Memory
+from memlint.memory.tables import Extractor, File, Row, Tables
+from memlint.notes.host_text import loaded_text
+
+if TYPE_CHECKING:
+    from memlint.agent.hooks.event import Event
+
+
+class Quote(NamedTuple):
+    memory: Memory
+    path: str
+
+    @property
+    def key(self) -> str:
+        """Marks its whole text as shown."""
+        return f"text {self.memory.workspace.root / self.path}"
+
+    def heading(self, event: Event) -> str:
+        confirmed = last_confirmed(self.memory, self.path)
+        day = f"as of {date.fromordinal(confirmed)}" if confirmed else "age unknown"
+        note = self.memory.notes[self.path]
+        summary = note.description or note.title
+        return f"{self.location(event)} ({day}){f': {summary}' if summary else ''}"
+
+    def location(self, event: Event) -> str:
+        """A path that works from where the agent is."""
+        root = self.memory.workspace.root
+        return self.path if event.text("cwd") == str(root) else (root / self.path).as_posix()
+
+
+def in_full(event: Event, quotes: Sequence[Quote], room: int) -> str:
+    """Each gets an equal share of the room, and says so if it was cut."""
+    blocks = []
+    for quote in quotes:
+        text = inert(f"## {quote.heading(event)}\n{bodies(quote.memory, [quote.path])[quote.path][0]}")
+        blocks.append(clipped(text, room // len(quotes) - 2, "\n[… read the file for the rest]"))
+    return "\n\n".join(blocks)
+
+
+def bodies(memory: Memory, paths: Iterable[str]) -> dict[str, Row]:
+    """Cached, since importing the parsers would take a hook longer than all else."""
+    places = {path: memory.places[path] for path in paths}
+    return Tables(memory.snapshot, memory.workspace.cache, places).rows(_BODIES)
+
+
+def _body(file: File, earlier: Row | None) -> Row:
+    return (clipped(inert(loaded_text(file.document)), ROOM),)
+
+
+_BODIES = Extractor("bodies", _body)

@@ -1,0 +1,60 @@
+"""The start of a session, of its life after compaction, and of a subagent."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from memlint.agent.hooks.context import DATED, ROOM, as_context, inert, paragraphs, units
+from memlint.agent.hooks.event import Event, Json
+from memlint.agent.hooks.standing import standing_page
+from memlint.memory.workspace import Workspace
+
+Section = Callable[[Event], str]
+
+
+def start_session(event: Event) -> Json | None:
+    source = event.text("source")
+    if event.page > 1:
+        return as_context(event, _instructions(event))
+    from memlint.agent.hooks import briefing
+    from memlint.agent.hooks.preparing import prepare
+
+    sections: Sequence[Section]
+    synced = ""
+    if source == "compact":
+        from memlint.agent.hooks.compaction import anchors
+
+        event.session.forget_shown()
+        sections = (anchors, briefing.checkpoint, briefing.routed)
+    else:
+        sections = (briefing.handoffs, briefing.routed, briefing.news, briefing.inbox, briefing.curation)
+        if event.workspace.settings.sync and source != "clear":
+            from memlint.agent.hooks.syncing import sync_memory
+
+            synced = sync_memory(event)
+            event = Event(event.payload, Workspace.find(event.workspace.project.root))  # HEAD may have moved
+    opening = paragraphs(_instructions(event), synced)
+    text = paragraphs(opening, _brief(event, sections, ROOM - units(opening) - 2))
+    with event.optional():
+        prepare(event)
+    return as_context(event, text)
+
+
+def start_subagent(event: Event) -> Json | None:
+    return as_context(event, standing_page(event))
+
+
+def _instructions(event: Event) -> str:
+    """A resumed session still has those that it was given."""
+    page = standing_page(event)
+    return page if page and (event.session.claim(page) or event.text("source") != "resume") else ""
+
+
+def _brief(event: Event, sections: Sequence[Section], room: int) -> str:
+    """Whole sections, the most needed first."""
+    parts = [DATED]
+    for section in sections:
+        with event.optional():
+            if (text := inert(section(event))) and units(paragraphs(*parts, text)) <= room:
+                parts.append(text)
+    return paragraphs(*parts) if parts[1:] else ""

@@ -1,0 +1,54 @@
+"""After real work, and rarely: ask the agent to save what it learned. Each request costs the user a turn."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from memlint.agent.hooks.context import listing, paragraphs, wrapped
+from memlint.agent.hooks.event import Event, Json
+from memlint.agent.hooks.session import ASKED, EDITED, PASSED, SAVED, Step
+from memlint.agent.hooks.work import Lesson, lessons
+
+_REAL_WORK = 10  # five edits; or two, and a command that they mended
+_WORTH = {EDITED: 2, PASSED: 1}
+_WORTH_OF_A_LESSON = 5
+_QUIET_SECONDS = 3600
+_MOST_LESSONS = 5
+_REQUEST = """\
+Before you finish, save what a later session would need, as memlint's wrap-up skill describes:
+- decisions with their reasons, and the user's corrections: `memlint add --type decision` or `--type feedback`
+- a session log with Goal, Actions, Decisions and Learnings: `memlint add --type session` (memory/sessions/)
+Write in your own words, with no secrets or pasted prompts. Skip what is saved already, or plain from the code."""
+_SCRIPTED = "A program reads only your last message, so end by giving your answer again."
+
+
+def ask_to_save(event: Event) -> Json | None:
+    if event.payload.get("stop_hook_active") or event.text("permission_mode") == "plan":
+        return None
+    steps = event.session.steps()
+    last = max((at for at, step in enumerate(steps) if step.kind in (ASKED, SAVED)), default=-1)
+    unsaved = steps[last + 1 :]
+    learned = list(lessons(unsaved))
+    if (last >= 0 and time.time() - steps[last].time < _QUIET_SECONDS) or not _is_real_work(unsaved, learned):
+        return None
+    event.session.record(ASKED)
+    candidates = listing(
+        "These failed and then passed. Keep those that could recur:", map(_told, learned), _MOST_LESSONS, 700
+    )
+    is_scripted = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+    return {"decision": "block", "reason": wrapped(paragraphs(_REQUEST, candidates, _SCRIPTED * is_scripted))}
+
+
+def _is_real_work(steps: list[Step], learned: list[Lesson]) -> bool:
+    """Commands alone are looking around."""
+    worth = sum(_WORTH.get(step.kind, 0) for step in steps) + _WORTH_OF_A_LESSON * len(learned)
+    return worth >= _REAL_WORK and bool(learned or any(step.kind == EDITED for step in steps))
+
+
+def _told(lesson: Lesson) -> str:
+    how = f" as `{lesson.passed}`" if lesson.kind == "pattern" else ""
+    after = f" after edits to {', '.join(lesson.edited[:3])}" if lesson.edited else ""
+    return (
+        f"candidate {lesson.kind}: `{lesson.failure.subject}` failed ({lesson.failure.detail}), and passed{how}{after}"
+    )

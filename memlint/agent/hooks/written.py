@@ -1,0 +1,69 @@
+"""After a write to memory: that file's findings and their fixes, while the agent still has it in mind."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from memlint.agent.hooks.context import ROOM, clipped, inert
+from memlint.agent.hooks.event import Event, within
+from memlint.agent.hooks.session import SAVED
+from memlint.memory.memory import Memory
+from memlint.memory.personal import move_to_personal, personal_workspace
+from memlint.memory.workspace import Workspace
+from memlint.setup.host_settings import main_checkout
+
+_MOST_FINDINGS = 15
+_MOVED = (
+    "{path} is private and this repository is a team's, so memlint moved it to the user's personal store: {new}. "
+    "It is listed there. Give it no line in this repository's index, and make later changes at its new place."
+)
+
+
+def check_written(event: Event, file: Path) -> str | None:
+    """What to tell the agent, which may be nothing. None if the file is not memory."""
+    memory = _memory_around(event, file)
+    if memory is None or (path := within(file, memory.workspace.root)) not in memory.places or path is None:
+        return None
+    if path in memory.notes and memory.notes[path].type == "session":
+        event.session.record(SAVED, path)
+    return _feedback(event, memory, path)
+
+
+def _memory_around(event: Event, file: Path) -> Memory | None:
+    workspace = event.workspace
+    if file.is_relative_to(workspace.root):
+        return event.memory
+    # From a worktree, the host writes to the main checkout's memory.
+    if workspace.project is workspace and file.is_relative_to(main := main_checkout(workspace)):
+        return Workspace.find(main).memory()
+    personal = personal_workspace(workspace)
+    return personal.memory() if file.is_relative_to(personal.root) else None
+
+
+def _feedback(event: Event, memory: Memory, path: str) -> str:
+    from click import unstyle
+
+    from memlint.lint.check import check_all
+    from memlint.memory.draft import drafting
+    from memlint.render.findings import finding_lines
+    from memlint.rules.base import ERROR, WARNING
+
+    findings = check_all(memory, [path]).findings
+    if any(finding.rule == "private-note" and finding.fix and finding.fix.safe for finding in findings):
+        with drafting(memory.workspace) as draft:
+            moved = move_to_personal(draft, path)
+            draft.save()
+        return f"{_MOVED.format(path=path, new=moved)}\n\n{check_written(event, moved) or ''}".rstrip()
+    # An error is repeated until it is mended. A warning may be left alone on purpose.
+    news = [f for f in findings if f.severity == ERROR]
+    news += [f for f in findings if f.severity == WARNING and event.session.claim(f"{f.rule} {f.message} {path}")]
+    if not news:
+        return ""
+    file = (memory.workspace.root / path).as_posix()
+    lines = [f"memlint checked {file}. Mend this now: an error that you added would stop the commit.", ""]
+    lines += (unstyle(line) for finding in news[:_MOST_FINDINGS] for line in finding_lines(finding))
+    if len(news) > _MOST_FINDINGS:
+        lines.append(f"`memlint check` lists {len(news) - _MOST_FINDINGS:,} more.")
+    if any(finding.fix and finding.fix.safe for finding in news):
+        lines.append(f"For those marked (--fix), run `memlint check --fix` on this file, in {memory.workspace.root}.")
+    return clipped(inert("\n".join(lines).rstrip()), ROOM)

@@ -1,0 +1,18 @@
+"""`memlint hook`, for its help. To run it, the entry point goes around click."""
+
+from __future__ import annotations
+
+import click
+
+
+@click.command()
+@click.argument("page", required=False)
+def hook(page: str | None) -> None:
+    """Answer one of Claude Code's hook events, read from stdin.
+
+    `memlint link` has the host call it. It always exits 0, and `memlint doctor` shows its failures. Instructions
+    that are too long for one answer continue on PAGE 2 and 3.
+    """
+    from memlint.agent.hooks.entry import run_hook
+
+    run_hook([page] if page else [])

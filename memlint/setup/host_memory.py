@@ -1,0 +1,61 @@
+"""The folder in which Claude Code keeps a project's memory by itself, and a ledger of what crossed from and to it."""
+
+from __future__ import annotations
+
+import json
+import string
+import struct
+from ctypes import c_int32
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.memory.settings import settings_file
+from memlint.memory.transaction import replace_file
+from memlint.memory.user_files import claude_home
+from memlint.memory.workspace import Workspace
+from memlint.recall.archive.host_files import _SLUG_LENGTH, _slug
+from memlint.setup.host_settings import AUTO_MEMORY, as_folder, local_settings, main_checkout, read_settings
+from memlint.setup.wiring import load_record
+
+
+class Ledger(NamedTuple):
+    """It outlives `uninstall`, so that linking again imports nothing twice."""
+
+    memory: str  # the root that was linked
+    scope: str | None
+    settled: list[str]  # digests of the host's files that the store has, or had
+    known: list[str] | None  # ids of the notes that need no copying back; None until linking ends
+
+
+def host_folder(project: Workspace) -> Path:
+    """Where the host's memory would be without memlint. A folder that all the user's projects share is not it."""
+    record = load_record(project)
+    chosen = as_folder((record.earlier if record else local_settings(project)).get(AUTO_MEMORY))
+    return chosen or claude_home() / "projects" / _folder_name(main_checkout(project)) / "memory"
+
+
+def load_ledger(project: Workspace) -> Ledger | None:
+    fields = read_settings(_ledger_file(project))
+    return Ledger(**fields) if fields else None
+
+
+def save_ledger(project: Workspace, ledger: Ledger) -> None:
+    replace_file(_ledger_file(project), json.dumps(ledger._asdict()).encode())
+
+
+def _ledger_file(project: Workspace) -> Path:
+    return settings_file(project.root, project.repository).with_suffix(".ledger.json")
+
+
+def _folder_name(root: Path) -> str:
+    """A long one ends in Java's hash of the path, in base 36."""
+    if len(slug := _slug(root)) <= _SLUG_LENGTH:
+        return slug
+    number, digits = 0, ""
+    for (unit,) in struct.iter_unpack("<H", str(root).encode("utf-16-le", "surrogatepass")):
+        number = c_int32(31 * number + unit).value
+    number = abs(number)
+    while number or not digits:
+        number, digit = divmod(number, 36)
+        digits = (string.digits + string.ascii_lowercase)[digit] + digits
+    return f"{slug[:_SLUG_LENGTH]}-{digits}"

@@ -1,0 +1,148 @@
+"""Bringing in what the host already remembered, and giving back what was written since. Originals always stay."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.git.repository import GitError, literal
+from memlint.git.snapshot import folder_snapshot
+from memlint.memory.draft import drafting
+from memlint.memory.layout import HOST_INDEX, MEMORY, NOTE, Store, is_markdown
+from memlint.memory.memory import Memory
+from memlint.memory.personal import personal_draft
+from memlint.memory.tables import open_document
+from memlint.memory.workspace import Workspace
+from memlint.notes.limits import Unreadable
+from memlint.notes.secrets import find_secrets, mask
+from memlint.recall.routing.candidates import with_personal
+from memlint.setup.carrying import copy_index, copy_notes, list_unlisted
+from memlint.setup.host_memory import Ledger, host_folder, load_ledger, save_ledger
+from memlint.setup.init import likely_audience
+
+
+class Imported(NamedTuple):
+    source: Path
+    destination: Path
+    is_personal: bool
+    files: list[str]  # that were written, from the destination's repository
+    notes: int
+    renamed: dict[str, str]  # those whose names were taken
+    held: dict[str, str]  # and why
+    commit_problem: str | None
+
+
+def import_host_memory(workspace: Workspace) -> Imported | None:
+    """None if the host has nothing new."""
+    project, source = workspace.project, host_folder(workspace.project)
+    ledger = load_ledger(project)
+    if ledger is None or (ledger.memory, ledger.scope) != (str(workspace.root), workspace.scope):
+        ledger = Ledger(str(workspace.root), workspace.scope, [], None)
+    files = {} if source.resolve().is_relative_to(workspace.root) else _markdown_in(source)
+    new = {name: data for name, data in files.items() if _digest(data) not in ledger.settled}
+    imported = _import(workspace, source, new, set(files)) if new else None
+    settled = [_digest(data) for name, data in new.items() if imported and name not in imported.held]
+    if ledger.known is None:
+        ledger = ledger._replace(known=[memory.snapshot.files[path] for memory, _, path in _home_notes(workspace)])
+    save_ledger(project, ledger._replace(settled=[*ledger.settled, *settled]))
+    return imported if imported and (imported.files or imported.held) else None
+
+
+def written_since(project: Workspace) -> dict[str, bytes]:
+    """The notes that are new or changed since the project was linked, by their names in the store."""
+    ledger = load_ledger(project)
+    if ledger is None or not Path(ledger.memory).is_dir():
+        return {}
+    known, settled, notes = set(ledger.known or ()), set(ledger.settled), {}
+    for memory, store, path in _home_notes(project.linked_to(Path(ledger.memory), ledger.scope)):
+        if memory.snapshot.files[path] not in known and _digest(data := memory.document(path).data) not in settled:
+            name = path.removeprefix(store.prefix)
+            notes[f"{name[:-3]}-personal.md" if name in notes else name] = data
+    return notes
+
+
+def copy_back(project: Workspace, notes: dict[str, bytes], folder: Path) -> list[str]:
+    """Returns their names in the host's folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    store = Store("", MEMORY, HOST_INDEX)
+    with drafting(Workspace(folder.resolve(), None, stores=[""], cached=False)) as draft:
+        copied = list(copy_notes(draft, store, notes).values())
+        list_unlisted(draft, store, copied)
+        draft.save()
+    if ledger := load_ledger(project):
+        settled = [*notes.values(), *(write.new or b"" for write in draft.writes())]
+        save_ledger(project, ledger._replace(settled=[*ledger.settled, *map(_digest, settled)]))
+    return copied
+
+
+def _import(workspace: Workspace, source: Path, new: dict[str, bytes], every_name: set[str]) -> Imported:
+    held = {name: why for name, data in new.items() if (why := _objection(name, data))}
+    notes = {name: data for name, data in new.items() if name not in held and name != HOST_INDEX}
+    with drafting(workspace) as draft:
+        is_team = (draft.base.config.audience or likely_audience(draft.base)[0]) == "team"
+        owner = personal_draft(draft) if is_team else draft
+        store = owner.base.home()
+        names = copy_notes(owner, store, notes)
+        renamed = {name: copy for name, copy in names.items() if copy != name}
+        if lines := _index_without_secrets(new.get(HOST_INDEX, b"")):
+            copy_index(owner, store, lines, renamed, every_name - names.keys())
+        list_unlisted(owner, store, names.values())
+        draft.save()
+    files, root = [owner.label(write.location) for write in owner.writes()], owner.base.workspace.root
+    problem = _commit(root, files) if files else None
+    return Imported(source, root / store.root, is_team, files, len(names), renamed, held, problem)
+
+
+def _commit(root: Path, files: list[str]) -> str | None:
+    """Only these files, and past memlint's own gate: their findings are old. Returns why it failed, if it did."""
+    if (repository := Workspace.here(root).repository) is None:
+        return "the store is not in git"
+    listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
+    stdin = "\0".join(literal(files))
+    try:
+        repository.run("add", *listed, stdin=stdin)
+        message = ("--message", "Import what Claude Code remembered")
+        repository.run("commit", "--quiet", "--only", *message, *listed, stdin=stdin, env={"SKIP": "memlint"})
+    except GitError as error:
+        return "git doesn't know your name and email" if "user.email" in str(error) else mask(str(error))
+    return None
+
+
+def _markdown_in(folder: Path) -> dict[str, bytes]:
+    snapshot = folder_snapshot(folder)
+    names = [name for name in snapshot.files if is_markdown(name) and name not in snapshot.symlinks]
+    return {name: data for name, data in zip(names, snapshot.read_many(names), strict=True) if data}
+
+
+def _objection(name: str, data: bytes) -> str | None:
+    try:
+        text = open_document(name, data).text
+    except Unreadable as error:
+        return str(error)
+    secret = next(find_secrets(text), None)
+    return secret and f"{'a line of it' if name == HOST_INDEX else 'it'} holds a secret ({secret.kind})"
+
+
+def _index_without_secrets(data: bytes) -> str:
+    try:
+        document = open_document(HOST_INDEX, data)
+        body = document.body
+    except Unreadable:
+        return ""
+    pairs = zip(body.split("\n"), mask(body).split("\n"), strict=True)
+    return "\n".join(line for line, masked in pairs if line == masked)
+
+
+def _home_notes(workspace: Workspace) -> Iterator[tuple[Memory, Store, str]]:
+    """The notes in the stores that the agent writes to, without its session logs."""
+    for memory in with_personal(workspace.memory()):
+        store = memory.home()
+        for path, note in memory.with_role(NOTE).items():
+            if memory.places[path].store == store and note.type != "session":
+                yield memory, store, path
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

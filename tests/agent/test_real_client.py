@@ -1,0 +1,156 @@
+"""What reaches the model, with the real Claude Code and a scripted API: `npm install --prefix tests/client`."""
+
+import os
+import sys
+
+import pytest
+import real_client
+from hooking import KAFKA, personal_notes, scoped_memory, team_project
+from real_client import tool
+
+from memlint.memory.user_files import claude_home
+from memlint.setup.hook_log import recent_failures
+from support import CHECKOUT, Repo, note
+
+CLAUDE = CHECKOUT / "tests/client/node_modules/.bin/claude"
+PLUGIN = CHECKOUT / "plugin"
+HANDOFF = note("retries", "Next, test the backoff.", "project", "Retries are half done", status="open", tags="handoff")
+WRAP_UP = "End a working session by saving"
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux" or not CLAUDE.exists(), reason="the client is not installed")
+
+
+@pytest.fixture
+def claude(home, monkeypatch, tmp_path):
+    """The client has a scratch home of its own. It shares memlint's data with the test, which sees its transcripts."""
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "client-home/.claude"))
+    shared = {"XDG_DATA_HOME": str(home / ".local/share"), "GIT_CONFIG_GLOBAL": str(home / ".gitconfig")}
+
+    def run(folder, *turns, prompt="hello", args=()):
+        env = {name: os.environ[name] for name in ("PATH", "TZ", "GIT_CONFIG_NOSYSTEM", "GIT_CEILING_DIRECTORIES")}
+        allowed = ("--permission-mode", "acceptEdits", "--allowedTools", "Bash") if prompt else ()
+        result = real_client.run(
+            CLAUDE,
+            folder,
+            turns,
+            prompt=prompt,
+            args=[*allowed, *args],
+            home=tmp_path / "client-home",
+            env=env | shared,
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
+        assert recent_failures(tmp_path) == []
+        return result
+
+    return run
+
+
+@pytest.fixture
+def project(tmp_path):
+    return team_project(tmp_path / "project")
+
+
+def test_a_session_is_briefed_guided_checked_asked_to_save_and_archived(claude, project):
+    project.write({"memory/retries.md": HANDOFF, "AGENTS.md": "Agents prefer tabs.\n"}).memlint("link")
+    root, check = project.root, tool("Bash", command="python3 src/ledger_new.py")
+    new_file = tool("Write", file_path=f"{root}/src/ledger_new.py", content="print(1)\n")
+    result = claude(
+        root,
+        check,
+        new_file,
+        new_file,
+        check,
+        tool("Write", file_path=f"{root}/memory/outage.md", content=note("outage", "It broke yesterday.")),
+        tool("Write", file_path=f"{root}/memory/likes.md", content=note("likes", kind="user")),
+        tool("Write", file_path=f"{root}/src/a.py", content=""),
+        "Done with the zeppelin.",
+        "Saved.",
+        prompt="Why is the kafka consumer lag so high?",
+    )
+    first = result.seen(0)
+    for part in (
+        "Retries are half done",
+        "lag after a rebalance",
+        "[ledger](ledger.md)",
+        "Agents prefer tabs",
+        WRAP_UP,
+    ):
+        assert first.count(part) == 1, part
+    assert "append-only" not in result.seen(1)
+    assert ("not made yet" in result.seen(2), "Rows are append-only." in result.seen(2)) == (True, True)
+    assert project.read("src/ledger_new.py") == "print(1)\n"
+    assert "error[relative-date]" in result.seen(5)
+    assert str(personal_notes()[-1]) in result.seen(6)
+    assert "candidate blocker: `python3 src/ledger_new.py` failed" in result.seen(8)
+    assert "end by giving your answer again" in result.seen(8)
+    assert len([request for request in result.requests if request.get("tools")]) == 9
+
+    (transcript,) = claude_home().glob("projects/*/*.jsonl")
+    transcript.unlink()
+    assert [hit["kind"] for hit in project.json("search", "zeppelin")["results"]] == ["transcript"]
+    assert project.json("search", "recalled rely verify", "--kind", "transcript")["results"] == []
+
+
+def test_a_launch_from_a_subfolder_gets_the_linked_scope_and_again_after_compaction(claude, tmp_path):
+    memory, project = scoped_memory(tmp_path / "memory"), Repo.create(tmp_path / "client").write({"src/ledger.py": ""})
+    rules = "".join(f"Rule number {number} of acme, which takes some room.\n" for number in range(300))
+    decision = note("ledger", "Rows are append-only.", "decision", paths="[src/ledger.py]")
+    memory.write({"projects/acme/style.md": rules, "projects/acme/wiki/ledger.md": decision})
+    project.memlint("link", memory.root, "--scope", "acme")
+    folder, store = project.root / "src", memory.root / "projects/acme/memory"
+    result = claude(
+        folder,
+        tool("Read", file_path=f"{folder}/ledger.py"),
+        tool("Read", file_path=f"{memory.root}/projects/acme/wiki/ledger.md"),
+        tool("Write", file_path=f"{store}/retries.md", content=HANDOFF),
+        tool(
+            "Agent", description="Look", prompt="Look around", subagent_type="general-purpose", run_in_background=False
+        ),
+        "Looked.",
+        "Done.",
+        prompt="Never touch the proxy",
+    )
+    for part in ("Rule of acme", "Rule number 0 ", "Rule number 299 ", "Common index line", "Index of acme", WRAP_UP):
+        assert result.seen(0).count(part) == 1, part
+    assert "Rows are append-only." in result.seen(1)
+    assert "paths: [src/ledger.py]" in result.seen(2)
+    assert "Rule number 299 " in result.seen(4)
+    assert "globex" not in result.seen()
+
+    assert claude(folder, "Yes.", args=["--continue"]).seen().count("Rule of acme") == 1
+    claude(folder, "<summary>Some work.</summary>", prompt="/compact", args=["--continue"])
+    after = claude(folder, "Yes.", args=["--continue"]).seen()
+    for part in (
+        "first asked:\n- Never touch the proxy",
+        "Next, test the backoff.",
+        "Rule of acme",
+        "Rule number 299 ",
+    ):
+        assert after.count(part) == 1, part
+
+
+def test_the_plugin_works_alone_and_doubles_nothing_beside_link(claude, project):
+    def counts(folder=project.root):
+        seen = claude(folder, tool("Read", file_path=f"{folder}/src/ledger.py"), "Done.").seen()
+        return [seen.count(part) for part in ("[ledger](ledger.md)", "Rows are append-only.", WRAP_UP)]
+
+    claude(project.root, prompt=None, args=["plugin", "marketplace", "add", str(CHECKOUT)])
+    claude(project.root, prompt=None, args=["plugin", "install", "memlint@memlint"])
+    assert counts() == [1, 1, 1]
+    project.memlint("link")
+    assert counts() == [1, 1, 1]
+    project.git("worktree", "add", "-q", "../branch")
+    assert counts(project.root.with_name("branch")) == [1, 1, 1]
+
+
+def test_link_finds_the_hosts_memory_of_a_project_with_a_long_path(claude, tmp_path):
+    project = team_project(tmp_path / ("long_é😀" * 12) / ("long" * 25))
+    claude(project.root)
+    (folder,) = claude_home().glob("projects/*")
+    Repo(folder).write({"memory/kafka.md": KAFKA})
+    assert project.json("link", ok=0)["imported"]["notes"] == 1
+
+
+@pytest.mark.parametrize("target", [PLUGIN, CHECKOUT])
+def test_the_plugin_and_the_marketplace_are_valid(claude, tmp_path, target):
+    assert "passed" in claude(tmp_path, prompt=None, args=["plugin", "validate", "--strict", str(target)]).stdout
