@@ -17,10 +17,12 @@ from memlint.recall.searching.results import ACTIVITY, TRANSCRIPT, Candidate, Pa
 from memlint.recall.searching.statistics import frequencies, strengths
 from memlint.recall.searching.turn_index import LANE_BITS, TurnIndex
 
+_Credit = dict[int, dict[str, float]]
+
 STANDING = 0.6
 # What a word counts for in the turns around the one that holds it, by their distance. A reply takes up its subject.
 _REACH = {-2: 0.2, -1: 0.4, 0: 1.0, 1: 0.6, 2: 0.5}
-_REPLY_TO_A_QUESTION = 1.0
+_REACH_OF_A_QUESTION = _REACH | {1: 1.0}
 _SAME_SESSION = 0.2
 _IN_PERIOD = 3.0
 _ROLE_WEIGHTS = {roles.SUMMARY: 0.9, roles.CALL: 0.6, roles.OUTPUT: 0.6, roles.ACTIVITY: 0.55}
@@ -41,7 +43,7 @@ class _Place(NamedTuple):
 def shortlist_turns(index: TurnIndex, question: Question) -> Shortlist:
     archive, filters = index.archive, question.filters
     counts = frequencies(index.database, question.terms)
-    ranked = _rank(index, question, counts) if counts else {}
+    ranked = _rank(index, question, counts) if counts and index.size else {}
     closeness = (
         question.meaning.of_turns(archive, filters.period) if question.meaning and filters.wants(TRANSCRIPT) else {}
     )
@@ -78,22 +80,11 @@ def _rank(index: TurnIndex, question: Question, counts: dict[str, int]) -> dict[
     around = list({seed + step for seed in _seeds(index, question, counts, meant) for step in _REACH})
     query = "select * from places where place in (select value from json_each(?))"
     places = {row[0]: _Place(*row[1:]) for row in index.database.execute(query, (str(around),))}
-    holders: set[int] = set()
-    near: dict[int, dict[str, float]] = defaultdict(dict)
-    in_lane: dict[int, dict[str, float]] = defaultdict(dict)
-    for term, count in counts.items():
-        for place, strength in strengths(index.database, term, list(places), count, index.size).items():
-            holders.add(place)
-            _raise(in_lane[place >> LANE_BITS], term, strength)
-            for step, share in _REACH.items():
-                _raise(
-                    near[place + step],
-                    term,
-                    strength * (_REPLY_TO_A_QUESTION if step == 1 and places[place].asks else share),
-                )
+    held = {term: strengths(index.database, term, list(places), count, index.size) for term, count in counts.items()}
+    near, in_lane = _spread(held, places)
     (since, until), (first, last) = question.filters.period.bounds, meant.bounds if meant else ("", "")
     ranked = {}
-    for place in holders:
+    for place in set[int]().union(*held.values()):
         turn, role, time, size, _ = places[place]
         if since <= time <= until:
             score = sum(near[place].values()) + _SAME_SESSION * sum(in_lane[place >> LANE_BITS].values())
@@ -102,9 +93,17 @@ def _rank(index: TurnIndex, question: Question, counts: dict[str, int]) -> dict[
     return ranked
 
 
-def _raise(best: dict[str, float], term: str, strength: float) -> None:
-    if strength > best.get(term, 0):
-        best[term] = strength
+def _spread(held: dict[str, dict[int, float]], places: dict[int, _Place]) -> tuple[_Credit, _Credit]:
+    """The most that each term gives to each place, and to each lane."""
+    near: _Credit = defaultdict(dict)
+    in_lane: _Credit = defaultdict(dict)
+    for term, holders in held.items():
+        for place, strength in holders.items():
+            lane = in_lane[place >> LANE_BITS]
+            lane[term] = max(lane.get(term, 0), strength)
+            for step, share in (_REACH_OF_A_QUESTION if places[place].asks else _REACH).items():
+                near[place + step][term] = max(near[place + step].get(term, 0), strength * share)
+    return near, in_lane
 
 
 def _seeds(index: TurnIndex, question: Question, counts: dict[str, int], meant: Period | None) -> list[int]:
