@@ -115,7 +115,8 @@ def test_the_better_sourced_note_wins_a_tie(shop):
 
 
 def test_a_note_that_names_a_file_comes_but_not_for_its_namesake(shop):
-    shop.commit({"memory/money.md": note("money", "`billing/util.py` parses amounts.")})
+    shop.commit({"memory/money.md": note("money", "`billing/util.py` parses amounts for the Dockerfile.")})
+    assert names(shop, "Dockerfile") == ["money"]
     assert routes(shop, "src/billing/util.py")[0].reasons[0] == "names `src/billing/util.py`"
     assert names(shop, "src/web/util.py") == []
 

@@ -37,7 +37,9 @@ class Wording:
         """BM25 of what was said, over the whole note."""
         best = {*islice(self._text_scores, _EXAMINED), *islice(self._title_scores, _EXAMINED)}
         overlap = Overlap(self._index, self._memory.notes, self._situation.topics, best)
-        return Signal(self._text_scores, overlap.reason, list(filter(overlap.convinces, best)))
+        return Signal(
+            dict.fromkeys(best, 0.0) | self._text_scores, overlap.reason, list(filter(overlap.convinces, best))
+        )
 
     def title(self) -> Signal:
         """The same over titles and descriptions, which say what a note is about and not what it touches on."""
@@ -102,10 +104,9 @@ class Wording:
         """The file that each note names, the rarest first; and the notes that are among few to name one."""
         names, telling = self._situation.names, set()
         named: dict[str, str] = {}
-        files = [
-            (self._index.count(fold(names[file])), file) for file in telling_paths(names) if " " in fold(names[file])
-        ]
-        for count, file in sorted(files):
+        # A name of one word, such as `deploy`, would match plain prose. `Makefile` and its like don't.
+        files = [file for file in telling_paths(names) if " " in fold(names[file]) or names[file].endswith("file")]
+        for count, file in sorted((self._index.count(fold(names[file])), file) for file in files):
             hits = self._index.search([fold(names[file])], [NOTE], _EXAMINED) if count else []
             for rank, (path, _) in enumerate(hits):
                 named.setdefault(path, file)
