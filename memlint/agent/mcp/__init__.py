@@ -1,0 +1,1 @@
+"""Memory as an MCP server, for any agent."""
