@@ -1,16 +1,17 @@
 #!/usr/bin/env python3
 """Time each MCP tool on a generated store: mcp_tools.py [--runs N] NOTES
 
-Needs memlint on PATH. The SDK's client drives one server over stdio. Each tool's first call fills the caches that it
-needs and is shown apart; the other figure is the median wall time of the calls after it.
+Needs Linux, and memlint on PATH. The SDK's client drives one server over stdio. Each tool's first call fills the caches
+that it needs, and is shown apart from the mean of the calls after it. CPU time is the server's and its children's.
 """
 
 from __future__ import annotations
 
 import argparse
 import asyncio
+import os
 import time
-from statistics import median
+from pathlib import Path
 from typing import Any
 
 from mcp import Client, StdioServerParameters
@@ -32,19 +33,29 @@ def calls(note: str, words: list[str], run: int) -> dict[str, dict[str, Any]]:
     }
 
 
-async def measure(server: StdioServerParameters, note: str, words: list[str], runs: int) -> None:
-    started = time.perf_counter()
+def server_cpu() -> float:
+    (pid,) = (pid for file in Path("/proc/self/task").glob("*/children") for pid in file.read_text().split())
+    own_and_children = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+    return sum(map(int, own_and_children)) / os.sysconf("SC_CLK_TCK")
+
+
+async def timed(client: Client, tool: str, batch: list[dict[str, Any]]) -> str:
+    cpu, wall = server_cpu(), time.perf_counter()
+    for arguments in batch:
+        result = await client.call_tool(tool, arguments)
+        assert not result.is_error, result.content
+    cpu, wall = server_cpu() - cpu, time.perf_counter() - wall
+    return f"{cpu / len(batch) * 1000:6.0f} ms CPU {wall / len(batch) * 1000:6.0f} ms wall"
+
+
+async def measure(server: StdioServerParameters, rounds: list[dict[str, dict[str, Any]]]) -> None:
     async with Client(server) as client:
         await client.list_tools()
-        print(f"start   {(time.perf_counter() - started) * 1000:7.0f} ms")
-        for tool in calls(note, words, 0):
-            times = []
-            for run in range(runs + 1):
-                started = time.perf_counter()
-                result = await client.call_tool(tool, calls(note, words, run)[tool])
-                times.append((time.perf_counter() - started) * 1000)
-                assert not result.is_error, result.content
-            print(f"{tool:7} {median(times[1:]):7.0f} ms   first {times[0]:7.0f} ms", flush=True)
+        print(f"start   {server_cpu() * 1000:6.0f} ms CPU")
+        for tool in rounds[0]:
+            first, *rest = (arguments[tool] for arguments in rounds)
+            cold = await timed(client, tool, [first])
+            print(f"{tool:7} {await timed(client, tool, rest)}    first {cold}", flush=True)
 
 
 def main() -> None:
@@ -57,7 +68,7 @@ def main() -> None:
     with sandbox() as box:
         repo = box.repository("store", commits)
         server = StdioServerParameters(command="memlint", args=["mcp"], cwd=repo, env=box.env)
-        asyncio.run(measure(server, note, words, options.runs))
+        asyncio.run(measure(server, [calls(note, words, run) for run in range(options.runs + 1)]))
 
 
 if __name__ == "__main__":

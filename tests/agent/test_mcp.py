@@ -5,11 +5,13 @@ import os
 import re
 import signal
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta, timezone
 from functools import partial
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import get_args
 
 import pytest
@@ -23,9 +25,10 @@ from memlint.agent.mcp.reading import Kind
 from memlint.recall.searching.results import KINDS
 from memlint.render.terminal import safe_lines
 from sessions import TOKEN, Session
-from support import INDEX, Repo, days_ago, note
+from support import CHECKOUT, INDEX, Repo, days_ago, note
 
 TOOLS = ["search", "read", "route", "add", "update", "verify", "check", "sql"]
+MANUAL = (CHECKOUT / "docs/mcp.md").read_text("utf-8")
 
 
 class Agent:
@@ -100,6 +103,9 @@ def test_the_instructions_stand_in_for_deferred_descriptions(store, mode):
     assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["add", "update", "verify"]
     assert not {"workspace", "all", "store", "scope"} & {name for t in tools for name in t.input_schema["properties"]}
     assert get_args(Kind) == KINDS
+    for tool in tools:
+        documented = re.search(rf"^\| `{tool.name}` \|([^|]+)", MANUAL, re.M)[1]
+        assert re.findall(r"`(\w+)`", documented) == list(tool.input_schema["properties"])
 
 
 def test_reads_give_what_the_command_line_gives_even_from_a_subfolder(store):
@@ -131,7 +137,7 @@ def test_writes_give_what_the_command_line_gives(store, tmp_path):
         parts = {"how to apply": "Use postgres.", "Why": "It broke yesterday."}
         fields = {"Tags": ["sql", "tests"], "source": "a review"}
         added = agent.json("add", type="feedback", name="db", description="No mocks", parts=parts, fields=fields)
-        agent.json("update", note="db", append="Always.", description="No fakes", fields={"source": None})
+        agent.json("update", note="db", body=None, append="Always.", description="No fakes", fields={"source": None})
         agent.json("verify", notes=["db", "staging"], expires="2999-01-01")
     assert added["changes"][0]["path"] == "memory/db.md"
     assert str(days_ago(1)) in store.read("memory/db.md")
@@ -154,7 +160,9 @@ def test_bad_calls_are_tool_errors_that_change_nothing(store):
             ("add", new | {"name": "../outside"}, "leaves the store"),
             ("add", new | {"fields": {"deep": json.loads("[" * 60 + "]" * 60)}}, "memlint: "),
             ("add", new | {"fields": {"expires": 5}}, "expires"),
-            ("add", {"type": "reference"}, "description"),
+            ("add", {"type": "reference"}, "`description`: Field required"),
+            ("update", {"note": "tax", "fields": {"metadata": {"tags": ["a"]}}}, "as a whole"),
+            ("check", {"paths": "memory"}, "`paths`"),
             ("update", {"note": "tax"}, "nothing to change"),
             ("update", {"note": "tax", "append": "See [it](gone.md)."}, "gone.md"),
             ("update", {"note": "tax", "fields": {"type": ["a"]}}, "not a type"),
@@ -248,6 +256,7 @@ def test_read_takes_files_as_they_are_saved(store):
         assert "Café <U+202E>abc" in clean
         assert "expired on 2020-01-01" in clean
         assert "UTF-8" in agent.error("read", note="memory/wide.md")
+        assert agent.text("read", note=INDEX).startswith(f"{INDEX} (index)")
         assert "Round each line" in agent.text("read", note="tax")
         assert agent.text("read", note="old").startswith("memory/archive/old.md (archive, ")
 
@@ -339,3 +348,27 @@ def test_started_in_the_home_folder_it_serves_only_what_it_is_given(home):
 def test_a_missing_folder_is_reported_off_the_protocol(repo):
     done = repo.memlint("mcp", "missing", ok=2)
     assert (done.stdout, "does not exist" in done.stderr) == ("", True)
+
+
+def test_stdout_holds_only_the_protocol_and_the_server_ends_with_stdin(store):
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "check"}},
+        {"id": 3, "method": "tools/call", "params": {"name": "read", "arguments": {"note": TOKEN}}},
+    ]
+    with Popen(["memlint", "mcp"], cwd=store.root, stdin=PIPE, stdout=PIPE, stderr=PIPE, encoding="utf-8") as server:
+        for message in messages:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+            if "id" in message:
+                assert json.loads(server.stdout.readline())["id"] == message["id"]
+        assert server.communicate(timeout=60) == ("", "")
+    assert server.returncode == 0
+
+
+def test_the_manuals_settings_parse_and_name_the_server():
+    parsers = {"json": json.loads, "toml": tomllib.loads}
+    blocks = [parsers[kind](text) for kind, text in re.findall(r"```(json|toml)\n(.*?)```", MANUAL, re.S)]
+    servers = [(block.get("mcpServers") or block["mcp_servers"])["memlint"] for block in blocks]
+    assert [(server["command"], server["args"][0]) for server in servers] == [("memlint", "mcp")] * 4

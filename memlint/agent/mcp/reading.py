@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Annotated, Literal
 
@@ -14,7 +15,7 @@ from memlint.errors import MemlintError
 from memlint.lint.check import check_all
 from memlint.memory.draft import Draft, drafting
 from memlint.memory.freshness import freshness
-from memlint.memory.layout import EVERY_ROLE, LIVE
+from memlint.memory.layout import EVERY_ROLE, INDEX, LIVE
 from memlint.memory.workspace import Workspace
 from memlint.notes.limits import Unreadable
 from memlint.recall.archive.reading import read_excerpt
@@ -38,8 +39,8 @@ def search(
     workspace: Workspace,
     query: Annotated[str, Field(description="A question, words, a path or an error message.")],
     limit: Annotated[int, Field(ge=1, le=_MAX_RESULTS)] = 10,
-    kinds: Annotated[tuple[Kind, ...], Field(description="Only results of these kinds.")] = (),
-    types: Annotated[tuple[str, ...], Field(description="Only notes of these types, such as decision.")] = (),
+    kinds: Annotated[Sequence[Kind], Field(description="Only results of these kinds.")] = (),
+    types: Annotated[Sequence[str], Field(description="Only notes of these types, such as decision.")] = (),
     since: Annotated[date | None, Field(description="From this day on.")] = None,
     until: Annotated[date | None, Field(description="Up to the end of this day.")] = None,
     semantic: Annotated[bool, Field(description="Match by meaning too, if the user has set that up.")] = False,
@@ -47,7 +48,7 @@ def search(
     """Search this project's notes, sources and past sessions. Pass a result's `uuid`, or else its `path`, to read."""
     if since and until and since > until:
         raise MemlintError(f"since, {since}, is after until, {until}. Swap them.")
-    filters = Filters(kinds, tuple(map(str.lower, types)), Period(since, until))
+    filters = Filters(tuple(kinds), tuple(map(str.lower, types)), Period(since, until))
     results = find(workspace, query, limit, filters, semantic=semantic)
     return listing({"caution": CAUTION, "results": results}, "results", "Narrow the query.")
 
@@ -85,8 +86,10 @@ def _locate(draft: Draft, wanted: str) -> Located:
 
 def _standing(found: Located) -> str:
     memory = found.draft.base
+    if (role := memory.places[found.path].role) == INDEX:
+        return role  # its age says nothing of the notes that it lists
     fresh = freshness(memory, found.path)
-    facts = [memory.places[found.path].role, f"edited or verified on {fresh.since}" if fresh.since else "age unknown"]
+    facts = [role, f"edited or verified on {fresh.since}" if fresh.since else "age unknown"]
     if (last_day := memory.notes[found.path].day("expires")) and last_day < memory.today:
         facts.append(f"expired on {last_day}")
     elif fresh.is_stale:
@@ -96,7 +99,7 @@ def _standing(found: Located) -> str:
 
 def route(
     workspace: Workspace,
-    paths: Annotated[tuple[str, ...], Field(description="Files or folders, absolute or from the project's root.")] = (),
+    paths: Annotated[Sequence[str], Field(description="Files or folders, absolute or from the project's root.")] = (),
     query: Annotated[str, Field(description="What the work is about.")] = "",
     limit: Annotated[int, Field(ge=0, le=_MAX_RESULTS, description="Give the best so many, however weak.")] = 0,
 ) -> str:
@@ -112,7 +115,7 @@ def route(
 
 def check(
     workspace: Workspace,
-    paths: Annotated[tuple[str, ...], Field(description="Only these files or folders of memory.")] = (),
+    paths: Annotated[Sequence[str], Field(description="Only these files or folders of memory.")] = (),
 ) -> str:
     """List what is wrong with memory, errors first: dead links, stale or duplicate notes, secrets and more."""
     memory = workspace.memory()

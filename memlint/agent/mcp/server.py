@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 
 from memlint import __version__
 from memlint.agent.mcp import reading, writing
@@ -106,10 +107,14 @@ class Server(MCPServer[Any]):
             )
         if any(map(_has_nul, arguments.values())):
             return _failure("an argument holds a NUL character, which no path or note can. Leave it out.")
+        given = {key: value for key, value in arguments.items() if value is not None}  # some models send null for unset
         try:
-            return await super().call_tool(name, arguments, context)
+            return await super().call_tool(name, given, context)
         except ToolError as error:
-            return _failure(str(error))
+            if not isinstance(error.__cause__, ValidationError):
+                return _failure(str(error))
+            faults = (f"`{fault['loc'][0]}`: {fault['msg']}." for fault in error.__cause__.errors())
+            return _failure(f"{name} was given bad arguments. {' '.join(faults)}")
 
     def _offer(self, tool: Callable[..., str], hints: ToolAnnotations) -> None:
         """List a tool without its first parameter, the workspace."""
