@@ -14,7 +14,7 @@ from memlint.curate.change import Located, locate
 from memlint.errors import MemlintError
 from memlint.lint.check import check_all
 from memlint.memory.draft import Draft, drafting
-from memlint.memory.freshness import freshness
+from memlint.memory.freshness import expiry, freshness, is_expired
 from memlint.memory.layout import EVERY_ROLE, INDEX, LIVE
 from memlint.memory.workspace import Workspace
 from memlint.notes.limits import Unreadable
@@ -90,8 +90,8 @@ def _standing(found: Located) -> str:
         return role  # its age says nothing of the notes that it lists
     fresh = freshness(memory, found.path)
     facts = [role, f"edited or verified on {fresh.since}" if fresh.since else "age unknown"]
-    if (last_day := memory.notes[found.path].day("expires")) and last_day < memory.today:
-        facts.append(f"expired on {last_day}")
+    if is_expired(memory, found.path):
+        facts.append(f"expired on {expiry(memory, found.path)}")
     elif fresh.is_stale:
         facts.append("stale")
     return ", ".join(facts)
@@ -108,7 +108,7 @@ def route(
     Without `paths`, it goes by the branch, uncommitted changes and recent commits.
     """
     memory = workspace.memory()
-    situation = read_situation(memory, map(workspace.project.relative, paths), query)
+    situation = read_situation(memory, [workspace.project.relative(path) for path in paths], query)
     routes = router.route(memory, situation, limit or None)
     return listing({"caution": CAUTION, "results": routes}, "results", "Lower the limit.")
 
