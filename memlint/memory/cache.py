@@ -143,7 +143,14 @@ def _build_folder(root: Path) -> Path:
 @cache
 def _build_id() -> str:
     """Changes with every upgrade: an install from git keeps its version number from commit to commit."""
-    folders = [str(SCHEMAS), str(SCHEMAS / "types"), *(entry.path for entry in os.scandir(PACKAGE) if entry.is_dir())]
-    files = [entry for folder in folders for entry in os.scandir(folder) if entry.name.endswith((".py", ".json"))]
-    stamps = sorted((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files)
-    return f"{crc32(repr((sys.version, stamps)).encode()):08x}"
+    if SCHEMAS.is_relative_to(PACKAGE):  # an installer writes every file anew, so one speaks for all
+        files = [os.path.join(PACKAGE, "__init__.py")]
+    else:
+        files = sorted(_source_files(str(PACKAGE)) + _source_files(str(SCHEMAS)))
+    stamps = [(status.st_ino, status.st_size, status.st_mtime_ns) for status in map(os.stat, files)]
+    return f"{crc32(repr((sys.version, str(PACKAGE), stamps)).encode()):08x}"
+
+
+def _source_files(folder: str) -> list[str]:
+    entries = [entry for entry in os.scandir(folder) if entry.name != "__pycache__"]
+    return [path for entry in entries for path in (_source_files(entry.path) if entry.is_dir() else [entry.path])]
