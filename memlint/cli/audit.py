@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import date
-
 import click
 
 from memlint.audit.actions import ACTIONS
@@ -11,10 +9,10 @@ from memlint.audit.blame import blame as attribute
 from memlint.audit.events import Filter
 from memlint.audit.lineage import find_any
 from memlint.audit.log import read_log
-from memlint.audit.moments import HOW_TO_WRITE, read_day
 from memlint.audit.show import note_at
 from memlint.cli import common
 from memlint.cli.common import format_option, with_workspace
+from memlint.cli.days import period
 from memlint.lint.check import require_git
 from memlint.memory.workspace import Workspace
 from memlint.render.audit import blame_data, blame_text, log_text, shown_heading
@@ -68,7 +66,7 @@ def log(
     """
     if limit is None and output == "text":
         limit = _TEXT_LIMIT
-    first, last = _day(since, workspace.today), _day(until, workspace.today)
+    first, last = period(since, until, workspace.today)
     wanted = Filter(first, last, author, [kind.lower() for kind in types], actions, session)
     memory = (workspace.unscoped() if every_scope else workspace).memory()
     found = read_log(memory, note, wanted, limit or None)
@@ -114,10 +112,3 @@ def show(workspace: Workspace, note: str, moment: str, every_scope: bool, output
     if output == "text":
         click.echo(shown_heading(shown), err=True)
     common.show(output, lambda: safe_lines(shown.text).removesuffix("\n"), lambda: shown)
-
-
-def _day(text: str | None, today: date) -> date | None:
-    day = None if text is None else read_day(text, today)
-    if text is not None and day is None:
-        raise click.UsageError(f"{text!r} is not a whole day, or reads two ways. {HOW_TO_WRITE}")
-    return day

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from memlint.audit.moments import HOW_TO_WRITE, read_day
 from memlint.cli.common import format_option, show, with_workspace
+from memlint.cli.days import period
 from memlint.memory.workspace import Workspace
 from memlint.recall.archive.reading import read_excerpt
 from memlint.recall.archive.turns import Period
@@ -19,16 +19,6 @@ from memlint.render.terminal import safe
 _everywhere = click.option("--all", "everywhere", is_flag=True, help="Look in every scope and every indexed project.")
 _since = click.option("--since", metavar="DATE", help="From this day on.")
 _until = click.option("--until", metavar="DATE", help="Up to the end of this day.")
-
-
-def _period(workspace: Workspace, since: str | None, until: str | None) -> Period:
-    first, last = days = [read_day(text, workspace.today) if text else None for text in (since, until)]
-    for text, day in zip((since, until), days, strict=True):
-        if text is not None and day is None:
-            raise click.UsageError(f"{text!r} is not a whole day, or reads two ways. {HOW_TO_WRITE}")
-    if first and last and first > last:
-        raise click.UsageError(f"--since {first} is after --until {last}. Swap them.")
-    return Period(first, last)
 
 
 # A query may be a flag, such as `--no-verify`. So there are no short options, whose letters it could hold.
@@ -67,7 +57,10 @@ def search(
     if words == ("-h",):
         click.echo(click.get_current_context().get_help())
         return
-    query, filters = " ".join(words), Filters(kinds, tuple(map(str.lower, types)), _period(workspace, since, until))
+    query, filters = (
+        " ".join(words),
+        Filters(kinds, tuple(map(str.lower, types)), Period(*period(since, until, workspace.today))),
+    )
     results = find(workspace, query, limit, filters, everywhere=everywhere, semantic=semantic)
     base = "" if workspace.root == workspace.project.root else workspace.root  # so that a linked note can be opened
     show(output, lambda: results_text(results, query, base, everywhere), lambda: {"results": results})
@@ -132,5 +125,5 @@ def forget(
     """
     from memlint.recall.searching.forgetting import forget as erase
 
-    forgotten = erase(workspace, session, _period(workspace, since, until), dry_run)
+    forgotten = erase(workspace, session, Period(*period(since, until, workspace.today)), dry_run)
     show(output, lambda: forgotten_text(forgotten, dry_run), lambda: forgotten)

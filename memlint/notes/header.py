@@ -13,6 +13,7 @@ from frontmatter.default_handlers import BaseHandler
 from memlint.notes.edits import Span, line_span
 from memlint.notes.fields import KNOWN_FIELDS, TEXT_FIELDS, Fields, canonical_key, canonical_value
 from memlint.notes.limits import MAX_HEADER_CHARS, Unreadable
+from memlint.notes.markdown import blank
 from memlint.notes.yaml_values import BadYaml, Loaded, TooDeep, load_yaml
 
 _KEY = r"""(?:[\w$@][\w .$@/-]{0,80}|"[^"\n]*"|'[^'\n]*')"""
@@ -26,7 +27,7 @@ _WIKILINKS = re.compile(r"\[\[[^\[\]\n,]+\]\]")
 
 
 class Problem(NamedTuple):
-    kind: str  # unquoted, cut, wikilink, duplicate, unclosed or unreadable
+    kind: str  # unquoted, cut, wikilink, space, duplicate, unclosed or unreadable
     span: Span
     key: str
     detail: str  # for the first three kinds, the text that the author meant
@@ -90,6 +91,9 @@ def read_header(text: str) -> Header:
     if span.end - start > MAX_HEADER_CHARS:
         raise Unreadable(f"its frontmatter is longer than {MAX_HEADER_CHARS:,} characters")
     block = text[start : span.end]
+    pasted = [Problem("space", Span(start + m.start(1), start + m.end(1)), "", "") for m in _hard_spaces(block)]
+    if pasted:
+        block = blank(block, [Span(span.start - start, span.end - start) for _, span, _, _ in pasted])
     lines = list(accumulate((len(line) + 1 for line in block.split("\n")), initial=start))
     try:
         loaded, problems = _load_leniently(block, start)
@@ -108,7 +112,14 @@ def read_header(text: str) -> Header:
     }
     problems += [Problem("duplicate", line_span(text, offset(line, 0)), key, "") for key, line in loaded.duplicates]
     raw = loaded.value or {}
-    return Header(raw, _lift(raw), places, span, closing.end(), problems)
+    return Header(raw, _lift(raw), places, span, closing.end(), pasted + problems)
+
+
+def _hard_spaces(block: str) -> Iterator[re.Match[str]]:
+    """Non-breaking spaces where YAML needs a plain one, as text pasted from a web page has them."""
+    if "\xa0" in block:
+        yield from re.finditer(r"(?m)^( *\xa0[ \xa0]*)", block)
+        yield from re.finditer(r"(?m)^[ \xa0]*(?:[\w-]+:|-)(\xa0+)", block)
 
 
 def _load_leniently(block: str, offset: int) -> tuple[Loaded, list[Problem]]:

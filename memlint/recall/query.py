@@ -2,6 +2,8 @@
 
 FTS5's own tokenizers find no word inside a run of Chinese, and its query syntax rejects `src/a.py` and `don't`. So
 a table is made with `TOKENIZER`, filled with `indexable(text)`, and asked `any_of(terms(typed))`.
+
+The archive's index outlives an upgrade, so a change to either needs a new `_FILE` in `searching/turn_index.py`.
 """
 
 from __future__ import annotations

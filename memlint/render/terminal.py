@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
-
-from click import style
+from typing import Any
 
 COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
 # Control characters could drive the terminal; the others are invisible or reorder the line.
@@ -29,6 +28,13 @@ def width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def style(text: str, **how: Any) -> str:
+    """Imports click late, since an agent's hook needs `safe` and can't afford it."""
+    import click
+
+    return click.style(text, **how)
 
 
 def bold(text: str) -> str:

@@ -28,10 +28,12 @@ from memlint.notes.edits import Edit
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
 
 _QUOTE = "Put the value in double quotes."
+_SPACE = "Type a plain space."
 _WORDS = {
     "unquoted": ("{key} is not valid YAML without quotes, so a YAML reader rejects all the frontmatter.", _QUOTE),
     "cut": ("YAML takes ` #` for a comment, so the rest of {key} is silently lost.", _QUOTE),
     "wikilink": ("YAML reads an unquoted [[link]] as nested lists, not as a link.", _QUOTE),
+    "space": ("This is a non-breaking space, which YAML doesn't take for a space.", _SPACE),
     "duplicate": ("{key} is set twice, and readers disagree on which one counts.", "Keep one of them."),
     "unclosed": ("The frontmatter is never closed, so its fields are read as text.", "End it with a line of `---`."),
     "unreadable": (
@@ -61,7 +63,10 @@ def check(file: File, context: Context) -> Iterator[Fault]:
 def fix(fault: Fault, memory: Memory) -> Fix | None:
     from memlint.notes.header_edits import yaml_value
 
-    return Fix("quote the value", (Edit(*span_of(fault), yaml_value(fault.detail)),)) if fault.detail else None
+    start, end = span_of(fault)
+    if fault.advice == _SPACE:
+        return Fix("use a plain space", (Edit(start, end, " " * (end - start)),))
+    return Fix("quote the value", (Edit(start, end, yaml_value(fault.detail)),)) if fault.detail else None
 
 
 RULE = Rule("invalid-frontmatter", ERROR, __doc__, check_note=check, fix=fix)

@@ -65,6 +65,12 @@ def test_valid_yaml_has_no_problem(lines):
     assert block(lines).problems == []
 
 
+def test_non_breaking_spaces_are_named_and_read_as_spaces():
+    read = block("description:\xa0A\xa0fact\nmetadata:\n\xa0\xa0type: user")
+    assert [problem.kind for problem in read.problems] == ["space", "space"]
+    assert read.fields == {"description": "A\xa0fact", "type": "user"}
+
+
 def test_values_keep_their_spelling():
     fields = block("a: no\nb: 12:30\nc: 0123\nd: 1234e56\ne: 2026-02-30\nname: 2026\nf: 7\n2026: x").fields
     assert fields == {
