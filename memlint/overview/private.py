@@ -1,0 +1,78 @@
+"""Which notes are private, or were: under every path and name that they have had."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.audit.events import Event
+from memlint.memory.facts import NOTES, Note
+from memlint.memory.layout import NOTE, Place
+from memlint.memory.memory import Memory
+from memlint.memory.tables import File, open_document
+from memlint.notes.limits import Unreadable
+
+_PERSONAL_INSTRUCTIONS = "CLAUDE.local.md"
+
+
+class Private(NamedTuple):
+    paths: set[str]  # present and former
+    labels: set[str]  # names, titles and descriptions
+    commits: set[str]  # those that touched one, and so may speak of it
+
+
+class _Version(NamedTuple):
+    path: str
+    commit: str
+    is_private: bool
+    labels: tuple[str, ...]
+
+
+def find_private(memory: Memory, events: list[Event]) -> Private:
+    """A file that can't be read counts as private, since no one can tell."""
+    notes, present = memory.notes, memory.places
+    moves = [(event.old_path, event.path) for event in events if event.old_path]
+    moves += [(change.source, change.path) for change in memory.pending if change.source]
+    versions = list(_versions(memory, {event.path for event in events}.union(*moves)))
+
+    paths = {path for path in present if path not in notes or notes[path].is_private}
+    paths |= {path for path in present if path.endswith(_PERSONAL_INSTRUCTIONS)}
+    paths |= {version.path for version in versions if version.is_private and version.path not in present}
+    while joined := {end for move in moves if not paths.isdisjoint(move) for end in move if end not in present} - paths:
+        paths |= joined
+
+    hidden = [version for version in versions if version.is_private or version.path in paths]
+    labels = {label for path in paths & notes.keys() for label in labels_of(notes[path])}
+    labels |= {label for version in hidden for label in version.labels}
+    commits = {version.commit for version in hidden}
+    return Private(paths, labels, commits | {e.commit for e in events if e.path in paths or e.old_path in paths})
+
+
+def labels_of(note: Note) -> tuple[str, ...]:
+    # A heading of one word, such as "Background", names nothing.
+    return note.name, note.description, note.title if " " in note.title else "", *note.listed("aliases")
+
+
+def _versions(memory: Memory, paths: set[str]) -> Iterator[_Version]:
+    """Each committed version of these files, once for the commit that wrote it and once for the one that replaced it."""
+    history = memory.workspace.history
+    if history.blobs is None:
+        return
+    query = "select path, commit_id, old from changes union select path, commit_id, new from changes"
+    rows = [(path, commit, blob) for path, commit, blob in history.database.execute(query) if blob and path in paths]
+    blobs = {blob for *_, blob in rows}
+    known = memory.workspace.cache.table("privacy")
+    missing = sorted(blobs - known.rows.keys())
+    contents = zip(missing, history.blobs.read(missing), strict=True)
+    known.add({blob: _judge(data) for blob, data in contents if data is not None}, blobs)
+    for path, commit, blob in rows:
+        # What a partial clone lacks is taken to have been as the note is now, if there still is one.
+        yield _Version(path, commit, *known.rows.get(blob, (path not in memory.places, ())))
+
+
+def _judge(data: bytes) -> tuple[bool, tuple[str, ...]]:
+    try:
+        note = Note(*NOTES.extract(File(open_document("", data), Place(NOTE)), None))
+    except Unreadable:
+        return True, ()
+    return note.is_private, labels_of(note)

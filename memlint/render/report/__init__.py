@@ -1,0 +1,1 @@
+"""The report: one HTML page that holds its own data, styles and scripts."""

@@ -1,0 +1,96 @@
+"""An overview as a page. Its policy lets the browser run only these styles and scripts, and request nothing."""
+
+from __future__ import annotations
+
+import json
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from memlint import __version__
+from memlint.lint.status import Headroom
+from memlint.overview.gather import Overview
+from memlint.overview.screen import WITHHELD
+from memlint.render.data import plain
+from memlint.render.plan import plan_data
+from memlint.render.terminal import safe_lines
+from memlint.rules.base import plural, some
+
+_FOLDER = Path(__file__).parent
+_INDEXES_SHOWN = 3
+_STYLES = ("theme", "layout", "charts", "lists", "reader")
+# They share one scope, and each may use those before it.
+_SCRIPTS = (
+    *("dom", "data", "address", "charts", "decay", "plan", "history"),
+    *("notes", "reader", "clusters", "trees", "map", "overview", "main"),
+)
+
+
+def report_html(overview: Overview, options: Sequence[str] = ()) -> str:
+    """`options` are added to each suggested command."""
+    style = "".join(_read(f"styles/{name}.css") for name in _STYLES)
+    scripts = [_read(f"scripts/{name}.js") for name in _SCRIPTS]
+    templates = Environment(
+        loader=FileSystemLoader(_FOLDER / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: safe_lines(value) if type(value) is str else value,
+    )
+    templates.filters |= {"plural": plural, "some": some, "number": "{:,}".format}
+    return templates.get_template("page.html").render(
+        overview._asdict(),
+        fullest_indexes=sorted(overview.cost.indexes, key=_fullness, reverse=True)[:_INDEXES_SHOWN],
+        version=__version__,
+        policy=_policy(style, scripts),
+        style=style,
+        scripts=scripts,
+        data=_embedded(_data(overview, options)),
+    )
+
+
+def _fullness(index: Headroom) -> float:
+    return max(index.lines / index.max_lines, index.characters / index.max_characters)
+
+
+def _data(overview: Overview, options: Sequence[str]) -> dict[str, Any]:
+    return {
+        "today": overview.today.isoformat(),
+        "withheld": WITHHELD,
+        "loaded": [file.path for file in overview.cost.always_loaded],
+        "pages": plain(overview.pages),
+        "plan": plan_data(overview.plan, options)["items"],
+        "commits": plain(overview.commits),
+    }
+
+
+def _embedded(data: dict[str, Any]) -> str:
+    """JSON that can't end its element. Hidden characters are spelt out before JSON would escape them."""
+    return json.dumps(_spelt_out(data), ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _spelt_out(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _spelt_out(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_spelt_out, value))
+    return safe_lines(value) if isinstance(value, str) else value
+
+
+def _policy(style: str, scripts: list[str]) -> str:
+    def allowed(*sources: str) -> str:
+        return " ".join(f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'" for source in sources)
+
+    return (
+        f"default-src 'none'; style-src {allowed(style)}; script-src {allowed(*scripts)}; img-src data:; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+
+
+def _read(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")

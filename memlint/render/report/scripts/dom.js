@@ -1,0 +1,65 @@
+// Building elements. Strings only ever become text nodes, so nothing in a note is read as HTML.
+"use strict";
+
+const $ = (selector) => document.querySelector(selector);
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.replace(/^on/, ""), value);
+    else if (value != null) element.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
+  return element;
+}
+
+/** `html("p.lead", {title: "x"}, "text")`. Empty children are skipped. */
+function html(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  return fill(document.createElement(tag), { class: classes.join(" ") || null, ...attributes }, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function replace(element, ...children) {
+  element.replaceChildren();
+  return fill(element, {}, children);
+}
+
+const number = (value) => value.toLocaleString("en");
+const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const empty = (title, hint) => html("div.empty", {}, html("strong", {}, title), html("p", {}, withCode(hint)));
+
+/** Text in which `this` is set as code. */
+function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? html("code", {}, part) : part));
+}
+
+/** A list that builds a batch of rows at a time, so that its length costs nothing. */
+function batched(items, build, size = 60) {
+  const rows = html("div.rows");
+  const more = html("button.more", { onclick: () => addBatch()?.querySelector("a")?.focus() });
+  let shown = 0;
+  function addBatch() {
+    const batch = items.slice(shown, shown + size).map((item, place) => build(item, shown + place));
+    rows.append(...batch);
+    shown += batch.length;
+    more.hidden = shown === items.length;
+    more.textContent = `Show more (${number(items.length - shown)} left)`;
+    return batch[0];
+  }
+  addBatch();
+  return [rows, more];
+}
+
+/** Each value with how often it occurs, the commonest first. */
+function tally(values) {
+  const counts = new Map();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+function addOptions(select, counts) {
+  for (const [value, count, label = value] of counts) select.append(new Option(`${label} (${number(count)})`, value));
+}

@@ -1,0 +1,139 @@
+// The map of links. It draws one tree for each group, and a note's other links only while it is pointed at.
+"use strict";
+
+const CAPTION = 60; // the height under a shape
+const MIN_SLOT = 150;
+const LETTER = 6.8; // about how wide one is in a caption
+
+function groupsOfNotes() {
+  const byFolder = new Map();
+  for (const note of notes.filter((note) => !neighbours(note).length)) {
+    const folder = note.path.replace(/[^/]*$/, "") || "./";
+    if (!byFolder.has(folder)) byFolder.set(folder, []);
+    byFolder.get(folder).push(note);
+  }
+  const folders = [...byFolder].sort((a, b) => b[1].length - a[1].length);
+  return { clusters: clustersOf(notes.filter((note) => neighbours(note).length)), folders };
+}
+
+function caption(shape, x, y) {
+  const letters = [...shape.title];
+  const room = Math.floor((shape.slot - 12) / LETTER);
+  const title = letters.length > room ? `${letters.slice(0, room - 1).join("")}…` : shape.title;
+  return [
+    svg("text", { x, y: y + 18, class: "name" }, title),
+    svg("text", { x, y: y + 34 }, plural(shape.spots.length, "note")),
+  ];
+}
+
+/** Lay sections of shapes out from top to bottom. Returns where each note is, the lettering, and the height. */
+function arrange(sections, width) {
+  const spots = new Map();
+  const lettering = [];
+  let y = 0;
+  for (const [heading, shapes] of sections.filter(([, shapes]) => shapes.length)) {
+    lettering.push(svg("path", { d: `M0 ${y + 0.5}H${width}`, class: "rule" }));
+    lettering.push(svg("text", { y: y + 26, class: "heading" }, heading));
+    y += 44;
+    for (const row of rowsOf(shapes, width, MIN_SLOT)) {
+      const height = Math.max(...row.map((shape) => shape.height));
+      const spare = Math.min(48, (width - row.reduce((sum, shape) => sum + shape.slot, 0)) / row.length);
+      let x = (width - row.reduce((sum, shape) => sum + shape.slot + spare, 0)) / 2;
+      for (const shape of row) {
+        const middle = x + (shape.slot + spare) / 2;
+        const [left, top] = [middle - shape.width / 2, y + (height - shape.height) / 2];
+        for (const spot of shape.spots) spots.set(spot.note, { x: left + spot.x, y: top + spot.y });
+        lettering.push(caption(shape, middle, y + height));
+        x += shape.slot + spare;
+      }
+      y += height + CAPTION;
+    }
+  }
+  return { spots, lettering, height: y };
+}
+
+function drawMap(container, { clusters, folders }) {
+  const width = container.clientWidth;
+  const gap = notes.length > 1500 ? 9 : notes.length > 300 ? 14 : 22;
+  const trees = clusters.map((members) => radialShape(members, gap, width));
+  const grids = folders.map(([folder, members]) => gridShape(folder.split("/").slice(-2).join("/"), members, gap, width));
+  const { spots, lettering, height } = arrange([["Linked groups", trees], ["No links to other notes", grids]], width);
+
+  const at = (note) => `${spots.get(note).x.toFixed(1)} ${spots.get(note).y.toFixed(1)}`;
+  const lines = (name, pairs) => svg("path", { class: name, d: pairs.map(([a, b]) => `M${at(a)}L${at(b)}`).join("") });
+  const dot = (note, extra = 0) => {
+    const r = gap * Math.min(0.42, 0.19 + 0.04 * Math.sqrt(neighbours(note).length)) + extra;
+    const kind = [note.isOrphan && "orphan", note.twins.length > 0 && "twin"].filter(Boolean).join(" ");
+    return svg("circle", { cx: spots.get(note).x, cy: spots.get(note).y, r, class: kind });
+  };
+  const base = svg(
+    "svg",
+    { width, height, class: "base", "aria-hidden": true },
+    lines("branches", trees.flatMap((tree) => tree.branches)),
+    lettering,
+    [...spots.keys()].map((note) => dot(note)),
+  );
+  const overlay = svg("svg", { width, height, class: "overlay", "aria-hidden": true });
+  const highlight = (note) => {
+    if (!note) return replace(overlay);
+    const [linked, twins] = [neighbours(note), note.twins.filter((twin) => spots.has(twin))];
+    const from = (others) => others.map((other) => [note, other]);
+    const dots = [...linked, ...twins].map((other) => dot(other, 0.5));
+    replace(overlay, lines("links", from(linked)), lines("twins", from(twins)), dots, dot(note, 2.5));
+  };
+  replace(container, explorable(spots, width, highlight, base, overlay));
+}
+
+/** A surface on which the pointer, or the arrow keys, choose a note. */
+function explorable(spots, width, highlight, ...layers) {
+  const tip = html("div.tip", { role: "status" });
+  const order = [...spots.keys()];
+  let chosen;
+  function choose(note) {
+    if (note === chosen) return;
+    chosen = note;
+    surface.classList.toggle("choosing", Boolean(note));
+    highlight(note);
+    if (!note) return replace(tip);
+    const details = [plural(neighbours(note).length, "link"), note.isOrphan && "orphan", note.twins.length && "has a twin"];
+    replace(tip, html("b", {}, note.title), details.filter(Boolean).join(" · "));
+    const { x, y } = spots.get(note);
+    tip.style.left = `${Math.max(0, Math.min(x - tip.offsetWidth / 2, width - tip.offsetWidth))}px`;
+    tip.style.top = `${y - tip.offsetHeight - 14}px`;
+  }
+  function point({ clientX, clientY }) {
+    const { left, top } = surface.getBoundingClientRect();
+    const distance = (note) => Math.hypot(spots.get(note).x + left - clientX, spots.get(note).y + top - clientY);
+    const nearest = order.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    choose(distance(nearest) < 16 ? nearest : undefined);
+  }
+  function onkeydown(event) {
+    const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, PageDown: 25, PageUp: -25 }[event.key];
+    if (!step && !(event.key === "Enter" && chosen)) return;
+    event.preventDefault();
+    if (!step) return openPage(chosen);
+    choose(order.at((order.indexOf(chosen) + step) % order.length));
+    tip.scrollIntoView({ block: "nearest" });
+  }
+  function onclick(event) {
+    point(event);
+    if (chosen) openPage(chosen);
+  }
+  const label = "Map of notes. The arrow keys choose one, and Enter opens it.";
+  const handlers = { onkeydown, onclick, onpointermove: point, onpointerleave: () => choose(undefined) };
+  const surface = html("div.map", { tabindex: 0, role: "application", "aria-label": label, ...handlers }, layers, tip);
+  return surface;
+}
+
+const linksView = {
+  prepare() {
+    if (!notes.length) return replace($("#map"), empty("No notes yet", "Notes and their links will be drawn here."));
+    const groups = groupsOfNotes();
+    let drawnWidth = 0;
+    new ResizeObserver(([{ target }]) => {
+      if (!target.clientWidth || target.clientWidth === drawnWidth) return;
+      drawnWidth = target.clientWidth;
+      requestAnimationFrame(() => drawMap(target, groups));
+    }).observe($("#map"));
+  },
+};
