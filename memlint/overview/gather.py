@@ -11,24 +11,14 @@ from memlint.curate.items import Item
 from memlint.curate.overlaps import Paraphrases
 from memlint.curate.plan import make_plan
 from memlint.lint.check import check_all
-from memlint.lint.status import Headroom, Tier, status
-from memlint.memory.loading import Loaded
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import mask
+from memlint.overview.cost import Cost, cost
 from memlint.overview.pages import Page, pages, shown_paths
 from memlint.overview.private import find_private
 from memlint.overview.screen import Screen
 from memlint.overview.tasks import public_findings, public_items
 from memlint.overview.timeline import Commit, timeline
-
-_OWN_TIER = "user"  # the instructions in the home folder of whoever runs memlint
-
-
-class Cost(NamedTuple):
-    always_loaded: list[Loaded]  # the largest first
-    budget: int
-    tiers: list[Tier]
-    indexes: list[Headroom]
 
 
 class LeftOut(NamedTuple):
@@ -66,26 +56,10 @@ def gather(memory: Memory, paraphrases: Paraphrases | None = None) -> Overview:
         stores=[mask(store.root or ".") for store in memory.stores],
         today=memory.today,
         history_gap=workspace.history.gap,
-        cost=_cost(memory, screen),
+        cost=cost(memory, screen),
         severities=dict(Counter(finding.severity for finding in shown)),
         pages=list(pages(memory, screen, numbers, shown)),
         plan=[item._replace(path=mask(item.path), other=item.other and mask(item.other)) for item in plan],
         commits=list(timeline(memory, screen, numbers, history)),
         left_out=LeftOut(len(screen.paths & memory.places.keys()), len(findings) - len(shown), len(items) - len(plan)),
-    )
-
-
-def _cost(memory: Memory, screen: Screen) -> Cost:
-    """A private file costs tokens like any other, so it counts here, without its name."""
-
-    def named(path: str) -> str:
-        return "a private file" if path in screen.paths else mask(path)
-
-    health = status(memory)
-    loaded = [Loaded(named(f.path), f.tier, f.tokens) for f in health.always_loaded if f.tier != _OWN_TIER]
-    return Cost(
-        always_loaded=sorted(loaded, key=lambda file: -file.tokens),
-        budget=health.budget,
-        tiers=[tier for tier in health.tiers if tier.name != _OWN_TIER],
-        indexes=[index._replace(path=named(index.path)) for index in health.indexes],
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memlint.audit.events import Event
 from memlint.memory.facts import NOTES, Note
-from memlint.memory.layout import NOTE, Place
+from memlint.memory.layout import NOTE, SCOPES, Place, is_markdown, scope_of
 from memlint.memory.memory import Memory
 from memlint.memory.tables import File, open_document
 from memlint.notes.limits import Unreadable
@@ -17,7 +17,7 @@ _PERSONAL_INSTRUCTIONS = "CLAUDE.local.md"
 
 class Private(NamedTuple):
     paths: set[str]  # present and former
-    labels: set[str]  # names, titles and descriptions
+    labels: set[str]  # names, titles and descriptions; and the folders of other scopes
     commits: set[str]  # those that touched one, and so may speak of it
 
 
@@ -33,7 +33,8 @@ def find_private(memory: Memory, events: list[Event]) -> Private:
     notes, present = memory.notes, memory.places
     moves = [(event.old_path, event.path) for event in events if event.old_path]
     moves += [(change.source, change.path) for change in memory.pending if change.source]
-    versions = list(_versions(memory, {event.path for event in events}.union(*moves)))
+    uncommitted = [change.old_path for change in memory.pending if is_markdown(change.old_path)]
+    versions = list(_versions(memory, {event.path for event in events}.union(present, uncommitted, *moves)))
 
     paths = {path for path in present if path not in notes or notes[path].is_private}
     paths |= {path for path in present if path.endswith(_PERSONAL_INSTRUCTIONS)}
@@ -45,7 +46,10 @@ def find_private(memory: Memory, events: list[Event]) -> Private:
     labels = {label for path in paths & notes.keys() for label in labels_of(notes[path])}
     labels |= {label for version in hidden for label in version.labels}
     commits = {version.commit for version in hidden}
-    return Private(paths, labels, commits | {e.commit for e in events if e.path in paths or e.old_path in paths})
+    for path, commit in _out_of_sight(memory):
+        labels.add(f"{SCOPES}/{scope_of(path)}")
+        commits.add(commit)
+    return Private(paths, labels, commits)
 
 
 def labels_of(note: Note) -> tuple[str, ...]:
@@ -53,8 +57,18 @@ def labels_of(note: Note) -> tuple[str, ...]:
     return note.name, note.description, note.title if " " in note.title else "", *note.listed("aliases")
 
 
+def _out_of_sight(memory: Memory) -> list[tuple[str, str]]:
+    """Each file of another scope, with a commit that touched it. Shared notes may name its folder."""
+    workspace = memory.workspace
+    if workspace.scope is None:
+        return []
+    changes = workspace.history.database.execute("select path, commit_id from changes").fetchall()
+    present = [(path, "") for path in workspace.snapshot().files]
+    return [(path, commit) for path, commit in (*changes, *present) if not workspace.sees(path)]
+
+
 def _versions(memory: Memory, paths: set[str]) -> Iterator[_Version]:
-    """Each committed version of these files, once for the commit that wrote it and once for the one that replaced it."""
+    """Each committed version of these files, for the commit that wrote it and for the one that replaced it."""
     history = memory.workspace.history
     if history.blobs is None:
         return

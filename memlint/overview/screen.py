@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from memlint.memory.graph import Edge, stem_of, without_type
 from memlint.memory.indexing import entries, with_children
 from memlint.memory.memory import Memory
+from memlint.notes.document import Document
 from memlint.notes.fields import TYPES
 from memlint.notes.secrets import mask
 from memlint.notes.words import STOP_WORDS, fold, words
 from memlint.overview.private import Private, labels_of
 
-WITHHELD = "[left out: it refers to a private note]"
+WITHHELD = "[left out: it refers to something private]"
 _OPENING = 8  # words of a description, which may be quoted cut short
 # A name made only of these tells nothing, and would match all over. It counts in a link or a file name.
 _GENERIC = STOP_WORDS.union(TYPES, "profile role preferences personal private memory note notes local claude".split())
@@ -45,10 +46,11 @@ class Screen:
         return " ".join(filter(None, map(self.clean, re.split(r"(?<=\.) (?=[A-Z])", text))))
 
     def field(self, path: str, key: str, value: str) -> str:
-        """A field's value, unless its lines are withheld."""
+        """A field's value, unless its lines are withheld. A title may come from the first heading."""
         if withheld := self.withheld(path):
             document = self._memory.document(path)
-            if (place := document.header.place(key)) and document.position(place.start)[0] in withheld:
+            place = document.header.place(key) or next(iter(document.markdown.find("heading")), None)
+            if place and not withheld.isdisjoint(_lines(document, place.start, place.end - 1)):
                 return ""
         return self.clean(value)
 
@@ -77,7 +79,7 @@ class Screen:
         listed = [with_children(document, entry) for entry in entries(document)]
         whole = [entry for entry in listed if any(entry.start <= start <= entry.end for start, _ in spans)]
         for start, end in (*spans, *whole):
-            yield from range(document.position(start)[0], document.position(end)[0] + 1)
+            yield from _lines(document, start, end)
 
     def _telling_spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Lines that tell, and pairs of lines that do so only together, as wrapped text does."""
@@ -97,11 +99,16 @@ class Screen:
         return without_type(fold(edge.link.target.rpartition("/")[2].removesuffix(".md"))) in self._names
 
 
+def _lines(document: Document, start: int, end: int) -> range:
+    return range(document.position(start)[0], document.position(end)[0] + 1)
+
+
 def _phrases(memory: Memory, private: Private) -> set[tuple[str, ...]]:
     """The words that would give a private note away. What a public note is also called gives nothing away."""
 
     def spellings(paths: set[str], labels: set[str]) -> set[tuple[str, ...]]:
-        names = {tuple(words(label)[:_OPENING]) for label in (*labels, *map(stem_of, paths))}
+        names = {tuple(words(label)) for label in (*labels, *map(stem_of, paths))}
+        names |= {name[:_OPENING] for name in names}
         files = {tuple(words(spelling)) for path in paths for spelling in (path, path.rpartition("/")[2])}
         return files | {name for name in names if not _GENERIC.issuperset(name)}
 

@@ -12,7 +12,6 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from memlint import __version__
-from memlint.lint.status import Headroom
 from memlint.overview.gather import Overview
 from memlint.overview.screen import WITHHELD
 from memlint.render.data import plain
@@ -21,12 +20,11 @@ from memlint.render.terminal import safe_lines
 from memlint.rules.base import plural, some
 
 _FOLDER = Path(__file__).parent
-_INDEXES_SHOWN = 3
 _STYLES = ("theme", "layout", "charts", "lists", "reader")
 # They share one scope, and each may use those before it.
 _SCRIPTS = (
     *("dom", "data", "address", "charts", "decay", "plan", "history"),
-    *("notes", "reader", "clusters", "trees", "map", "overview", "main"),
+    *("notes", "source", "reader", "clusters", "trees", "map", "overview", "main"),
 )
 
 
@@ -45,17 +43,12 @@ def report_html(overview: Overview, options: Sequence[str] = ()) -> str:
     templates.filters |= {"plural": plural, "some": some, "number": "{:,}".format}
     return templates.get_template("page.html").render(
         overview._asdict(),
-        fullest_indexes=sorted(overview.cost.indexes, key=_fullness, reverse=True)[:_INDEXES_SHOWN],
         version=__version__,
         policy=_policy(style, scripts),
         style=style,
         scripts=scripts,
         data=_embedded(_data(overview, options)),
     )
-
-
-def _fullness(index: Headroom) -> float:
-    return max(index.lines / index.max_lines, index.characters / index.max_characters)
 
 
 def _data(overview: Overview, options: Sequence[str]) -> dict[str, Any]:

@@ -29,7 +29,9 @@ function pageLink(page, selector, ...children) {
   return html(selector, { href: `#notes?${new URLSearchParams({ note: page.path })}`, onclick }, children);
 }
 
-/** A path, which opens its file if the report has it. */
+/** A path, which opens its file if the report has it. Its folder is fainter, and the first to give way. */
 function pathLink(path, page) {
-  return page ? pageLink(page, "a.path", path) : html("span.path", {}, path);
+  const cut = path.lastIndexOf("/") + 1;
+  const parts = [html("span.folder", {}, path.slice(0, cut)), html("span", {}, path.slice(cut))];
+  return page ? pageLink(page, "a.path", parts) : html("span.path", {}, parts);
 }

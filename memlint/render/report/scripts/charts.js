@@ -49,7 +49,7 @@ function shareBar(parts) {
 
 function freshnessMeter(decay) {
   const isAgeless = decay.state === "fresh" && !decay.half_life;
-  if (decay.value === null && decay.state === "unknown") return html("span.freshness.muted", {}, "age unknown");
+  if (decay.state === "unknown") return html("span.freshness.muted", {}, "age unknown");
   if (isAgeless) return html("span.freshness.muted", {}, "doesn't decay");
   const bar = html("span.meter", {}, sized(html(`i.${decay.state}`), "width", decay.value ?? 0));
   const percent = `${Math.floor(100 * decay.value)}%`;

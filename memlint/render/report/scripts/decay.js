@@ -30,6 +30,10 @@ function decayCard() {
   }));
   const next = notes.filter((note) => note.decay.state === "fresh" && daysLeft(note) < Infinity);
   next.sort((a, b) => daysLeft(a) - daysLeft(b));
+  if (now.unknown === notes.length) return empty("Ages are unknown", "Freshness is worked out from git history.");
+  if (now.fresh === notes.length && !next.length) {
+    return empty("Nothing decays", "These notes hold until someone changes them. Give one `decay` or `expires` to follow it here.");
+  }
   return [
     html(
       "p.lead",

@@ -39,7 +39,7 @@ function withCode(text) {
 /** A list that builds a batch of rows at a time, so that its length costs nothing. */
 function batched(items, build, size = 60) {
   const rows = html("div.rows");
-  const more = html("button.more", { onclick: () => addBatch()?.querySelector("a")?.focus() });
+  const more = html("button.more", { onclick: showMore });
   let shown = 0;
   function addBatch() {
     const batch = items.slice(shown, shown + size).map((item, place) => build(item, shown + place));
@@ -48,6 +48,10 @@ function batched(items, build, size = 60) {
     more.hidden = shown === items.length;
     more.textContent = `Show more (${number(items.length - shown)} left)`;
     return batch[0];
+  }
+  function showMore() {
+    const first = addBatch();
+    (first.querySelector("a") ?? first).focus();
   }
   addBatch();
   return [rows, more];

@@ -2,7 +2,8 @@
 "use strict";
 
 const CAPTION = 60; // the height under a shape
-const MIN_SLOT = 150;
+const MIN_SLOT = 156;
+const MAX_FOLDERS = 11;
 const LETTER = 6.8; // about how wide one is in a caption
 
 function groupsOfNotes() {
@@ -13,6 +14,8 @@ function groupsOfNotes() {
     byFolder.get(folder).push(note);
   }
   const folders = [...byFolder].sort((a, b) => b[1].length - a[1].length);
+  const rest = folders.splice(MAX_FOLDERS).flatMap(([, members]) => members);
+  if (rest.length) folders.push(["Other folders", rest]);
   return { clusters: clustersOf(notes.filter((note) => neighbours(note).length)), folders };
 }
 
@@ -22,7 +25,7 @@ function caption(shape, x, y) {
   const title = letters.length > room ? `${letters.slice(0, room - 1).join("")}…` : shape.title;
   return [
     svg("text", { x, y: y + 18, class: "name" }, title),
-    svg("text", { x, y: y + 34 }, plural(shape.spots.length, "note")),
+    svg("text", { x, y: y + 34 }, plural(shape.spots.length, "note"), shape.detail),
   ];
 }
 
@@ -37,14 +40,15 @@ function arrange(sections, width) {
     y += 44;
     for (const row of rowsOf(shapes, width, MIN_SLOT)) {
       const height = Math.max(...row.map((shape) => shape.height));
-      const spare = Math.min(48, (width - row.reduce((sum, shape) => sum + shape.slot, 0)) / row.length);
-      let x = (width - row.reduce((sum, shape) => sum + shape.slot + spare, 0)) / 2;
+      const spare = (width - row.reduce((sum, shape) => sum + shape.slot, 0)) / row.length;
+      let x = 0;
       for (const shape of row) {
-        const middle = x + (shape.slot + spare) / 2;
+        shape.slot += spare;
+        const middle = x + shape.slot / 2;
         const [left, top] = [middle - shape.width / 2, y + (height - shape.height) / 2];
         for (const spot of shape.spots) spots.set(spot.note, { x: left + spot.x, y: top + spot.y });
         lettering.push(caption(shape, middle, y + height));
-        x += shape.slot + spare;
+        x += shape.slot;
       }
       y += height + CAPTION;
     }
@@ -62,7 +66,7 @@ function drawMap(container, { clusters, folders }) {
   const at = (note) => `${spots.get(note).x.toFixed(1)} ${spots.get(note).y.toFixed(1)}`;
   const lines = (name, pairs) => svg("path", { class: name, d: pairs.map(([a, b]) => `M${at(a)}L${at(b)}`).join("") });
   const dot = (note, extra = 0) => {
-    const r = gap * Math.min(0.42, 0.19 + 0.04 * Math.sqrt(neighbours(note).length)) + extra;
+    const r = gap * Math.min(0.33, 0.17 + 0.035 * Math.sqrt(neighbours(note).length)) + extra;
     const kind = [note.isOrphan && "orphan", note.twins.length > 0 && "twin"].filter(Boolean).join(" ");
     return svg("circle", { cx: spots.get(note).x, cy: spots.get(note).y, r, class: kind });
   };
@@ -95,7 +99,7 @@ function explorable(spots, width, highlight, ...layers) {
     surface.classList.toggle("choosing", Boolean(note));
     highlight(note);
     if (!note) return replace(tip);
-    const details = [plural(neighbours(note).length, "link"), note.isOrphan && "orphan", note.twins.length && "has a twin"];
+    const details = [plural(neighbours(note).length, "link"), note.isOrphan && "orphan", note.twins.length && "duplicate or similar"];
     replace(tip, html("b", {}, note.title), details.filter(Boolean).join(" · "));
     const { x, y } = spots.get(note);
     tip.style.left = `${Math.max(0, Math.min(x - tip.offsetWidth / 2, width - tip.offsetWidth))}px`;

@@ -2,7 +2,9 @@
 "use strict";
 
 const EVIDENCE_SHOWN = 4;
-const NOTHING_TO_DO = ["Nothing to do", "No note needs curating. `memlint curate` will say when one does."];
+const NOTHING_TO_DO = ["Nothing to do", "No note in this report needs curating."];
+
+const kindLabel = (kind) => (kind === "fix" ? "safe fix" : kind.replaceAll("-", " "));
 
 function commandLine(command) {
   const copy = async ({ target }) => {
@@ -15,7 +17,7 @@ function commandLine(command) {
 }
 
 function task(rank, kind, subject, ...details) {
-  const heading = html("div.subject", {}, html("span.tag", {}, kind.replaceAll("-", " ")), subject);
+  const heading = html("div.subject", {}, html(kind === "error" ? "span.tag.error" : "span.tag", {}, kindLabel(kind)), subject);
   return html("div.task", {}, html("span.rank", {}, String(rank)), html("div", {}, heading, details));
 }
 
@@ -36,7 +38,7 @@ function planItem(item, place, isBrief = false) {
 function mechanicalBox(items) {
   const kinds = tally(items.map((item) => item.kind)).map(([kind, count]) => [
     " · ",
-    html("a", { href: `#plan?kind=${kind}` }, `${number(count)} ${kind.replaceAll("-", " ")}`),
+    html("a", { href: `#plan?kind=${kind}` }, `${kindLabel(kind)} (${number(count)})`),
   ]);
   const summary = html("p", {}, html("b", {}, `One command settles ${plural(items.length, "item")}`), kinds);
   return html("div.mechanical", {}, summary, commandLine(items[0].command));
@@ -50,7 +52,10 @@ function planCard() {
 }
 
 const planView = {
-  prepare: () => addOptions($("#view-plan [name=kind]"), tally(plan.map((item) => item.kind))),
+  prepare() {
+    const kinds = tally(plan.map((item) => item.kind)).map(([kind, count]) => [kind, count, kindLabel(kind)]);
+    addOptions($("#view-plan [name=kind]"), kinds);
+  },
   draw({ kind }) {
     const chosen = plan.filter((item) => !kind || item.kind === kind);
     const mechanical = chosen.filter((item) => item.mechanical);

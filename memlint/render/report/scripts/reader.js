@@ -1,27 +1,9 @@
-// One file, opened: its facts, its text with findings in place, its links and its history.
+// One file, opened: its facts, its text, its links and its history.
 "use strict";
 
-function remark(finding) {
-  return html(`p.remark.${finding.severity}`, {}, html("b", {}, finding.rule), " ", withCode(finding.message));
-}
-
-/** The text as it was written. Frontmatter, headings and code differ only in their type. */
-function sourceLines(page) {
-  const lines = page.text.trimEnd().split("\n");
-  const headerEnd = lines[0] === "---" ? lines.indexOf("---", 1) : -1;
-  let isFenced = false;
-  return lines.map((line, place) => {
-    const isFence = /^\s*(```|~~~)/.test(line);
-    if (isFence) isFenced = !isFenced;
-    let style = /^#+ /.test(line) ? "headline" : "prose";
-    if (isFence || isFenced || line.startsWith("|")) style = "fixed";
-    if (place <= headerEnd) style = "frontmatter";
-    if (line === report.withheld) style = "withheld";
-    return [
-      html(`div.line.${style}`, { "data-number": place + 1 }, html("span", {}, line)),
-      page.findings.filter((finding) => finding.line === place + 1).map(remark),
-    ];
-  });
+/** A long text would bury the parts below it. */
+function jumpTo(name, count, noun) {
+  return count > 0 && html("button", { onclick: () => $(`#reader-${name}`).focus() }, plural(count, noun));
 }
 
 function facts(page) {
@@ -32,6 +14,8 @@ function facts(page) {
     ["Freshness", decay && freshnessMeter(decay)],
     ["Last confirmed", decay?.since && longDate(Date.parse(decay.since))],
     ["Half-life", decay?.half_life && plural(decay.half_life, "day")],
+    ["Links", jumpTo("links", page.links.length + page.backlinks.length, "link")],
+    ["History", jumpTo("history", page.history.length, "commit")],
   ];
   const build = ([name, value]) => value && html("div", {}, html("dt", {}, name), html("dd", {}, value));
   return html("dl.facts", {}, listed.map(build));
@@ -58,9 +42,8 @@ function readerContent(page) {
       html("div.source", {}, sourceLines(page)),
       page.is_cut && html("p.notice", {}, "The text is cut short here. The file has the rest."),
       part("Says the same as", page.twins, related),
-      part("Links to", page.links, related),
-      part("Linked from", page.backlinks, related),
-      part("History", page.history, change),
+      html("div", { id: "reader-links", tabindex: -1 }, part("Links to", page.links, related), part("Linked from", page.backlinks, related)),
+      html("div", { id: "reader-history", tabindex: -1 }, part("History", page.history, change)),
     ),
   ];
 }

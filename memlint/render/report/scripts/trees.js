@@ -1,4 +1,4 @@
-// Shapes for groups of notes. Each is `{title, width, height, spots, branches}`, with spots measured from its corner.
+// Shapes for groups of notes. Each is `{title, detail, width, height, spots, branches}`.
 "use strict";
 
 /** Each member's children, on the shortest routes from the hub. One that no route reaches hangs from the hub. */
@@ -20,34 +20,52 @@ function spanningTree(members, hub) {
   return children;
 }
 
-/** A group as rings around its most linked note. `gap` is the least room for one note. */
-function radialShape(members, gap, maxWidth) {
-  const hub = members.reduce((a, b) => (neighbours(b).length > neighbours(a).length ? b : a));
-  const children = spanningTree(members, hub);
+/** Each note's ring and angle. A note has a share of the circle for every leaf below it. */
+function ringsOf(children, hub) {
   const leaves = new Map();
   for (const [note, own] of [...children].reverse()) {
     leaves.set(note, own.reduce((sum, child) => sum + leaves.get(child), 0) || 1);
   }
-  const sectors = new Map([[hub, { depth: 0, start: 0 }]]);
-  for (const [note, own] of children) {
-    let { depth, start } = sectors.get(note);
-    for (const child of own) {
-      sectors.set(child, { depth: depth + 1, start });
-      start += leaves.get(child);
+  const share = (note) => (2 * Math.PI * leaves.get(note)) / leaves.get(hub);
+  const rings = [[{ note: hub, start: 0, angle: 0 }]];
+  for (const ring of rings) {
+    const next = [];
+    for (let { note, start } of ring) {
+      for (const child of children.get(note)) {
+        next.push({ note: child, start, angle: start + share(child) / 2 });
+        start += share(child);
+      }
     }
+    if (next.length) rings.push(next);
   }
-  const rings = [...sectors.values()].at(-1).depth;
-  const wanted = Math.max(rings * gap * 1.7, (leaves.get(hub) * gap) / (2 * Math.PI));
-  const radius = Math.min(wanted, maxWidth / 2 - gap);
-  const centre = radius + gap * 0.7;
-  const spots = [...sectors].map(([note, { depth, start }]) => {
-    const angle = (2 * Math.PI * (start + leaves.get(note) / 2)) / leaves.get(hub) - Math.PI / 2;
-    const distance = radius * (depth / rings) ** 0.75; // inner rings get more than their share, being shorter
-    return { note, x: centre + distance * Math.cos(angle), y: centre + distance * Math.sin(angle) };
+  return rings;
+}
+
+/** A group as rings around its most linked note, each wide enough that no two notes touch. */
+function radialShape(members, gap, maxWidth) {
+  const hub = members.reduce((a, b) => (neighbours(b).length > neighbours(a).length ? b : a));
+  const children = spanningTree(members, hub);
+  let radius = 0;
+  const points = ringsOf(children, hub).flatMap((ring, depth) => {
+    const tightest = ring.slice(1).reduce((least, { angle }, place) => Math.min(least, angle - ring[place].angle), Math.PI);
+    if (depth) radius = Math.max(radius + gap * (depth === 1 ? 1.6 : 1.15), (0.7 * gap) / tightest);
+    return ring.map(({ note, angle }) => ({ note, x: radius * Math.sin(angle), y: -radius * Math.cos(angle) }));
   });
+  const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  const [width, height] = [Math.max(...xs) - left, Math.max(...ys) - top];
+  const scale = Math.min(1, (maxWidth - gap) / width);
+  const inside = new Set(members);
+  const outward = members.flatMap(neighbours).filter((other) => !inside.has(other)).length;
   const pairs = [...children].flatMap(([note, own]) => own.map((child) => [note, child]));
-  const branches = pairs.filter(([note, child]) => neighbours(child).includes(note));
-  return { title: hub.title, width: 2 * centre, height: 2 * centre, spots, branches };
+  return {
+    title: hub.title,
+    detail: outward ? ` · ${plural(outward, "link")} out` : "",
+    width: width * scale + gap,
+    height: height * scale + gap,
+    spots: points.map(({ note, x, y }) => ({ note, x: (x - left) * scale + gap / 2, y: (y - top) * scale + gap / 2 })),
+    branches: pairs.filter(([note, child]) => neighbours(child).includes(note)),
+  };
 }
 
 /** Notes without links, in rows. */
@@ -58,7 +76,7 @@ function gridShape(title, members, gap, maxWidth) {
     x: gap * ((place % perRow) + 0.5),
     y: gap * (Math.floor(place / perRow) + 0.5),
   }));
-  return { title, width: gap * perRow, height: gap * Math.ceil(members.length / perRow), spots, branches: [] };
+  return { title, detail: "", width: gap * perRow, height: gap * Math.ceil(members.length / perRow), spots, branches: [] };
 }
 
 /** Split shapes into rows that fit the width. Each gets a `slot`, which has room for its caption too. */
