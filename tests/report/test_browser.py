@@ -77,6 +77,11 @@ def test_the_map_groups_and_marks_notes(garden, visit):
     expect(tab.locator("#reader-title")).to_have_text("deploys")
 
 
+def test_the_mechanical_items_share_one_command(repo, visit):
+    repo.store(over=note("over", expires="2020-01-01"))
+    expect(visit(repo).locator(".mechanical code")).to_have_text("memlint curate --apply")
+
+
 def test_markup_stays_text(repo, visit):
     markup = "</script><!--<script><b id=live>bold</b><img src=picture.png> {{ 7 * 7 }}"
     body = f"{markup}\n[go](javascript:void) \u202ereversed"

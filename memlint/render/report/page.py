@@ -12,10 +12,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from memlint import __version__
+from memlint.curate.items import APPLY
 from memlint.overview.gather import Overview
 from memlint.overview.screen import WITHHELD
 from memlint.render.data import plain
-from memlint.render.plan import plan_data
+from memlint.render.plan import command_line, plan_data
 from memlint.render.terminal import safe_lines
 from memlint.rules.base import plural, some
 
@@ -58,6 +59,7 @@ def _data(overview: Overview, options: Sequence[str]) -> dict[str, Any]:
         "loaded": [file.path for file in overview.cost.always_loaded],
         "pages": plain(overview.pages),
         "plan": plan_data(overview.plan, options)["items"],
+        "apply": command_line(APPLY, options),
         "commits": plain(overview.commits),
     }
 

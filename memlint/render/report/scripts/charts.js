@@ -34,10 +34,10 @@ function columnChart(label, columns) {
   );
 }
 
-/** Each entry is `[class, text, address]`. */
-function legend(entries) {
+/** Each entry is `[class, text, address]`. `unit` says what is counted. */
+function legend(entries, unit) {
   const build = ([name, text, href]) => html("li", {}, html(href ? "a" : "span", { href }, html(`i.dot.${name}`), text));
-  return html("ul.legend", {}, entries.map(build));
+  return html("ul.legend", {}, entries.map(build), unit && html("li.unit", {}, unit));
 }
 
 /** One bar, divided among `[class, count]` parts. */
@@ -53,5 +53,5 @@ function freshnessMeter(decay) {
   if (isAgeless) return html("span.freshness.muted", {}, "doesn't decay");
   const bar = html("span.meter", {}, sized(html(`i.${decay.state}`), "width", decay.value ?? 0));
   const percent = `${Math.floor(100 * decay.value)}%`;
-  return html("span.freshness", {}, bar, { fresh: percent, stale: `${percent} stale`, expired: "expired" }[decay.state]);
+  return html("span.freshness", {}, bar, { fresh: percent, stale: `${percent} · stale`, expired: "expired" }[decay.state]);
 }

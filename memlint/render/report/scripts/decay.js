@@ -34,16 +34,17 @@ function decayCard() {
   if (now.fresh === notes.length && !next.length) {
     return empty("Nothing decays", "These notes hold until someone changes them. Give one `decay` or `expires` to follow it here.");
   }
+  const drawn = STATES.filter((state) => columns.some((column) => column.parts[state]));
   return [
     html(
       "p.lead",
       {},
-      "If nothing is verified or edited, ",
+      "Left alone, ",
       soon ? html("a", { href: "#notes?show=soon" }, html("b", {}, plural(soon, "fresh note"))) : "no fresh note",
       ` will go stale or expire within ${SOON} days.`,
     ),
     columnChart("Notes by state, every two weeks for the year ahead", columns),
-    legend(STATES.filter((s) => now[s] || columns.at(-1).parts[s]).map((s) => [s, `${number(now[s])} ${s}`, `#notes?show=${s}`])),
+    legend(drawn.map((state) => [state, `${number(now[state])} ${state}`, `#notes?show=${state}`]), "notes today"),
     next.length > 0 && html("ul.brief", { "aria-label": "Next to go stale" }, next.slice(0, 3).map(nextToFade)),
   ];
 }

@@ -25,8 +25,7 @@ function activityChart(listed) {
     for (const touch of commit.touches) parts[SERIES[touch.action] ?? "changed"] += 1;
   }
   const period = { 1: "day", 7: "week" }[span] ?? `${span / 7} weeks`;
-  const key = legend(["added", "changed", "removed"].map((name) => [name, name]));
-  key.append(html("li.unit", {}, `files per ${period}`));
+  const key = legend(["added", "changed", "removed"].map((name) => [name, name]), `files per ${period}`);
   return [columnChart(`Files changed per ${period}`, columns), key];
 }
 

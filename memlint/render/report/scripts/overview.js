@@ -5,7 +5,7 @@ function linksCard() {
   if (!notes.length) return empty("No notes yet", "Their links will be counted here.");
   const count = (condition) => notes.filter(CONDITIONS[condition][1]).length;
   const parts = ["linked", "alone", "orphan"].map((name) => [name, count(name)]);
-  const labels = { linked: "linked to other notes", alone: "on their own", orphan: "orphaned", twin: "duplicate or similar" };
+  const labels = { linked: "linked", alone: "on their own", orphan: "orphaned", twin: "duplicate or similar" };
   const entry = ([name, count]) => count > 0 && [name, `${number(count)} ${labels[name]}`, `#notes?show=${name}`];
   return [shareBar(parts), legend([...parts, ["twin", count("twin")]].map(entry).filter(Boolean))];
 }

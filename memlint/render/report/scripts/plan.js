@@ -13,7 +13,8 @@ function commandLine(command) {
     target.textContent = "Copied";
   };
   const button = navigator.clipboard && html("button", { onclick: copy, "aria-label": `Copy ${command}` }, "Copy");
-  return html("div.command", {}, html("code", {}, command), button);
+  const proviso = command.startsWith("memlint verify ") && html("span.muted", {}, "once it is read, and true");
+  return html("div.command", {}, html("code", {}, command), button, proviso);
 }
 
 function task(rank, kind, subject, ...details) {
@@ -29,7 +30,7 @@ function planItem(item, place, isBrief = false) {
     item.kind,
     pathLink(item.line > 1 ? `${item.path}:${item.line}` : item.path, pageAt.get(item.path)),
     html("p", {}, withCode(item.summary)),
-    evidence.length > 0 && html("ul.evidence", {}, evidence.map((line) => html("li", {}, line))),
+    evidence.length > 0 && html("ul.evidence", {}, evidence.map((line) => html("li", {}, withCode(line)))),
     !isBrief && item.command && !item.mechanical && commandLine(item.command),
   );
 }
@@ -41,7 +42,7 @@ function mechanicalBox(items) {
     html("a", { href: `#plan?kind=${kind}` }, `${kindLabel(kind)} (${number(count)})`),
   ]);
   const summary = html("p", {}, html("b", {}, `One command settles ${plural(items.length, "item")}`), kinds);
-  return html("div.mechanical", {}, summary, commandLine(items[0].command));
+  return html("div.mechanical", {}, summary, commandLine(report.apply));
 }
 
 function planCard() {

@@ -1,9 +1,9 @@
 // One file, opened: its facts, its text, its links and its history.
 "use strict";
 
-/** A long text would bury the parts below it. */
-function jumpTo(name, count, noun) {
-  return count > 0 && html("button", { onclick: () => $(`#reader-${name}`).focus() }, plural(count, noun));
+/** A long text would bury what is in it and below it. */
+function jumpTo(selector, count, noun) {
+  return count > 0 && html("button", { onclick: () => $(selector).focus() }, plural(count, noun));
 }
 
 function facts(page) {
@@ -14,8 +14,9 @@ function facts(page) {
     ["Freshness", decay && freshnessMeter(decay)],
     ["Last confirmed", decay?.since && longDate(Date.parse(decay.since))],
     ["Half-life", decay?.half_life && plural(decay.half_life, "day")],
-    ["Links", jumpTo("links", page.links.length + page.backlinks.length, "link")],
-    ["History", jumpTo("history", page.history.length, "commit")],
+    ["Findings", jumpTo(".remark", page.findings.length, "finding")],
+    ["Links", jumpTo("#reader-links", page.links.length + page.backlinks.length, "link")],
+    ["History", jumpTo("#reader-history", page.history.length, "commit")],
   ];
   const build = ([name, value]) => value && html("div", {}, html("dt", {}, name), html("dd", {}, value));
   return html("dl.facts", {}, listed.map(build));

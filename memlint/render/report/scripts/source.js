@@ -4,7 +4,8 @@
 const INLINE = /(`[^`]{1,300}`|\*\*[^*]{1,300}\*\*|\[\[[^[\]]{1,300}\]\]|\[[^[\]]{1,300}\]\([^()]{1,300}\))/;
 
 function remark(finding) {
-  return html(`p.remark.${finding.severity}`, {}, html("b", {}, finding.rule), " ", withCode(finding.message));
+  const parts = [html("b", {}, finding.rule), " ", withCode(finding.message)];
+  return html(`p.remark.${finding.severity}`, { tabindex: -1 }, parts);
 }
 
 /** Which of the page's own links is written here. No address is ever taken from the text. */
