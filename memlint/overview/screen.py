@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from memlint.memory.graph import Edge, stem_of, without_type
-from memlint.memory.indexing import entries, with_children
+from memlint.memory.indexing import Entry, entries, is_index, with_children
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.fields import TYPES
@@ -75,9 +75,12 @@ class Screen:
             spans += self._telling_spans(document.text)
         if not spans:
             return
-        # An index entry describes its note in words of its own, and may run on for several lines.
-        listed = [with_children(document, entry) for entry in entries(document)]
-        whole = [entry for entry in listed if any(entry.start <= start <= entry.end for start, _ in spans)]
+        # An entry describes its note in words of its own, and may run on for several lines.
+        listed = entries(document)
+        if is_index(self._memory, path):  # where a bare file name makes an entry too
+            listed += [Entry(document.line_span(start), []) for start, _ in spans]
+        blocks = [with_children(document, entry) for entry in listed]
+        whole = [block for block in blocks if any(block.start <= start <= block.end for start, _ in spans)]
         for start, end in (*spans, *whole):
             yield from _lines(document, start, end)
 

@@ -93,6 +93,9 @@ def test_markup_stays_text(repo, visit):
     tab.get_by_role("link", name="<i id=live>.md").click()
     expect(tab.locator(".source")).to_contain_text(markup)
     expect(tab.locator(".source")).to_contain_text("[go](javascript:void) <U+202E>reversed")
+    expect(tab.locator("meta[http-equiv]")).to_have_attribute(
+        "content", re.compile("^default-src 'none'; (?!.*unsafe)")
+    )
     expect(tab.locator("#live, img, a:not([href^='#'])")).to_have_count(0)
 
 

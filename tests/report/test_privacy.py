@@ -67,6 +67,7 @@ def test_the_rest_keeps_its_place(mixed):
         {"memory/told.md": "# On [zqlabel](zqfile.md)\n"},
         {"memory/told.md": note("told", description="Unlike zqname", supersedes="zqfile")},
         {"wiki/inbox.md": "- Ask about zqname\n", "CLAUDE.md": f"@{PATH}\n", "CLAUDE.local.md": "zqlocal"},
+        {INDEX: "- zqfile.md: zqhook,\n  and zqmore\n- plain.md\n"},
         {"sources/call.md": f"zqspoken {KEY}\n"},
     ],
 )
