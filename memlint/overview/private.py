@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.audit.events import Event
+from memlint.git.blobs import MAX_BYTES
 from memlint.memory.facts import NOTES, Note
 from memlint.memory.layout import NOTE, SCOPES, Place, is_markdown, scope_of
 from memlint.memory.memory import Memory
@@ -23,7 +25,7 @@ class Private(NamedTuple):
 
 class _Version(NamedTuple):
     path: str
-    commit: str
+    commit: str  # empty for a file that git ignores
     is_private: bool
     labels: tuple[str, ...]
 
@@ -35,6 +37,7 @@ def find_private(memory: Memory, events: list[Event]) -> Private:
     moves += [(change.source, change.path) for change in memory.pending if change.source]
     uncommitted = [change.old_path for change in memory.pending if is_markdown(change.old_path)]
     versions = list(_versions(memory, {event.path for event in events}.union(present, uncommitted, *moves)))
+    versions += _ignored(memory)
 
     paths = {path for path in present if path not in notes or notes[path].is_private}
     paths |= {path for path in present if path.endswith(_PERSONAL_INSTRUCTIONS)}
@@ -82,6 +85,17 @@ def _versions(memory: Memory, paths: set[str]) -> Iterator[_Version]:
     for path, commit, blob in rows:
         # What a partial clone lacks is taken to have been as the note is now, if there still is one.
         yield _Version(path, commit, *known.rows.get(blob, (path not in memory.places, ())))
+
+
+def _ignored(memory: Memory) -> Iterator[_Version]:
+    """Linked notes that git ignores. People keep a private one so, while the index still lists it."""
+    root = memory.workspace.root
+    linked = {target for references in memory.references.values() for target in references.likely_targets}
+    for path in filter(is_markdown, linked - memory.snapshot.files.keys()):
+        file = root / path
+        if memory.workspace.sees(path) and os.path.isfile(file) and file.resolve().is_relative_to(root):
+            with file.open("rb") as opened:
+                yield _Version(path, "", *_judge(opened.read(MAX_BYTES + 1)))
 
 
 def _judge(data: bytes) -> tuple[bool, tuple[str, ...]]:

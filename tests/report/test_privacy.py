@@ -87,6 +87,11 @@ def test_a_note_that_became_private_takes_its_past_along(repo):
     assert leaks(repo) == []
 
 
+def test_a_private_note_that_git_ignores(repo):
+    repo.commit({".gitignore": PATH, "memory/plain.md": note("plain"), PATH: TEXT, INDEX: LISTING})
+    assert leaks(repo) == []
+
+
 def test_a_shallow_clone_knows_what_was_just_deleted(mixed, tmp_path):
     assert leaks(mixed.clone(tmp_path / "shallow", "--depth=1").write({PATH: None})) == []
 

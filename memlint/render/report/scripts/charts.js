@@ -29,21 +29,28 @@ function columnChart(label, columns) {
   return html(
     "div.chart",
     { role: "img", "aria-label": label },
-    html("div.axis", {}, [top, top / 2, 0].map((value) => html("span", {}, number(value)))),
+    html(
+      "div.axis",
+      {},
+      [top, top / 2, 0].map((value) => html("span", {}, number(value))),
+    ),
     html("div.columns", {}, columns.map(build)),
   );
 }
 
 /** Each entry is `[class, text, address]`. `unit` says what is counted. */
 function legend(entries, unit) {
-  const build = ([name, text, href]) => html("li", {}, html(href ? "a" : "span", { href }, html(`i.dot.${name}`), text));
+  const build = ([name, text, href]) =>
+    html("li", {}, html(href ? "a" : "span", { href }, html(`i.dot.${name}`), text));
   return html("ul.legend", {}, entries.map(build), unit && html("li.unit", {}, unit));
 }
 
 /** One bar, divided among `[class, count]` parts. */
 function shareBar(parts) {
   const total = parts.reduce((sum, [, count]) => sum + count, 0);
-  const bars = parts.filter(([, count]) => count).map(([name, count]) => sized(html(`i.${name}`), "width", count / total));
+  const bars = parts
+    .filter(([, count]) => count)
+    .map(([name, count]) => sized(html(`i.${name}`), "width", count / total));
   return html("div.shares", { "aria-hidden": true }, bars);
 }
 
@@ -53,5 +60,10 @@ function freshnessMeter(decay) {
   if (isAgeless) return html("span.freshness.muted", {}, "doesn't decay");
   const bar = html("span.meter", {}, sized(html(`i.${decay.state}`), "width", decay.value ?? 0));
   const percent = `${Math.floor(100 * decay.value)}%`;
-  return html("span.freshness", {}, bar, { fresh: percent, stale: `${percent} · stale`, expired: "expired" }[decay.state]);
+  return html(
+    "span.freshness",
+    {},
+    bar,
+    { fresh: percent, stale: `${percent} · stale`, expired: "expired" }[decay.state],
+  );
 }

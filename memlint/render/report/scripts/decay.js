@@ -30,9 +30,9 @@ function decayCard() {
   }));
   const next = notes.filter((note) => note.decay.state === "fresh" && daysLeft(note) < Infinity);
   next.sort((a, b) => daysLeft(a) - daysLeft(b));
-  if (now.unknown === notes.length) return empty("Ages are unknown", "Freshness is worked out from git history.");
-  if (now.fresh === notes.length && !next.length) {
-    return empty("Nothing decays", "These notes hold until someone changes them. Give one `decay` or `expires` to follow it here.");
+  if (!next.length && !now.stale && !now.expired) {
+    if (now.unknown) return empty("Ages are unknown", "Freshness is worked out from git history.");
+    return empty("Nothing decays", "These notes hold until they are changed. `decay` and `expires` set a limit.");
   }
   const drawn = STATES.filter((state) => columns.some((column) => column.parts[state]));
   return [
@@ -44,12 +44,20 @@ function decayCard() {
       ` will go stale or expire within ${SOON} days.`,
     ),
     columnChart("Notes by state, every two weeks for the year ahead", columns),
-    legend(drawn.map((state) => [state, `${number(now[state])} ${state}`, `#notes?show=${state}`]), "notes today"),
+    legend(
+      drawn.map((state) => [state, `${number(now[state])} ${state}`, `#notes?show=${state}`]),
+      "notes today",
+    ),
     next.length > 0 && html("ul.brief", { "aria-label": "Next to go stale" }, next.slice(0, 3).map(nextToFade)),
   ];
 }
 
 function nextToFade(note) {
   const verb = daysLeft(note) === note.decay.expired_in ? "expires" : "stale";
-  return html("li", {}, pageLink(note, "a", note.title), html("span", {}, `${verb} in ${plural(daysLeft(note), "day")}`));
+  return html(
+    "li",
+    {},
+    pageLink(note, "a", note.title),
+    html("span", {}, `${verb} in ${plural(daysLeft(note), "day")}`),
+  );
 }

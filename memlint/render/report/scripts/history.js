@@ -25,7 +25,10 @@ function activityChart(listed) {
     for (const touch of commit.touches) parts[SERIES[touch.action] ?? "changed"] += 1;
   }
   const period = { 1: "day", 7: "week" }[span] ?? `${span / 7} weeks`;
-  const key = legend(["added", "changed", "removed"].map((name) => [name, name]), `files per ${period}`);
+  const key = legend(
+    ["added", "changed", "removed"].map((name) => [name, name]),
+    `files per ${period}`,
+  );
   return [columnChart(`Files changed per ${period}`, columns), key];
 }
 
@@ -55,7 +58,8 @@ function touchList(touches) {
     list.lastChild.remove();
     fill(list, {}, rest.map(touchLine)).children[TOUCHES_SHOWN].querySelector("a")?.focus();
   };
-  if (rest.length) list.append(html("li", {}, html("button", { onclick: showRest }, `and ${number(rest.length)} more`)));
+  if (rest.length)
+    list.append(html("li", {}, html("button", { onclick: showRest }, `and ${number(rest.length)} more`)));
   return list;
 }
 

@@ -60,8 +60,16 @@ function drawMap(container, { clusters, folders }) {
   const width = container.clientWidth;
   const gap = notes.length > 1500 ? 9 : notes.length > 300 ? 14 : 22;
   const trees = clusters.map((members) => radialShape(members, gap, width));
-  const grids = folders.map(([folder, members]) => gridShape(folder.split("/").slice(-2).join("/"), members, gap, width));
-  const { spots, lettering, height } = arrange([["Linked groups", trees], ["No links to other notes", grids]], width);
+  const grids = folders.map(([folder, members]) =>
+    gridShape(folder.split("/").slice(-2).join("/"), members, gap, width),
+  );
+  const { spots, lettering, height } = arrange(
+    [
+      ["Linked groups", trees],
+      ["No links to other notes", grids],
+    ],
+    width,
+  );
 
   const at = (note) => `${spots.get(note).x.toFixed(1)} ${spots.get(note).y.toFixed(1)}`;
   const lines = (name, pairs) => svg("path", { class: name, d: pairs.map(([a, b]) => `M${at(a)}L${at(b)}`).join("") });
@@ -73,7 +81,10 @@ function drawMap(container, { clusters, folders }) {
   const base = svg(
     "svg",
     { width, height, class: "base", "aria-hidden": true },
-    lines("branches", trees.flatMap((tree) => tree.branches)),
+    lines(
+      "branches",
+      trees.flatMap((tree) => tree.branches),
+    ),
     lettering,
     [...spots.keys()].map((note) => dot(note)),
   );
@@ -99,7 +110,11 @@ function explorable(spots, width, highlight, ...layers) {
     surface.classList.toggle("choosing", Boolean(note));
     highlight(note);
     if (!note) return replace(tip);
-    const details = [plural(neighbours(note).length, "link"), note.isOrphan && "orphan", note.twins.length && "duplicate or similar"];
+    const details = [
+      plural(neighbours(note).length, "link"),
+      note.isOrphan && "orphan",
+      note.twins.length && "duplicate or similar",
+    ];
     replace(tip, html("b", {}, note.title), details.filter(Boolean).join(" · "));
     const { x, y } = spots.get(note);
     tip.style.left = `${Math.max(0, Math.min(x - tip.offsetWidth / 2, width - tip.offsetWidth))}px`;

@@ -76,7 +76,11 @@ function noteRow(page, words) {
 
 const notesView = {
   prepare() {
-    const conditions = Object.entries(CONDITIONS).map(([name, [label, test]]) => [name, pages.filter(test).length, label]);
+    const conditions = Object.entries(CONDITIONS).map(([name, [label, test]]) => [
+      name,
+      pages.filter(test).length,
+      label,
+    ]);
     addOptions($("#view-notes [name=kind]"), tally(pages.map((page) => page.kind)));
     addOptions($("#view-notes [name=show]"), conditions);
   },

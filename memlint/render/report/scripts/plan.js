@@ -18,19 +18,30 @@ function commandLine(command) {
 }
 
 function task(rank, kind, subject, ...details) {
-  const heading = html("div.subject", {}, html(kind === "error" ? "span.tag.error" : "span.tag", {}, kindLabel(kind)), subject);
+  const heading = html(
+    "div.subject",
+    {},
+    html(kind === "error" ? "span.tag.error" : "span.tag", {}, kindLabel(kind)),
+    subject,
+  );
   return html("div.task", {}, html("span.rank", {}, String(rank)), html("div", {}, heading, details));
 }
 
 function planItem(item, place, isBrief = false) {
   const evidence = isBrief ? [] : item.evidence.slice(0, EVIDENCE_SHOWN);
-  if (!isBrief && item.evidence.length > EVIDENCE_SHOWN) evidence.push(`and ${item.evidence.length - EVIDENCE_SHOWN} more`);
+  if (!isBrief && item.evidence.length > EVIDENCE_SHOWN)
+    evidence.push(`and ${item.evidence.length - EVIDENCE_SHOWN} more`);
   return task(
     place + 1,
     item.kind,
     pathLink(item.line > 1 ? `${item.path}:${item.line}` : item.path, pageAt.get(item.path)),
     html("p", {}, withCode(item.summary)),
-    evidence.length > 0 && html("ul.evidence", {}, evidence.map((line) => html("li", {}, withCode(line)))),
+    evidence.length > 0 &&
+      html(
+        "ul.evidence",
+        {},
+        evidence.map((line) => html("li", {}, withCode(line))),
+      ),
     !isBrief && item.command && !item.mechanical && commandLine(item.command),
   );
 }

@@ -24,17 +24,28 @@ function facts(page) {
 
 function part(title, items, build) {
   if (!items.length) return null;
-  return html("section", {}, html("h3", {}, title, " ", html("span.count", {}, number(items.length))), batched(items, build, 20));
+  return html(
+    "section",
+    {},
+    html("h3", {}, title, " ", html("span.count", {}, number(items.length))),
+    batched(items, build, 20),
+  );
 }
 
 function readerContent(page) {
   const lineCount = page.text.trimEnd().split("\n").length;
-  const related = (other) => html("div.related", {}, pageLink(other, "a", other.title), html("span.path", {}, other.path));
+  const related = (other) =>
+    html("div.related", {}, pageLink(other, "a", other.title), html("span.path", {}, other.path));
   const change = ({ commit, touch }) =>
     commitEntry(commit, html("p.byline", {}, touch.action, touch.path !== page.path && ` as ${touch.path}`));
   const close = html("button.icon", { "aria-label": "Close", onclick: () => $("#reader").close() }, "✕");
   return [
-    html("header", {}, html("div", {}, html("h2", { id: "reader-title" }, page.title), html("p.path", {}, page.path)), close),
+    html(
+      "header",
+      {},
+      html("div", {}, html("h2", { id: "reader-title" }, page.title), html("p.path", {}, page.path)),
+      close,
+    ),
     html(
       "div.content",
       { tabindex: 0, autofocus: "" },
@@ -43,7 +54,12 @@ function readerContent(page) {
       html("div.source", {}, sourceLines(page)),
       page.is_cut && html("p.notice", {}, "The text is cut short here. The file has the rest."),
       part("Says the same as", page.twins, related),
-      html("div", { id: "reader-links", tabindex: -1 }, part("Links to", page.links, related), part("Linked from", page.backlinks, related)),
+      html(
+        "div",
+        { id: "reader-links", tabindex: -1 },
+        part("Links to", page.links, related),
+        part("Linked from", page.backlinks, related),
+      ),
       html("div", { id: "reader-history", tabindex: -1 }, part("History", page.history, change)),
     ),
   ];

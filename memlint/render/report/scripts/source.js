@@ -38,7 +38,11 @@ function sourceLines(page) {
     if (place <= headerEnd) style = "frontmatter";
     if (line === report.withheld) style = "withheld";
     return [
-      html(`div.line.${style}`, { "data-number": place + 1 }, html("span", {}, isFenced ? line : inlineParts(page, line))),
+      html(
+        `div.line.${style}`,
+        { "data-number": place + 1 },
+        html("span", {}, isFenced ? line : inlineParts(page, line)),
+      ),
       page.findings.filter((finding) => finding.line === place + 1).map(remark),
     ];
   });

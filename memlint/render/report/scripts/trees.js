@@ -47,7 +47,9 @@ function radialShape(members, gap, maxWidth) {
   const children = spanningTree(members, hub);
   let radius = 0;
   const points = ringsOf(children, hub).flatMap((ring, depth) => {
-    const tightest = ring.slice(1).reduce((least, { angle }, place) => Math.min(least, angle - ring[place].angle), Math.PI);
+    const tightest = ring
+      .slice(1)
+      .reduce((least, { angle }, place) => Math.min(least, angle - ring[place].angle), Math.PI);
     if (depth) radius = Math.max(radius + gap * (depth === 1 ? 1.6 : 1.15), (0.7 * gap) / tightest);
     return ring.map(({ note, angle }) => ({ note, x: radius * Math.sin(angle), y: -radius * Math.cos(angle) }));
   });
@@ -70,13 +72,24 @@ function radialShape(members, gap, maxWidth) {
 
 /** Notes without links, in rows. */
 function gridShape(title, members, gap, maxWidth) {
-  const perRow = Math.min(members.length, Math.floor(maxWidth / gap), Math.max(8, Math.ceil(2 * Math.sqrt(members.length))));
+  const perRow = Math.min(
+    members.length,
+    Math.floor(maxWidth / gap),
+    Math.max(8, Math.ceil(2 * Math.sqrt(members.length))),
+  );
   const spots = members.map((note, place) => ({
     note,
     x: gap * ((place % perRow) + 0.5),
     y: gap * (Math.floor(place / perRow) + 0.5),
   }));
-  return { title, detail: "", width: gap * perRow, height: gap * Math.ceil(members.length / perRow), spots, branches: [] };
+  return {
+    title,
+    detail: "",
+    width: gap * perRow,
+    height: gap * Math.ceil(members.length / perRow),
+    spots,
+    branches: [],
+  };
 }
 
 /** Split shapes into rows that fit the width. Each gets a `slot`, which has room for its caption too. */
