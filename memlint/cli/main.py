@@ -12,7 +12,7 @@ from typing import NoReturn
 import click
 
 from memlint import __version__
-from memlint.errors import MemlintError
+from memlint.errors import MemlintError, explain
 
 # Job -> command -> its module in this package, which is imported only when that command runs.
 COMMANDS = {
@@ -82,10 +82,6 @@ class _Commands(click.Group):
             sys.exit(_CLOSED_PIPE)
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)
-        except MemlintError as error:
-            _fail(str(error), error.exit_code)
-        except OSError as error:
-            _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.", 2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -108,16 +104,13 @@ def run() -> None:
             stream.reconfigure(errors="backslashreplace")  # a note may be in any script, whatever the terminal's
     try:
         cli(prog_name="memlint")
-    except Exception:
-        import traceback
-
-        # Exit 1 would claim that the memory has errors.
-        _fail(f"this is a bug in memlint; please report it.\n{traceback.format_exc()}", 2)
+    except Exception as error:
+        _fail(error)
 
 
-def _fail(message: str, code: int) -> NoReturn:
+def _fail(error: Exception) -> NoReturn:
     from memlint.notes.secrets import mask
     from memlint.render.terminal import coloured, safe_lines
 
-    click.echo(f"{coloured('memlint:', 'error')} {safe_lines(mask(message))}", err=True)
-    sys.exit(code)
+    click.echo(f"{coloured('memlint:', 'error')} {safe_lines(mask(explain(error)))}", err=True)
+    sys.exit(error.exit_code if isinstance(error, MemlintError) else MemlintError.exit_code)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -21,7 +22,7 @@ from memlint.curate.writing import add_note, update_note, verify_note
 from memlint.git.blobs import MAX_BYTES
 from memlint.memory.draft import Draft
 from memlint.memory.workspace import Workspace
-from memlint.notes.fields import as_list, canonical_key, canonical_value
+from memlint.notes.fields import TEXT_FIELDS, as_list, canonical_key, canonical_value
 from memlint.notes.shapes import with_parts
 from memlint.render.changes import result_data, result_text
 
@@ -65,7 +66,7 @@ def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str
 @click.option("--part", "parts", multiple=True, metavar="LABEL=TEXT", callback=_pairs, help="Any other part.")
 @click.option(
     "--set", "settings", multiple=True, metavar="FIELD=VALUE", callback=_pairs,
-    help="A field, such as paths, tags, expires or private. An empty value removes it.",
+    help="A field, such as paths, tags, expires or private. [a, b] is a list, and no value removes it.",
 )  # fmt: skip
 @click.option("--common", is_flag=True, help="Write to the top level, which every scope sees.")
 @click.option("--update", metavar="NOTE", help="Change this note, and add none. BODY replaces its text.")
@@ -108,7 +109,15 @@ def add(
 
 
 def _field_value(key: str, text: str) -> object:
-    return None if not text else as_list(text) if key in _LIST_FIELDS else canonical_value(key, text)
+    """Lists and whole numbers keep their type, for the sake of schemas and `sql`."""
+    if not text:
+        return None
+    if text.startswith("[") and text.endswith("]") and not text.startswith("[["):
+        return as_list(text[1:-1])
+    if key in _LIST_FIELDS:
+        return as_list(text)
+    is_number = key not in TEXT_FIELDS and re.fullmatch(r"0|-?[1-9][0-9]{0,14}", text)
+    return int(text) if is_number else canonical_value(key, text)
 
 
 @click.command()

@@ -83,6 +83,8 @@ def update_note(
     document, today = owner.document(path), draft.base.today
     require_valid(document)
     changes = dict(fields or {})
+    if "metadata" in changes:  # it would replace every field that is there
+        raise Refused("`metadata` can't be set as a whole. Set each of its fields by its own name.")
     notices: list[str] = []
     if changes.get("type"):
         changes["type"] = _known_type(owner, str(changes["type"]))

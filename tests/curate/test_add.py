@@ -180,3 +180,13 @@ def test_no_verb_takes_an_index_past_its_cap(repo):
     assert not repo.found("size-cap")
     repo.memlint("mv", "n099", "a-much-longer-name")
     assert not repo.found("size-cap") + repo.found("orphan")
+
+
+def test_lists_and_numbers_keep_their_type(repo):
+    fields = ["--set=objections=[price, downtime]", "--set=seats=40", "--set=zip=01234"]
+    repo.memlint("add", "--type=reference", "--name=call", "--description=A call", *fields)
+    assert repo.memory().notes["memory/call.md"].fields == {
+        "objections": ["price", "downtime"],
+        "seats": 40,
+        "zip": "01234",
+    }

@@ -6,7 +6,6 @@ import asyncio
 import gc
 import inspect
 import os
-import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
@@ -22,7 +21,7 @@ from pydantic import ValidationError
 from memlint import __version__
 from memlint.agent.mcp import reading, writing
 from memlint.agent.mcp.replies import error_text
-from memlint.errors import MemlintError
+from memlint.errors import MemlintError, explain
 from memlint.memory.config import CONFIG_FILE
 from memlint.memory.schemas import nearest
 from memlint.memory.workspace import Workspace
@@ -136,12 +135,8 @@ class Server(MCPServer[Any]):
     def _run(self, job: Callable[[Workspace], str]) -> CallToolResult:
         try:
             return CallToolResult(content=[TextContent(type="text", text=self._project.open().run(job))])
-        except MemlintError as error:
-            return _failure(str(error))
-        except OSError as error:
-            return _failure(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
-        except Exception:
-            return _failure(f"this is a bug in memlint; please report it.\n{traceback.format_exc()}")
+        except Exception as error:
+            return _failure(explain(error))
 
 
 def _has_nul(value: object) -> bool:

@@ -11,7 +11,7 @@ from pydantic import Field
 from memlint.agent.mcp.replies import listing
 from memlint.curate.change import Outcome, perform
 from memlint.curate.writing import add_note, update_note, verify_note
-from memlint.errors import MemlintError, Refused
+from memlint.errors import MemlintError
 from memlint.memory.draft import Draft
 from memlint.memory.workspace import Workspace
 from memlint.notes.fields import TYPES, canonical_key, canonical_value
@@ -80,8 +80,6 @@ def verify(
 
 def _canonical(fields: Mapping[str, Any] | None) -> dict[str, Any]:
     named = {canonical_key(key): value for key, value in (fields or {}).items()}
-    if "metadata" in named:  # it would replace every field that is there
-        raise Refused("`metadata` can't be set as a whole. Give each of its fields directly in `fields`.")
     return {key: None if value == "" else canonical_value(key, value) for key, value in named.items()}
 
 
