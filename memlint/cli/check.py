@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from memlint.cli.common import echo, format_option, show, with_workspace
+from memlint.cli.common import NO_MEMORY, echo, format_option, show, with_workspace
 from memlint.errors import MemlintError
 from memlint.lint.check import check_all, check_change, check_staged, require_git
 from memlint.lint.findings import Finding, Report
@@ -17,8 +17,6 @@ from memlint.memory.memory import Memory
 from memlint.memory.workspace import Workspace
 from memlint.render import terminal
 from memlint.render.findings import finding_data, report_data, report_text
-
-_NO_MEMORY = "No memory was found. `memlint init` starts one, and `--store DIR` names a folder of notes."
 
 
 @click.command()
@@ -78,7 +76,7 @@ def check(
             echo((terminal.diff(patch) or "Nothing to fix.\n") if diff else _fixed_text(fixed, staged))
     report = current()
     if report.old is None and not report.files:
-        advice = "That is not memory. `--store DIR` names a folder of notes." if paths else _NO_MEMORY
+        advice = "That is not memory. `--store DIR` names a folder of notes." if paths else NO_MEMORY
         report = report._replace(notices=(*report.notices, advice))
     _print(report, output, strict, extra)
     sys.exit(int(report.fails(strict)))

@@ -14,10 +14,13 @@ from typing import Any
 
 import click
 
+from memlint.errors import MemlintError
+from memlint.memory.memory import Memory
 from memlint.memory.tables import Progress
 from memlint.memory.workspace import Workspace
 
 Callback = Callable[..., Any]
+NO_MEMORY = "No memory was found. `memlint init` starts one, and `--store DIR` names a folder of notes."
 _PATIENCE = 0.7  # seconds of work before progress is shown
 
 
@@ -42,6 +45,18 @@ def with_workspace(command: Callback) -> Callback:
             return workspace.run(lambda workspace: command(workspace, **options))
 
     return callback
+
+
+def require_memory(workspace: Workspace) -> Memory:
+    memory = workspace.memory()
+    if not memory.places:
+        raise MemlintError(NO_MEMORY)
+    return memory
+
+
+def store_options(workspace: Workspace) -> list[str]:
+    """What a suggested command needs, to see the same memory."""
+    return [word for store in workspace.stores for word in ("--store", os.path.relpath(workspace.root / store))]
 
 
 def format_option(*others: str) -> Callable[[Callback], Callback]:

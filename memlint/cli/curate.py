@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 import click
 
-from memlint.cli.common import echo, format_option, show, with_workspace
+from memlint.cli.common import echo, format_option, require_memory, show, store_options, with_workspace
 from memlint.curate.change import perform
 from memlint.curate.due import mark_curated
 from memlint.curate.items import APPLY, Item
@@ -46,7 +45,7 @@ def curate(workspace: Workspace, apply: bool, diff: bool, only_list: bool, limit
       memlint curate --apply          only what takes no judgement
       memlint curate --format json    for an agent
     """
-    options = _shared_options(workspace)
+    options = store_options(workspace)
     if apply or diff:
         result = perform(workspace, apply_plan, preview=diff)
         show(output, lambda: result_text(result), lambda: result_data(result))
@@ -61,15 +60,8 @@ def curate(workspace: Workspace, apply: bool, diff: bool, only_list: bool, limit
 
 
 def _plan(workspace: Workspace) -> list[Item]:
-    memory = workspace.memory()
-    if not memory.places:
-        raise MemlintError("no memory was found. `memlint init` starts one, and `--store DIR` names a folder of notes.")
+    memory = require_memory(workspace)
     return make_plan(memory, paraphrases(memory))
-
-
-def _shared_options(workspace: Workspace) -> list[str]:
-    """What each suggested command needs, to see the same memory."""
-    return [word for store in workspace.stores for word in ("--store", os.path.relpath(workspace.root / store))]
 
 
 def _walk_through(workspace: Workspace, options: list[str]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from memlint.cli.common import echo, with_workspace
+from memlint.cli.common import echo, require_memory, store_options, with_workspace
 from memlint.errors import MemlintError, Refused
 from memlint.memory.transaction import replace_file
 from memlint.memory.workspace import Workspace
@@ -31,7 +31,6 @@ def report(workspace: Workspace, file: Path) -> None:
       memlint report
       memlint report --output site/memory.html
     """
-    from memlint.cli.curate import _shared_options
     from memlint.overview.gather import gather
     from memlint.recall.semantic import paraphrases
     from memlint.render.report.page import report_html
@@ -39,11 +38,9 @@ def report(workspace: Workspace, file: Path) -> None:
     to_stdout = str(file) == "-"
     if not to_stdout and _holds_other_data(file):
         raise Refused(f"{file} exists, and is no HTML file. Give --output a name that ends in .html.")
-    memory = workspace.memory()
-    if not memory.places:
-        raise MemlintError("no memory was found. `memlint init` starts one, and `--store DIR` names a folder of notes.")
+    memory = require_memory(workspace)
     overview = gather(memory, paraphrases(memory))
-    page = report_html(overview, _shared_options(workspace)).encode()
+    page = report_html(overview, store_options(workspace)).encode()
     if to_stdout:
         click.echo(page, nl=False)
         return

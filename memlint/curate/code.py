@@ -47,7 +47,16 @@ class Code:
             group by commit_id order by generation desc
         """
         rows = self.history.database.execute(query, (json.dumps(list(paths)), after.toordinal()))
-        return [CodeChange(commit, date.fromordinal(day), subject, path) for commit, day, subject, path in rows]
+        return [
+            CodeChange(commit, date.fromordinal(day), subject if self._is_in_scope(commit) else "", path)
+            for commit, day, subject, path in rows.fetchall()
+        ]
+
+    def _is_in_scope(self, commit: str) -> bool:
+        """The subject of a commit that touches another scope may speak of it."""
+        workspace = self.memory.workspace
+        touched = self.history.database.execute("select path from changes where commit_id = ?", (commit,))
+        return workspace.scope is None or all(workspace.sees(path) for (path,) in touched)
 
     def busiest(self, after: date) -> list[tuple[str, int]]:
         """The files that were edited after that day, with their numbers of commits, the busiest first."""

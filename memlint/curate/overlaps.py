@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 
 from memlint.curate.items import Item
 from memlint.curate.merging import contradictions, new_passages
 from memlint.lint.findings import Finding
+from memlint.memory.conflicts import original_of
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.layout import CONFLICT, NOTE
 from memlint.memory.memory import Memory
@@ -44,7 +44,7 @@ def overlap_items(memory: Memory, findings: list[Finding], paraphrases: Paraphra
 
 def conflict_copy_items(memory: Memory) -> Iterator[Item]:
     for copy in memory.with_role(CONFLICT):
-        original = re.sub(r"\.conflict-\w+\.md$", ".md", copy)
+        original = original_of(copy)
         if original not in memory.notes:
             summary = f"This is a version of {original}, which is gone. Put it in its place, or archive it."
             yield Item("conflict-copy", copy, summary, command=("mv", copy, original))

@@ -8,10 +8,12 @@ from datetime import date
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from memlint.memory.tables import Extractor, File, Row
+from memlint.memory.layout import NOTE, Place
+from memlint.memory.tables import Extractor, File, Row, open_document
 from memlint.notes.document import Document
 from memlint.notes.fields import TYPES, Fields, as_list, parse_day
 from memlint.notes.host_text import Size, loaded_text, measure
+from memlint.notes.limits import Unreadable
 
 if TYPE_CHECKING:
     from memlint.notes.signature import Signature
@@ -128,6 +130,14 @@ def has_paths(document: Document) -> bool:
     valid = all(problem.kind == "cut" or problem.key == "description" for problem in header.problems)
     place = header.places.get(("paths",))
     return bool(valid and place and document.text.startswith("paths", place.start) and as_list(header.raw["paths"]))
+
+
+def read_note(data: bytes) -> Note | None:
+    """The facts of a version that no snapshot holds. None if it can't be read."""
+    try:
+        return Note(*_note(File(open_document("", data), Place(NOTE)), None))
+    except Unreadable:
+        return None
 
 
 def _title(file: File) -> str:

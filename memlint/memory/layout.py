@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from memlint.git.snapshot import Snapshot
 from memlint.memory.config import Config
+from memlint.memory.conflicts import is_conflict_copy
 
 # Profiles: what a kind of store asks of its notes.
 MEMORY = "memory"  # Claude Code's: frontmatter with a name, a description and a type
@@ -82,10 +83,6 @@ def scope_of(path: str) -> str | None:
 
 def is_markdown(path: str) -> bool:
     return path[-3:].lower() == ".md"
-
-
-def is_conflict_copy(path: str) -> bool:
-    return re.search(r"\.conflict-\w+\.md$", path) is not None
 
 
 def holds_code(paths: Iterable[str]) -> bool:

@@ -133,16 +133,29 @@ def _run(extractors: Sequence[Extractor], jobs: Iterator[_Job], count: int) -> I
     if workers == 1:
         yield from (_extract(extractors, chunk) for chunk in chunks)
         return
-    import signal
     from concurrent.futures import ProcessPoolExecutor
     from functools import partial
 
-    # Ctrl-C is the parent's to handle.
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     try:
         yield from pool.map(partial(_extract, extractors), chunks)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that is killed."""
+    import multiprocessing
+    import signal
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def _cores() -> int:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from filelock import BaseFileLock, FileLock, Timeout
 
 from memlint.errors import MemlintError, Refused
+from memlint.memory.conflicts import conflict_path
 
 _WAIT_SECONDS = 120
 _PREPARING, _COMMITTED = "write.preparing", "write.committed"
@@ -129,7 +130,9 @@ def _carry_out(step: _Step) -> bool:
         return False
     if found != step.old:
         if step.new:
-            os.replace(step.staged, location.with_suffix(f".conflict-{uuid.uuid4().hex[:7]}.md"))
+            copy = Path(conflict_path(location.as_posix(), Path(step.staged).read_bytes()))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            os.replace(step.staged, copy)
         return False
     if step.new:
         os.replace(step.staged, location)

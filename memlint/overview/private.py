@@ -8,11 +8,9 @@ from typing import NamedTuple
 
 from memlint.audit.events import Event
 from memlint.git.blobs import MAX_BYTES
-from memlint.memory.facts import NOTES, Note
-from memlint.memory.layout import NOTE, SCOPES, Place, is_markdown, scope_of
+from memlint.memory.facts import Note, read_note
+from memlint.memory.layout import SCOPES, is_markdown, scope_of
 from memlint.memory.memory import Memory
-from memlint.memory.tables import File, open_document
-from memlint.notes.limits import Unreadable
 
 _PERSONAL_INSTRUCTIONS = "CLAUDE.local.md"
 
@@ -99,8 +97,5 @@ def _ignored(memory: Memory) -> Iterator[_Version]:
 
 
 def _judge(data: bytes) -> tuple[bool, tuple[str, ...]]:
-    try:
-        note = Note(*NOTES.extract(File(open_document("", data), Place(NOTE)), None))
-    except Unreadable:
-        return True, ()
-    return note.is_private, labels_of(note)
+    note = read_note(data)
+    return (note.is_private, labels_of(note)) if note else (True, ())

@@ -24,12 +24,15 @@ Fix: `--fix` follows a rename.
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from memlint.memory.citations import Citations
 from memlint.memory.facts import is_dated, is_record
 from memlint.memory.layout import LIVE, LOG
 from memlint.memory.memory import Memory
+from memlint.memory.tables import Extractor, File, Row, Tables
 from memlint.notes.edits import Edit
+from memlint.notes.links import cited_paths
 from memlint.rules.base import WARNING, Fault, Fix, Rule, span_of
 
 _SAYS_SO = (
@@ -49,23 +52,39 @@ _SECTION = 3000
 
 def check(memory: Memory) -> Iterator[Fault]:
     citations, files = Citations(memory), set(memory.snapshot.files)
+    dead: dict[str, dict[str, str]] = {}  # for each note, what it cites and the file that this was
     for path, references in memory.references.items():
-        if files.issuperset(references.cited_paths) or not _speaks_of_the_present(memory, path):
-            continue
-        for cited, start, end in references.cited:
-            if cited in files or not (gone := citations.gone(path, cited)):
-                continue
-            if _tells_of_the_past(memory.document(path).text, start, end):
-                continue
-            moved = memory.past.successor(gone)
-            yield Fault(
-                path,
-                (start, end),
-                f"{cited} {f'is now {moved}' if moved else 'was deleted'}, so the agent will look for it in vain.",
-                "Cite its new path." if moved else "Check whether the note still holds without it.",
-                subject=cited,
-                detail=moved or "",
-            )
+        if not files.issuperset(references.cited_paths) and _speaks_of_the_present(memory, path):
+            meant = ((cited, citations.gone(path, cited)) for cited in references.cited_paths if cited not in files)
+            if gone := {cited: file for cited, file in meant if file}:
+                dead[path] = gone
+    if not dead:
+        return
+    successor = cache(memory.past.successor)
+    tables = Tables(memory.snapshot, memory.workspace.cache, {path: memory.places[path] for path in dead})
+    for path, current in tables.rows(_CURRENT).items():
+        for cited, start, end in current:
+            if cited in dead[path]:
+                yield _fault(path, (start, end), cited, successor(dead[path][cited]))
+
+
+def _fault(path: str, span: tuple[int, int], cited: str, moved: str | None) -> Fault:
+    return Fault(
+        path,
+        span,
+        f"{cited} {f'is now {moved}' if moved else 'was deleted'}, so the agent will look for it in vain.",
+        "Cite its new path." if moved else "Check whether the note still holds without it.",
+        subject=cited,
+        detail=moved or "",
+    )
+
+
+def _current_citations(file: File, earlier: Row | None) -> Row:
+    cited = cited_paths(file.document).items()
+    return tuple((path, *span) for path, span in cited if not _tells_of_the_past(file.document.text, *span))
+
+
+_CURRENT = Extractor("current citations", _current_citations)  # worked out only for notes that cite a missing file
 
 
 def _speaks_of_the_present(memory: Memory, path: str) -> bool:

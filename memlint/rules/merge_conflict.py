@@ -21,6 +21,7 @@ Fix: keep what is true, and delete the markers or the copy.
 import re
 from collections.abc import Iterator
 
+from memlint.memory.conflicts import original_of
 from memlint.memory.layout import CONFLICT, EVERY_ROLE
 from memlint.memory.tables import File
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Rule
@@ -29,7 +30,7 @@ from memlint.rules.base import ERROR, WARNING, Context, Fault, Rule
 def check(file: File, context: Context) -> Iterator[Fault]:
     document = file.document
     if file.place.role == CONFLICT:
-        original = re.sub(r"\.conflict-\w+\.md$", ".md", document.path)
+        original = original_of(document.path)
         message = f"This is a version of {original} that could not be merged, and the agent doesn't load it."
         advice = "Move what is true into the original, and delete this copy."
         yield Fault(document.path, None, message, advice, "copy", WARNING)

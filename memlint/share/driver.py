@@ -66,8 +66,9 @@ def is_registered(repository: Repository) -> bool:
 
 def drive(workspace: Workspace, base: Path, ours: Path, theirs: Path, path: str) -> Driven:
     """Merge into `ours`, as git asks of a driver. A file that isn't memory is left as it is."""
+    from memlint.memory.conflicts import conflict_path
     from memlint.memory.draft import Draft
-    from memlint.share.merge.files import conflict_path, merge_file
+    from memlint.share.merge.files import merge_file
     from memlint.share.paths import MemoryPaths
 
     memory = workspace.memory()

@@ -10,11 +10,8 @@ from memlint.git.repository import split_z
 from memlint.git.snapshot import commit_snapshot
 from memlint.lint.engine import Linter
 from memlint.memory.config import load_config
-from memlint.memory.facts import NOTES, Note
-from memlint.memory.layout import Place
+from memlint.memory.facts import read_note
 from memlint.memory.memory import Memory
-from memlint.memory.tables import File, open_document
-from memlint.notes.limits import Unreadable
 from memlint.notes.secrets import find_secrets
 from memlint.share.clone import Clone
 from memlint.share.outcome import Leak
@@ -49,7 +46,7 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
         text = (data or b"").replace(b"\0", b"").decode(errors="replace")  # without NULs, UTF-16 is searched too
         if (path, "secret") not in leaks and has_secret(text) and path not in allowed_in(commit):
             leaks[path, "secret"] = Leak(commit, path, "secret")
-        if config.audience != "personal" and path in places and _is_private(path, places[path], data or b""):
+        if config.audience != "personal" and path in places and _is_private(data or b""):
             leaks.setdefault((path, "private-note"), Leak(commit, path, "private-note"))
     fields = ("--no-walk", "--stdin", "--no-show-signature", "-z", "--format=%H%B")
     messages = split_z(repository.run("log", *fields, stdin="".join(f"{commit}\n" for commit in outgoing)))
@@ -57,10 +54,8 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
     return [*leaks.values(), *(Leak(text[:width], None, "secret") for text in messages if has_secret(text[width:]))]
 
 
-def _is_private(path: str, place: Place, data: bytes) -> bool:
+def _is_private(data: bytes) -> bool:
     if b"user" not in data.lower() and b"private" not in data.lower():
         return False
-    try:
-        return Note(*NOTES.extract(File(open_document(path, data), place), None)).is_private
-    except Unreadable:
-        return True  # it may be, and no one can tell
+    note = read_note(data)
+    return note is None or note.is_private  # of an unreadable one, no one can tell

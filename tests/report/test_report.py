@@ -21,7 +21,7 @@ def test_it_overwrites_only_html(garden):
 
 def test_without_memory_and_without_git(tmp_path):
     folder = Repo(tmp_path / "plain").write({"README.md": "Hello"})
-    assert "no memory was found" in folder.memlint("report", ok=2).stderr
+    assert "No memory was found" in folder.memlint("report", ok=2).stderr
     page = folder.write({"notes/a.md": note("a")}).memlint("report", "--store", "notes", "--output", "-").stdout
     assert "this folder is not in git. <code>memlint init</code>" in page
     assert '"state":"unknown"' in page

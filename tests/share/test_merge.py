@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memlint.memory.conflicts import conflict_path
 from memlint.memory.layout import INDEX, LOG, NOTE
 from memlint.notes.document import Document
-from memlint.share.merge.files import conflict_path, merge_file
+from memlint.share.merge.files import merge_file
 from support import note
 
 

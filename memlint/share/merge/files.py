@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import posixpath
-import re
 from collections.abc import Callable
 
 from memlint.memory.layout import GUIDE, INDEX, LOG, is_markdown
@@ -42,15 +39,6 @@ def merge_file(
     has_bom = merge_value(*(document.data.startswith(BOM.encode()) for document in documents)).ours
     newline = merge_value(*("\r\n" if b"\r\n" in document.data else "\n" for document in documents)).ours
     return Both(*(((BOM if has_bom else "") + text.replace("\n", newline)).encode() for text in merged))
-
-
-def conflict_path(path: str, data: bytes) -> str:
-    """Named after its content, so that a repeated merge makes no second copy."""
-    # The host loads every file in these folders, whatever its name.
-    loaded = r"(?<![^/])\.claude/(?=(?:rules|agents|commands)/)"
-    stem, suffix = posixpath.splitext(re.sub(loaded, ".claude/conflicts/", path))
-    stem = re.sub(r"\.conflict-\w+$", "", stem)
-    return f"{stem}.conflict-{hashlib.sha256(data).hexdigest()[:7]}{suffix.lower()}"
 
 
 def _merge_text(role: str | None, *documents: Document, is_gone: Callable[[Link], bool]) -> Both[str]:
