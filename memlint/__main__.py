@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 
@@ -14,6 +15,7 @@ def main() -> None:
         from memlint.agent.hooks.entry import run_hook
 
         run_hook(sys.argv[2:])
+        os._exit(0)  # at once: the agent waits while the interpreter is taken down
     else:
         from memlint.cli.main import run
 

@@ -51,4 +51,4 @@ def _import_rows(imported: Imported) -> Iterator[tuple[str, str]]:
     for name, why in imported.held.items():
         yield "held back", f"{name}, since {why}. Mend it there, and link again"
     if imported.commit_problem:
-        yield "", f"but not committed: {imported.commit_problem}. Mend that, then run `git commit --no-verify` there"
+        yield "", f"but not committed: {imported.commit_problem}. Mend that, then run `SKIP=memlint git commit` there"

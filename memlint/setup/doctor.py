@@ -22,20 +22,22 @@ def diagnose(workspace: Workspace) -> list[Diagnosis]:
     served = Workspace.find(workspace.project.root, today=workspace.today) if workspace.stores else workspace
     if served.repository is None:
         return [Diagnosis("git", FAIL, "This folder is not in git, so nothing is gated. Run `memlint init`.")]
-    return [*_hooks(served.repository), *_program(served.repository), *_memory(served), *diagnose_agent(served)]
+    remedy = "Run `memlint init`." if served.project is served else "Run `memlint link`."
+    gated = [*_hooks(served.repository, remedy), *_program(served.repository, remedy)]
+    return [*gated, *_memory(served), *diagnose_agent(served)]
 
 
-def _hooks(repository: Repository) -> Iterator[Diagnosis]:
+def _hooks(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
     for name, what, lack in (("pre-commit", "commits", FAIL), ("pre-merge-commit", "merges", WARN)):
         if file := gate.caller(repository, name):
             shown = file.relative_to(repository.root) if file.is_relative_to(repository.root) else file
             yield Diagnosis(what, OK, f"Gated through {shown}.")
         else:
             hook = gate.hooks_folder(repository) / name
-            yield Diagnosis(what, lack, f"Not gated: {hook} doesn't run memlint. Run `memlint init`.")
+            yield Diagnosis(what, lack, f"Not gated: {hook} doesn't run memlint. {remedy}")
 
 
-def _program(repository: Repository) -> Iterator[Diagnosis]:
+def _program(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
     script = gate.gate_script(repository)
     if not script.exists() or not (line := re.search(r"(?m)^python=(.*)", script.read_text())):
         return
@@ -44,7 +46,7 @@ def _program(repository: Repository) -> Iterator[Diagnosis]:
     if version := version_of(command):
         yield Diagnosis("program", OK, f"The hooks run {version}.")
     else:
-        yield Diagnosis("program", FAIL, f"The hooks can't start memlint with {python}. Run `memlint init`.")
+        yield Diagnosis("program", FAIL, f"The hooks can't start memlint with {python}. {remedy}")
 
 
 def _memory(workspace: Workspace) -> Iterator[Diagnosis]:

@@ -44,6 +44,7 @@ _EXCLUDED = re.compile(rb"# >>> memlint >>>\r?\n.*?# <<< memlint <<<\r?\n", re.S
 class Record(NamedTuple):
     original: str | None  # the settings file, without memlint
     program: list[str]
+    notes: str  # where the host was told to keep its memory
     folders: list[str]  # that the agent was let into
     skills: dict[str, int]
 
@@ -81,9 +82,10 @@ def wire(memory: Memory) -> Wired:
     workspace, root = memory.workspace, main_checkout(memory.workspace)
     file, before = root / LOCAL_SETTINGS, load_record(workspace)
     original = _without_memlint(file, before)
-    record = Record(original, [Path(sys.executable).as_posix(), "-P", "-m", "memlint"], [], {})
+    program = [Path(sys.executable).as_posix(), "-P", "-m", "memlint"]
+    record = Record(original, program, str(notes_folder(memory)), [], {})
     settings = record.earlier
-    settings[AUTO_MEMORY] = str(notes_folder(memory))
+    settings[AUTO_MEMORY] = record.notes
     settings.setdefault("enabledPlugins", {})[_PLUGIN] = False
     for event, groups in shipped_hooks().items():
         for handler in (handler for group in groups for handler in group["hooks"]):
@@ -130,7 +132,7 @@ def _record_file(workspace: Workspace) -> Path:
 def _without_memlint(file: Path, record: Record | None) -> str | None:
     """The settings with all that others have added since; byte for byte as they were, if that is nothing."""
     settings, data = read_settings(file), read_file(file)
-    record = record or Record(data.decode() if data is not None else None, [], [], {})
+    record = record or Record(data.decode() if data is not None else None, [], "", [], {})
     earlier = record.earlier
     for event, groups in list(settings.get("hooks", {}).items()):
         for group in [group for group in groups if any(map(is_our_hook, group.get("hooks", [])))]:
@@ -138,7 +140,8 @@ def _without_memlint(file: Path, record: Record | None) -> str | None:
             if not group["hooks"]:
                 groups.remove(group)
         _drop_if_empty(settings["hooks"], event, earlier.get("hooks", {}))
-    _restore(settings, AUTO_MEMORY, earlier)
+    if settings.get(AUTO_MEMORY) == record.notes:
+        _restore(settings, AUTO_MEMORY, earlier)
     _restore(settings.get("enabledPlugins", {}), _PLUGIN, earlier.get("enabledPlugins", {}))
     if allowed := settings.get("permissions", {}).get("additionalDirectories"):
         allowed[:] = [folder for folder in allowed if folder not in record.folders]

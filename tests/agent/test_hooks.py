@@ -136,6 +136,7 @@ def test_a_private_note_moves_to_the_personal_store_whose_index_then_loads(proje
 
 def test_activity_is_redacted_and_searchable(project, host):
     host.shell(f"deploy --region zanzibar --token {TOKEN}")
+    host.shell("memlint search zanzibar")
     (result,) = project.json("search", "zanzibar")["results"]
     assert (result["kind"], TOKEN in result["snippet"]) == ("activity", False)
     assert not any(TOKEN.encode() in file.read_bytes() for file in project.root.parent.rglob("*") if file.is_file())
@@ -203,6 +204,20 @@ def test_the_end_archives_the_transcript_outside_git(project, host):
     session.file.unlink()
     assert [result["kind"] for result in project.json("search", "zeppelin")["results"]] == ["transcript"]
     assert project.git("status", "--porcelain").stdout == ""
+
+
+def test_the_next_start_archives_a_session_that_was_killed(project, host):
+    session = Session(project.root).say("The zeppelin leaves at noon")
+    host.start()
+    session.file.unlink()
+    assert len(project.json("search", "zeppelin")["results"]) == 1
+
+
+def test_the_user_is_told_when_a_linked_project_has_moved(project):
+    project.memlint("link")
+    assert "systemMessage" not in Host(project).answer("SessionStart-startup")
+    moved = Repo(project.root.rename(project.root.with_name("moved")))
+    assert "Run `memlint link`" in Host(moved).answer("SessionStart-startup")["systemMessage"]
 
 
 def test_a_linked_project_gets_its_scope_and_the_common_files_alone(linked):

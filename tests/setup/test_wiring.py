@@ -55,9 +55,12 @@ def test_linking_twice_changes_nothing_and_uninstall_restores_every_byte(project
 def test_uninstall_keeps_what_was_added_or_changed_since(project):
     project.memlint("link")
     settings = json.loads(project.read(SETTINGS))
-    settings["permissions"]["allow"] = ["Bash(make)"]
+    settings["permissions"]["allow"], settings["autoMemoryDirectory"] = ["Bash(make)"], "~/new"
     project.write({SETTINGS: json.dumps(settings), ".claude/skills/curate/SKILL.md": "Changed\n"}).memlint("uninstall")
-    assert json.loads(project.read(SETTINGS)) == {"permissions": {"allow": ["Bash(make)"]}}
+    assert json.loads(project.read(SETTINGS)) == {
+        "autoMemoryDirectory": "~/new",
+        "permissions": {"allow": ["Bash(make)"]},
+    }
     assert project.git("status", "--porcelain", "-uall").stdout == "?? .claude/skills/curate/SKILL.md\n"
 
 

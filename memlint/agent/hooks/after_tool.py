@@ -33,7 +33,10 @@ def record(event: Event) -> Json | None:
         command = " ".join(redacted(subject, _COMMAND_LENGTH).split())
         is_log = "memlint add" in subject and "--type session" in subject.replace("=", " ")
         event.session.record(FAILED if failed else SAVED if is_log else PASSED, command, error)
-    log_activity(event.workspace, event.session.id, f"{tool}{' failed' * failed}: {subject}{error and f' -> {error}'}")
+    # A search would otherwise find itself.
+    if "memlint" not in tool and not subject.startswith("memlint "):
+        outcome = f"{tool} failed: {subject} -> {error}" if failed else f"{tool}: {subject}"
+        log_activity(event.workspace, event.session.id, outcome)
     return None
 
 

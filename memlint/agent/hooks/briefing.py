@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from datetime import date
 from itertools import islice
+from pathlib import Path
 
 from memlint.agent.hooks.context import listing
-from memlint.agent.hooks.event import Event
+from memlint.agent.hooks.event import Event, within
 from memlint.agent.hooks.prompt import routed_notes
 from memlint.agent.hooks.quoting import Quote, in_full
 from memlint.audit.events import Filter, events
 from memlint.curate.due import days_overdue
 from memlint.curate.inbox import captures, inboxes
-from memlint.memory.freshness import is_expired, last_confirmed
+from memlint.memory.freshness import is_expired
 from memlint.memory.layout import INDEX, LOG, NOTE
 from memlint.memory.transaction import read_file, replace_file
 from memlint.recall.routing.candidates import with_personal
@@ -24,8 +25,8 @@ _CHECKPOINT_ROOM = 2_000
 
 
 def routed(event: Event) -> str:
-    folder = event.workspace.project.relative(event.text("cwd")) if event.text("cwd") else ""
-    return routed_notes(event, read_situation(event.memory, folder=folder))
+    folder = within(Path(event.text("cwd")).resolve(), event.workspace.project.root)
+    return routed_notes(event, read_situation(event.memory, folder=folder if folder and folder != "." else ""))
 
 
 def handoffs(event: Event) -> str:
@@ -81,8 +82,8 @@ def _open_handoffs(event: Event) -> list[Quote]:
         if note.status == "open" and "handoff" in map(str.lower, note.listed("tags")) and not is_expired(memory, path)
     ]
 
-    def newness(quote: Quote) -> tuple[int, bool]:
+    def newness(quote: Quote) -> tuple[date, bool]:
         is_pending = any(change.path == quote.path for change in quote.memory.pending)
-        return last_confirmed(quote.memory, quote.path) or 0, is_pending
+        return quote.day or date.min, is_pending
 
     return sorted(found, key=newness, reverse=True)

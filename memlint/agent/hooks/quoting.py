@@ -25,9 +25,20 @@ class Quote(NamedTuple):
         """Marks its whole text as shown."""
         return f"text {self.memory.workspace.root / self.path}"
 
+    @property
+    def day(self) -> date | None:
+        """When this text was last confirmed. Once it is committed that stays so, and history needn't be opened."""
+        memory, key = self.memory, self.memory.tables.keys[self.path]
+        days = memory.workspace.cache.table("confirmed")
+        if key in days.rows:
+            return date.fromordinal(days.rows[key])
+        confirmed = last_confirmed(memory, self.path)
+        if confirmed and all(change.path != self.path for change in memory.pending):
+            days.add({key: confirmed}, memory.tables.keys.values())
+        return date.fromordinal(confirmed) if confirmed else None
+
     def heading(self, event: Event) -> str:
-        confirmed = last_confirmed(self.memory, self.path)
-        day = f"as of {date.fromordinal(confirmed)}" if confirmed else "age unknown"
+        day = f"as of {confirmed}" if (confirmed := self.day) else "age unknown"
         note = self.memory.notes[self.path]
         summary = note.description or note.title
         return f"{self.location(event)} ({day}){f': {summary}' if summary else ''}"

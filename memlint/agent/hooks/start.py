@@ -8,6 +8,7 @@ from memlint.agent.hooks.context import DATED, ROOM, as_context, inert, paragrap
 from memlint.agent.hooks.event import Event, Json
 from memlint.agent.hooks.standing import standing_page
 from memlint.memory.workspace import Workspace
+from memlint.setup.host_settings import auto_memory_folder, local_settings, notes_folder, our_hooks
 
 Section = Callable[[Event], str]
 
@@ -37,7 +38,7 @@ def start_session(event: Event) -> Json | None:
     text = paragraphs(opening, _brief(event, sections, ROOM - units(opening) - 2))
     with event.optional():
         prepare(event)
-    return as_context(event, text)
+    return {**(as_context(event, text) or {}), **_warning(event)}
 
 
 def start_subagent(event: Event) -> Json | None:
@@ -48,6 +49,14 @@ def _instructions(event: Event) -> str:
     """A resumed session still has those that it was given."""
     page = standing_page(event)
     return page if page and (event.session.claim(page) or event.text("source") != "resume") else ""
+
+
+def _warning(event: Event) -> Json:
+    """For the user, if a project has moved since it was linked: what the host writes would miss the store."""
+    actual, wanted = auto_memory_folder(event.workspace), notes_folder(event.memory)
+    if actual in (None, wanted) or not our_hooks(local_settings(event.workspace)):
+        return {}
+    return {"systemMessage": f"Claude Code keeps its memory in {actual}, and not in {wanted}. Run `memlint link`."}
 
 
 def _brief(event: Event, sections: Sequence[Section], room: int) -> str:

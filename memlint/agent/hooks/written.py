@@ -22,7 +22,8 @@ _MOVED = (
 def check_written(event: Event, file: Path) -> str | None:
     """What to tell the agent, which may be nothing. None if the file is not memory."""
     memory = _memory_around(event, file)
-    if memory is None or (path := within(file, memory.workspace.root)) not in memory.places or path is None:
+    path = within(file, memory.workspace.root) if memory else None
+    if memory is None or path is None or path not in memory.places:
         return None
     if path in memory.notes and memory.notes[path].type == "session":
         event.session.record(SAVED, path)
