@@ -20,7 +20,7 @@ from memlint.notes.secrets import find_secrets, mask
 from memlint.recall.routing.candidates import with_personal
 from memlint.setup.carrying import copy_index, copy_notes, list_unlisted
 from memlint.setup.host_memory import Ledger, host_folder, load_ledger, save_ledger
-from memlint.setup.init import likely_audience
+from memlint.setup.init import is_for_a_team
 
 
 class Imported(NamedTuple):
@@ -81,7 +81,7 @@ def _import(workspace: Workspace, source: Path, new: dict[str, bytes], every_nam
     held = {name: why for name, data in new.items() if (why := _objection(name, data))}
     notes = {name: data for name, data in new.items() if name not in held and name != HOST_INDEX}
     with drafting(workspace) as draft:
-        is_team = (draft.base.config.audience or likely_audience(draft.base)[0]) == "team"
+        is_team = is_for_a_team(draft.base)
         owner = personal_draft(draft) if is_team else draft
         store = owner.base.home()
         names = copy_notes(owner, store, notes)

@@ -107,7 +107,7 @@ def _adopt(draft: Draft, team: bool, stores: tuple[str, ...]) -> str | None:
     memory = draft.base
     lines, reason = [], None
     if memory.config.audience is None:
-        audience, reason = ("team", "as asked") if team else likely_audience(memory)
+        audience, reason = ("team", "as asked") if team else _audience(memory)
         lines.append(f'audience = "{audience}"  # "team" keeps private notes out; "personal" allows them')
     elif team and memory.config.audience != "team":
         raise MemlintError(f'{CONFIG_FILE} says that this repository is personal. Set `audience = "team"` there.')
@@ -129,8 +129,12 @@ def _is_taken(memory: Memory) -> bool:
     return holds_code(path for path in memory.snapshot.files if path.startswith("memory/"))
 
 
-def likely_audience(memory: Memory) -> tuple[str, str]:
-    """And why."""
+def is_for_a_team(memory: Memory) -> bool:
+    """By its config or, without one, as `init` would judge it."""
+    return (memory.config.audience or _audience(memory)[0]) == "team"
+
+
+def _audience(memory: Memory) -> tuple[str, str]:
     repository = memory.workspace.repository
     if holds_code(memory.snapshot.files):
         return "team", "it holds code"

@@ -35,6 +35,7 @@ from memlint.setup.host_settings import (
     notes_folder,
     read_settings,
 )
+from memlint.setup.init import is_for_a_team
 
 # Switched off in a wired project, where its skills would be listed twice.
 _PLUGIN = "memlint@memlint"
@@ -169,7 +170,7 @@ def _outside_folders(memory: Memory) -> list[Path]:
     if workspace.project is not workspace:
         common = [store.root for store in memory.stores if not store.scope and store.root not in ("", SCOPES)]
         folders += [workspace.root / folder for folder in ([workspace.base, *common] if workspace.scope else [""])]
-    if memory.config.audience == "team":
+    if is_for_a_team(memory):
         personal = personal_workspace(workspace)
         folders.append(personal.root / personal.base)
     return folders

@@ -126,7 +126,9 @@ def test_a_write_to_memory_gets_its_own_findings_and_fixes(project, host):
     assert host.write("memory/kafka.md", KAFKA + "More.\n") == host.write("docs/guide.md", "yesterday") == ""
 
 
-def test_a_private_note_moves_to_the_personal_store_whose_index_then_loads(project, host):
+@pytest.mark.parametrize("config", ['audience = "team"\n', ""])
+def test_a_private_note_moves_to_the_personal_store_whose_index_then_loads(project, host, config):
+    project.commit({"memlint.toml": config})
     shown = host.write("memory/likes.md", note("likes", "Short answers.", "user", "Prefers short answers"))
     assert str(personal_notes()[-1]) in shown
     assert project.git("status", "--porcelain").stdout == ""

@@ -16,6 +16,7 @@ def published(tmp_path):
     root = tmp_path / "published"
     kept = {
         "memlint",
+        "plugin",
         "schemas",
         "template-repo",
         "pyproject.toml",

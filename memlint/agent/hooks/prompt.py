@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memlint.agent.hooks.context import DATED, as_context, listing
+from memlint.agent.hooks.context import DATED, as_context, clipped, inert, listing
 from memlint.agent.hooks.event import Event, Json
 from memlint.agent.hooks.quoting import Quote
 from memlint.recall.routing.candidates import with_personal
@@ -10,6 +10,7 @@ from memlint.recall.routing.router import Route, route
 from memlint.recall.routing.situation import Situation, prompt_situation
 
 _MOST = 6
+_HEADING = 350
 _WIDTH = 500
 
 
@@ -26,7 +27,7 @@ def routed_notes(event: Event, situation: Situation) -> str:
     for found in route(event.memory, situation):
         quote = _quote(event, found)
         if not event.session.has_seen(quote.key) and event.session.claim(str(found.file)):
-            lines.append(f"{quote.heading(event)} [{'; '.join(found.reasons)}]")
+            lines.append(f"{clipped(inert(quote.heading(event)), _HEADING)} [{'; '.join(found.reasons)}]")
     return listing("Notes that bear on this work; read those that you need:", lines, _MOST, _WIDTH)
 
 

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memlint.agent.hooks.context import ROOM, clipped, inert
 from memlint.agent.hooks.event import Event, within
 from memlint.agent.hooks.session import SAVED
+from memlint.memory.layout import NOTE
 from memlint.memory.memory import Memory
 from memlint.memory.personal import move_to_personal, personal_workspace
 from memlint.memory.workspace import Workspace
 from memlint.setup.host_settings import main_checkout
+
+if TYPE_CHECKING:
+    from memlint.lint.findings import Finding
 
 _MOST_FINDINGS = 15
 _MOVED = (
@@ -50,7 +55,7 @@ def _feedback(event: Event, memory: Memory, path: str) -> str:
     from memlint.rules.base import ERROR, WARNING
 
     findings = check_all(memory, [path]).findings
-    if any(finding.rule == "private-note" and finding.fix and finding.fix.safe for finding in findings):
+    if any(finding.rule == "private-note" and _should_move(memory, finding) for finding in findings):
         with drafting(memory.workspace) as draft:
             moved = move_to_personal(draft, path)
             draft.save()
@@ -68,3 +73,12 @@ def _feedback(event: Event, memory: Memory, path: str) -> str:
     if any(finding.fix and finding.fix.safe for finding in news):
         lines.append(f"For those marked (--fix), run `memlint check --fix` on this file, in {memory.workspace.root}.")
     return clipped(inert("\n".join(lines).rstrip()), ROOM)
+
+
+def _should_move(memory: Memory, private: Finding) -> bool:
+    """A new note always does, even where no audience is set. A committed one may have teammates' links to lose."""
+    from memlint.setup.init import is_for_a_team
+
+    is_new = any(change.path == private.path and not change.old for change in memory.pending)
+    is_safe = bool(private.fix and private.fix.safe)
+    return is_safe or (is_new and memory.places[private.path].role == NOTE and is_for_a_team(memory))
