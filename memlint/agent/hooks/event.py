@@ -12,6 +12,7 @@ from typing import Any
 from memlint.agent.hooks.session import Session
 from memlint.memory.config import CONFIG_FILE
 from memlint.memory.memory import Memory
+from memlint.memory.settings import settings_file
 from memlint.memory.workspace import Workspace
 
 Json = dict[str, Any]
@@ -62,7 +63,8 @@ class Event:
 
             if our_hooks(local_settings(workspace)):
                 return False
-        if workspace.settings.memory or (workspace.root / CONFIG_FILE).is_file():
+        is_linked = settings_file(workspace.project.root, workspace.project.repository).exists()
+        if is_linked or (workspace.root / CONFIG_FILE).is_file():
             return True
         # Outside git, looking for a store could mean walking a whole home folder.
         return workspace.repository is not None and bool(self.memory.stores)
