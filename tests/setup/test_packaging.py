@@ -31,7 +31,7 @@ def published(tmp_path):
     return repo
 
 
-def test_an_install_carries_the_schemas_and_the_template(published, tmp_path):
+def test_an_install_carries_the_schemas_the_template_and_the_plugin(published, tmp_path):
     run(tmp_path, sys.executable, "-m", "venv", "venv")
     run(tmp_path, "venv/bin/pip", "install", "-q", f"git+{published.root.as_uri()}")
     shutil.rmtree(published.root)
@@ -39,6 +39,9 @@ def test_an_install_carries_the_schemas_and_the_template(published, tmp_path):
     new = Repo(tmp_path / "new")
     assert (new.root / ".claude/rules/notes.md").exists()
     assert "error[schema]" in new.commit({"memory/a.md": "---\nname: a\n---\n"}, ok=1).stderr
+    run(new.root, "../venv/bin/memlint", "link")
+    assert "-m memlint hook" in new.read(".claude/settings.local.json")
+    assert (new.root / ".claude/skills/recall/SKILL.md").exists()
 
 
 def test_the_published_hook_through_pre_commit(published, repo):
