@@ -38,6 +38,10 @@ def local_settings(workspace: Workspace) -> Json:
     settings = read_settings(file)
     if wrong := [key for key in MERGED_KEYS if not isinstance(settings.get(key, {}), dict)]:
         raise MemlintError(f"`{wrong[0]}` in {file} should be a JSON object. Mend it, and try again.")
+    try:
+        our_hooks(settings)
+    except (AttributeError, TypeError):
+        raise MemlintError(f"`hooks` in {file} should list groups of hooks for each event. Mend it.") from None
     return settings
 
 

@@ -65,7 +65,13 @@ def test_uninstall_keeps_what_was_added_or_changed_since(project):
 
 
 @pytest.mark.parametrize(
-    ("settings", "advice"), [("{,}", "not valid JSON"), ("[]", "JSON object"), ('{"hooks": []}', "`hooks`")]
+    ("settings", "advice"),
+    [
+        ("{,}", "not valid JSON"),
+        ("[]", "JSON object"),
+        ('{"hooks": []}', "`hooks`"),
+        ('{"hooks": {"Stop": "a"}}', "groups"),
+    ],
 )
 def test_settings_that_cannot_be_merged_are_left_alone(project, settings, advice):
     before = files(project.write({SETTINGS: settings}))
