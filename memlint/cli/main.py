@@ -6,7 +6,6 @@ import io
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NoReturn
 
 import click
@@ -51,9 +50,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = next((commands[cmd_name] for commands in COMMANDS.values() if cmd_name in commands), None)
-        if module is None or find_spec(f"memlint.cli.{module}") is None:
-            return None
-        return getattr(import_module(f"memlint.cli.{module}"), cmd_name.replace("-", "_"), None)
+        return getattr(import_module(f"memlint.cli.{module}"), cmd_name.replace("-", "_")) if module else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -13,7 +13,7 @@ from memlint.memory.settings import settings_file
 from memlint.memory.transaction import replace_file
 from memlint.memory.user_files import claude_home
 from memlint.memory.workspace import Workspace
-from memlint.recall.archive.host_files import _SLUG_LENGTH, _slug
+from memlint.recall.archive.host_files import SLUG_LENGTH, host_slug
 from memlint.setup.host_settings import AUTO_MEMORY, as_folder, local_settings, main_checkout, read_settings
 from memlint.setup.wiring import load_record
 
@@ -49,7 +49,7 @@ def _ledger_file(project: Workspace) -> Path:
 
 def _folder_name(root: Path) -> str:
     """A long one ends in Java's hash of the path, in base 36."""
-    if len(slug := _slug(root)) <= _SLUG_LENGTH:
+    if len(slug := host_slug(root)) <= SLUG_LENGTH:
         return slug
     number, digits = 0, ""
     for (unit,) in struct.iter_unpack("<H", str(root).encode("utf-16-le", "surrogatepass")):
@@ -58,4 +58,4 @@ def _folder_name(root: Path) -> str:
     while number or not digits:
         number, digit = divmod(number, 36)
         digits = (string.digits + string.ascii_lowercase)[digit] + digits
-    return f"{slug[:_SLUG_LENGTH]}-{digits}"
+    return f"{slug[:SLUG_LENGTH]}-{digits}"

@@ -15,7 +15,7 @@ from memlint.recall.archive.location import project_home
 from memlint.recall.archive.rows import field, parse_row
 
 MAX_LINE = 32 * 2**20  # bytes
-_SLUG_LENGTH = 200  # a longer one ends in a hash
+SLUG_LENGTH = 200  # a longer one ends in a hash
 
 
 class Launch(NamedTuple):
@@ -32,7 +32,7 @@ def worktrees(workspace: Workspace) -> list[Path]:
 
 def candidates(roots: Collection[Path]) -> list[Path]:
     """The transcripts whose folder's name could stand for one of the roots, or for a folder in one."""
-    prefixes = tuple(_slug(root)[:_SLUG_LENGTH] for root in roots)
+    prefixes = tuple(host_slug(root)[:SLUG_LENGTH] for root in roots)
     fixed = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     folders = (f for f in claude_home().glob("projects/*/") if f.name.startswith(prefixes) or f.name == fixed)
     return [file for folder in folders for file in (*folder.glob("*.jsonl"), *folder.glob("*/subagents/**/*.jsonl"))]
@@ -87,6 +87,6 @@ def _home_of(folder: Path) -> Path | None:
         return None
 
 
-def _slug(folder: Path) -> str:
+def host_slug(folder: Path) -> str:
     """The host replaces UTF-16 units, of which an emoji has two."""
     return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if ord(match[0]) > 0xFFFF else "-", str(folder))
