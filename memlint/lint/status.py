@@ -10,6 +10,7 @@ from memlint.memory.freshness import freshness, is_expired
 from memlint.memory.layout import ARCHIVE, NOTE, RULE_FILE, SOURCE
 from memlint.memory.loading import Loaded
 from memlint.memory.memory import Memory
+from memlint.memory.standing import Standing, standing_files
 from memlint.memory.user_files import user_instructions
 from memlint.notes.host_text import INDEX_LINES, INDEX_UNITS
 from memlint.rules import context_budget
@@ -58,7 +59,7 @@ def status(memory: Memory) -> Status:
     notes: dict[str, dict[str, int]] = {}
     for path, note in memory.with_role(NOTE).items():
         notes.setdefault(note.type or "untyped", dict.fromkeys(STATES, 0))[state_of(memory, path)] += 1
-    loaded = [*user_instructions(), *memory.host.at_launch()]
+    loaded = [*user_instructions(), *(_loaded(memory, file) for file in standing_files(memory))]
     sizes = {path: memory.host.files[path] for path in memory.host.capped_indexes}
     return Status(
         stores=[store.root or "." for store in memory.stores],
@@ -78,6 +79,13 @@ def state_of(memory: Memory, path: str) -> str:
         return "expired"
     fresh = freshness(memory, path)
     return "unknown" if fresh.value is None else "stale" if fresh.is_stale else "fresh"
+
+
+def _loaded(memory: Memory, file: Standing) -> Loaded:
+    """What comes from the personal store is the user's own, as `~/.claude` is."""
+    if file.memory is memory:
+        return Loaded(file.path, file.tier, file.tokens)
+    return Loaded(str(file.location), "user", file.tokens)
 
 
 def _tiers(memory: Memory, loaded: list[Loaded]) -> list[Tier]:

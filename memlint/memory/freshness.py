@@ -60,7 +60,7 @@ def half_life(path: str, note: Note) -> int | None:
 
 def last_confirmed(memory: Memory, path: str) -> int | None:
     """The ordinal of the day from which a file's age runs."""
-    edited, stamped = memory.past.last_edits.get(path, (None, False))
+    edited, stamped = memory.past.last_edit(path)
     note = memory.notes[path]
     if not note.fields:
         return edited

@@ -150,9 +150,11 @@ class History:
         query = "select old from changes where commit_id = ? and length(old) > 1 and source = ''"
         return [old for (old,) in self.database.execute(query, (commit,))]
 
-    def known_edits(self) -> dict[str, tuple[int | None, int]]:
+    def known_edits(self, only: str | None = None) -> dict[str, tuple[int | None, int]]:
         """What `keep_edits` was told, for the files that no commit has touched since."""
-        return {path: (day, stamped) for path, day, stamped in self.database.execute("select * from edits").fetchall()}
+        where, values = ("where path = ?", [storable(only)]) if only else ("", [])
+        rows = self.database.execute(f"select * from edits {where}", values).fetchall()
+        return {path: (day, stamped) for path, day, stamped in rows}
 
     def keep_edits(self, edits: dict[str, tuple[int | None, int]]) -> None:
         with self.database as database:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Set
 from datetime import date
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 # The ordinal of the day (None if unknown), and whether the host's `modified` stamp dates from that edit.
 LastEdit = tuple[int | None, int]
+_UNKNOWN = (None, False)
+_A_FEW = 12
 _MAX_RENAMES = 20
 # Following a rename, silencing a finding or naming a fence's language says nothing new.
 _NOT_WORDING = (
@@ -42,6 +45,7 @@ class Past:
         # A file with many findings asks for the same few versions again and again.
         self._wording = lru_cache(64)(self._read_wording)
         self._gist = lru_cache(64)(self._read_gist)
+        self._asked = 0
         self._days_changed: dict[str, list[int]] = {}
 
     def versions(self, path: str) -> list[Version]:
@@ -61,14 +65,24 @@ class Past:
     @cached_property
     def last_edits(self) -> dict[str, LastEdit]:
         """For each note and instruction file, the last change that was no rename, reformat, stamp or sweep."""
-        edits = self._history.known_edits()
+        return self._look_up(self._history.known_edits(), self._memory.places.keys())
+
+    def last_edit(self, path: str) -> LastEdit:
+        """A hook asks about a few files, and can't afford them all. Who asks about more gets the whole table."""
+        self._asked += 1
+        if self._asked > _A_FEW or "last_edits" in vars(self):
+            return self.last_edits.get(path, _UNKNOWN)
+        return self._look_up(self._history.known_edits(path), self._memory.places.keys() & {path}).get(path, _UNKNOWN)
+
+    def _look_up(self, edits: dict[str, LastEdit], paths: Set[str]) -> dict[str, LastEdit]:
         places, dated = self._memory.places, HOST_LOADED | {NOTE}
-        missing = [path for path in places.keys() - edits.keys() - self._pending.keys() if places[path].role in dated]
+        missing = [path for path in paths - edits.keys() - self._pending.keys() if places[path].role in dated]
         if missing:
             found = {path: self._last_edit(self._history.versions(path)) for path in missing}
             self._history.keep_edits(found)
             edits |= found
-        return edits | {path: self._last_edit(self.versions(path)) for path in self._pending if path in places}
+        edits.update((path, self._last_edit(self.versions(path))) for path in self._pending if path in paths)
+        return edits
 
     def commits_since(self, path: str, day: int) -> int:
         """How many commits edited a file after that day."""
@@ -162,10 +176,26 @@ class Past:
             if not version.old:
                 return version.day, True
             if version.old != version.new and not version.swept:
-                old, new = self._gist(version.old), self._gist(version.new)
-                if old is None or new is None or old.wording != new.wording:
-                    return version.day, old is None or new is None or old.stamp != new.stamp
-        return None, False
+                reworded, restamped = self._difference(version)
+                if reworded:
+                    return version.day, restamped
+        return _UNKNOWN
+
+    def _difference(self, version: Version) -> tuple[bool, bool]:
+        """Whether the wording changed, and whether the host's stamp did."""
+
+        def compare() -> tuple[bool, bool]:
+            old, new = self._gist(version.old), self._gist(version.new)
+            return (True, True) if old is None or new is None else (old.wording != new.wording, old.stamp != new.stamp)
+
+        if version.commit:
+            return compare()
+        # Every hook asks again about what is uncommitted, and would have to load the parsers each time.
+        known, key = self._memory.workspace.cache.table("uncommitted edits"), version.old + version.new
+        if key not in known.rows:
+            known.add({key: compare()}, [key, *(change.old + change.new for change in self._pending.values())])
+        reworded, restamped = known.rows[key]
+        return reworded, restamped
 
     def _read_gist(self, blob: str) -> _Gist | None:
         if (document := self.document(blob)) is None:

@@ -1,8 +1,11 @@
 import random
+import re
+import shutil
 
 import pytest
 
-from support import INDEX, days_ago, note
+from memlint.memory.cache import Cache
+from support import CHECKOUT, INDEX, days_ago, note
 
 SENTENCES = [
     "The freeze starts on the 15th.",
@@ -80,3 +83,25 @@ def test_no_cache_writes_nothing(repo):
 def test_many_notes_are_read_on_all_cores_with_the_same_result(repo):
     repo.write({f"memory/n{i}.md": note(f"n{i}", "It broke yesterday." if i % 100 == 0 else None) for i in range(500)})
     assert sum(finding["rule"] == "relative-date" for finding in repo.json("check")["findings"]) == 5
+
+
+def test_an_upgrade_never_sees_the_old_builds_answers(repo, tmp_path):
+    build = tmp_path / "build"
+    for folder in ("memlint", "schemas"):
+        shutil.copytree(CHECKOUT / folder, build / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    repo.store(a=note("a", "Due tomorrow."))
+    rule = build / "memlint/rules/relative_date.py"
+    for release in range(5):
+        rule.write_text(re.sub(r"will mean [\w ]+", f"will mean release {release}", rule.read_text()))
+        env = {"PYTHONPATH": str(build), "PYTHONDONTWRITEBYTECODE": "1"}
+        assert f"release {release}" in repo.memlint("check", env=env, ok=1).stdout
+    assert len(list((repo.root / ".git/memlint/cache").iterdir())) == 3
+
+
+def test_a_table_sheds_what_is_no_longer_in_use(tmp_path):
+    for batch in range(30):
+        rows = {str(edit): edit for edit in range(100 * batch, 100 * batch + 100)}
+        Cache(tmp_path).table("t").add(rows, in_use=rows)
+    rows = Cache(tmp_path).table("t").rows
+    assert rows["2999"] == 2999
+    assert len(rows) < 1500
