@@ -37,6 +37,11 @@ class Extractor(NamedTuple):
     extract: Callable[[File, Row | None], Row]
     variant: str = ""  # whatever the rows depend on besides a file's path, place and content
 
+    @property
+    def table(self) -> tuple[str, str]:
+        """Named after its module too, so that two packages can't read each other's rows by accident."""
+        return f"{getattr(self.extract, 'func', self.extract).__module__} {self.name}", self.variant
+
 
 class _Job(NamedTuple):
     path: str
@@ -80,7 +85,7 @@ class Tables:
 
     def prepare(self, extractors: Sequence[Extractor], along: Sequence[Extractor] = ()) -> None:
         """Fill several tables from one parse. Those `along` gain the same files' rows, without being loaded."""
-        tables = [self._cache.table(extractor.name, extractor.variant) for extractor in (*extractors, *along)]
+        tables = [self._cache.table(*extractor.table) for extractor in (*extractors, *along)]
         loaded, paths = tables[: len(extractors)], list(self.keys)
         columns = [list(map(table.rows.get, self.keys.values())) for table in loaded]
         if missing := sorted({place for column in columns for place in _gaps(column)}):
@@ -90,13 +95,13 @@ class Tables:
             for table, column in zip(loaded, columns, strict=True):
                 for place in missing:
                     column[place] = table.rows.get(self.keys[paths[place]])
-        self._columns |= {(e.name, e.variant): column for e, column in zip(extractors, columns, strict=True)}
+        self._columns |= {e.table: column for e, column in zip(extractors, columns, strict=True)}
 
     def _column(self, extractor: Extractor) -> list[Any]:
         """An entry for each file, in order: its row, why it is unreadable, or None if the clone lacks it."""
-        if (extractor.name, extractor.variant) not in self._columns:
+        if extractor.table not in self._columns:
             self.prepare([extractor])
-        return self._columns[extractor.name, extractor.variant]
+        return self._columns[extractor.table]
 
     def _extract(self, extractors: list[Extractor], loaded: list[Table], paths: list[str]) -> dict[str, _Rows]:
         committed = self._committed() if any(table.rows for table in loaded) else {}

@@ -105,3 +105,11 @@ def test_a_table_sheds_what_is_no_longer_in_use(tmp_path):
     rows = Cache(tmp_path).table("t").rows
     assert rows["2999"] == 2999
     assert len(rows) < 1500
+
+
+def test_commands_share_one_cache_in_any_order(repo):
+    repo.write({"src/tax.py": "def round_line(): ..."}).store(a=note("a", "`round_line` is in `src/tax.py`."))
+    commands = [("route", "--path=src/tax.py"), ("curate",), ("check",), ("search", "tax"), ("status",), ("log",)]
+    first = [repo.json(*command, ok=0) for command in commands]
+    shutil.rmtree(repo.root / ".git/memlint")
+    assert [repo.json(*command, ok=0) for command in reversed(commands)] == first[::-1]
