@@ -123,7 +123,11 @@ def forget(
       memlint forget 785e0e4d
       memlint forget --until 2026-06-30
     """
+    from memlint.agent.hooks.session import forget_steps
     from memlint.recall.searching.forgetting import forget as erase
 
-    forgotten = erase(workspace, session, Period(*period(since, until, workspace.today)), dry_run)
+    days = Period(*period(since, until, workspace.today))
+    forgotten = erase(workspace, session, days, dry_run)
+    if not dry_run:
+        forget_steps(workspace.project.state_folder, session, days)
     show(output, lambda: forgotten_text(forgotten, dry_run), lambda: forgotten)

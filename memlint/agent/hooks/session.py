@@ -10,8 +10,11 @@ import os
 import re
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
+
+if TYPE_CHECKING:
+    from memlint.recall.archive.turns import Period
 
 # Kinds of step
 EDITED = "edited"
@@ -20,6 +23,10 @@ FAILED = "failed"
 ASKED = "asked"  # the agent was asked to save what it learned
 SAVED = "saved"  # it wrote a session log
 
+_NAME_LENGTH = 60
+_SESSIONS = "sessions"
+_JOURNAL = "journal"
+_FORGOTTEN = "forgotten"  # marks a session whose journal stays empty if it goes on
 _KEPT_SECONDS = 30 * 24 * 3600  # as long as the host can resume a session
 
 
@@ -33,9 +40,9 @@ class Step(NamedTuple):
 class Session:
     def __init__(self, state_folder: Path, session_id: str, agent_id: str = "") -> None:
         self.id = session_id
-        self.folder = state_folder / "sessions" / _file_name(session_id)
+        self.folder = state_folder / _SESSIONS / f"{_plain(session_id[:_NAME_LENGTH])}-{_checksum(session_id)}"
         self._shown = self.folder / f"shown-{_file_name(agent_id)}"  # a subagent has a context of its own
-        self._journal = self.folder / "journal"
+        self._journal = self.folder / _JOURNAL
 
     def has_seen(self, key: str) -> bool:
         return (self._shown / _file_name(key)).exists()
@@ -54,16 +61,17 @@ class Session:
             mark.unlink(missing_ok=True)
 
     def record(self, kind: str, subject: str = "", detail: str = "") -> None:
+        if (self.folder / _FORGOTTEN).exists():
+            return
         self._make(self.folder)
         with self._journal.open("ab", buffering=0) as journal:
-            journal.write(f"{json.dumps(Step(kind, subject, detail, time.time()))}\n".encode())
+            journal.write(_line(Step(kind, subject, detail, time.time())))
 
     def steps(self) -> list[Step]:
-        lines = self._journal.read_bytes().splitlines() if self._journal.exists() else []
-        return [Step(*json.loads(line)) for line in lines if line.endswith(b"]")]
+        return _read_steps(self._journal)
 
     def close(self) -> None:
-        """The commands go, since the archive has them and `forget` looks only there. Long-dead sessions go whole."""
+        """The commands go, since the archive has them. Long-dead sessions go whole."""
         import shutil
 
         self._journal.unlink(missing_ok=True)
@@ -76,5 +84,36 @@ class Session:
         folder.mkdir(exist_ok=True)
 
 
+def forget_steps(state_folder: Path, session: str | None, period: Period) -> None:
+    """Erase what `forget` covers from the journals of open and killed sessions. An id may be cut short."""
+    from datetime import date
+
+    from memlint.memory.transaction import replace_file
+
+    start = _plain((session or "").strip()[:_NAME_LENGTH])
+    for folder in (state_folder / _SESSIONS).glob(f"{start}*/"):
+        if not any(period):
+            (folder / _FORGOTTEN).touch()
+        kept = [step for step in _read_steps(folder / _JOURNAL) if not period.holds(date.fromtimestamp(step.time))]
+        replace_file(folder / _JOURNAL, b"".join(map(_line, kept)) or None)
+
+
+def _line(step: Step) -> bytes:
+    return f"{json.dumps(step)}\n".encode()
+
+
+def _read_steps(journal: Path) -> list[Step]:
+    lines = journal.read_bytes().splitlines() if journal.exists() else []
+    return [Step(*json.loads(line)) for line in lines if line.endswith(b"]")]
+
+
 def _file_name(key: str) -> str:
-    return f"{re.sub('[^A-Za-z0-9-]', '_', key[-60:])}-{crc32(key.encode(errors='replace')):08x}"
+    return f"{_plain(key[-_NAME_LENGTH:])}-{_checksum(key)}"
+
+
+def _plain(text: str) -> str:
+    return re.sub("[^A-Za-z0-9-]", "_", text)
+
+
+def _checksum(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')):08x}"
