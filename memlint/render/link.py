@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from memlint.render.findings import tally
 from memlint.render.terminal import bold, safe
 from memlint.rules.base import plural, some
 from memlint.setup.importing import Imported
@@ -23,6 +24,11 @@ def _rows(done: Linked) -> Iterator[tuple[str, str]]:
     yield "notes", f"go to {done.memory / done.store}"
     if done.unused:
         yield "unused", f"this project's own notes in {some(done.unused)}; `memlint link .` goes back to them"
+    if done.shared_folder:
+        yield (
+            "unused",
+            f"the notes in {done.shared_folder}, which other projects may share; copy over those of this one",
+        )
     if done.gate:
         yield "gate", f"commits in {done.memory} are checked"
     yield "agent", f"Claude Code's memory and hooks are set in {done.wired.settings}, from its next session"
@@ -43,12 +49,21 @@ def _rows(done: Linked) -> Iterator[tuple[str, str]]:
 
 def _import_rows(imported: Imported) -> Iterator[tuple[str, str]]:
     if imported.files:
-        yield "imported", f"{plural(imported.notes, 'note')} and their index from {imported.source}, which is untouched"
+        what = plural(imported.notes, "note") if imported.notes else "index lines"
+        yield "imported", f"{what} from {imported.source}, which is untouched"
     if imported.files and imported.is_personal:
         yield "", f"to your personal store, since this is a team's repository: {imported.destination}"
     for name, copy in imported.renamed.items():
         yield "", f"{name} was taken, so the other text is in {copy}"
-    for name, why in imported.held.items():
-        yield "held back", f"{name}, since {why}. Mend it there, and link again"
     if imported.commit_problem:
         yield "", f"but not committed: {imported.commit_problem}. Mend that, then run `SKIP=memlint git commit` there"
+    if imported.findings:
+        where = ", run in that folder," if imported.is_personal else ""
+        yield (
+            "findings",
+            f"{tally(imported.findings)}; they block no commit, and `memlint curate`{where} goes through them",
+        )
+    for name, why in imported.held.items():
+        yield "held back", f"{imported.source / name}, since {why}. Mend it there, and link again"
+    if imported.left:
+        yield "left", f"{some(imported.left)} in {imported.source}: only markdown is imported, and no symlink"

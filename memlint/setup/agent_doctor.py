@@ -8,11 +8,13 @@ from collections.abc import Iterator
 
 from memlint.errors import MemlintError
 from memlint.memory.config import ConfigError
+from memlint.memory.personal import personal_workspace
 from memlint.memory.workspace import Workspace
 from memlint.rules.base import plural, some
 from memlint.setup import skills
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 from memlint.setup.hook_log import RECENT, log_file, recent_failures
+from memlint.setup.host_memory import host_folder
 from memlint.setup.host_settings import (
     LOCAL_SETTINGS,
     auto_memory_folder,
@@ -22,6 +24,7 @@ from memlint.setup.host_settings import (
     our_hooks,
     setting,
 )
+from memlint.setup.importing import not_imported
 from memlint.setup.wiring import load_record, shipped_hooks
 
 _RELINK = "Run `memlint link`."
@@ -34,6 +37,7 @@ def diagnose_agent(workspace: Workspace) -> Iterator[Diagnosis]:
             yield _hooks(workspace, hooks, record.program)
             yield _skills(workspace)
             yield _auto_memory(workspace)
+            yield from _loose_ends(workspace)
         else:
             yield Diagnosis("agent", OK, "Not linked. In a project, `memlint link` has Claude Code use this memory.")
     except ConfigError:
@@ -75,3 +79,15 @@ def _auto_memory(workspace: Workspace) -> Diagnosis:
     return Diagnosis(
         "notes", FAIL, f"Claude Code keeps its memory in {actual or 'its own folder'}, not {wanted}. {_RELINK}"
     )
+
+
+def _loose_ends(workspace: Workspace) -> Iterator[Diagnosis]:
+    if names := not_imported(workspace):
+        folder = host_folder(workspace.project)
+        yield Diagnosis("import", WARN, f"The agent no longer sees {some(names)} in {folder}. {_RELINK}")
+    if not workspace.settings.sync:
+        return
+    for synced in (workspace, personal_workspace(workspace)):
+        if synced.repository and not synced.repository.run("remote"):
+            advice = "Run `git remote add origin URL` there."
+            yield Diagnosis("sync", WARN, f"{synced.root} has no remote, so no other machine gets its notes. {advice}")

@@ -23,7 +23,7 @@ class Ledger(NamedTuple):
 
     memory: str  # the root that was linked
     scope: str | None
-    settled: list[str]  # digests of the host's files that the store has, or had
+    settled: list[str]  # digests of the host's files and index lines that the store has, or had
     known: list[str] | None  # ids of the notes that need no copying back; None until linking ends
 
 

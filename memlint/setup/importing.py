@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from memlint.git.repository import GitError, literal
 from memlint.git.snapshot import folder_snapshot
+from memlint.lint.check import check_all
 from memlint.memory.draft import drafting
 from memlint.memory.layout import HOST_INDEX, MEMORY, NOTE, Store, is_markdown
 from memlint.memory.memory import Memory
 from memlint.memory.personal import personal_draft
 from memlint.memory.tables import open_document
 from memlint.memory.workspace import Workspace
+from memlint.notes.header_edits import with_fields
 from memlint.notes.limits import Unreadable
 from memlint.notes.secrets import find_secrets, mask
 from memlint.recall.routing.candidates import with_personal
@@ -32,6 +37,15 @@ class Imported(NamedTuple):
     renamed: dict[str, str]  # those whose names were taken
     held: dict[str, str]  # and why
     commit_problem: str | None
+    left: list[str]  # symlinks, and files that aren't markdown
+    findings: dict[str, int]  # in the files that were written, by severity
+
+
+class _HostFiles(NamedTuple):
+    new: dict[str, bytes]
+    names: set[str]  # of the old ones too
+    index_lines: list[str]  # that are new
+    left: list[str]
 
 
 def import_host_memory(workspace: Workspace) -> Imported | None:
@@ -40,14 +54,20 @@ def import_host_memory(workspace: Workspace) -> Imported | None:
     ledger = load_ledger(project)
     if ledger is None or (ledger.memory, ledger.scope) != (str(workspace.root), workspace.scope):
         ledger = Ledger(str(workspace.root), workspace.scope, [], None)
-    files = {} if source.resolve().is_relative_to(workspace.root) else _markdown_in(source)
-    new = {name: data for name, data in files.items() if _digest(data) not in ledger.settled}
-    imported = _import(workspace, source, new, set(files)) if new else None
-    settled = [_digest(data) for name, data in new.items() if imported and name not in imported.held]
+    found = _host_files(workspace, ledger)
+    imported, settled = None, list[bytes]()
+    if found.new or (found.left and ledger.known is None):
+        imported, settled = _import(workspace, source, found)
     if ledger.known is None:
         ledger = ledger._replace(known=[memory.snapshot.files[path] for memory, _, path in _home_notes(workspace)])
-    save_ledger(project, ledger._replace(settled=[*ledger.settled, *settled]))
-    return imported if imported and (imported.files or imported.held) else None
+    save_ledger(project, ledger._replace(settled=[*ledger.settled, *map(_digest, settled)]))
+    return imported if imported and (imported.files or imported.held or imported.left) else None
+
+
+def not_imported(workspace: Workspace) -> list[str]:
+    """The host's files that were held back, or written by a session that was open when the project was linked."""
+    ledger = load_ledger(workspace.project)
+    return list(_host_files(workspace, ledger).new) if ledger else []
 
 
 def written_since(project: Workspace) -> dict[str, bytes]:
@@ -77,22 +97,59 @@ def copy_back(project: Workspace, notes: dict[str, bytes], folder: Path) -> list
     return copied
 
 
-def _import(workspace: Workspace, source: Path, new: dict[str, bytes], every_name: set[str]) -> Imported:
-    held = {name: why for name, data in new.items() if (why := _objection(name, data))}
-    notes = {name: data for name, data in new.items() if name not in held and name != HOST_INDEX}
+def _host_files(workspace: Workspace, ledger: Ledger) -> _HostFiles:
+    source, settled = host_folder(workspace.project), set(ledger.settled)
+    if source.resolve().is_relative_to(workspace.root):
+        return _HostFiles({}, set(), [], [])
+    snapshot = folder_snapshot(source)
+    names = [name for name in snapshot.files if is_markdown(name) and name not in snapshot.symlinks]
+    files = {name: data for name, data in zip(names, snapshot.read_many(names), strict=True) if data}
+    new = {name: data for name, data in files.items() if _digest(data) not in settled}
+    lines = [
+        line for line in _lines_without_secrets(files.get(HOST_INDEX, b"")) if _digest(line.encode()) not in settled
+    ]
+    left = sorted(name for name in snapshot.files.keys() - names if not Path(name).name.startswith("."))
+    return _HostFiles(new, set(files), lines, left)
+
+
+def _import(workspace: Workspace, source: Path, found: _HostFiles) -> tuple[Imported, list[bytes]]:
+    """Also returns the files and index lines that need never cross again, in either direction."""
+    held = {name: why for name, data in found.new.items() if (why := _objection(name, data))}
+    passed = {name: data for name, data in found.new.items() if name not in held}
+    notes = {name: _dated(source / name, data, workspace.today) for name, data in passed.items() if name != HOST_INDEX}
     with drafting(workspace) as draft:
         is_team = is_for_a_team(draft.base)
         owner = personal_draft(draft) if is_team else draft
         store = owner.base.home()
         names = copy_notes(owner, store, notes)
         renamed = {name: copy for name, copy in names.items() if copy != name}
-        if lines := _index_without_secrets(new.get(HOST_INDEX, b"")):
-            copy_index(owner, store, lines, renamed, every_name - names.keys())
+        if found.index_lines:
+            copy_index(owner, store, "\n".join(found.index_lines), renamed, found.names - names.keys())
         list_unlisted(owner, store, names.values())
         draft.save()
     files, root = [owner.label(write.location) for write in owner.writes()], owner.base.workspace.root
     problem = _commit(root, files) if files else None
-    return Imported(source, root / store.root, is_team, files, len(names), renamed, held, problem)
+    findings = _findings(root, set(files))
+    imported = Imported(
+        source, root / store.root, is_team, files, len(names), renamed, held, problem, found.left, findings
+    )
+    # A note that is held back finds its line waiting.
+    lines = [line.encode() for line in found.index_lines if not any(name in unquote(line) for name in held)]
+    return imported, [*passed.values(), *(write.new or b"" for write in owner.writes()), *lines]
+
+
+def _dated(file: Path, data: bytes, today: date) -> bytes:
+    """The host tells a note's age by its file's time, which git drops. Its own stamp keeps an old note old."""
+    document, written = open_document(file.name, data), date.fromtimestamp(file.stat().st_mtime)
+    header = document.header
+    if written >= today or not header.fields or header.problems or "modified" in header.fields:
+        return data
+    return with_fields(document, {"modified": written})
+
+
+def _findings(root: Path, files: set[str]) -> dict[str, int]:
+    findings = check_all(Workspace.here(root).memory()).findings if files else []
+    return Counter(finding.severity for finding in findings if finding.path in files)
 
 
 def _commit(root: Path, files: list[str]) -> str | None:
@@ -110,29 +167,24 @@ def _commit(root: Path, files: list[str]) -> str | None:
     return None
 
 
-def _markdown_in(folder: Path) -> dict[str, bytes]:
-    snapshot = folder_snapshot(folder)
-    names = [name for name in snapshot.files if is_markdown(name) and name not in snapshot.symlinks]
-    return {name: data for name, data in zip(names, snapshot.read_many(names), strict=True) if data}
-
-
 def _objection(name: str, data: bytes) -> str | None:
     try:
-        text = open_document(name, data).text
+        document = open_document(name, data)
+        document.header, document.markdown  # noqa: B018 - either may be past a limit
     except Unreadable as error:
         return str(error)
-    secret = next(find_secrets(text), None)
+    secret = next(find_secrets(document.text), None)
     return secret and f"{'a line of it' if name == HOST_INDEX else 'it'} holds a secret ({secret.kind})"
 
 
-def _index_without_secrets(data: bytes) -> str:
+def _lines_without_secrets(data: bytes) -> list[str]:
     try:
         document = open_document(HOST_INDEX, data)
         body = document.body
     except Unreadable:
-        return ""
+        return []
     pairs = zip(body.split("\n"), mask(body).split("\n"), strict=True)
-    return "\n".join(line for line, masked in pairs if line == masked)
+    return [line for line, masked in pairs if line == masked] if body.strip() else []
 
 
 def _home_notes(workspace: Workspace) -> Iterator[tuple[Memory, Store, str]]:

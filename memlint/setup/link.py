@@ -14,9 +14,10 @@ from memlint.memory.settings import LocalSettings, save_settings
 from memlint.memory.workspace import Workspace
 from memlint.notes.words import fold, slugify
 from memlint.setup import gate
-from memlint.setup.host_settings import main_checkout
+from memlint.setup.host_memory import host_folder
+from memlint.setup.host_settings import auto_memory_folder, main_checkout, notes_folder
 from memlint.setup.importing import Imported, import_host_memory
-from memlint.setup.wiring import Wired, require_wirable, wire
+from memlint.setup.wiring import Wired, load_record, require_wirable, wire
 from memlint.share import driver
 
 _SCOPE_NAME = r"\w(?:[\w.-]{0,98}\w)?"
@@ -41,6 +42,7 @@ class Linked(NamedTuple):
     imported: Imported | None
     wired: Wired
     sync: bool
+    shared_folder: Path | None  # the host's memory for several projects, which this one no longer loads
 
 
 def link(
@@ -59,6 +61,7 @@ def link(
     if scope is None and scopes:
         raise MemlintError(f"{root} serves several projects. Add `--scope NAME`: {', '.join(scopes)}, or a new name.")
     require_wirable(project)
+    loaded = None if load_record(project) else auto_memory_folder(project)
 
     workspace = project.linked_to(root, scope)
     created = _create_scope(workspace, scope, scopes) if scope is not None and scope not in scopes else []
@@ -73,9 +76,9 @@ def link(
     imported = import_host_memory(Workspace.find(main_checkout(project)))
     memory = Workspace.find(project.root).memory()
     unused = [] if is_own else [store.root or "." for store in project.memory().stores]
-    return Linked(
-        project.root, root, scope, memory.home().root, created, unused, installed, imported, wire(memory), settings.sync
-    )
+    shared = None if loaded in (host_folder(project), notes_folder(memory)) else loaded
+    store, wired = memory.home().root, wire(memory)
+    return Linked(project.root, root, scope, store, created, unused, installed, imported, wired, settings.sync, shared)
 
 
 def _memory_root(project: Workspace, folder: Path) -> Path:

@@ -288,3 +288,44 @@ def test_syncing_is_off_until_the_user_turns_it_on(tmp_path):
     Host(project, "second").answer("SessionEnd-other")
     assert "retries.md" in remote.git("ls-tree", "-r", "main").stdout
     assert recent_failures(project.root) == []
+
+
+def journals(project):
+    return "".join(file.read_text() for file in project.root.glob(".git/memlint/sessions/*/journal"))
+
+
+def test_forgetting_a_session_empties_its_journal_for_good(project):
+    private, other = Host(project, "785e0e4d-private"), Host(project, "cc3b0000-other")
+    private.shell("make zeppelin", error="no helium")
+    other.shell("make boat")
+    project.memlint("forget", "785e0e4d", "--dry-run")
+    assert "zeppelin" in journals(project)
+    project.memlint("forget", "785e0e4d")
+    private.shell("make zeppelin again")
+    assert ("zeppelin" in journals(project), "boat" in journals(project)) == (False, True)
+
+
+def test_forgetting_a_period_takes_its_steps_from_every_journal(project, host):
+    host.shell("make zeppelin")
+    project.memlint("forget", "--until", str(days_ago(1)))
+    assert "zeppelin" in journals(project)
+    project.memlint("forget", "--since", str(days_ago(1)))
+    host.shell("make boat")
+    assert ("zeppelin" in journals(project), "boat" in journals(project)) == (False, True)
+
+
+def test_a_conflict_is_told_on_both_machines_until_it_is_settled(tmp_path):
+    desk = Repo.create(tmp_path / "desk").write({"memlint.toml": 'audience = "personal"\n'}).store(kafka=KAFKA)
+    desk.commit()
+    desk.git("init", "-q", "--bare", "-b", desk.git("branch", "--show-current").stdout.strip(), tmp_path / "remote")
+    desk.git("remote", "add", "origin", tmp_path / "remote")
+    desk.memlint("sync")
+    laptop = Repo(tmp_path / "remote").clone(tmp_path / "laptop")
+    for machine, verb in ((desk, "Pause"), (laptop, "Scale")):
+        machine.memlint("link", "--sync")
+        machine.write({"memory/kafka.md": KAFKA.replace("Restart", verb)})
+    assert "systemMessage" not in Host(desk).answer("SessionStart-startup")
+    assert "kafka.conflict-" in Host(laptop).answer("SessionStart-startup")["systemMessage"]
+    assert "memory/kafka.conflict-" in Host(desk, "second").start()
+    next(desk.root.glob("memory/*.conflict-*")).unlink()
+    assert "could not be merged" not in Host(desk, "third").start()

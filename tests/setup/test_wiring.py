@@ -1,4 +1,6 @@
 import json
+import os
+import time
 
 import pytest
 from hooking import KAFKA, Host, personal_notes, remembered, scoped_memory, team_project
@@ -151,11 +153,60 @@ def test_the_import_is_one_commit_that_keeps_both_texts_and_holds_secrets_back(s
     assert solo.json("link", ok=0)["imported"]["files"] == [INDEX, "memory/key.md"]
 
 
-def test_an_index_that_would_pass_the_cap_goes_to_a_sub_index(solo):
-    remembered(solo).write({"MEMORY.md": "".join(f"- Fact number {number}\n" for number in range(220))})
+def test_a_full_index_keeps_loading_and_only_its_end_goes_to_a_sub_index(solo):
+    facts = [f"- Fact number {number}\n  in detail\n" for number in range(100)]
+    remembered(solo).write({"MEMORY.md": "# What I know\n\n" + "".join(facts)})
     solo.memlint("link")
-    assert solo.read("memory/MEMORY-earlier.md").count("\n") == 220
-    assert solo.findings() == []
+    assert "".join(facts[:96]) in solo.read(INDEX)
+    assert solo.read("memory/MEMORY-earlier.md") == "".join(facts[96:])
+    assert {finding.rule for finding in solo.findings()} == {"context-budget"}
+
+
+def test_an_old_note_stays_old_and_is_known_again_on_another_machine(solo, tmp_path):
+    def link_with_a_note_from(project, days):
+        host = remembered(project).write({"old.md": note("old", kind="project").replace("\n", "\r\n")})
+        os.utime(host.root / "old.md", (time.time() - days * 86_400,) * 2)
+        return project.json("link", ok=0)["imported"]
+
+    solo.commit()
+    assert link_with_a_note_from(solo, 100)["findings"] == {"warning": 1}
+    assert [(finding.rule, finding.path) for finding in solo.findings()] == [("stale", "memory/old.md")]
+    assert link_with_a_note_from(solo.clone(tmp_path / "laptop"), 30) is None
+    assert solo.json("uninstall", "--copy-back", ok=0)["copied"] == []
+
+
+def test_links_follow_a_note_whose_name_was_taken(solo):
+    notes = {"kafka.md": note("theirs", "Another text."), "deep/a.md": note("a", "See [lag](../kafka.md).")}
+    remembered(solo).write(notes)
+    solo.memlint("link")
+    assert "[lag](../kafka-imported.md)" in solo.read("memory/deep/a.md")
+
+
+def test_each_index_line_is_imported_once_and_waits_for_its_note(solo):
+    index = "- [Key](key.md) — in my words\n- Uses pnpm\n"
+    host = remembered(solo).write({"key.md": note("key", TOKEN), "MEMORY.md": index})
+    solo.memlint("link")
+    assert states(solo)["import"] == "warn"
+    solo.commit({INDEX: solo.read(INDEX).replace("- Uses pnpm\n", "")})
+    host.write({"key.md": note("key", "In the vault."), "MEMORY.md": index + "- Uses zsh\n"})
+    solo.memlint("link")
+    assert solo.read(INDEX).endswith("\n- [Key](key.md) — in my words\n- Uses zsh\n")
+    assert "pnpm" not in solo.read(INDEX)
+    assert "import" not in states(solo)
+
+
+def test_link_names_what_it_leaves_behind(solo, home):
+    host = remembered(solo).write({"data.json": "{}", ".DS_Store": "x"})
+    (host.root / "linked.md").symlink_to(solo.root / "memory/kafka.md")
+    Repo(home).write({".claude/settings.json": '{"autoMemoryDirectory": "~/everything"}'})
+    said = solo.memlint("link").stdout
+    assert all(name in said for name in ("data.json", "linked.md", str(home / "everything")))
+    assert "DS_Store" not in said
+
+
+def test_doctor_warns_of_syncing_without_a_remote(solo):
+    solo.memlint("link", "--sync")
+    assert states(solo)["sync"] == "warn"
 
 
 def test_for_a_team_the_import_goes_to_the_personal_store(project):

@@ -14,7 +14,7 @@ from memlint.audit.events import Filter, events
 from memlint.curate.due import days_overdue
 from memlint.curate.inbox import captures, inboxes
 from memlint.memory.freshness import is_expired
-from memlint.memory.layout import INDEX, LOG, NOTE
+from memlint.memory.layout import CONFLICT, INDEX, LOG, NOTE
 from memlint.memory.transaction import read_file, replace_file
 from memlint.recall.routing.candidates import with_personal
 from memlint.recall.routing.situation import read_situation
@@ -34,6 +34,18 @@ def handoffs(event: Event) -> str:
     for quote in found[:_MOST]:
         event.session.claim(str(quote.memory.workspace.root / quote.path))
     return listing("Open handoffs:", (quote.heading(event) for quote in found), _MOST)
+
+
+def conflicts(event: Event) -> str:
+    """The sync at a session's end, or on another machine, had nobody here to tell."""
+    copies = (
+        Quote(memory, path).location(event)
+        for memory in with_personal(event.memory)
+        for path, place in memory.places.items()
+        if place.role == CONFLICT
+    )
+    title = "Two versions of a note could not be merged, so either may be wrong. Offer to settle these copies:"
+    return listing(title, copies, 3)
 
 
 def checkpoint(event: Event) -> str:

@@ -28,7 +28,14 @@ def start_session(event: Event) -> Json | None:
         event.session.forget_shown()
         sections = (anchors, briefing.checkpoint, briefing.routed)
     else:
-        sections = (briefing.handoffs, briefing.routed, briefing.news, briefing.inbox, briefing.curation)
+        sections = (
+            briefing.handoffs,
+            briefing.conflicts,
+            briefing.routed,
+            briefing.news,
+            briefing.inbox,
+            briefing.curation,
+        )
         if event.workspace.settings.sync and source != "clear":
             from memlint.agent.hooks.syncing import sync_memory
 
@@ -38,7 +45,9 @@ def start_session(event: Event) -> Json | None:
     text = paragraphs(opening, _brief(event, sections, ROOM - units(opening) - 2))
     with event.optional():
         prepare(event)
-    return {**(as_context(event, text) or {}), **_warning(event)}
+    answer = as_context(event, text) or {}
+    for_the_user = paragraphs(_misdirected(event), synced)
+    return answer | {"systemMessage": for_the_user} if for_the_user else answer
 
 
 def start_subagent(event: Event) -> Json | None:
@@ -51,12 +60,12 @@ def _instructions(event: Event) -> str:
     return page if page and (event.session.claim(page) or event.text("source") != "resume") else ""
 
 
-def _warning(event: Event) -> Json:
-    """For the user, if a project has moved since it was linked: what the host writes would miss the store."""
+def _misdirected(event: Event) -> str:
+    """A warning, if a project has moved since it was linked: what the host writes would miss the store."""
     actual, wanted = auto_memory_folder(event.workspace), notes_folder(event.memory)
     if actual in (None, wanted) or not our_hooks(local_settings(event.workspace)):
-        return {}
-    return {"systemMessage": f"Claude Code keeps its memory in {actual}, and not in {wanted}. Run `memlint link`."}
+        return ""
+    return f"Claude Code keeps its memory in {actual}, and not in {wanted}. Run `memlint link`."
 
 
 def _brief(event: Event, sections: Sequence[Section], room: int) -> str:
