@@ -74,8 +74,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            # Python would flush again at exit, and complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_output()
             sys.exit(_CLOSED_PIPE)
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)
@@ -96,6 +95,8 @@ def cli() -> None:
 
 
 def run() -> None:
+    if sys.stdin is None:  # closed by the caller
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a note may be in any script, whatever the terminal's
@@ -110,4 +111,11 @@ def _fail(error: Exception) -> NoReturn:
     from memlint.render.terminal import coloured, safe_lines
 
     click.echo(f"{coloured('memlint:', 'error')} {safe_lines(mask(explain(error)))}", err=True)
+    if isinstance(error, OSError) and sys.stdout:
+        _drop_output()
     sys.exit(error.exit_code if isinstance(error, MemlintError) else MemlintError.exit_code)
+
+
+def _drop_output() -> None:
+    """After a write has failed, Python would flush again at exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

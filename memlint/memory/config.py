@@ -84,7 +84,7 @@ def parse_config(text: str, blob: str = "") -> Config:
 
     try:
         data = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise ConfigError(f"{CONFIG_FILE} is not valid TOML: {error}.") from None
     if problem := config_problem(data):
         raise ConfigError(f"{CONFIG_FILE}: {problem}")

@@ -64,7 +64,7 @@ def day_readings(text: str) -> list[date]:
                 parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
                 for default in (datetime(2000, 1, 1), datetime(2001, 3, 3))
             )
-        except (ValueError, OverflowError):
+        except (ValueError, ArithmeticError):
             return []
         if first == second:
             readings.add(first)

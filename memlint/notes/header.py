@@ -23,6 +23,7 @@ _ENTRY = re.compile(rf"^(?P<indent> *+)(?:(?P<key>{_KEY}):|-)[ \t]+(?P<value>\S.
 _KEY_LINE = re.compile(rf"^[ \t]*({_KEY}):(?:[ \t]+(.*))?$", re.M)
 # Quotes around the whole value, with unescaped ones inside: `"the "big" one"` or `'it's'`, but not `"a" or "b"`.
 _QUOTED_WHOLE = r"""(["'])(?:(?!\1).)*+(?:\1\w.*)?\1"""
+_YAML_BREAK = "[\n\x85\u2028\u2029]"
 _WIKILINKS = re.compile(r"\[\[[^\[\]\n,]+\]\]")
 
 
@@ -94,7 +95,8 @@ def read_header(text: str) -> Header:
     pasted = [Problem("space", Span(start + m.start(1), start + m.end(1)), "", "") for m in _hard_spaces(block)]
     if pasted:
         block = blank(block, [Span(span.start - start, span.end - start) for _, span, _, _ in pasted])
-    lines = list(accumulate((len(line) + 1 for line in block.split("\n")), initial=start))
+    yaml_lines = block.split("\n") if block.isascii() else re.split(_YAML_BREAK, block)
+    lines = list(accumulate((len(line) + 1 for line in yaml_lines), initial=start))
     try:
         loaded, problems = _load_leniently(block, start)
     except TooDeep as error:

@@ -11,6 +11,7 @@ from typing import Any
 from memlint.errors import Refused
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits, line_span
+from memlint.notes.fields import Fields
 
 _TOP_LEVEL = ("name", "description")  # the host moves every other key under `metadata:`
 # Text that YAML 1.1 and 1.2 both read as itself without quotes, in a list too.
@@ -51,8 +52,22 @@ def with_fields(document: Document, fields: Mapping[str, Any]) -> bytes:
     """The file with these fields set or, for None, removed."""
     for key, value in fields.items():
         edits = _remove_field(document, key) if value is None else [set_field(document, key, value)]
-        document = Document(document.path, apply_edits(document.data, edits))
+        edited = Document(document.path, apply_edits(document.data, edits))
+        if edited.header.problems or _other_fields(edited, key) != _other_fields(document, key):
+            raise _unusual(document, key)
+        document = edited
     return document.data
+
+
+def _other_fields(document: Document, key: str) -> Fields:
+    return {other: value for other, value in document.header.fields.items() if other not in (key, "metadata")}
+
+
+def _unusual(document: Document, key: str) -> Refused:
+    return Refused(
+        f"{document.path}: `{key}` can't be changed without harm to the rest of the frontmatter, so the file was left "
+        "untouched. Write each field as `key: value`, on a line of its own."
+    )
 
 
 def require_valid(document: Document) -> None:
@@ -71,17 +86,19 @@ def set_field(document: Document, key: str, value: Any) -> Edit:
     if header.block is None:
         return Edit(0, 0, new_header({key: value}) + "\n")
     if place := header.place(key):
-        colon = text.index(":", place.start) + 1
+        if not (colon := text.find(":", place.start, place.value + 1) + 1):
+            raise _unusual(document, key)
         end = place.start + len(text[place.start : place.end].rstrip())
         same_line = place.value < end and "\n" not in text[colon : place.value]
         start = place.value if same_line else colon
         return Edit(start, max(start, end), ("" if same_line else " ") + yaml_value(value))
     entry = f"{yaml_value(key)}: {yaml_value(value)}"
     metadata = header.places.get(("metadata",))
+    margin = " " * min((document.position(field.start)[1] - 1 for field in header.places.values()), default=0)
     if key in _TOP_LEVEL or (metadata and not isinstance(header.raw["metadata"], dict)):
-        return Edit(header.block.end, header.block.end, f"{entry}\n")
+        return Edit(header.block.end, header.block.end, f"{margin}{entry}\n")
     if metadata is None:
-        return Edit(header.block.end, header.block.end, f"metadata:\n  {entry}\n")
+        return Edit(header.block.end, header.block.end, f"{margin}metadata:\n{margin}  {entry}\n")
     if text[metadata.value] == "{":
         return Edit(metadata.value + 1, metadata.value + 1, entry + (", " if header.raw["metadata"] else ""))
     indent = text[line_span(text, metadata.value).start : metadata.value]

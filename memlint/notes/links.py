@@ -139,7 +139,7 @@ def retarget(document: Document, link: Link, target: str) -> Edit | None:
     """The edit that points a link at another target and keeps its label and anchor."""
     text = document.text
     if link.kind == LINK:
-        found = _destination(text, link)
+        found = _destination(document, link)
         if found is None:
             return None
         bracketed = text[found.start - 1] == "<"
@@ -164,13 +164,26 @@ def link_destination(path: str) -> str:
     return re.sub(r"[\s()<>%#?:&|\\]", lambda match: quote(match[0]), path)
 
 
-def _destination(text: str, link: Link) -> Span | None:
+def _destination(document: Document, link: Link) -> Span | None:
     """Where the path of a markdown link is written: inline, or in its reference definition."""
     path = r"\s*(?:<([^<>#?\n]+)|((?:[^\s()#?<]|\([^\s()]*\))+))"
-    inline = re.compile(r"\]\(" + path).finditer(text, link.start, link.end)
-    defined = re.finditer(r"(?m)^[ >]*\[[^\]\n]+\]:" + path, text)
-    for match in inline if text[link.end - 1] == ")" else defined:
+    if document.text[link.end - 1] == ")":
+        # The last comes first, since the label may hold an image.
+        matches = list(re.compile(r"\]\(" + path).finditer(document.text, link.start, link.end))[::-1]
+    else:
+        matches = list(_definitions(document, link, path))
+    for match in matches:
         group = match.lastindex or 0
         if unquote(re.sub(r"\\(?=[\W_])", "", match[group])) == link.target:
             return Span(*match.span(group))
     return None
+
+
+def _definitions(document: Document, link: Link, path: str) -> Iterator[re.Match[str]]:
+    """The lines outside code that define the link's own label."""
+    label = document.text[link.start : link.end].removesuffix("[]").rstrip("]").rpartition("[")[2]
+    code = document.markdown.find("block")
+    for match in re.finditer(r"(?m)^[ >]*\[([^\]\n]+)\]:" + path, document.text):
+        is_own = match[1].casefold().split() == label.casefold().split()
+        if is_own and not any(block.start < match.end() <= block.end for block in code):
+            yield match

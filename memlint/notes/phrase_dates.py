@@ -35,7 +35,7 @@ def absolute(prose: str, start: int, written: date) -> str | None:
         return None
     try:
         resolved = _resolve(match, written)
-    except (ValueError, OverflowError):  # before year 1
+    except (ValueError, OverflowError):  # outside the years 1 to 9999
         return None
     if resolved is None:
         return None
@@ -68,9 +68,9 @@ def _resolve(match: re.Match[str], written: date) -> tuple[str, str] | None:
         return "in", f"the week of {written + timedelta(7 * step - written.weekday())}"
     if period == "month":
         return "in", _month(written, step)
-    return ("in", str(written.year + step)) if period == "year" else None
+    return ("in", str(date(written.year + step, 1, 1).year)) if period == "year" else None
 
 
 def _month(day: date, shift: int) -> str:
     year, month = divmod(day.year * 12 + day.month - 1 + shift, 12)
-    return f"{MONTHS[month].title()} {year}"
+    return f"{MONTHS[month].title()} {date(year, 1, 1).year}"

@@ -27,7 +27,7 @@ _SHAPES = (
     _Shape(
         "private key",
         ("private key",),
-        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]+: .*\n)*+"
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]+: .{0,500}\n)*+"
         r"([A-Za-z0-9+/=]{20,}+(?:(?:\s|\\n)++[A-Za-z0-9+/=]{4,}+)*+)",
     ),
     _Shape("AWS access key", ("akia", "asia"), r"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b"),
@@ -52,7 +52,9 @@ _SHAPES = (
         r"""curl .{0,200}?(?:-u|--user) ["']?[^\s:]{1,100}:([^\s"'`]{6,255})""",
         guessed=True,
     ),
-    _Shape("password in a command", ("mysql",), r"""mysql\w* .{0,200}?(?<= )-p["']?([^\s"'`]{6,255})""", guessed=True),
+    _Shape(
+        "password in a command", ("mysql",), r"""mysql\w{0,30} .{0,200}?(?<= )-p["']?([^\s"'`]{6,255})""", guessed=True
+    ),
     _Shape(
         "password in a command",
         ("--",),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memlint.notes.document import Document
 
-_COMMENT = r"(?i)<!--\s*memlint:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)[^<>]*-->"
+_COMMENT = r"(?i)<!--\s*memlint:\s*ignore\s+((?>[\w-]*\w(?:\s*,\s*[\w-]*\w)*))[^<>]*-->"
 
 
 _INDENT = 100

@@ -20,6 +20,7 @@ Fix: `--fix` adds its index line, in the index's own format. A full index gets a
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,8 @@ from memlint.rules.base import WARNING, Fault, Fix, Rule
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
+
+_NOT_TEXT = "[\0\ud800-\udfff]"  # NUL from a YAML escape, or the bytes of a file name that isn't UTF-8
 
 
 def check(memory: Memory) -> Iterator[Fault]:
@@ -42,14 +45,16 @@ def check(memory: Memory) -> Iterator[Fault]:
             yield Fault(path, None, message, "Add a line for it to the index.")
 
 
-def fix(fault: Fault, memory: Memory) -> Fix:
-    store = memory.places[fault.path].store
+def fix(fault: Fault, memory: Memory) -> Fix | None:
+    store, note = memory.places[fault.path].store, memory.notes[fault.path]
     assert store is not None
+    if re.search(_NOT_TEXT, fault.path + note.name + note.title + note.description):
+        return None
 
     def add(draft: Draft) -> None:
         from memlint.memory.indexing import add_entry
 
-        add_entry(draft, store, fault.path, memory.notes[fault.path])
+        add_entry(draft, store, fault.path, note)
 
     return Fix(f"add its line to {store.index_path}", change=add)
 
