@@ -8,12 +8,14 @@ from collections.abc import Mapping, Sequence
 from memlint.errors import Refused
 from memlint.git.caller import Caller
 from memlint.git.repository import GitError, Repository
+from memlint.git.stashing import nothing_to_stash
 from memlint.git.trees import Objects, Tree, difference, patched
 
 
 def run_hook(caller: Caller, name: str, *args: str, env: Mapping[str, str] | None = None) -> str | None:
     """Returns what the hook said, if it failed."""
-    reply = caller.call("hook", "run", "--ignore-missing", name, "--", *args, env={"GIT_EDITOR": ":", **(env or {})})
+    with nothing_to_stash(caller.repository, {"GIT_EDITOR": ":", **(env or {})}) as shielded:
+        reply = caller.call("hook", "run", "--ignore-missing", name, "--", *args, env=shielded)
     if "'hook' is not a git command" in reply.complaint:
         raise GitError("sync needs git 2.36 or later, to run your hooks. Upgrade git.")
     return None if reply.ok else reply.complaint or "It gave no reason."

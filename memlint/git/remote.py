@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memlint.errors import Refused
 from memlint.git.caller import Caller, Reply, without_credentials
 from memlint.git.repository import GitError
+from memlint.git.stashing import nothing_to_stash
 
 _DENIED = (
     r"(?i)authentication failed|permission (?:denied|to)|could not read (?:username|password)|error: 40[13]|host key"
@@ -67,9 +68,8 @@ class Remote:
 
     def push(self, commit: str, branch: str) -> Rejection | None:
         only = ("--porcelain", "--no-follow-tags", "--recurse-submodules=no")
-        reply = self._caller.call(
-            "push", *only, "--", self.name, f"{commit}:refs/heads/{branch}", env={"LANGUAGE": "en"}
-        )
+        with nothing_to_stash(self._caller.repository, {"LANGUAGE": "en"}) as env:  # for the pre-push hook
+            reply = self._caller.call("push", *only, "--", self.name, f"{commit}:refs/heads/{branch}", env=env)
         if reply.ok:
             return None
         if rejected := re.search(r"(?m)^!\t\S+\t(.*)", reply.output):
