@@ -13,9 +13,11 @@ from typing import Any
 from checkout import base_of, deepen
 from comment import PullRequest
 
+from memlint.audit.privacy import Discretion
 from memlint.audit.review import Review, review
 from memlint.errors import MemlintError
 from memlint.lint.check import check_all
+from memlint.lint.findings import Report
 from memlint.memory.config import ConfigError
 from memlint.memory.workspace import Workspace
 from memlint.notes.secrets import mask
@@ -42,17 +44,22 @@ def main() -> int:
 
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     if base := os.environ["INPUT_BASE"] or base_of(repository, event):
-        found = review(workspace, base, "HEAD")
+        found = review(workspace, base, "HEAD", for_others=True)
         report = found.report
         _summarise(review_markdown(found, _SUMMARY_BYTES))
         if "pull_request" in event and _switch("comment"):
             _comment(found, event)
     else:
-        report = check_all(workspace.memory())
+        report = _check(workspace)
         _summarise(printout("Memory check", report_text(report, strict), _SUMMARY_BYTES))
     print(workflow_commands(report))
     _write_sarif(workspace)
     return int(report.fails(strict))
+
+
+def _check(workspace: Workspace) -> Report:
+    memory = workspace.memory()
+    return Discretion(memory, is_needed=True).report(check_all(memory))
 
 
 def _curate() -> int:
@@ -76,7 +83,7 @@ def _comment(found: Review, event: dict[str, Any]) -> None:
 def _write_sarif(workspace: Workspace) -> None:
     """With old findings too, or code scanning would take them for fixed."""
     try:
-        _output("sarif-file", ".sarif", to_json(sarif(check_all(workspace.memory()))))
+        _output("sarif-file", ".sarif", to_json(sarif(_check(workspace))))
     except ConfigError as error:  # it must not block a change that touches no memory
         _say("warning", f"No SARIF was written: {error}")
 

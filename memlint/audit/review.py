@@ -46,8 +46,11 @@ class Review(NamedTuple):
         return not (self.instructions or self.config or self.notes or self.citing or self.report.findings)
 
 
-def review(workspace: Workspace, base: str, head: str | None = None) -> Review:
-    """Compare a commit, or the work tree, with its merge base. Revisions are the project's, even if it is linked."""
+def review(workspace: Workspace, base: str, head: str | None = None, *, for_others: bool = False) -> Review:
+    """Compare a commit, or the work tree, with its merge base. Revisions are the project's, even if it is linked.
+
+    The text of private notes is left out `for_others`, in a linked project, and in a team's repository.
+    """
     own = workspace if workspace.stores else workspace.project
     repository = require_git(own, "review")
     fork = repository.merge_base(base, head or "HEAD")
@@ -56,7 +59,8 @@ def review(workspace: Workspace, base: str, head: str | None = None) -> Review:
     report = check_change(own, snapshot, [fork])
 
     before, after = _memory(own, snapshot.undo(snapshot.changes_since(fork))), _memory(own, snapshot)
-    comparison = Comparison(before, after, sorted(after.snapshot.changes_since(fork)))
+    discreet = for_others or own is not workspace or "team" in (before.config.audience, after.config.audience)
+    comparison = Comparison(before, after, sorted(after.snapshot.changes_since(fork)), discreet)
     parts: list[list[Change]] = [[], [], [], []]
     for change in sorted(comparison.changes + comparison.untouched_but_superseded()):
         parts[_part_of(change, comparison)].append(change)
@@ -66,6 +70,7 @@ def review(workspace: Workspace, base: str, head: str | None = None) -> Review:
     cited = list(citing(after, before, code))
     if own is not workspace:
         cited += citing(workspace.memory(), before, code)
+    similar = neighbours(after, {note.path for note in notes if note.action in (ADDED, RESTORED)})
     return Review(
         base=fork,
         head=commit,
@@ -74,9 +79,9 @@ def review(workspace: Workspace, base: str, head: str | None = None) -> Review:
         suppressions=[found for c in parts[_INSTRUCTIONS] + parts[_NOTES] for found in comparison.silences(c)],
         notes=notes,
         tokens=_cost(before, after),
-        similar=neighbours(after, {note.path for note in notes if note.action in (ADDED, RESTORED)}),
+        similar=[near for near in similar if comparison.hidden_after.notes.isdisjoint((near.path, near.other))],
         citing=sorted(cited, key=lambda note: (-len(note.code), note.path)),
-        report=report,
+        report=comparison.hidden_after.report(report),
     )
 
 

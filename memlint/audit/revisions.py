@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.audit.actions import ADDED, ARCHIVED, RENAMED, RESTORED
+from memlint.audit.privacy import WITHHELD, Discretion
 from memlint.audit.statements import Statement, lines, statements
 from memlint.git.log import Change
 from memlint.git.textdiff import changed_lines
@@ -20,6 +21,7 @@ from memlint.notes.suppressions import suppressions
 
 CHANGED, SUPERSEDED, REMOVED = "changed", "superseded", "removed"
 _RAW = "it is raw material, which the agent only searches"
+_PRIVATE = "it is a private note"
 
 
 class Difference(NamedTuple):
@@ -49,10 +51,12 @@ class Silence(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, before: Memory, after: Memory, changes: list[Change]) -> None:
+    def __init__(self, before: Memory, after: Memory, changes: list[Change], discreet: bool) -> None:
         self.before = before
         self.after = after
         self.changes = changes
+        self.hidden_before = Discretion(before, discreet)
+        self.hidden_after = Discretion(after, discreet)
         self._successors = dict(self._newly_superseded())
 
     def role(self, change: Change) -> str | None:
@@ -66,6 +70,8 @@ class Comparison:
             differences, problem = ([], _RAW) if self.role(change) == SOURCE else (self._differences(change), None)
         except Unreadable as error:
             differences, problem = [], str(error)
+        if change.path in (self.hidden_after if change.new else self.hidden_before).notes:
+            description, differences, problem = "", [], _PRIVATE
         successor = self._successors.get(change.path)
         action = self._action(change)
         return Revision(action, change.path, change.source or None, description, successor, differences, problem)
@@ -77,12 +83,12 @@ class Comparison:
 
     def silences(self, change: Change) -> Iterator[Silence]:
         old, new = _silences(self.before, change.old_path, REMOVED), _silences(self.after, change.path, ADDED)
-        for own, others in ((new, old), (old, new)):
+        for own, others, hidden in ((new, old, self.hidden_after), (old, new, self.hidden_before)):
             matched = Counter((other.rule, other.text) for other in others)
             for silence in own:
                 matched[silence.rule, silence.text] -= 1
                 if matched[silence.rule, silence.text] < 0:
-                    yield silence
+                    yield silence._replace(text=WITHHELD) if hidden.hides(silence.path, silence.line) else silence
 
     def _action(self, change: Change) -> str:
         if not (change.old and change.new):
@@ -98,14 +104,21 @@ class Comparison:
         return RENAMED if (was.role == ARCHIVE) == (now.role == ARCHIVE) else RESTORED if now.role in LIVE else ARCHIVED
 
     def _differences(self, change: Change) -> list[Difference]:
-        # What moves in from outside memory is all new to the agent.
-        is_arrival = bool(change.source) and self._action(change) == ADDED
+        # What moves in from outside memory, or is private no more, is all new to the reader.
+        was_private = change.old_path in self.hidden_before.notes
+        is_arrival = was_private or (bool(change.source) and self._action(change) == ADDED)
         sides = {
             "-": _statements(self.before, change.old_path) if change.old and not is_arrival else [],
             "+": _statements(self.after, change.path) if change.new else [],
         }
         changed = changed_lines([said.exact for said in sides["-"]], [said.exact for said in sides["+"]])
-        return list(_with_moves([(sign, sides[sign][index]) for sign, index in changed]))
+        differences = _with_moves([(sign, sides[sign][index]) for sign, index in changed])
+        return [said._replace(text=WITHHELD) if self._hides(change, said) else said for said in differences]
+
+    def _hides(self, change: Change, said: Difference) -> bool:
+        if said.sign == "-":
+            return self.hidden_before.hides(change.old_path, said.line)
+        return self.hidden_after.hides(change.path, said.line)
 
     def _newly_superseded(self) -> Iterator[tuple[str, str]]:
         for change in self.changes:

@@ -30,7 +30,7 @@ def review(workspace: Workspace, base: str, head: str | None, strict: bool, outp
       memlint review HEAD           what is not committed yet
       memlint review main their-branch --format markdown
     """
-    found = compare(workspace, base, head)
+    found = compare(workspace, base, head, for_others=output == "markdown")
     if output == "markdown":
         echo(review_markdown(found))
     else:

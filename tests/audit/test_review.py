@@ -154,3 +154,35 @@ def test_a_linked_project_reviews_its_own_change_against_its_scope(branch, tmp_p
 def test_any_text_is_one_piece_of_code(text):
     assert pyromark.html(f"**x** {code(text)} y").count("<") == len(["p", "strong", "code"]) * 2
     assert pyromark.html(f"{fenced([text, text])}\n\ny").count("<") == len(["pre", "code", "p"]) * 2
+
+
+def private(body, **fields):
+    return note("health", body, description="Ann has migraines", **(fields or {"kind": "user"}))
+
+
+@pytest.mark.parametrize("how", ["markdown", "team", "linked"])
+@pytest.mark.parametrize("step", ["added", "changed", "removed"])
+def test_a_private_note_is_named_and_not_quoted(branch, tmp_path, how, step):
+    listed = branch.read(INDEX) + "- [Migraines](health.md) — Ann has\n  migraines\n"
+    body = "The migraines came back yesterday. See [it](migraines.md).\n\n<!-- memlint: ignore stale -->\nMigraines."
+    branch.commit({"memlint.toml": f'audience = "{"team" if how == "team" else "personal"}"\n'})
+    branch.commit({"memory/health.md": private(body), INDEX: listed, "memory/twin.md": private(body, private="true")})
+    if step == "changed":
+        branch.commit({"memory/health.md": private("No more migraines."), INDEX: listed.replace("Ann has", "Had")})
+    if step == "removed":
+        branch.commit({"memory/health.md": None, INDEX: branch.git("show", f"main:{INDEX}").stdout})
+    if how == "linked":
+        branch.memlint("link", Repo.create(tmp_path / "memory").store(other=note("other")).root)
+    for output in ["markdown"] if how == "markdown" else ["text", "json"]:
+        shown = branch.memlint("review", "HEAD~", "HEAD", "--format", output, ok=None).stdout
+        assert "memory/health.md" in shown
+        assert "migraines" not in shown.lower()
+
+
+def test_its_owner_sees_a_private_note_and_everyone_sees_one_that_is_made_public(branch):
+    branch.commit({"memory/health.md": private("Dim the lights. Ann takes pills.", private="true")})
+    assert "pills" in branch.memlint("review", "main").stdout
+    branch.commit({"memory/health.md": note("health", "Dim the lights.")})
+    shown = branch.memlint("review", "HEAD~", "--format", "markdown").stdout
+    assert "+ Dim the lights." in shown
+    assert "pills" not in shown
