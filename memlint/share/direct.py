@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import random
 import time
-from datetime import UTC, datetime
 
 from memlint.errors import Refused
 from memlint.git.commits import approve, commits_between, run_hook, written_in
 from memlint.git.remote import Rejection, Remote
 from memlint.git.trees import Tree, patched
 from memlint.memory.layout import holds_code
+from memlint.share.amendments import heed_reviewers
 from memlint.share.clone import Clone
 from memlint.share.landing import advance
 from memlint.share.leaks import find_leaks
@@ -42,9 +42,7 @@ def rebuild(run: Run, remote: Remote) -> None:
     mended = patched(head, dict.fromkeys(leaking) | clone.objects.from_disk(leaking & head.keys(), head))
     base = run.fork_point(upstream)
     tree = run.shareable(base, mended)
-    backup = f"refs/memlint/backup/{datetime.now(UTC):%Y%m%d-%H%M%S}-{outgoing[0][:7]}"
-    clone.repository.run("update-ref", backup, outgoing[0])
-    run.note(backup=backup)
+    run.keep(outgoing[0])
     if base and tree == clone.objects.tree(base):
         advance(clone, base)
     else:
@@ -106,6 +104,7 @@ def _merge(run: Run, remote: Remote, upstream: str) -> None:
 
 
 def _merge_diverged(run: Run, remote: Remote, base: str | None, head: str, upstream: str) -> None:
+    heed_reviewers(run, remote, base, upstream)
     clone, branch = run.clone, ProposalBranch(run.clone, remote)
     ours, theirs = clone.objects.tree(head), clone.objects.tree(upstream)
     old = patched(clone.objects.tree(base), branch.accepted(base, upstream, ours) if branch.is_open else {})

@@ -56,7 +56,7 @@ class Outcome(NamedTuple):
     findings: list[Finding]  # those that only the merge has
     leaks: list[Leak]
     proposal: Proposal | None
-    backup: str | None  # the ref that keeps the commits from before a rebuild
+    backup: str | None  # the ref that keeps the commits that a rebuild or a reviewer replaced
     notices: list[str]
     elsewhere: int = 0  # held notes, conflicts and errors in scopes that this project doesn't see
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import uuid
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from memlint.git.commits import commits_between, common_ancestor, written_in
@@ -14,6 +15,11 @@ from memlint.memory.transaction import read_file, replace_file
 from memlint.notes.words import slugify
 from memlint.share.clone import Clone
 from memlint.share.merge.trees import merge_trees
+
+
+class Delivery(NamedTuple):
+    commit: str  # that reached the remote; once settled, the upstream commit that has it
+    local: Patch  # the files that it was made from
 
 
 class ProposalBranch:
@@ -26,6 +32,8 @@ class ProposalBranch:
         self.name: str = saved.get("name") or _new_name(clone)
         self._own_trees: dict[str, str] = saved.get("trees", {})  # by commit: its tree without reviewers' edits
         self._offered: list[list[str]] = saved.get("offered", [])  # path, id as proposed, and the local mode and id
+        self.delivery = _delivery(*saved["delivery"]) if saved.get("delivery") else None
+        self._settled = [_delivery(*row) for row in saved.get("settled", [])]
 
     @property
     def is_open(self) -> bool:
@@ -39,8 +47,11 @@ class ProposalBranch:
         taken = {(path, blob) for _, path, blob in written_in(repository, incoming)} if incoming else set()
         offered = {path: Entry(*local) for path, blob, *local in self._offered if (path, blob) in taken}
         identical = {path: entry for path, entry in changed.items() if entry and (path, entry.id) in taken}
+        reviewed = {
+            path: entry for commit, local in self._settled if commit in incoming for path, entry in local.items()
+        }
         # A copy that the user has since discarded is no request to remove the note.
-        return {path: entry for path, entry in (offered | identical).items() if path in changed}
+        return {path: entry for path, entry in {**offered, **reviewed, **identical}.items() if path in changed}
 
     def next_tree(self, tip: str | None, upstream: str, own: Tree) -> Tree:
         """What the branch should hold: `own`, and whatever reviewers changed on it."""
@@ -65,15 +76,31 @@ class ProposalBranch:
         self._offered = [*(row for row in self._offered if row not in rows), *rows]
         self._save()
 
+    def delivered(self, commit: str, local: Patch) -> None:
+        """After the push: only what reviewers could see can have been dealt with."""
+        self.delivery = Delivery(commit, local)
+        self._save()
+
+    def settle(self, upstream: str) -> None:
+        """The delivery was merged, as of `upstream`."""
+        if self.delivery:
+            self._settled.append(self.delivery._replace(commit=upstream))
+            self.delivery = None
+            self._save()
+
     def close(self) -> None:
         """Upstream has it all, and this clone has upstream."""
         if self._own_trees:
-            self._own_trees, self._offered = {}, []
+            self._own_trees, self._offered, self.delivery, self._settled = {}, [], None, []
             self._save()
 
     def _save(self) -> None:
         state = {"name": self.name, "trees": self._own_trees, "offered": self._offered}
-        replace_file(self._file, json.dumps(state).encode())
+        replace_file(self._file, json.dumps({**state, "delivery": self.delivery, "settled": self._settled}).encode())
+
+
+def _delivery(commit: str, local: dict[str, Any]) -> Delivery:
+    return Delivery(commit, {path: Entry(*entry) if entry else None for path, entry in local.items()})
 
 
 def request_url(remote_url: str, base: str, branch: str) -> str | None:

@@ -6,6 +6,7 @@ from memlint.errors import Refused
 from memlint.git.commits import approve, commits_between, common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Patch, Tree, difference, patched
+from memlint.share.amendments import heed_reviewers, is_merged
 from memlint.share.landing import InTheWay, advance
 from memlint.share.leaks import find_leaks
 from memlint.share.merge.trees import merge_trees
@@ -25,9 +26,11 @@ def propose(run: Run, remote: Remote, only_propose: bool) -> None:
         raise Refused(
             f"{remote.label} has none of this repository's commits to build on. Publish them with `git push` first."
         )
+    heed_reviewers(run, remote, base, upstream)
     ours = run.shareable(base)
-    branch = ProposalBranch(clone, remote)
-    accepted = branch.accepted(base, upstream, ours)
+    accepted = ProposalBranch(clone, remote).accepted(base, upstream, ours)
+    if not only_propose and _receive_first(run, remote, base, upstream, ours, accepted):
+        base, ours, accepted = upstream, run.shareable(upstream), {}
     is_settled = offer(run, remote, base, upstream, ours)
     if is_settled:
         accepted = difference(clone.objects.tree(base), ours)
@@ -36,6 +39,8 @@ def propose(run: Run, remote: Remote, only_propose: bool) -> None:
     old = patched(clone.objects.tree(base), accepted)
     if clone.head != upstream and clone.with_memory_of(old, clone.objects.tree(upstream)) != old:
         run.tell(f"{remote.label} has memory that {clone.branch} lacks. `git pull --autostash` or a merge brings it.")
+    if run.outcome.proposal and not all((clone.repository.root / c.copy).exists() for c in run.outcome.conflicts):
+        run.tell(f"The second version is on {run.outcome.proposal.branch} only. Settle it in the pull request.")
     if is_settled and clone.head == upstream and not run.outcome.held:
         ProposalBranch(clone, remote).close()
 
@@ -65,6 +70,7 @@ def offer(run: Run, remote: Remote, base: str, upstream: str, ours: Tree) -> boo
                     )
                 remote.survey()
                 continue
+            branch.delivered(commit, difference(old, ours))
         run.note(status=PROPOSED, pushed=int(is_new), proposal=Proposal(branch.name, changes, is_new, url))
         return own == theirs
     raise Refused(f"the push to {branch.name} lost {ATTEMPTS} races in a row. Sync again.")
@@ -76,12 +82,7 @@ def _is_pending(run: Run, branch: ProposalBranch, tip: str | None, upstream: str
         return False
     clone = run.clone
     fork = common_ancestor(clone.repository, tip, upstream)
-    old, offered, theirs = map(clone.objects.tree, (fork, tip, upstream))
-    if branch.accepted(fork, upstream, offered):
-        return False
-    return (
-        merge_trees(clone.objects, clone.paths(offered), old, clone.with_memory_of(old, offered), theirs).tree != theirs
-    )
+    return not (branch.accepted(fork, upstream, clone.objects.tree(tip)) or is_merged(clone, tip, upstream))
 
 
 def _commit(run: Run, branch: ProposalBranch, tip: str | None, upstream: str, ours: Tree, tree: Tree) -> str:
@@ -101,17 +102,38 @@ def _commit(run: Run, branch: ProposalBranch, tip: str | None, upstream: str, ou
     return commit
 
 
+def _receive_first(run: Run, remote: Remote, base: str, upstream: str, ours: Tree, accepted: Patch) -> bool:
+    """While a proposal is open, teammates' notes must still arrive, and a conflict must be on disk to be settled."""
+    clone = run.clone
+    if base == upstream or clone.head != base or not _follows_upstream(run, remote):
+        return False
+    old, theirs = patched(clone.objects.tree(base), accepted), clone.objects.tree(upstream)
+    own, conflicts = merge_trees(clone.objects, clone.paths(old, ours, theirs), old, ours, theirs)
+    is_wanted = own != theirs and (bool(conflicts) or clone.with_memory_of(old, theirs) == theirs)
+    return is_wanted and _fast_forward(run, upstream, accepted)
+
+
+def _follows_upstream(run: Run, remote: Remote) -> bool:
+    return remote.is_tracked or run.clone.branch == remote.branch
+
+
+def _fast_forward(run: Run, upstream: str, accepted: Patch) -> bool:
+    try:
+        run.receive(upstream, accepted)
+    except InTheWay as error:
+        run.tell(f"{run.clone.branch} was not fast-forwarded, since {error}")
+        return False
+    return True
+
+
 def _catch_up(run: Run, remote: Remote, base: str, upstream: str, accepted: Patch, is_settled: bool) -> None:
     """See to it that local copies of what upstream has don't make `git pull` abort."""
     clone = run.clone
     old, head, theirs = map(clone.objects.tree, (base, clone.head, upstream))
     is_only_memory = clone.with_memory_of(old, theirs) == theirs
-    follows_upstream = remote.is_tracked or clone.branch == remote.branch
+    follows_upstream = _follows_upstream(run, remote)
     if follows_upstream and clone.head == base and (accepted or is_only_memory):
-        try:
-            run.receive(upstream, accepted)
-        except InTheWay as error:
-            run.tell(f"{clone.branch} was not fast-forwarded, since {error}")
+        _fast_forward(run, upstream, accepted)
     elif follows_upstream and is_settled and (tree := patched(head, accepted)) != head:
         # The branch has commits of its own, and git merges only over files that are committed.
         changes = clone.changes(head, tree)

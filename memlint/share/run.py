@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import UTC, datetime
 from typing import Any
 
 from memlint.git.commits import common_ancestor, run_hook
@@ -35,6 +36,12 @@ class Run:
 
     def note_conflicts(self, conflicts: list[Conflict]) -> None:
         self.note(conflicts=list(dict.fromkeys([*self.outcome.conflicts, *conflicts])))
+
+    def keep(self, commit: str) -> None:
+        """In a local ref, since no branch will hold it."""
+        backup = f"refs/memlint/backup/{datetime.now(UTC):%Y%m%d-%H%M%S}-{commit[:7]}"
+        self.clone.repository.run("update-ref", backup, commit)
+        self.note(backup=backup)
 
     def shareable(self, base: str | None, files: Tree | None = None) -> Tree:
         """The memory on disk, on top of `files` or else of `base`, less what is held back."""

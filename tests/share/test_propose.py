@@ -103,3 +103,67 @@ def test_a_code_commit_in_a_memory_repository_is_neither_published_nor_rewritten
 def test_the_address_of_the_pull_request():
     assert request_url("git@github.com:o/r.git", "main", "m/x") == "https://github.com/o/r/compare/main...m/x?expand=1"
     assert request_url("/srv/memory.git", "main", "m/x") is None
+
+
+def amend_and_squash(there, branch, delete=True):
+    """A reviewer rewords one note and drops another."""
+    there.git("fetch")
+    there.git("switch", branch)
+    edit(edit(there, CACHE, "pages", "images"), INDEX, "- [lunch](lunch.md)\n", "").commit({"memory/lunch.md": None})
+    there.git("push")
+    there.git("switch", "main")
+    accept(there, branch, "--squash")
+    if delete:
+        there.git("push", "origin", f":{branch}")
+
+
+@pytest.mark.parametrize("delete", [True, False])
+@pytest.mark.parametrize("layout", ["project", "here"])
+def test_what_a_reviewer_changed_before_a_squash_stands(request, there, remote, layout, delete):
+    clone = request.getfixturevalue(layout)
+    hook(remote, "pre-receive", '[ -n "$ADMIN" ] || ! grep -q refs/heads/main')
+    add(clone, "cache", "It holds pages.\n\nIt is emptied each night.")
+    amend_and_squash(there, synced(add(clone, "lunch")).proposal.branch, delete)
+    outcome = synced(clone)
+    assert (outcome.conflicts, outcome.proposal, status(clone), tip(clone)) == ([], None, [], tip(remote))
+    assert "pages" in shown(clone, CACHE, outcome.backup)
+
+
+def test_a_note_that_reviewers_never_saw_is_not_taken_for_dropped(project, there, remote):
+    add(project, "cache", "It holds pages.\n\nIt is emptied each night.")
+    branch = synced(add(project, "lunch")).proposal.branch
+    hook(project, "pre-push", "exit 1")
+    with pytest.raises(Refused):
+        synced(add(project, "deploys"))
+    hook(project, "pre-push", "exit 0")
+    amend_and_squash(there, branch)
+    assert [change.path for change in synced(project).proposal.changes] == ["memory/deploys.md", INDEX]
+
+
+def test_a_deleted_branch_that_was_not_merged_is_proposed_afresh(project, there, remote):
+    branch = synced(add(project, "cache", "It holds all our pages.")).proposal.branch
+    add(there, "proxy").commit()
+    there.git("push", "origin", "main", f":{branch}")
+    assert [change.path for change in synced(project).proposal.changes] == [CACHE, INDEX]
+    assert remote.git("rev-list", "--count", f"main..{branch}").stdout == "1\n"
+
+
+def test_teammates_notes_arrive_while_a_proposal_is_open(project, there, remote):
+    branch = synced(add(project, "cache")).proposal.branch
+    add(there, "proxy").commit()
+    there.git("push")
+    assert not synced(project, propose=True).received
+    assert "memory/proxy.md" in [change.path for change in synced(project).received]
+    accept(there, branch, "--squash")
+    assert (synced(project).proposal, status(project), tip(project)) == (None, [], tip(remote))
+
+
+def test_a_conflict_with_upstream_can_be_settled_on_disk(project, there, remote):
+    branch = synced(edit(project, "memory/ports.md", "8080", "8081")).proposal.branch
+    edit(there, "memory/ports.md", "8080", "8082").commit({"app.py": "print(2)\n"})
+    there.git("push")
+    assert "in the pull request" in synced(project, propose=True).notices[-1]
+    [conflict] = synced(project).conflicts
+    assert "8082" in project.read(conflict.copy)
+    assert synced(project.write({conflict.copy: None})).conflicts == []
+    assert remote.git("diff", "--name-only", f"main...{branch}").stdout.split() == ["memory/ports.md"]
