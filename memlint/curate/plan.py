@@ -23,22 +23,30 @@ from memlint.memory.draft import Draft
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import mask
 
+_PLANNING = "Making the plan"
+
 
 def make_plan(memory: Memory, paraphrases: overlaps.Paraphrases | None = None) -> list[Item]:
     """Every item, the most pressing first. `paraphrases` are more pairs of notes that may say the same."""
+    progress = memory.workspace.progress or (lambda what, done, total: None)
     findings, code = check_all(memory).findings, Code(memory)
     retiring = list(retiring_items(memory))
     leaving = {item.path for item in retiring if item.mechanical}
     pairs = [finding for finding in findings if finding.rule in overlaps.KIND_OF_RULE]
-    others = [
-        *finding_items(memory, code, findings),
-        *overlaps.overlap_items(memory, pairs, paraphrases or {}),
-        *overlaps.conflict_copy_items(memory),
-        *gone_symbol_items(memory, code),
-        *inbox_items(memory),
-        *unrouted_pages(memory),
-        *unnoted_code(memory, code),
+    searches = [
+        finding_items(memory, code, findings),
+        overlaps.overlap_items(memory, pairs, paraphrases or {}),
+        overlaps.conflict_copy_items(memory),
+        gone_symbol_items(memory, code),
+        inbox_items(memory),
+        unrouted_pages(memory),
+        unnoted_code(memory, code),
     ]
+    others: list[Item] = []
+    for done, search in enumerate(searches):
+        progress(_PLANNING, done, len(searches))
+        others += search
+    progress(_PLANNING, len(searches), len(searches))
     # Archiving settles all about a note but its errors: a secret is no safer in the archive.
     items = retiring + [item for item in others if item.kind == "error" or leaving.isdisjoint((item.path, item.other))]
     masked = [item._replace(summary=mask(item.summary), evidence=tuple(map(mask, item.evidence))) for item in items]

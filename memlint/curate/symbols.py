@@ -23,6 +23,7 @@ from memlint.rules.base import some
 _FLAG = r"(?<![\w-])--[a-z][a-z0-9-]*[a-z0-9]"
 _SYMBOL = r"(?a)(?:\w+(?:\.|::|#|->))*([A-Za-z_]\w{3,80})(\(.*\))?"
 _NOT_CODE = r"(?i)\.(?:png|jpe?g|gif|ico|svg|pdf|zip|gz|woff2?|ttf|mp[34]|lock|map|csv|jsonl|txt|log|min\.js)$"
+_PROGRESS_STEP = 200
 _NAMES = bytes(byte if byte < 128 and (chr(byte).isalnum() or byte == ord("_")) else 32 for byte in range(256))
 
 
@@ -38,7 +39,7 @@ def _cited_symbols(file: File, earlier: Row | None) -> Row:
     return tuple(found.items())
 
 
-SYMBOLS = Extractor("symbols", _cited_symbols)
+SYMBOLS = Extractor("cited symbols", _cited_symbols)
 
 
 def gone_symbol_items(memory: Memory, code: Code) -> Iterator[Item]:
@@ -82,12 +83,14 @@ class _Scanner:
     def __init__(self, code: Code, names: set[str]) -> None:
         self._code = code
         self._cache = code.memory.workspace.cache
-        snapshot = code.memory.snapshot
+        snapshot, progress = code.memory.snapshot, code.memory.workspace.progress
         paths = [path for path in snapshot.files if _is_code(path) and path not in snapshot.submodules] if names else []
 
         def scan() -> list[str]:
             missing = set(names)
-            for data in code.contents(paths):
+            for done, data in enumerate(code.contents(paths)):
+                if progress and done % _PROGRESS_STEP == 0:
+                    progress("Reading the code", done, len(paths))
                 if data is None:  # a partial clone lacks the file, so any name may be in it
                     return []
                 missing -= _found(data, missing)

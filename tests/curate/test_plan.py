@@ -172,3 +172,19 @@ def test_a_conflict_copy_takes_the_place_of_a_deleted_original(repo):
     repo.store(b=note("b")).commit({"memory/a.conflict-1a2b.md": note("a")})
     repo.memlint(*items(repo, "conflict-copy")[0].command)
     assert repo.read("memory/a.md") == note("a")
+
+
+def test_planning_shows_its_progress(repo):
+    memory, steps = repo.write({"a.py": ""}).store(tax=note("tax", "Use `round_line`.")).memory(), []
+    memory.workspace.progress = lambda *step: steps.append(step)
+    make_plan(memory)
+    assert ("Reading the code", 0, 1) in steps
+    assert steps[-1][1] == steps[-1][2]
+
+
+@pytest.mark.parametrize("order", [("route", "curate"), ("curate", "route")])
+def test_curate_and_route_keep_their_symbols_apart(repo, order):
+    repo.write({"tax.py": "round_line = 1\n"}).store(vat=note("vat", "Use `round_line`."))
+    options = {"route": ("--path", "tax.py", "--limit", "1"), "curate": ()}
+    printed = {command: repo.memlint(command, *options[command]).stdout for command in order}
+    assert "names `round_line`" in printed["route"]
