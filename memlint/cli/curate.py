@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import sys
+from pathlib import Path
 
 import click
 
 from memlint.cli.common import echo, format_option, require_memory, show, store_options, with_workspace
+from memlint.curate.audiences import as_seen_from
 from memlint.curate.change import perform
 from memlint.curate.due import mark_curated
 from memlint.curate.items import APPLY, Item
@@ -45,6 +47,7 @@ def curate(workspace: Workspace, apply: bool, diff: bool, only_list: bool, limit
       memlint curate --apply          only what takes no judgement
       memlint curate --format json    for an agent
     """
+    workspace = as_seen_from(Path.cwd().resolve(), workspace)
     options = store_options(workspace)
     if apply or diff:
         result = perform(workspace, apply_plan, preview=diff)

@@ -7,12 +7,14 @@ import sys
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
 from memlint.cli.common import Callback, format_option, show, with_workspace
 from memlint.curate.archiving import archive_notes
+from memlint.curate.audiences import as_seen_from
 from memlint.curate.change import Outcome, perform
 from memlint.curate.merging import merge_notes
 from memlint.curate.moving import COMMON, PERSONAL, TEAM, move_note
@@ -38,6 +40,7 @@ def verb(command: Callable[..., Outcome | Sequence[Outcome]]) -> Callback:
     @with_workspace
     @wraps(command)
     def callback(workspace: Workspace, diff: bool, output: str, **options: Any) -> None:
+        workspace = as_seen_from(Path.cwd().resolve(), workspace)
         result = perform(workspace, lambda draft: command(draft, **options), preview=diff)
         show(output, lambda: result_text(result), lambda: result_data(result))
 

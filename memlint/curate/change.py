@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from memlint.curate.audiences import is_common, require_discreet
 from memlint.curate.splitting import keep_within_caps
 from memlint.errors import MemlintError, NotFound, Refused
 from memlint.memory.draft import Draft, drafting
@@ -21,6 +22,7 @@ from memlint.notes.secrets import mask
 
 PAGES = (NOTE, LOG, GUIDE)
 MOVABLE = (*PAGES, CONFLICT)
+_BRINGS_TEXT = ("added", "updated", "moved", "filed")
 
 
 class Outcome(NamedTuple):
@@ -44,11 +46,18 @@ def perform(
         done = verb(draft)
         keep_within_caps(draft)
         outcomes = [done] if isinstance(done, Outcome) else done
-        masked = [outcome._replace(notices=tuple(map(mask, outcome.notices))) for outcome in outcomes]
         files = [draft.label(write.location) for write in draft.writes()]
+        require_discreet(draft, files)
         if not preview:
             draft.save()
-        return Result(masked, files, draft.diff() if preview else None)
+        return Result([_as_told(draft, outcome) for outcome in outcomes], files, draft.diff() if preview else None)
+
+
+def _as_told(draft: Draft, outcome: Outcome) -> Outcome:
+    notices = list(map(mask, outcome.notices))
+    if outcome.action in _BRINGS_TEXT and is_common(draft.base, outcome.path):
+        notices.append("It is at the top level, so every project sees it.")
+    return outcome._replace(notices=tuple(notices))
 
 
 class Located(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from memlint.curate.audiences import has_scopes
 from memlint.curate.change import Outcome
 from memlint.curate.inbox import queue
 from memlint.curate.topics import Topics
@@ -30,6 +31,8 @@ SHARED = "Filed sources are committed with the repository, so all who can read i
 _CAPTIONS = (".vtt", ".srt")
 _SUFFIXES = (".md", ".markdown", ".txt", ".text", *_CAPTIONS)
 _DATE_IN_NAME = r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?!\d)"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_SPELT_DATE = rf"(?i)(?<![a-z\d])(?:{_MONTH}[ ._-]+\d\d?|\d\d?[ ._-]+{_MONTH})[ ,._-]+20\d\d(?!\d)"
 _BEARS_ON = 0.2  # the cosine from which a page counts as behind a source
 _MAX_PAGES = 5
 _HEADER_TOKENS = 1000  # the most that filing adds
@@ -47,6 +50,11 @@ def ingest_files(
 ) -> list[Outcome]:
     """File copies under `sources/`. `pages` replace the ones that would be found by their words."""
     memory = draft.base
+    if has_scopes(memory) and not (common or memory.workspace.scope):
+        raise Refused(
+            "this memory has scopes, and every project would see a source that is filed here. "
+            "Run this in the project that it belongs to, or add --common."
+        )
     folder = f"{'' if common else memory.workspace.base}sources/"
     named = [memory.find_note(page, (NOTE,)) for page in pages]
     if stray := next((page for page in named if scope_of(page) not in (None, scope_of(folder))), None):
@@ -55,7 +63,7 @@ def ingest_files(
     for file in files:
         original = _read(file, redact)
         body = _body(file, original)
-        if filed := _already_filed(draft.memory, body):
+        if filed := _already_filed(draft.memory, body, scope_of(folder)):
             outcomes.append(Outcome("unchanged", filed, notices=(f"{file.name} is filed there already.",)))
             continue
         written = day or _day_of(file, original) or memory.today
@@ -67,7 +75,7 @@ def ingest_files(
             "bears_on": {page: memory.snapshot.files[page][:12] for page in bearing},
         }
         is_private = original.header.fields.get("private") is True or original.header.fields.get("type") == "user"
-        title = slugify(re.sub(_DATE_IN_NAME, " ", mask(file.stem))) or "source"
+        title = slugify(re.sub(_DATE_IN_NAME, " ", re.sub(_SPELT_DATE, " ", mask(file.stem)))) or "source"
         path = draft.free_path(f"{folder}{written}-{title}")
         draft.write(path, f"{new_header(fields | ({'private': True} if is_private else {}))}\n{body}\n".encode())
         queue(draft, path)
@@ -111,11 +119,17 @@ def _body(file: Path, original: Document) -> str:
 
 def _day_of(file: Path, original: Document) -> date | None:
     """The day that the material itself gives."""
-    in_name = re.search(_DATE_IN_NAME, file.stem)
-    return parse_day(original.header.fields.get("date")) or (parse_day("-".join(in_name.groups())) if in_name else None)
+    if stated := parse_day(original.header.fields.get("date")):
+        return stated
+    if in_digits := re.search(_DATE_IN_NAME, file.stem):
+        return parse_day("-".join(in_digits.groups()))
+    spelt = re.search(_SPELT_DATE, file.stem)
+    return parse_day(re.sub(r"[\W_]+", " ", spelt[0])) if spelt else None
 
 
-def _already_filed(memory: Memory, body: str) -> str | None:
+def _already_filed(memory: Memory, body: str, scope: str | None) -> str | None:
+    """A copy in one scope doesn't serve the top level."""
     tokens = estimate_tokens(body)
     alike = (path for path, note in memory.with_role(SOURCE).items() if 0 <= note.tokens - tokens <= _HEADER_TOKENS)
-    return next((path for path in alike if memory.document(path).body.strip() == body.strip()), None)
+    seen = (path for path in alike if scope_of(path) in (None, scope))
+    return next((path for path in seen if memory.document(path).body.strip() == body.strip()), None)

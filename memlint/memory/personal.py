@@ -6,6 +6,7 @@ import posixpath
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from memlint.git import repository as git
 from memlint.memory.config import CONFIG_FILE
@@ -91,6 +92,15 @@ def _scope(project: Workspace) -> str:
     if repository and (chosen := slugify(repository.config(_SCOPE_SETTING, "--local") or "", 100)):
         return chosen
     if repository and (url := repository.config("remote.origin.url")):
-        return slugify(" ".join(re.split(r"[/:\\]", url.rstrip("/").removesuffix(".git").rpartition("@")[2])[-2:]))
+        address = _address(url)
+        # Two clients may each have a `platform/backend`, or have started from one template.
+        identity = ascii([address, project.settings.scope]).encode()
+        return f"{slugify(' '.join(address[-2:]))}-{crc32(identity):08x}"
     home = repository.common_dir.parent if repository else project.root
     return slugify(folder_key(home))
+
+
+def _address(url: str) -> list[str]:
+    """A remote's host and path, which are the same over SSH and HTTPS."""
+    place = re.sub(r"^(?:[\w+]+://)?(?:[^/]*@)?([^/:]*)(?::\d+(?=/))?", r"\1", url.lower())
+    return re.findall(r"[^/:\\]+", place.rstrip("/").removesuffix(".git"))

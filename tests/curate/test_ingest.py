@@ -88,3 +88,27 @@ def test_a_secret_is_refused_or_redacted(tmp_path, store):
 def test_what_cannot_be_filed_is_refused(tmp_path, store, name, data, reason):
     (tmp_path / name).write_bytes(data)
     assert reason in store.memlint("ingest", f"../{name}", ok=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("cues", "expected"),
+    [
+        (["<v Ann>By March.</v>\n\nNOTE Confidence: 0.9", "<v Ann>Or April.</v>"], ["Ann: By March. Or April."]),
+        (
+            ["Doe, Jane (she/her): Hello.", "Doe, Jane (she/her): All well?", "Bo | Acme: Yes."],
+            ["Doe, Jane (she/her): Hello. All well?", "Bo | Acme: Yes."],
+        ),
+        (["Ann: It is dear.\nThe reason: tax."], ["Ann: It is dear. The reason: tax."]),
+        (["we<00:00:00.500><c> ship</c>", "we ship", "we ship\nand<00:00:02.500><c> test</c>"], ["we ship and test"]),
+        (["No.", "No."], ["No. No."]),
+    ],
+)
+def test_captions_as_meeting_tools_export_them(cues, expected):
+    captions = "WEBVTT\n\n" + "\n\n".join(f"00:01.000 --> 00:02.000\n{cue}" for cue in cues)
+    assert transcript_text(captions) == "\n\n".join(f"[00:00:01] {turn}" for turn in expected)
+
+
+@pytest.mark.parametrize("name", ["Call Mar 9, 2026.txt", "9 March 2026 call.txt", "call_mar_09_2026.txt"])
+def test_a_date_that_is_spelt_out_in_the_name(tmp_path, store, name):
+    (tmp_path / name).write_text("Hello.\n")
+    assert SOURCE in store.json("ingest", tmp_path / name)["files"]
