@@ -61,10 +61,15 @@ def indexed_text(indexed: Indexed) -> str:
         f"{plural(indexed.sessions, 'session')} and {plural(indexed.turns, 'turn')} ({indexed.new_turns:,} new) "
         f"are archived in {safe(str(indexed.archive))}.",
     ]
-    if not indexed.sessions:
+    if not (indexed.sessions or indexed.unreadable_files):
         lines[1] = "Claude Code has no sessions of this project on this machine yet."
     if indexed.damaged_lines:
         lines.append(f"Skipped {plural(indexed.damaged_lines, 'damaged line')}.")
+    if indexed.unreadable_files:
+        lines.append(
+            f"Could not open {plural(indexed.unreadable_files, 'transcript')}. Check the permissions in Claude Code's "
+            "`projects` folder, and run this again before it deletes them."
+        )
     if indexed.embedded is not None:
         lines.append(f"Embedded {plural(indexed.embedded, 'new text')}.")
     return "\n".join(lines)

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 from memlint.errors import MemlintError
 from memlint.memory.user_files import claude_home
 from memlint.memory.workspace import Workspace
-from memlint.recall.archive.location import project_home
+from memlint.recall.archive.location import has_own_archive, project_home
 from memlint.recall.archive.rows import field, parse_row
 
 MAX_LINE = 32 * 2**20  # bytes
@@ -32,14 +32,24 @@ def worktrees(workspace: Workspace) -> list[Path]:
 
 def candidates(roots: Collection[Path]) -> list[Path]:
     """The transcripts whose folder's name could stand for one of the roots, or for a folder in one."""
+    patterns = ("*.jsonl", "*/subagents/**/*.jsonl")
+    return [file for folder in _folders(roots) for pattern in patterns for file in folder.glob(pattern)]
+
+
+def _folders(roots: Collection[Path]) -> list[Path]:
     prefixes = tuple(host_slug(root)[:SLUG_LENGTH] for root in roots)
     fixed = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
-    folders = (f for f in claude_home().glob("projects/*/") if f.name.startswith(prefixes) or f.name == fixed)
-    return [file for folder in folders for file in (*folder.glob("*.jsonl"), *folder.glob("*/subagents/**/*.jsonl"))]
+    return [f for f in claude_home().glob("projects/*/") if f.name.startswith(prefixes) or f.name == fixed]
 
 
 def with_subagents(transcript: Path) -> list[Path]:
     return [transcript, *sorted(transcript.with_suffix("").glob("subagents/**/*.jsonl"))]
+
+
+def count_unreadable(roots: Collection[Path]) -> int:
+    """Transcripts and folders of them. They go unnamed, since one that can't be opened may be another project's."""
+    folders = sum(not os.access(folder, os.R_OK | os.X_OK) for folder in _folders(roots))
+    return folders + sum(not (os.path.isfile(file) and os.access(file, os.R_OK)) for file in candidates(roots))
 
 
 def owner(file: Path) -> tuple[Path, str]:
@@ -77,6 +87,8 @@ def is_in_project(folder: Path, workspace: Workspace, roots: Collection[Path]) -
             return _home_of(place) == project_home(workspace)
         if place in roots:
             return True
+        if has_own_archive(place):  # another project, which has moved away
+            return False
     return False
 
 

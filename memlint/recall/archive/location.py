@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlint.memory.settings import data_folder, folder_key
+from memlint.recall.user_data import known_data_folder
 
 if TYPE_CHECKING:
     from memlint.memory.workspace import Workspace
 
+_ARCHIVES = "archive"
 DERIVED = "cache"  # in an archive's folder: all that can be built again from it
 
 
@@ -30,7 +32,13 @@ def archive_folder(workspace: Workspace) -> Path:
     name, _, written_at = _read(pointer).partition("\n")
     # A copy of a repository has the pointer too, but is another project.
     is_copy = written_at != str(pointer) and os.path.exists(written_at)
-    return _archives() / (Path(name).name if name and not is_copy else folder_key(project_home(workspace)))
+    own = Path(name).name if name and not is_copy else folder_key(project_home(workspace))
+    return known_data_folder(workspace) / _ARCHIVES / own
+
+
+def has_own_archive(folder: Path) -> bool:
+    """Whether a folder was once indexed as a project."""
+    return (_archives() / folder_key(folder)).is_dir()
 
 
 def make_archive_folder(workspace: Workspace) -> Path:
@@ -64,7 +72,7 @@ def private_file(file: Path) -> Path:
 
 
 def _archives() -> Path:
-    return data_folder() / "archive"
+    return data_folder() / _ARCHIVES
 
 
 def _pointer(workspace: Workspace) -> Path | None:

@@ -2,33 +2,20 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property
 
 from memlint.memory.facts import Note
 from memlint.memory.layout import LIVE, NOTE
 from memlint.memory.memory import Memory
-from memlint.memory.workspace import Workspace
+from memlint.recall.user_data import own_workspaces
 
 _RETIRED = ("superseded", "archived")
-_DATA_FOLDER_VARIABLES = ("HOME", "XDG_DATA_HOME", "USERPROFILE", "LOCALAPPDATA")
 
 
 def with_personal(memory: Memory) -> list[Memory]:
     """The project's memory, and then the user's personal store if there is one."""
-    workspace = memory.workspace
-
-    def personal() -> Workspace:
-        from memlint.memory.personal import personal_workspace
-
-        return personal_workspace(workspace)
-
-    # Working out where it would be takes a slow import and two git calls, and most users have none.
-    environment = ascii([os.environ.get(name) for name in _DATA_FOLDER_VARIABLES])
-    root = workspace.cache.remember("personal root", environment, lambda: str(personal().root))
-    if workspace.stores or root == str(workspace.root) or not os.path.isdir(root):
-        return [memory]
-    return [memory, personal().memory()]
+    others = [] if memory.workspace.stores else own_workspaces(memory.workspace)[1:]
+    return [memory, *(personal.memory() for personal in others)]
 
 
 class Candidates:

@@ -14,7 +14,7 @@ from memlint.notes.secrets import mask
 from memlint.recall.routing.candidates import Candidates, with_personal
 from memlint.recall.routing.declared import governed
 from memlint.recall.routing.signal import Signal, stated
-from memlint.recall.routing.situation import Situation
+from memlint.recall.routing.situation import Situation, Topic
 from memlint.recall.routing.symbols import shared_symbols
 from memlint.recall.routing.table import routing_table
 from memlint.recall.routing.wording import Wording
@@ -70,6 +70,13 @@ def route(memory: Memory, situation: Situation, limit: int | None = None, shown:
         best = [entry for rank, entry in enumerate(best) if rank < _USUAL or entry.governs]
     labels = [e.path if e.candidates.memory is memory else _file(e).as_posix() for e in best]
     return [_describe(entry, label) for entry, label in zip(best, labels, strict=True) if label not in shown]
+
+
+def fill_tables(memory: Memory) -> None:
+    """Do ahead of time what the first prompt or search would wait for."""
+    everything = Situation([Topic("any prompt", "")], ["any file"], {}, ["any_symbol"])
+    gather(Candidates(memory), everything)
+    memory.references, memory.past.last_edits, memory.workspace.project.history.database  # noqa: B018
 
 
 def gather(candidates: Candidates, situation: Situation, only_telling: bool = False) -> dict[str, Signal]:

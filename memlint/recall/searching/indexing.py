@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from memlint.memory.layout import SOURCE
 from memlint.memory.workspace import Workspace
-from memlint.recall.archive.host_files import with_subagents
+from memlint.recall.archive.host_files import count_unreadable, with_subagents
 from memlint.recall.archive.intake import Intake, project_files, register, take_in
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
-from memlint.recall.searching.reach import own_workspaces
+from memlint.recall.routing.router import fill_tables
 from memlint.recall.searching.turn_index import with_index
-from memlint.recall.text_index import TextIndex
+from memlint.recall.user_data import own_workspaces
 
 
 class Indexed(NamedTuple):
@@ -25,6 +25,7 @@ class Indexed(NamedTuple):
     new_turns: int
     files_read: int
     damaged_lines: int
+    unreadable_files: int
     archive: Path
     embedded: int | None  # new or changed texts; None without `semantic`
 
@@ -37,11 +38,10 @@ def index_project(workspace: Workspace, semantic: bool = False) -> Indexed:
         register(archive, workspace)
         intake = take_in(archive, project_files(archive, workspace), progress)
         turns = with_index(archive, lambda index: index.size, progress)
-        sessions = len(archive.sessions())
+        sessions, unreadable = len(archive.sessions()), count_unreadable(archive.worktrees())
     memories = [own.memory() for own in own_workspaces(workspace)]
     for memory in memories:
-        TextIndex(memory)
-        memory.past.last_edits  # noqa: B018 - results are dated, so that the first search needn't read history
+        fill_tables(memory)
     embedded = None
     if semantic:
         from memlint.recall.semantic import embed_all
@@ -49,7 +49,9 @@ def index_project(workspace: Workspace, semantic: bool = False) -> Indexed:
         embedded = embed_all(memories, folder, progress)
     sources = sum(len(memory.with_role(SOURCE)) for memory in memories)
     notes = sum(len(memory.notes) for memory in memories) - sources
-    return Indexed(notes, sources, sessions, turns, intake.turns, intake.files, intake.damaged_lines, folder, embedded)
+    return Indexed(
+        notes, sources, sessions, turns, intake.turns, intake.files, intake.damaged_lines, unreadable, folder, embedded
+    )
 
 
 def index_session(workspace: Workspace, transcript: Path, seconds: float = 0.8) -> Intake:

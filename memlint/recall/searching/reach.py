@@ -5,19 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 from memlint.errors import MemlintError
-from memlint.memory.personal import personal_workspace
-from memlint.memory.settings import data_folder
 from memlint.memory.workspace import Workspace
 from memlint.recall.archive.location import archive_folder, every_archive_folder
 from memlint.recall.archive.store import open_archive
-
-
-def own_workspaces(workspace: Workspace) -> list[Workspace]:
-    """Its memory, and its scope of the personal store."""
-    if not (data_folder() / "personal").is_dir():
-        return [workspace]
-    personal = personal_workspace(workspace)
-    return [workspace] if personal.root == workspace.root else [workspace, personal]
+from memlint.recall.user_data import own_workspaces
 
 
 def every_workspace(workspace: Workspace) -> list[Workspace]:

@@ -33,6 +33,7 @@ from memlint.recall.searching.snippets import snippet
 from memlint.recall.searching.statistics import rarity
 from memlint.recall.searching.turn_index import with_index
 from memlint.recall.searching.turn_ranking import shortlist_turns
+from memlint.recall.user_data import own_workspaces
 
 MAX_LIMIT = 1000
 _DEPTH = 50
@@ -77,12 +78,14 @@ def search(
 def _shortlists(workspace: Workspace, question: Question, everywhere: bool) -> Iterator[Shortlist]:
     wants = question.filters.wants
     if wants(NOTE) or wants(SOURCE):
-        for other in reach.every_workspace(workspace) if everywhere else reach.own_workspaces(workspace):
+        for other in reach.every_workspace(workspace) if everywhere else own_workspaces(workspace):
             other.progress = workspace.progress
             yield other.run(partial(_shortlist_notes, question, workspace.root))
     if wants(TRANSCRIPT) or wants(ACTIVITY):
         for folder in reach.archive_folders(workspace, everywhere):
             with open_archive(folder) as archive:
+                if not archive.last_id:
+                    continue
                 shortlist = with_index(archive, partial(shortlist_turns, question=question), workspace.progress)
             yield shortlist
 

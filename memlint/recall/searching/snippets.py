@@ -41,7 +41,10 @@ def snippet(text: str, terms: list[str], body: int = 0) -> Snippet:
     pattern = word_pattern(tuple(terms))
     best, end = _densest(pattern, text, body), len(text)
     # A name only repeats the path, so it is shown only if nothing else matches.
-    for field in re.finditer(r"(?m)^(?!name:).+" if best.words else r".+", text[:body]):
+    fields = sorted(re.finditer(r".+", text[:body]), key=lambda field: field[0].startswith("name:"))
+    for field in fields:
+        if best.words and field[0].startswith("name:"):
+            break
         if (found := _densest(pattern, field[0], 0)).words > best.words:
             best, end = found._replace(start=field.start() + found.start), field.end()
     return Snippet(_around(text[:end], best.start), text.count("\n", 0, best.start) + 1)

@@ -15,8 +15,9 @@ from memlint.memory.workspace import Workspace
 from memlint.notes.secrets import mask
 from memlint.recall.archive import turns as roles
 from memlint.recall.archive.store import open_archive
-from memlint.recall.searching.reach import archive_folders, own_workspaces, shown_path
+from memlint.recall.searching.reach import archive_folders, shown_path
 from memlint.recall.sql.notes import NotesTable
+from memlint.recall.user_data import own_workspaces
 
 Row = tuple[object, ...]
 
