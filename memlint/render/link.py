@@ -57,6 +57,8 @@ def _import_rows(imported: Imported) -> Iterator[tuple[str, str]]:
         yield "", f"{name} was taken, so the other text is in {copy}"
     if imported.commit_problem:
         yield "", f"but not committed: {imported.commit_problem}. Mend that, then run `SKIP=memlint git commit` there"
+    if imported.uncommitted:
+        yield "", f"not committed, since it has changes of yours too: {some(imported.uncommitted)}"
     if imported.findings:
         where = ", run in that folder," if imported.is_personal else ""
         yield (

@@ -60,7 +60,7 @@ def copy_index(draft: Draft, store: Store, text: str, names: Mapping[str, str], 
         if line not in present or not re.search(r"\w", line):
             lines.append(line)
     added = "\n".join(lines).strip()
-    if not re.search(r"(?m)^(?!#).*\w", added):  # only headings are left
+    if not has_content(added):
         return
     cut = _room_for(document, added)
     if cut:
@@ -69,6 +69,11 @@ def copy_index(draft: Draft, store: Store, text: str, names: Mapping[str, str], 
         overflow = draft.free_path(f"{store.prefix}MEMORY-earlier")
         draft.write(overflow, f"{rest}\n".encode())
         add_entry(draft, store, overflow, _OVERFLOW)
+
+
+def has_content(text: str) -> bool:
+    """More than headings."""
+    return bool(re.search(r"(?m)^(?!#).*\w", text))
 
 
 def list_unlisted(draft: Draft, store: Store, names: Collection[str]) -> None:

@@ -25,6 +25,21 @@ class Ledger(NamedTuple):
     scope: str | None
     settled: list[str]  # digests of the host's files and index lines that the store has, or had
     known: list[str] | None  # ids of the notes that need no copying back; None until linking ends
+    commit: str | None = None  # of that root, after the last import
+
+
+def ledger_for(workspace: Workspace) -> Ledger:
+    """The one that there is, if it is this memory's. A repository is known by its history, since it may have moved."""
+    ledger, root, repository = load_ledger(workspace.project), str(workspace.root), workspace.repository
+    if ledger and ledger.scope == workspace.scope:
+        # The project's own commits may be squashed away, but its ledger goes where it goes.
+        if ledger.commit and repository and workspace.project is not workspace:
+            is_same = repository.commit_id(ledger.commit) is not None
+        else:
+            is_same = ledger.memory == root
+        if is_same:
+            return ledger._replace(memory=root)
+    return Ledger(root, workspace.scope, [], None)
 
 
 def host_folder(project: Workspace) -> Path:

@@ -13,18 +13,19 @@ from urllib.parse import unquote
 from memlint.git.repository import GitError, literal
 from memlint.git.snapshot import folder_snapshot
 from memlint.lint.check import check_all
-from memlint.memory.draft import drafting
+from memlint.memory.draft import Draft, drafting
 from memlint.memory.layout import HOST_INDEX, MEMORY, NOTE, Store, is_markdown
 from memlint.memory.memory import Memory
 from memlint.memory.personal import personal_draft
 from memlint.memory.tables import open_document
 from memlint.memory.workspace import Workspace
+from memlint.notes.edits import decode
 from memlint.notes.header_edits import with_fields
 from memlint.notes.limits import Unreadable
 from memlint.notes.secrets import find_secrets, mask
 from memlint.recall.routing.candidates import with_personal
-from memlint.setup.carrying import copy_index, copy_notes, list_unlisted
-from memlint.setup.host_memory import Ledger, host_folder, load_ledger, save_ledger
+from memlint.setup.carrying import copy_index, copy_notes, has_content, list_unlisted
+from memlint.setup.host_memory import Ledger, host_folder, ledger_for, load_ledger, save_ledger
 from memlint.setup.init import is_for_a_team
 
 
@@ -39,6 +40,7 @@ class Imported(NamedTuple):
     commit_problem: str | None
     left: list[str]  # symlinks, and files that aren't markdown
     findings: dict[str, int]  # in the files that were written, by severity
+    uncommitted: list[str]  # indexes that held changes of the user's
 
 
 class _HostFiles(NamedTuple):
@@ -51,13 +53,13 @@ class _HostFiles(NamedTuple):
 def import_host_memory(workspace: Workspace) -> Imported | None:
     """None if the host has nothing new."""
     project, source = workspace.project, host_folder(workspace.project)
-    ledger = load_ledger(project)
-    if ledger is None or (ledger.memory, ledger.scope) != (str(workspace.root), workspace.scope):
-        ledger = Ledger(str(workspace.root), workspace.scope, [], None)
+    ledger = ledger_for(workspace)
     found = _host_files(workspace, ledger)
     imported, settled = None, list[bytes]()
     if found.new or (found.left and ledger.known is None):
         imported, settled = _import(workspace, source, found)
+    if workspace.repository and workspace.project is not workspace and (settled or not ledger.commit):
+        ledger = ledger._replace(commit=workspace.repository.commit_id("HEAD"))
     if ledger.known is None:
         ledger = ledger._replace(known=[memory.snapshot.files[path] for memory, _, path in _home_notes(workspace)])
     save_ledger(project, ledger._replace(settled=[*ledger.settled, *map(_digest, settled)]))
@@ -126,12 +128,14 @@ def _import(workspace: Workspace, source: Path, found: _HostFiles) -> tuple[Impo
         if found.index_lines:
             copy_index(owner, store, "\n".join(found.index_lines), renamed, found.names - names.keys())
         list_unlisted(owner, store, names.values())
+        unsaved = _with_unsaved_work(owner)
         draft.save()
     files, root = [owner.label(write.location) for write in owner.writes()], owner.base.workspace.root
-    problem = _commit(root, files) if files else None
+    ours = [file for file in files if file not in unsaved]
+    problem = _commit(root, ours) if ours else None
     findings = _findings(root, set(files))
     imported = Imported(
-        source, root / store.root, is_team, files, len(names), renamed, held, problem, found.left, findings
+        source, root / store.root, is_team, files, len(names), renamed, held, problem, found.left, findings, unsaved
     )
     # A note that is held back finds its line waiting.
     lines = [line.encode() for line in found.index_lines if not any(name in unquote(line) for name in held)]
@@ -145,6 +149,13 @@ def _dated(file: Path, data: bytes, today: date) -> bytes:
     if written >= today or not header.fields or header.problems or "modified" in header.fields:
         return data
     return with_fields(document, {"modified": written})
+
+
+def _with_unsaved_work(draft: Draft) -> list[str]:
+    """The import passes the gate unchecked, so nobody's uncommitted lines may go with it. A bare title is no work."""
+    pending = {change.path for change in draft.base.pending} if draft.base.workspace.repository else set()
+    earlier = {draft.label(write.location): write.old for write in draft.writes() if write.old}
+    return [path for path, data in earlier.items() if path in pending and has_content(decode(data))]
 
 
 def _findings(root: Path, files: set[str]) -> dict[str, int]:

@@ -58,6 +58,8 @@ def link(
     if not whole.stores and CONFIG_FILE not in whole.snapshot.files:
         raise MemlintError(f"{root} holds no memory. Run `memlint init` there, or name a memory repository.")
     scopes = sorted({store.scope for store in whole.stores if store.scope})
+    if scope is None and settings.scope in scopes and not linked_root.is_dir():  # the repository has moved
+        scope = settings.scope
     if scope is None and scopes:
         raise MemlintError(f"{root} serves several projects. Add `--scope NAME`: {', '.join(scopes)}, or a new name.")
     require_wirable(project)

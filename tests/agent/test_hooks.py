@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 import sys
 
 import pytest
@@ -329,3 +331,11 @@ def test_a_conflict_is_told_on_both_machines_until_it_is_settled(tmp_path):
     assert "memory/kafka.conflict-" in Host(desk, "second").start()
     next(desk.root.glob("memory/*.conflict-*")).unlink()
     assert "could not be merged" not in Host(desk, "third").start()
+
+
+def test_the_fix_that_is_offered_runs_inside_the_projects_scope(linked):
+    memory, host = linked
+    said = host.write(memory.root / "projects/acme/memory/fresh.md", note("fresh"))
+    assert "Nothing stops the commit" in said
+    run(host.root, *shlex.split(re.search(r"`(memlint check --fix .*)` in the project", said)[1]))
+    assert "(fresh.md)" in memory.read("projects/acme/memory/MEMORY.md")

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import time
 
 import pytest
@@ -193,6 +194,27 @@ def test_each_index_line_is_imported_once_and_waits_for_its_note(solo):
     assert solo.read(INDEX).endswith("\n- [Key](key.md) — in my words\n- Uses zsh\n")
     assert "pnpm" not in solo.read(INDEX)
     assert "import" not in states(solo)
+
+
+def test_a_memory_is_known_by_its_history_and_not_by_its_place(tmp_path):
+    memory, project = scoped_memory(tmp_path / "memory"), Repo.create(tmp_path / "client")
+    remembered(project).write({"old.md": note("old")})
+    project.memlint("link", memory.root, "--scope", "acme")
+    project.memlint("archive", "old")
+    moved = memory.root.rename(tmp_path / "moved")
+    linked = project.json("link", moved, ok=0)
+    assert (linked["scope"], linked["imported"]) == ("acme", None)
+    shutil.rmtree(moved)
+    scoped_memory(moved)
+    assert project.json("link", ok=0)["imported"]["notes"] == 1
+
+
+def test_the_import_takes_no_uncommitted_line_past_the_gate(solo):
+    remembered(solo).write({"old.md": note("old")})
+    solo.write({INDEX: f"{solo.read(INDEX)}- {TOKEN}\n"})
+    assert solo.json("link", ok=0)["imported"]["uncommitted"] == [INDEX]
+    assert solo.git("show", "--format=", "--name-only").stdout == "memory/old.md\n"
+    assert "(old.md)" in solo.read(INDEX)
 
 
 def test_link_names_what_it_leaves_behind(solo, home):

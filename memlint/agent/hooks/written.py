@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -61,17 +62,22 @@ def _feedback(event: Event, memory: Memory, path: str) -> str:
             draft.save()
         return f"{_MOVED.format(path=path, new=moved)}\n\n{check_written(event, moved) or ''}".rstrip()
     # An error is repeated until it is mended. A warning may be left alone on purpose.
-    news = [f for f in findings if f.severity == ERROR]
-    news += [f for f in findings if f.severity == WARNING and event.session.claim(f"{f.rule} {f.message} {path}")]
+    errors = [f for f in findings if f.severity == ERROR]
+    news = errors + [
+        f for f in findings if f.severity == WARNING and event.session.claim(f"{f.rule} {f.message} {path}")
+    ]
     if not news:
         return ""
     file = (memory.workspace.root / path).as_posix()
-    lines = [f"memlint checked {file}. Mend this now: an error that you added would stop the commit.", ""]
+    urgency = "Mend this now: an error that you added would stop the commit." if errors else "Nothing stops the commit."
+    lines = [f"memlint checked {file}. {urgency}", ""]
     lines += (unstyle(line) for finding in news[:_MOST_FINDINGS] for line in finding_lines(finding))
     if len(news) > _MOST_FINDINGS:
         lines.append(f"`memlint check` lists {len(news) - _MOST_FINDINGS:,} more.")
     if any(finding.fix and finding.fix.safe for finding in news):
-        lines.append(f"For those marked (--fix), run `memlint check --fix` on this file, in {memory.workspace.root}.")
+        # Run in a linked repository itself, it would see the other scopes.
+        where = "the project" if memory is event.memory else memory.workspace.root
+        lines.append(f"For those marked (--fix), run `memlint check --fix {shlex.quote(file)}` in {where}.")
     return clipped(inert("\n".join(lines).rstrip()), ROOM)
 
 
