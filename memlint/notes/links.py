@@ -143,7 +143,7 @@ def retarget(document: Document, link: Link, target: str) -> Edit | None:
         if found is None:
             return None
         bracketed = text[found.start - 1] == "<"
-        return Edit(*found, target if bracketed else link_destination(target))
+        return Edit(*found, _escaped(r"[\0-\x1f<>%#?\\]", target) if bracketed else link_destination(target))
     if link.kind == IMPORT:
         return Edit(link.start + 1, link.end, target.replace(" ", "\\ "))
     start = text.find(link.target, link.start, link.end)
@@ -161,7 +161,11 @@ def unlink(document: Document, link: Link) -> Edit | None:
 
 def link_destination(path: str) -> str:
     """A path as it must be written between a link's parentheses."""
-    return re.sub(r"[\s()<>%#?:&|\\]", lambda match: quote(match[0]), path)
+    return _escaped(r"[\0-\x1f\s()<>%#?:&|\\]", path)
+
+
+def _escaped(characters: str, path: str) -> str:
+    return re.sub(characters, lambda match: quote(match[0]), path)
 
 
 def _destination(document: Document, link: Link) -> Span | None:

@@ -125,6 +125,13 @@ def test_each_link_to_one_file_is_pointed_elsewhere(text):
     assert {link.target for link in links.links(Document(note.path, apply_edits(note.data, edits)))} == {"new.md"}
 
 
+@given(st.sampled_from(["[a](b.md)", "[a](<b.md>)"]), made_of("a", " ", "\0", "\n", "#", "%20", "(", ">", "\\", "é"))
+def test_a_link_can_lead_to_any_name(text, name):
+    note, target = document(text), f"x{name}.md"
+    edit = links.retarget(note, next(links.links(note)), target)
+    assert next(links.links(Document(note.path, apply_edits(note.data, [edit])))).target == target
+
+
 @pytest.mark.parametrize("ending", ["-->", " -->", " because -->"])
 def test_a_suppression_ends_where_its_comment_does(ending):
     found = suppressions(document(f"<!-- memlint: ignore stale, broken-link{ending}\n"))
