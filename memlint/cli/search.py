@@ -7,6 +7,7 @@ import click
 from memlint.cli.common import format_option, show, with_workspace
 from memlint.cli.days import period
 from memlint.memory.workspace import Workspace
+from memlint.notes.secrets import mask
 from memlint.recall.archive.reading import read_excerpt
 from memlint.recall.archive.turns import Period
 from memlint.recall.searching.reach import archive_folders
@@ -64,7 +65,10 @@ def search(
     results = find(workspace, query, limit, filters, everywhere=everywhere, semantic=semantic)
     base = "" if workspace.root == workspace.project.root else workspace.root  # so that a linked note can be opened
     show(output, lambda: results_text(results, query, base, everywhere), lambda: {"results": results})
-    if not results and filters.wants(TRANSCRIPT) and not archive_folders(workspace, everywhere):
+    if not results and filters.types:
+        used = sorted({note.type for note in workspace.memory().notes.values() if note.type})
+        click.echo(safe(mask(f"The types in use here: {', '.join(used) or 'none'}.")), err=True)
+    elif not results and filters.wants(TRANSCRIPT) and not archive_folders(workspace, everywhere):
         click.echo("Past sessions were not searched. `memlint index` takes them in.", err=True)
 
 

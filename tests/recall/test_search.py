@@ -160,3 +160,13 @@ def test_reading_on_from_a_hit(repo):
     assert "later turns" in printed
     assert "git status" not in printed
     assert "git status" in repo.memlint("transcript", ORIGINAL[:8], "--tools").stdout
+
+
+def test_a_mistyped_type_is_answered_with_those_in_use(repo):
+    repo.store(tax=note("tax", kind="decision"))
+    assert "in use here: decision." in repo.memlint("search", "tax", "--type", "decison").stderr
+
+
+def test_a_description_makes_a_better_snippet_than_a_name(repo):
+    repo.store(tax=note("tax", "Round each line.", description="How tax is rounded"))
+    assert repo.json("search", "tax")["results"][0]["snippet"] == "description: How tax is rounded"

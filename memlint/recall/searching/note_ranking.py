@@ -60,9 +60,8 @@ def file_day(memory: Memory, path: str) -> date | None:
 
 def last_edit(memory: Memory, path: str) -> date | None:
     """None where history doesn't say."""
-    if path in memory.past.last_edits:
-        day = memory.past.last_edits[path][0]
-    else:
+    day = memory.past.last_edit(path)[0]
+    if day is None and memory.places[path].role not in (layout.NOTE, *layout.HOST_LOADED):
         edits = (version for version in memory.past.versions(path) if version.old != version.new)
         day = None if (edit := next(edits, None)) is None or edit.boundary else edit.day
     return date.fromordinal(day) if day else None
