@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from memlint.agent.hooks.session import discard_sessions
 from memlint.cli.common import format_option, show, with_workspace
 from memlint.memory.workspace import Workspace
 from memlint.render.setup import copy_back_offer, doctor_text, init_text, uninstall_text
@@ -65,4 +66,5 @@ def uninstall(copy_back: bool | None, output: str) -> None:
 
     project = Workspace.here()
     done = remove(project, wants_copies)
+    discard_sessions(project.state_folder)
     show(output, lambda: uninstall_text(project.root, done), lambda: done)

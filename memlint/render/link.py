@@ -38,6 +38,8 @@ def _rows(done: Linked) -> Iterator[tuple[str, str]]:
         yield "kept", f"your own skills of these names: {', '.join(done.wired.kept_skills)}"
     if done.imported:
         yield from _import_rows(done.imported)
+    if done.doubled_in:
+        yield "doubled", f"your personal store has such notes too, and is still loaded: {done.doubled_in}"
     yield (
         "sync",
         "as each session starts and ends"

@@ -10,6 +10,8 @@ from memlint.errors import MemlintError
 from memlint.git.repository import discover
 from memlint.memory.config import CONFIG_FILE
 from memlint.memory.draft import drafting
+from memlint.memory.layout import HOST_INDEX
+from memlint.memory.personal import personal_workspace
 from memlint.memory.settings import LocalSettings, save_settings
 from memlint.memory.workspace import Workspace
 from memlint.notes.words import fold, slugify
@@ -43,6 +45,7 @@ class Linked(NamedTuple):
     wired: Wired
     sync: bool
     shared_folder: Path | None  # the host's memory for several projects, which this one no longer loads
+    doubled_in: Path | None  # the personal store, if an earlier import put the same notes there
 
 
 def link(
@@ -79,8 +82,19 @@ def link(
     memory = Workspace.find(project.root).memory()
     unused = [] if is_own else [store.root or "." for store in project.memory().stores]
     shared = None if loaded in (host_folder(project), notes_folder(memory)) else loaded
-    store, wired = memory.home().root, wire(memory)
-    return Linked(project.root, root, scope, store, created, unused, installed, imported, wired, settings.sync, shared)
+    store, wired, twin = memory.home().root, wire(memory), _personal_twin(workspace, imported)
+    return Linked(
+        project.root, root, scope, store, created, unused, installed, imported, wired, settings.sync, shared, twin
+    )
+
+
+def _personal_twin(workspace: Workspace, imported: Imported | None) -> Path | None:
+    if imported is None or imported.is_personal:
+        return None
+    personal = personal_workspace(workspace)
+    folder = personal.root / personal.base
+    names = {Path(file).name for file in imported.files} - {HOST_INDEX}
+    return folder if any(file.name in names for file in folder.rglob("*.md")) else None
 
 
 def _memory_root(project: Workspace, folder: Path) -> Path:

@@ -170,8 +170,8 @@ def _outside_folders(memory: Memory) -> list[Path]:
     if workspace.project is not workspace:
         common = [store.root for store in memory.stores if not store.scope and store.root not in ("", SCOPES)]
         folders += [workspace.root / folder for folder in ([workspace.base, *common] if workspace.scope else [""])]
-    if is_for_a_team(memory):
-        personal = personal_workspace(workspace)
+    personal = personal_workspace(workspace)
+    if is_for_a_team(memory) or (personal.root / personal.base).is_dir():
         folders.append(personal.root / personal.base)
     return folders
 

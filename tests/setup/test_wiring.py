@@ -217,6 +217,21 @@ def test_the_import_takes_no_uncommitted_line_past_the_gate(solo):
     assert "(old.md)" in solo.read(INDEX)
 
 
+def test_a_personal_store_stays_in_reach_and_is_named_when_the_project_links_elsewhere(project, tmp_path):
+    remembered(project).write({"boss.md": note("boss")})
+    project.memlint("link")
+    linked = project.json("link", scoped_memory(tmp_path / "memory").root, "--scope", "acme", ok=0)
+    assert linked["doubled_in"] == str(personal_notes()[0].parent.parent)
+    assert linked["doubled_in"] in json.loads(project.read(SETTINGS))["permissions"]["additionalDirectories"]
+
+
+def test_uninstall_leaves_no_journal(project):
+    project.memlint("link")
+    Host(project).shell("make zeppelin")
+    project.memlint("uninstall")
+    assert not list(project.root.glob(".git/memlint/sessions/*"))
+
+
 def test_link_names_what_it_leaves_behind(solo, home):
     host = remembered(solo).write({"data.json": "{}", ".DS_Store": "x"})
     (host.root / "linked.md").symlink_to(solo.root / "memory/kafka.md")

@@ -98,6 +98,13 @@ def forget_steps(state_folder: Path, session: str | None, period: Period) -> Non
         replace_file(folder / _JOURNAL, b"".join(map(_line, kept)) or None)
 
 
+def discard_sessions(state_folder: Path) -> None:
+    """Once the hooks are gone, nothing else would clear them."""
+    import shutil
+
+    shutil.rmtree(state_folder / _SESSIONS, ignore_errors=True)
+
+
 def _line(step: Step) -> bytes:
     return f"{json.dumps(step)}\n".encode()
 
