@@ -17,9 +17,12 @@ def main() -> None:
         run_hook(sys.argv[2:])
         os._exit(0)  # at once: the agent waits while the interpreter is taken down
     else:
-        from memlint.cli.main import run
+        try:
+            from memlint.cli.main import run
 
-        run()
+            run()
+        except KeyboardInterrupt:  # while click was still loading
+            sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ def index_locked(repository: Repository) -> Iterator[None]:
     give_up = time.monotonic() + _PATIENCE
     while True:
         try:
-            descriptor = os.open(lock, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
+            descriptor = os.open(lock, os.O_WRONLY | getattr(os, "O_BINARY", 0) | os.O_CREAT | os.O_EXCL, 0o666)
             break
         except FileExistsError:
             if time.monotonic() > give_up:

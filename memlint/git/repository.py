@@ -36,10 +36,10 @@ class Running:
             raise GitError(f"cannot run git in {cwd}: {error}. Is git installed and on PATH?") from None
 
     def wait(self, seconds: float) -> bool:
-        """Whether a spooling command ends within this time."""
+        """Whether it is time to read the output: a spooling command must have ended."""
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(seconds)
-        return self.process.returncode is not None
+        return self._spool is None or self.process.returncode is not None
 
     def output(self, stdin: str = "", ok: tuple[int, ...] = (0,)) -> str:
         stdout, stderr = self.process.communicate(stdin.encode("utf-8", "surrogateescape"))
@@ -52,10 +52,12 @@ class Running:
         return stdout.decode("utf-8", "surrogateescape")
 
 
-def _temporary_file() -> IO[bytes]:
+def _temporary_file() -> IO[bytes] | None:
     import tempfile
 
-    return tempfile.TemporaryFile()
+    with suppress(OSError):  # on a full disk, git waits for its reader after all
+        return tempfile.TemporaryFile()
+    return None
 
 
 class Repository(NamedTuple):

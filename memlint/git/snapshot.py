@@ -217,7 +217,7 @@ def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
 def worktree_snapshot(repository: Repository, even_if_ignored: Collection[str] = ()) -> Snapshot:
     """The index with the disk's changes on top. Files outside a sparse checkout still exist."""
     dirty = [
-        repository.start("diff-files", "--name-only", "--ignore-submodules", "-z"),
+        repository.start("ls-files", "--modified", "-z"),  # unlike `diff-files`, it sees through a mere touch
         repository.start("ls-files", "--others", "--exclude-standard", "-z"),
     ]
     snapshot = Snapshot(repository.root, repository)

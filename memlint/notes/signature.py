@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable
 from itertools import combinations, pairwise
+from operator import xor
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.notes.claims import asides, wordings
@@ -31,7 +32,8 @@ class Signature(NamedTuple):
     def keys(self) -> bytes:
         """Two notes that are copies, share a topic or make one claim almost surely share one of these."""
         body = unpack_terms(self.terms)
-        smallest = sorted(shingles(body))[:_SMALLEST_SHINGLES] if len(body) >= _MIN_BODY_TERMS else []
+        neighbours = set(map(xor, body, body[1:]))  # far quicker than hashing each pair, and as good for a sample
+        smallest = sorted(neighbours)[:_SMALLEST_SHINGLES] if len(body) >= _MIN_BODY_TERMS else []
         # The whole text is a key too, so that an exact copy stands out among many notes from one template.
         copies = [*map(hash, combinations(smallest, 2)), hash(tuple(body))] if smallest else []
         found = (copies, unpack_terms(self.topic), unpack_hashes(self.claims))

@@ -1,5 +1,7 @@
 """What a change introduces."""
 
+import os
+
 import pytest
 
 from support import INDEX, Repo, days_ago, note
@@ -95,3 +97,9 @@ def test_sha256_and_linked_worktrees(tmp_path):
     repo = Repo.create(tmp_path / "r", "--object-format=sha256").store(a=note("a"))
     repo.git("worktree", "add", "-q", "../w")
     assert Repo(tmp_path / "w").stage({"memory/a.md": None}).staged() == [("broken-link", "error", INDEX)]
+
+
+def test_a_file_that_was_only_touched_has_not_changed(repo):
+    repo.write({"src/tax.py": "rate = 1"}).store(a=note("a"))
+    os.utime(repo.root / "src/tax.py", (0, 0))
+    assert repo.memory().pending == []
