@@ -93,7 +93,7 @@ def test_actionlint_passes(tmp_path):
 @pytest.mark.usefixtures("package_index")
 def test_the_workflows_own_steps_fetch_install_and_run_memlint(hub, tmp_path):
     published = Repo.create(tmp_path / "published")
-    for name in ("action", "memlint", "schemas", "template-repo"):
+    for name in ("action", "memlint", "plugin", "schemas", "template-repo"):
         shutil.copytree(CHECKOUT / name, published.root / name, ignore=shutil.ignore_patterns("__pycache__"))
     published.commit({n: (CHECKOUT / n).read_bytes() for n in ("action.yml", "pyproject.toml", "README.md", "LICENSE")})
     run(tmp_path, "memlint", "init", "new", "--from", published.root.as_uri())
