@@ -6,6 +6,7 @@ from memlint.errors import Refused
 from memlint.git.commits import approve, commits_between, common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Patch, Tree, difference, patched
+from memlint.memory.layout import INDEX
 from memlint.share.amendments import heed_reviewers, is_merged
 from memlint.share.landing import InTheWay, advance
 from memlint.share.leaks import find_leaks
@@ -134,9 +135,22 @@ def _catch_up(run: Run, remote: Remote, base: str, upstream: str, accepted: Patc
     follows_upstream = _follows_upstream(run, remote)
     if follows_upstream and clone.head == base and (accepted or is_only_memory):
         _fast_forward(run, upstream, accepted)
-    elif follows_upstream and is_settled and (tree := patched(head, accepted)) != head:
-        # The branch has commits of its own, and git merges only over files that are committed.
+    elif follows_upstream and is_settled and patched(head, accepted) != head:
+        _commit_copies(run, remote, old, theirs, accepted)
+
+
+def _commit_copies(run: Run, remote: Remote, old: Tree, theirs: Tree, accepted: Patch) -> None:
+    """The branch has commits of its own, and git merges only over files that are committed."""
+    clone = run.clone
+    head = clone.objects.tree(clone.head)
+    tree, paths = patched(head, accepted), clone.paths(accepted, theirs)
+    if any(theirs.get(path) != entry for path, entry in accepted.items() if paths.role(path) != INDEX):
+        # Upstream has changed them since. Committed as they are, they would conflict with it or undo a removal.
+        merged = merge_trees(clone.objects, paths, patched(old, accepted), tree, clone.with_memory_of(old, theirs))
+        run.receive(clone.commit(merged.tree, [clone.head], f"Take memory from {remote.label}"), accepted)
+        run.note_conflicts(merged.conflicts)
+    else:
         changes = clone.changes(head, tree)
         advance(clone, clone.commit(approve(clone.caller, clone.objects, head, tree), [clone.head], changes))
         run.note(committed=changes)
-        run.tell(f"{remote.label} has these too. They are committed here so that `git pull` can merge.")
+    run.tell(f"{remote.label} has these too. They are committed here so that `git pull` can merge.")

@@ -167,3 +167,13 @@ def test_a_conflict_with_upstream_can_be_settled_on_disk(project, there, remote)
     assert "8082" in project.read(conflict.copy)
     assert synced(project.write({conflict.copy: None})).conflicts == []
     assert remote.git("diff", "--name-only", f"main...{branch}").stdout.split() == ["memory/ports.md"]
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def test_with_commits_of_its_own_a_pull_keeps_what_a_reviewer_changed(project, there, how):
+    project.commit({"lib.py": ""})
+    add(project, "cache", "It holds pages.\n\nIt is emptied each night.")
+    amend_and_squash(there, synced(add(project, "lunch")).proposal.branch)
+    assert [synced(project).proposal for _ in range(2)] == [None, None]
+    project.git("pull", how)
+    assert (status(project), project.git("diff", "--name-only", "origin/main").stdout) == ([], "lib.py\n")
