@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _SCHEMA = f"""
     create table if not exists state (listing blob);
     create table if not exists files (id integer primary key, path blob, content text, role text);
+    create index if not exists files_by_path on files (path);
     create virtual table if not exists texts using fts5(title, summary, body, tokenize = "{TOKENIZER}");
 """
 _IN_HEAD = "{title summary}: "
@@ -99,15 +100,14 @@ class TextIndex:
         listing = os.fsencode("\0".join([f"{files[path]} {place.role} {path}" for path, place in places.items()]))
         if self.database.execute("select 1 from state where listing = ?", (listing,)).fetchone():
             return
-        wanted = {(path, files[path], places[path].role) for path in self._memory.notes}
         with self.database as database:
             database.execute("begin immediate")
-            rows = database.execute("select id, path, content, role from files")
-            held = {(os.fsdecode(path), content, role): number for number, path, content, role in rows}
-            gone = [(number,) for file, number in held.items() if file not in wanted]
-            database.executemany("delete from files where id = ?", gone)
-            database.executemany("delete from texts where rowid = ?", gone)
-            for path, columns in self._read(sorted(path for path, _, _ in wanted - held.keys())):
+            (held,) = database.execute("select listing from state").fetchone() or (b"",)
+            for gone in _paths_only_in(held, listing):
+                database.execute("delete from texts where rowid in (select id from files where path = ?)", (gone,))
+                database.execute("delete from files where path = ?", (gone,))
+            new = map(os.fsdecode, _paths_only_in(listing, held))
+            for path, columns in self._read([path for path in new if path in self._memory.notes]):
                 file = (os.fsencode(path), files[path], places[path].role)
                 number = database.execute("insert into files values (null, ?, ?, ?)", file).lastrowid
                 database.execute(
@@ -125,3 +125,9 @@ class TextIndex:
             yield path, [indexable(text) for text in (title, summary, decode(data or b""))]
             if progress and (done % _PROGRESS_STEP == 0 or done == len(paths)):
                 progress("Indexing notes", done, len(paths))
+
+
+def _paths_only_in(listing: bytes, other: bytes) -> list[bytes]:
+    """The files that the other listing lacks, or has with another content or role."""
+    entries = set(listing.split(b"\0")).difference(other.split(b"\0"), [b""])
+    return sorted(entry.split(b" ", 2)[2] for entry in entries)

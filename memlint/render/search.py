@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,6 +38,8 @@ def excerpt_text(excerpt: Excerpt) -> str:
 
 
 def _excerpt(excerpt: Excerpt) -> Iterator[str]:
+    import textwrap
+
     from memlint.rules.base import plural
 
     agent = next((f", subagent {turn.agent}" for turn in excerpt.turns if turn.agent), "")
