@@ -16,7 +16,7 @@ def script(page):
     return "".join(re.findall(r"(?ms)^```sh\n(.*?)^```$", page.read_text(encoding="utf-8")))
 
 
-@pytest.mark.parametrize("page", filter(script, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if script(page)], ids=lambda page: page.name)
 def test_a_pages_commands_run_in_order(page, tmp_path):
     run(tmp_path, "memlint", "init", "memory")
     run(tmp_path / "memory", "bash", "-e", "-c", script(page), stdin="")

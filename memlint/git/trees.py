@@ -74,7 +74,7 @@ class Objects:
 
     def write(self, tree: Tree) -> str:
         with self.index(tree) as env:
-            written = self.repository.run("write-tree", env=env).strip()
+            written = self.repository.run("write-tree", "--missing-ok", env=env).strip()
         self._trees[written] = tree
         return written
 

@@ -10,10 +10,12 @@ from memlint.memory.freshness import freshness, is_expired
 from memlint.memory.layout import ARCHIVE, NOTE, RULE_FILE, SOURCE
 from memlint.memory.loading import Loaded
 from memlint.memory.memory import Memory
+from memlint.memory.personal import personal_workspace
 from memlint.memory.standing import Standing, standing_files
 from memlint.memory.user_files import user_instructions
 from memlint.notes.host_text import INDEX_LINES, INDEX_UNITS
 from memlint.rules import context_budget
+from memlint.rules.base import ERROR
 
 STATES = ("fresh", "stale", "expired", "unknown")
 
@@ -39,6 +41,14 @@ class RuleCount(NamedTuple):
     findings: int
 
 
+class Personal(NamedTuple):
+    """This project's part of the personal store."""
+
+    folder: str
+    notes: int
+    errors: int
+
+
 class Status(NamedTuple):
     stores: list[str]
     audience: str | None
@@ -49,6 +59,7 @@ class Status(NamedTuple):
     indexes: list[Headroom]
     findings: list[RuleCount]
     age_unknown: str | None  # why
+    personal: Personal | None
 
 
 def status(memory: Memory) -> Status:
@@ -71,7 +82,19 @@ def status(memory: Memory) -> Status:
         indexes=[Headroom(path, size.lines, INDEX_LINES, size.units, INDEX_UNITS) for path, size in sizes.items()],
         findings=findings,
         age_unknown=memory.workspace.history.gap,
+        personal=personal_status(memory),
     )
+
+
+def personal_status(memory: Memory) -> Personal | None:
+    workspace = personal_workspace(memory.workspace)
+    if memory.workspace.stores or workspace.root == memory.workspace.root or not workspace.root.is_dir():
+        return None
+    personal = workspace.memory()
+    if not (notes := personal.with_role(NOTE)):
+        return None
+    errors = sum(verdict.severity == ERROR for verdict in Linter(personal).verdicts())
+    return Personal(str(workspace.root / personal.home().root), len(notes), errors)
 
 
 def state_of(memory: Memory, path: str) -> str:

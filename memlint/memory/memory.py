@@ -86,6 +86,11 @@ class Memory:
         return self.pending
 
     @cached_property
+    def added(self) -> set[str]:
+        """The files that `changes` brings."""
+        return {change.path for change in self.changes if not change.old}
+
+    @cached_property
     def tables(self) -> Tables:
         def committed() -> dict[str, str]:
             return {change.path: change.old for change in self.pending}

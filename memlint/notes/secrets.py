@@ -69,6 +69,7 @@ _SHAPES = (
         guessed=True,
     ),
 )
+_GIVEN_PASSWORD = r"""(?:PASSW(?:OR)?D=|--password[= ])["']?([^\s"'`$<*{-][^\s"'`]{3,255})"""
 _PLACEHOLDER = r"(?i)example|your|xxxx|\*\*\*|\.\.\.|…|placeholder|redacted|changeme|dummy|fake|sample|0{8}"
 _NOT_A_VALUE = (
     r"(?i)^[$%<{\[(/~.@#-]|[<>(){}\[\]]|://|\\|test|passw|secret|token"
@@ -94,7 +95,11 @@ def find_secrets(text: str, lowercase: str | None = None) -> Iterator[Secret]:
 
 def mask(text: str) -> str:
     """Hide each secret. The length stays, so offsets into the text hold."""
-    secrets = sorted(find_secrets(text))
+    secrets = list(find_secrets(text))
+    if "pass" in text.lower():
+        # Too doubtful to refuse a commit for, but a command's password is hidden however plain it looks.
+        secrets += (Secret(*match.span(1), "password") for match in re.finditer(_GIVEN_PASSWORD, text))
+    secrets.sort()
     pieces, done = [], 0
     for start, end, _ in secrets:
         start = max(start, done)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator
 
 from memlint.lint.status import STATES, Headroom, Status
@@ -13,7 +14,7 @@ _BAR = 20
 
 
 def status_text(status: Status) -> str:
-    sections = (_heading(status), _notes(status), _cost(status), _indexes(status), _findings(status))
+    sections = (_heading(status), _notes(status), _cost(status), _indexes(status), _findings(status), _personal(status))
     return "\n\n".join("\n".join(lines) for lines in map(list, sections) if lines)
 
 
@@ -66,3 +67,9 @@ def _findings(status: Status) -> Iterator[str]:
     yield bold("Findings") + ("  `memlint check` lists them" if status.findings else "  none")
     if status.findings:
         yield from table(("rule", "severity", "count"), status.findings)
+
+
+def _personal(status: Status) -> Iterator[str]:
+    if personal := status.personal:
+        yield bold("Personal store") + f"  {plural(personal.notes, 'note')}, with {plural(personal.errors, 'error')}"
+        yield f"  `{safe(shlex.join(['memlint', 'curate', '--store', personal.folder]))}` tends them"

@@ -75,9 +75,10 @@ def quoted(text: str, limit: int = 80) -> str:
     return f'"{text}"' if len(text) <= limit else f'"{text[:limit].rpartition(" ")[0]}…"'
 
 
-def merge_command(*pair: str) -> str:
-    """The same for both notes of a pair, so that following each one's advice does one merge."""
-    return shlex.join(["memlint", "merge", max(pair), "--into", min(pair)])
+def merge_command(memory: Memory, *pair: str) -> str:
+    """The established note stays. It is the same for both, so that following each one's advice does one merge."""
+    kept, merged = sorted(pair, key=lambda path: (path in memory.added, path))
+    return shlex.join(["memlint", "merge", merged, "--into", kept])
 
 
 def plural(count: int, noun: str) -> str:

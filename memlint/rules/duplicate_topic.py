@@ -38,7 +38,7 @@ def check(memory: Memory) -> Iterator[Fault]:
                 path,
                 where,
                 f"This note has {_SHARED[what]} as {some(others, _SHOWN)}, so a correction to one will miss the other.",
-                f"Run `{merge_command(others[0], path)}`, or say in each what sets it apart.",
+                f"Run `{merge_command(memory, others[0], path)}`, or say in each what sets it apart.",
                 related=tuple((other, where) for other in others[:_SHOWN]),
             )
 

@@ -57,7 +57,7 @@ def check(memory: Memory) -> Iterator[Fault]:
                 path,
                 "description",
                 f"This note probably says the same as {some(others)}.",
-                f"Run `{merge_command(others[0], path)}`. If both are needed, link one to the other.",
+                f"Run `{merge_command(memory, others[0], path)}`. If both are needed, link one to the other.",
                 related=tuple((other, "description") for other in others[:3]),
             )
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import random
 import time
 
+from memlint.curate.splitting import split_index
 from memlint.errors import Refused
 from memlint.git.commits import approve, commits_between, run_hook, written_in
 from memlint.git.remote import Rejection, Remote
 from memlint.git.trees import Tree, patched
-from memlint.memory.layout import holds_code
+from memlint.memory.draft import drafting
+from memlint.memory.layout import HOST_INDEX, holds_code
 from memlint.share.amendments import heed_reviewers
 from memlint.share.clone import Clone
 from memlint.share.landing import advance
@@ -118,6 +120,22 @@ def _merge_diverged(run: Run, remote: Remote, base: str | None, head: str, upstr
     run.check_merge(commit, [head, upstream])
     run.receive(commit)
     run.note_conflicts(merged.conflicts)
+    _make_room(run)
+
+
+def _make_room(run: Run) -> None:
+    """Additions from both sides can take an index past its cap, and the newest would then stop loading."""
+    over = [f for f in run.outcome.findings if f.rule == "size-cap" and f.path.endswith(HOST_INDEX)]
+    if not over:
+        return
+    with drafting(run.clone.workspace) as draft:
+        mended = [f for f in over if f.path in draft.base.host.capped_indexes and split_index(draft, f.path)]
+        draft.save()
+    committed = run.outcome.committed
+    commit_changes(run)
+    run.note(committed=committed, findings=[finding for finding in run.outcome.findings if finding not in mended])
+    for finding in mended:
+        run.tell(f"The merge filled {finding.path}, so some of its entries moved to a sub-index.")
 
 
 def _require_memory(clone: Clone, remote: Remote, theirs: Tree) -> None:

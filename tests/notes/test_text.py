@@ -128,3 +128,7 @@ def test_secrets_are_found_and_masked(text):
 )
 def test_placeholders_are_no_secrets(text):
     assert not list(find_secrets(text))
+
+
+def test_a_commands_password_is_masked_however_plain():
+    assert mask("PGPASSWORD=hunter psql --password=$PW") == "PGPASSWORD=****** psql --password=$PW"

@@ -119,3 +119,8 @@ def test_an_exact_copy_stands_out_among_notes_from_one_template(repo):
     }
     repo.store(**notes, zz=notes["cc"].replace("cc", "zz"))
     assert repo.found("duplicate-topic") == ["memory/cc.md", "memory/zz.md"]
+
+
+def test_the_advice_keeps_the_established_note(repo):
+    repo.store(z=note("z", TEXT)).write({"memory/a.md": note("a", TEXT)})
+    assert all("merge memory/a.md --into memory/z.md" in f.advice for f in repo.findings("duplicate-topic"))

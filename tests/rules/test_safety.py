@@ -66,6 +66,7 @@ def test_the_fix_moves_a_private_note_to_the_personal_store(repo, home):
     assert repo.read(INDEX) == "- [a](a.md)\n"
     assert not (repo.root / "memory/me.md").exists()
     personal.memlint("check", "--staged", "--strict")
+    assert "Personal store  1 note, with 0 errors" in repo.memlint("status").stdout
     # A second note of that name keeps both texts.
     repo.write({"memory/me.md": note("me", "Other.", "user"), "memory/a.md": note("a", "See [them](me.md).")})
     repo.memlint("check", "--fix", ok=1)

@@ -197,3 +197,14 @@ def test_a_path_that_git_refuses_is_never_written(here, there, tmp_path):
     with pytest.raises(MemlintError, match="won't use the path"):
         synced(here)
     assert (status(here), (tmp_path / "stray.md").exists()) == ([], False)
+
+
+def test_a_merge_that_overfills_the_index_spills_into_a_sub_index(here, there, remote):
+    for number in range(196):
+        add(here, f"n{number}")
+    synced(here)
+    synced(there)
+    synced(add(add(there, "left"), "right"))
+    outcome = synced(add(add(here, "front"), "back"))
+    assert (outcome.fails, status(here), tip(remote)) == (False, [], tip(here))
+    assert not {"size-cap", "orphan"} & {finding.rule for finding in here.findings()}
