@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date
 
 from memlint.curate.code import Code
 from memlint.curate.items import Item
@@ -46,7 +46,7 @@ def unrouted_pages(memory: Memory) -> Iterator[Item]:
 def unnoted_code(memory: Memory, code: Code) -> Iterator[Item]:
     busy = [
         (path, commits)
-        for path, commits in code.busiest(memory.today - timedelta(_RECENT_DAYS))
+        for path, commits in code.busiest(date.fromordinal(max(1, memory.today.toordinal() - _RECENT_DAYS)))
         if commits >= _BUSY and holds_code([path]) and not re.search(_NEEDS_NO_NOTE, path)
     ]
     if not busy:

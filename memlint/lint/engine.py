@@ -45,6 +45,10 @@ class Linter:
         if rules is None:
             self.memory.workspace.history.start()
             self.memory.tables.prepare([NOTES, REFERENCES, PAIR_KEYS, self._extractor], along=[SIGNATURES])
+        for done, name in enumerate(names, 1):
+            self._run(name)
+            if self.memory.workspace.progress:
+                self.memory.workspace.progress("Running rules", done, len(names))
         return [
             Verdict(name, severity, fault)
             for name in names

@@ -17,7 +17,7 @@ from memlint.memory.cache import Cache
 from memlint.memory.config import CONFIG_FILE
 from memlint.memory.layout import SCOPES, scope_of
 from memlint.memory.memory import Memory
-from memlint.memory.settings import LocalSettings, folder_key, load_settings
+from memlint.memory.settings import LocalSettings, folder_key, load_settings, settings_file
 from memlint.memory.tables import Progress
 
 if TYPE_CHECKING:
@@ -163,11 +163,18 @@ class Workspace:
         folders = [store.relative_to(root).as_posix() if store != root else "" for store in stores]
         # Naming a store is no way around the project's scope.
         is_linked = root == Path(self.settings.memory or self.root)
-        return self._view(root, repository, folders, self.settings.scope if is_linked else None)
+        view = self._view(root, repository, folders, self.settings.scope if is_linked else None)
+        if not all(view.sees(f"{folder}/") for folder in folders):
+            raise MemlintError("--store names another scope than this project's. Run memlint in the memory repository.")
+        return view
 
 
 def _plain_root(start: Path) -> Path:
-    return next((folder for folder in (start, *start.parents) if (folder / CONFIG_FILE).is_file()), start)
+    """Outside git, a config file or a link marks the project's root."""
+    for folder in (start, *start.parents):
+        if (folder / CONFIG_FILE).is_file() or settings_file(folder, None).exists():
+            return folder
+    return start
 
 
 def _is_own_repository(store: Path, root: Path) -> bool:

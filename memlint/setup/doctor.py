@@ -39,7 +39,7 @@ def _hooks(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
 
 def _program(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
     script = gate.gate_script(repository)
-    if not script.exists() or not (line := re.search(r"(?m)^python=(.*)", script.read_text())):
+    if not script.exists() or not (line := re.search(r"(?m)^python=(.*)", script.read_text(encoding="utf-8"))):
         return
     python = shlex.split(line[1])[0]
     command = [python, "-P", "-m", "memlint"] if shutil.which(python) else ["memlint"]

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.errors import MemlintError
+from memlint.errors import MemlintError, Refused
 from memlint.git.repository import discover
 from memlint.memory.config import CONFIG_FILE
 from memlint.memory.draft import drafting
@@ -65,6 +65,11 @@ def link(
         scope = settings.scope
     if scope is None and scopes:
         raise MemlintError(f"{root} serves several projects. Add `--scope NAME`: {', '.join(scopes)}, or a new name.")
+    if settings.scope not in (None, scope) and Path.cwd().resolve() != project.root:
+        raise Refused(
+            f"all of {project.root}, and its sessions, are linked to the scope {settings.scope!r}. Give each client a "
+            "repository or folder of its own, or run `link` there to change the scope of the whole."
+        )
     require_wirable(project)
     loaded = None if load_record(project) else auto_memory_folder(project)
 

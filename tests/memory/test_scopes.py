@@ -4,7 +4,7 @@ from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.memory.settings import LocalSettings, save_settings
 from memlint.memory.workspace import Workspace
-from support import Repo, note
+from support import Repo, note, run
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def project(repo, tmp_path):
 
 def test_a_linked_project_sees_its_scope_and_the_top_level(project, repo):
     assert [finding["path"] for finding in project.json("check")["findings"]] == ["projects/acme/memory/acme.md"]
-    assert "rival.md" not in project.memlint("check", "--store", repo.root / "projects/rival/memory").stdout
+    assert "another scope" in project.memlint("check", "--store", repo.root / "projects/rival/memory", ok=2).stderr
     assert len(repo.findings()) == 2
 
 
@@ -44,3 +44,11 @@ def test_the_projects_own_commits_do_not_depend_on_its_memory(project, repo):
     repo.root.rename(repo.root.with_name("moved"))
     assert "is gone" in project.memlint("check", ok=2).stderr
     project.stage({"CLAUDE.md": "# Project\n"}).memlint("check", "--staged")
+
+
+def test_a_link_holds_in_subfolders_and_cannot_be_changed_from_one(project, repo, tmp_path):
+    plain = Repo(tmp_path / "plain").write({"src/app.py": ""})
+    plain.memlint("link", repo.root, "--scope", "acme")
+    for root in (plain.root, project.write({"src/app.py": ""}).root):
+        assert "acme.md" in run(root / "src", "memlint", "check", ok=1).stdout
+        assert "linked to the scope 'acme'" in run(root / "src", "memlint", "link", "--scope", "rival", ok=1).stderr

@@ -61,8 +61,9 @@ def test_the_fix_moves_a_private_note_to_the_personal_store(repo, home):
     personal = Repo(home / ".local/share/memlint/personal")
     assert not personal.root.exists()
     repo.memlint("check", "--fix")
-    assert personal.read("projects/acme-shop/memory/me.md") == note("me", kind="user")
-    assert "(me.md)" in personal.read("projects/acme-shop/memory/MEMORY.md")
+    (store,) = personal.root.glob("projects/acme-shop-*/memory")
+    assert personal.read(f"{store}/me.md") == note("me", kind="user")
+    assert "(me.md)" in personal.read(f"{store}/MEMORY.md")
     assert repo.read(INDEX) == "- [a](a.md)\n"
     assert not (repo.root / "memory/me.md").exists()
     personal.memlint("check", "--staged", "--strict")
@@ -71,5 +72,5 @@ def test_the_fix_moves_a_private_note_to_the_personal_store(repo, home):
     repo.write({"memory/me.md": note("me", "Other.", "user"), "memory/a.md": note("a", "See [them](me.md).")})
     repo.memlint("check", "--fix", ok=1)
     repo.memlint("check", "--fix", "--unsafe")
-    assert "Other." in personal.read("projects/acme-shop/memory/me-2.md")
+    assert "Other." in personal.read(f"{store}/me-2.md")
     assert "See them." in repo.read("memory/a.md")

@@ -21,6 +21,7 @@ from pydantic import ValidationError
 from memlint import __version__
 from memlint.agent.mcp import reading, writing
 from memlint.agent.mcp.replies import error_text
+from memlint.curate.audiences import as_seen_from
 from memlint.errors import MemlintError, explain
 from memlint.memory.config import CONFIG_FILE
 from memlint.memory.schemas import nearest
@@ -77,7 +78,7 @@ class Project(NamedTuple):
                 "Name the project in the host's settings: `memlint mcp DIR`."
             )
         os.chdir(workspace.project.root)  # so that a relative path means the same wherever the host was launched
-        return workspace
+        return as_seen_from(self.folder.resolve(), workspace)
 
 
 def _is_a_project(workspace: Workspace) -> bool:

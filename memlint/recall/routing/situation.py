@@ -13,6 +13,7 @@ from memlint.git.branch import Branch, current_branch
 from memlint.git.snapshot import Snapshot
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import mask
+from memlint.notes.words import words
 from memlint.recall.query import MAX_QUERY_CHARS
 
 MAX_PATHS = 100  # for text and history; a note's own `paths` are matched against all
@@ -67,7 +68,8 @@ def read_situation(memory: Memory, paths: Sequence[str] = (), prompt: str = "", 
         if not (found or commits or prompt):
             commits = _commits(memory, _latest(memory))
             found = _code(memory, [path for commit in commits for path in commit.paths])
-        topics += [Topic(commit.subject, "a recent commit") for commit in commits[:_RECENT_COMMITS]]
+        # A subject of one word, such as "init" or "wip", names no topic.
+        topics += [Topic(c.subject, "a recent commit") for c in commits[:_RECENT_COMMITS] if len(words(c.subject)) > 1]
     return _situation(topics, [*_named_in(memory, prompt), *found], snapshot)
 
 
