@@ -10,10 +10,9 @@ from zlib import crc32
 
 from memlint.git.repository import Repository
 from memlint.git.trailers import origins
-from memlint.memory.facts import text_field
 from memlint.memory.tables import open_document
 from memlint.memory.workspace import Workspace
-from memlint.notes.fields import as_list
+from memlint.notes.fields import as_list, text_field
 from memlint.notes.limits import Unreadable
 from memlint.notes.secrets import mask
 

@@ -78,6 +78,8 @@ class _Commands(click.Group):
             sys.exit(_CLOSED_PIPE)
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)
+        except EOFError as error:  # click would take it for a user who gave up, and say only "Aborted!"
+            _fail(error)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

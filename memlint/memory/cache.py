@@ -8,6 +8,7 @@ import sqlite3
 import sys
 from collections.abc import Callable, Collection
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
@@ -17,6 +18,7 @@ from memlint.resources import PACKAGE, SCHEMAS
 T = TypeVar("T")
 
 _KEPT = 3  # builds of memlint, variants of a table, and values of a memo
+_BATCH = 200  # rows: small enough that reading one reuses the memory of the last
 _MAX_BATCHES = 256
 _SPARE_ROWS = 1000  # so that switching branches parses nothing
 _SCHEMA = """
@@ -86,9 +88,8 @@ class Table:
     @cached_property
     def rows(self) -> dict[str, Any]:
         query = "select data from batches where name = ? and variant = ? order by rowid"
-        batches = self._database.execute(query, self._id).fetchall() if self._database else []
-        rows: dict[str, Any] = _load(batches[0][0]) if batches else {}
-        for (data,) in batches[1:]:
+        rows: dict[str, Any] = {}
+        for (data,) in self._database.execute(query, self._id) if self._database else ():
             rows.update(_load(data))
         return rows
 
@@ -102,11 +103,14 @@ class Table:
             query = "select count(*), total(size) from batches where name = ? and variant = ?"
             batches, size = database.execute(query, self._id).fetchone()
             is_bloated = size > 2 * len(in_use) + _SPARE_ROWS
-            if is_bloated or batches >= _MAX_BATCHES:
+            if is_bloated or batches >= _MAX_BATCHES + size / _BATCH:
                 rows = self.rows | rows
                 rows = {key: rows[key] for key in in_use if key in rows} if is_bloated else rows
                 database.execute("delete from batches where name = ? and variant = ?", self._id)
-            database.execute("insert into batches values (?, ?, ?, ?)", (*self._id, len(rows), marshal.dumps(rows)))
+            items = iter(rows.items())
+            while batch := dict(islice(items, _BATCH)):
+                values = (*self._id, len(batch), marshal.dumps(batch))
+                database.execute("insert into batches values (?, ?, ?, ?)", values)
             newest = "select variant from batches where name = ?1 group by 1 order by max(rowid) desc limit ?2"
             database.execute(f"delete from batches where name = ?1 and variant not in ({newest})", (self._id[0], _KEPT))
 

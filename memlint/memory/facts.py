@@ -5,18 +5,14 @@ from __future__ import annotations
 import marshal
 import re
 from datetime import date
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from memlint.memory.layout import NOTE, Place
 from memlint.memory.tables import Extractor, File, Row, open_document
 from memlint.notes.document import Document
-from memlint.notes.fields import TYPES, Fields, as_list, parse_day
+from memlint.notes.fields import TYPES, Fields, as_list, parse_day, text_field
 from memlint.notes.host_text import Size, loaded_text, measure
 from memlint.notes.limits import Unreadable
-
-if TYPE_CHECKING:
-    from memlint.notes.signature import Signature
 
 _LOOKING_BACK = r"(?i)(?<![a-z])(?:retro(?:spective)?|post-?mortem)(?![a-z])"
 _FINISHED_WORK = (
@@ -109,11 +105,6 @@ def is_record(path: str, note: Note) -> bool:
     return note.type not in TYPES and (is_dated(path) or re.search(_FINISHED_WORK, name) is not None)
 
 
-def text_field(fields: Fields, key: str) -> str:
-    value = fields.get(key)
-    return " ".join(value.split()) if isinstance(value, str) else ""
-
-
 def is_listing(file: File) -> bool:
     document = file.document
     links = document.markdown.find("link", "wikilink")
@@ -140,11 +131,6 @@ def read_note(data: bytes) -> Note | None:
         return None
 
 
-def _title(file: File) -> str:
-    headings = file.document.markdown.find("heading")
-    return text_field(file.document.header.fields, "title") or (headings[0].text.strip() if headings else "")
-
-
 def _note(file: File, earlier: Row | None) -> Row:
     from memlint.notes.words import estimate_tokens
 
@@ -152,7 +138,7 @@ def _note(file: File, earlier: Row | None) -> Row:
     main = ("name", "description", "type")
     others: dict[str, Any] = {key: value for key, value in fields.items() if key not in main}
     tokens = estimate_tokens(file.document.text)
-    return (*(text_field(fields, key) for key in main), _title(file), others, tokens, is_listing(file))
+    return (*(text_field(fields, key) for key in main), file.document.title, others, tokens, is_listing(file))
 
 
 def _references(file: File, earlier: Row | None) -> Row:
@@ -168,21 +154,12 @@ def _references(file: File, earlier: Row | None) -> Row:
 
 
 def _signature(file: File, earlier: Row | None) -> Row:
-    return tuple(_sign(file))
+    return tuple(file.document.signature)
 
 
 def _pair_keys(file: File, earlier: Row | None) -> Row:
-    signature = _sign(file)
-    return signature.keys(), signature.topic
-
-
-@lru_cache(1)  # two tables are filled from it
-def _sign(file: File) -> Signature:
-    from memlint.notes.signature import sign
-
-    fields = file.document.header.fields
-    name = text_field(fields, "name") or file.document.path.rpartition("/")[2][:-3]
-    return sign(file.document, f"{name} {text_field(fields, 'description') or _title(file)}")
+    signature, fields = file.document.signature, file.document.header.fields
+    return signature.keys([text_field(fields, "name"), text_field(fields, "description")]), signature.topic
 
 
 def _loading(file: File, earlier: Row | None) -> Row:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 CROWD = 12  # more notes than this under one key are never compared pair by pair
 Pair = tuple[str, str]
-Match = tuple[Any, ...]  # two paths, and whatever else the judge found; built-in types only
+Match = tuple[Any, ...]  # whatever the judge found; built-in types only
 Judge = Callable[[int, list[str]], Iterable[Match]]
 
 

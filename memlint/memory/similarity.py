@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Set
 from functools import cache, cached_property, lru_cache
-from itertools import chain, combinations
-from operator import attrgetter
+from itertools import chain, combinations, product
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.memory.cache import digest
@@ -19,7 +17,18 @@ from memlint.memory.layout import NOTE, Store
 from memlint.memory.pairs import Match, Pair, matches, some_pairs
 from memlint.notes.claims import disagree, statements
 from memlint.notes.links import SUPERSEDES
-from memlint.notes.signature import CLAIM, COPY, TOPIC, key_for, kind_of, shingles, unpack_terms
+from memlint.notes.signature import (
+    CLAIM,
+    COPY,
+    LABEL,
+    TOPIC,
+    Signature,
+    folded_label,
+    key_for,
+    kind_of,
+    shingles,
+    unpack_terms,
+)
 from memlint.notes.terms import terms
 from memlint.notes.words import fold
 
@@ -33,6 +42,7 @@ _SHARED_WORDS = 0.22  # and of all their words
 _SHORT, _LONG = 60, 500  # in terms
 _TOPIC_WEIGHT = 2
 _SAMPLE = 500  # notes that are enough to tell common words from rare ones
+_A_FEW = 30
 _MAX_CLAIMANTS = 4  # a sentence that more notes share is a template's
 
 
@@ -58,18 +68,16 @@ class Similarity:
         self._store = store
         self._notes = notes
         self._keys = memory.tables.rows(PAIR_KEYS)
+        self._asked: set[str] = set()
         # A pair comes up under each key that it shares.
         self._topic = cache(self._read_topic)
         self._vector = cache(self._weigh)
         self._is_copy = cache(self._compare_text)
-        self._shingles = lru_cache(64)(lambda path: shingles(unpack_terms(memory.signatures[path].terms)))
+        self._shingles = lru_cache(64)(lambda path: shingles(unpack_terms(self._signature(path).terms)))
 
     @cached_property
     def duplicates(self) -> list[Duplicate]:
-        found: dict[Pair, str] = {}
-        for field in ("name", "description"):
-            for paths in _sharing(list(self._notes), map(attrgetter(field), self._notes.values())):
-                found |= {pair: field for pair in some_pairs(paths) if field == "name" or not _are_dated(pair)}
+        found: dict[Pair, str] = dict(sorted(self._found(LABEL)))
         found |= dict.fromkeys(self._found(COPY), "text")
         return [Duplicate(*item) for item in sorted(found.items())]
 
@@ -95,25 +103,39 @@ class Similarity:
         first, second = map(self._vector, pair)
         return sum(first[term] * second[term] for term in first.keys() & second.keys())
 
+    def _signature(self, path: str) -> Signature:
+        """After an edit only a few are needed, and parsing those is quicker than loading them all."""
+        self._asked.add(path)
+        is_few = len(self._asked) <= _A_FEW and len(self._notes) > _SAMPLE
+        return self._memory.document(path).signature if is_few else self._memory.signatures[path]
+
     def _found(self, kind: int) -> set[Match]:
         return {match for key, found in self._matches.items() if kind_of(key) == kind for match in found}
 
     @cached_property
     def _matches(self) -> dict[int, list[Match]]:
-        judges = {COPY: self._copies, TOPIC: self._same_topics, CLAIM: self._contradictions}
+        judges = {COPY: self._copies, TOPIC: self._same_topics, CLAIM: self._contradictions, LABEL: self._same_labels}
         return matches(
             self._memory,
             ascii(self._store.root),
             {path: self._keys[path][0] for path in self._notes},
             judge=lambda key, paths: judges[kind_of(key)](key, paths),
-            ignores_crowd=lambda key: kind_of(key) != COPY,  # a common word or sentence says nothing
+            ignores_crowd=lambda key: kind_of(key) in (TOPIC, CLAIM),  # a common word or sentence says nothing
         )
+
+    def _same_labels(self, key: int, paths: list[str]) -> Iterator[Match]:
+        groups: dict[tuple[str, str], list[str]] = {}
+        for path, field in product(paths, ("name", "description")):
+            if label := folded_label(getattr(self._notes[path], field)):
+                groups.setdefault((field, label), []).append(path)
+        for (field, _), group in groups.items():
+            yield from ((pair, field) for pair in some_pairs(group) if field == "name" or not _are_dated(pair))
 
     def _copies(self, key: int, paths: list[str]) -> Iterator[Match]:
         return filter(self._is_copy, some_pairs(paths))
 
     def _compare_text(self, pair: Pair) -> bool:
-        first, second = (self._memory.signatures[path] for path in pair)
+        first, second = (self._signature(path) for path in pair)
         if first.terms == second.terms:
             return True
         in_order = _overlap(*map(self._shingles, pair))
@@ -130,7 +152,7 @@ class Similarity:
     def _same_topics(self, key: int, paths: list[str]) -> Iterator[Match]:
         for (first, ours), (second, theirs) in combinations(zip(paths, map(self._topic, paths), strict=True), 2):
             if len(ours & theirs) > 1 and _overlap(ours, theirs) >= _SHARED_TOPIC and not _is_series((first, second)):
-                signatures = (self._memory.signatures[path] for path in (first, second))
+                signatures = (self._signature(path) for path in (first, second))
                 if _overlap(*(set(unpack_terms(s.terms + s.topic)) for s in signatures)) >= _SHARED_WORDS:
                     yield first, second
 
@@ -139,11 +161,11 @@ class Similarity:
 
     def _score(self, pair: Pair) -> float:
         """Long pages on one subject share many words by chance, and short paraphrases share few."""
-        sizes = [len(unpack_terms(self._memory.signatures[path].terms)) for path in pair]
+        sizes = [len(unpack_terms(self._signature(path).terms)) for path in pair]
         return self.cosine(pair) * (1.25 if max(sizes) <= _SHORT else 0.85 if min(sizes) >= _LONG else 1)
 
     def _weigh(self, path: str) -> dict[int, float]:
-        signature = self._memory.signatures[path]
+        signature = self._signature(path)
         counts = Counter(unpack_terms(signature.terms + signature.topic * _TOPIC_WEIGHT))
         size, frequency = self._frequencies
         # Smoothed, so that in a store of two notes the words that they share still count.
@@ -154,7 +176,7 @@ class Similarity:
     @cached_property
     def _frequencies(self) -> tuple[int, Counter[int]]:
         frequency = Counter[int]()
-        for signature in map(self._memory.signatures.__getitem__, self._sample):
+        for signature in map(self._signature, self._sample):
             frequency.update(set(unpack_terms(signature.terms + signature.topic)))
         return len(self._sample), frequency
 
@@ -166,7 +188,7 @@ class Similarity:
     def _contradictions(self, key: int, paths: list[str]) -> Iterator[Match]:
         if len(paths) > _MAX_CLAIMANTS:
             return
-        wordings = {path: self._memory.signatures[path].wording_of() for path in paths}
+        wordings = {path: self._signature(path).wording_of() for path in paths}
         claim = next(claim for claim in wordings[paths[0]] if key_for(CLAIM, claim) == key)
         for pair in combinations(paths, 2):
             differs = wordings[pair[0]].get(claim) != wordings[pair[1]].get(claim)
@@ -214,14 +236,3 @@ def _is_series(pair: Pair) -> bool:
     """Dated or numbered notes, which look alike by design."""
     first, second = (re.match(r"(\D*)(\d+[a-z]?)\b", fold(stem_of(path))) for path in pair)
     return _are_dated(pair) or bool(first and second and first[1] == second[1] and first[2] != second[2])
-
-
-def _sharing(paths: list[str], values: Iterable[str]) -> Iterable[list[str]]:
-    """The groups of paths whose values are the same but for case, separators and a full stop."""
-    joined = unicodedata.normalize("NFC", "\n".join(values)).casefold().replace("_", " ").replace("-", " ")
-    folded = f"{joined}\n".replace(".\n", "\n").split("\n")[:-1]
-    groups: dict[str, list[str]] = {}
-    if len(set(folded)) < len(folded):
-        for path, value in zip(paths, folded, strict=True):
-            groups.setdefault(value, []).append(path)
-    return (sorted(group) for value, group in groups.items() if value and len(group) > 1)

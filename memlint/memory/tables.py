@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice, zip_longest
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from memlint.git.blobs import MAX_BYTES
 from memlint.git.snapshot import Snapshot
@@ -14,6 +14,7 @@ from memlint.memory.layout import Place
 from memlint.notes.document import Document
 from memlint.notes.limits import Unreadable
 
+T = TypeVar("T")
 Row = tuple[Any, ...]  # built-in types only
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and the total
 
@@ -21,6 +22,7 @@ _Rows = list[Row] | list[str]  # one for each extractor
 _Results = list[tuple[str, _Rows]]
 
 _CHUNK = 200
+_CHUNK_BYTES = 500_000
 _WORTH_A_POOL = 400
 _MAX_WORKERS = 8
 
@@ -113,12 +115,12 @@ class Tables:
 
         contents = zip(paths, self._snapshot.read_many(paths), strict=True)
         results: dict[str, _Rows] = {}
-        done = 0
         for chunk in _run(extractors, (job(path, data) for path, data in contents if data is not None), len(paths)):
             results.update((self.keys[path], rows) for path, rows in chunk)
-            done += _CHUNK
             if self._progress:
-                self._progress("Reading notes", done, len(paths))
+                self._progress("Reading notes", len(results), len(paths))
+        if self._progress:  # a partial clone may lack some
+            self._progress("Reading notes", len(paths), len(paths))
         return results
 
 
@@ -133,19 +135,31 @@ def open_document(path: str, data: bytes) -> Document:
 
 
 def _run(extractors: Sequence[Extractor], jobs: Iterator[_Job], count: int) -> Iterator[_Results]:
-    chunks = iter(lambda: list(islice(jobs, _CHUNK)), [])
+    chunks = _chunks(jobs)
     workers = min(_cores(), _MAX_WORKERS, count // _CHUNK) if count >= _WORTH_A_POOL else 1
     if workers == 1:
         yield from (_extract(extractors, chunk) for chunk in chunks)
         return
     from concurrent.futures import ProcessPoolExecutor
-    from functools import partial
 
     pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     try:
         yield from pool.map(partial(_extract, extractors), chunks)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _chunks(jobs: Iterator[_Job]) -> Iterator[list[_Job]]:
+    """Small enough that all their parsed files fit in memory at once."""
+    chunk, size = [], 0
+    for job in jobs:
+        chunk.append(job)
+        size += len(job.data)
+        if len(chunk) == _CHUNK or size > _CHUNK_BYTES:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
 
 
 def _start_worker() -> None:
@@ -168,13 +182,30 @@ def _cores() -> int:
 
 
 def _extract(extractors: Sequence[Extractor], jobs: list[_Job]) -> _Results:
-    results: _Results = []
-    for path, place, data, earlier in jobs:
-        try:
-            file = File(open_document(path, data), place)
-            file.document.markdown  # noqa: B018 - a file past a limit is unreadable in every table alike
-            rows = zip_longest(extractors, earlier)
-            results.append((path, [e.extract(file, row if type(row) is tuple else None) for e, row in rows]))
-        except Unreadable as error:
-            results.append((path, [str(error)] * len(extractors)))
-    return results
+    """Step by step, and not file by file: running one piece of code many times is a quarter faster."""
+    failures: dict[str, str] = {}
+
+    def attempt(step: Callable[[_Job], T]) -> dict[str, T]:
+        done = {}
+        for job in jobs:
+            try:
+                if job.path not in failures:
+                    done[job.path] = step(job)
+            except Unreadable as error:
+                failures[job.path] = str(error)
+        return done
+
+    files = attempt(lambda job: File(open_document(job.path, job.data), job.place))
+    # A file past a limit is unreadable in every table alike.
+    attempt(lambda job: files[job.path].document.header)
+    attempt(lambda job: files[job.path].document.markdown)
+    columns = [attempt(partial(_extract_one, extractor, number, files)) for number, extractor in enumerate(extractors)]
+    return [
+        (path, [failures[path]] * len(columns) if path in failures else [column[path] for column in columns])
+        for path, *_ in jobs
+    ]
+
+
+def _extract_one(extractor: Extractor, number: int, files: dict[str, File], job: _Job) -> Row:
+    earlier = job.earlier[number] if number < len(job.earlier) else None
+    return extractor.extract(files[job.path], earlier if type(earlier) is tuple else None)

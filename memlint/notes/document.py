@@ -8,11 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memlint.notes.edits import Span, decode
+from memlint.notes.fields import text_field
 from memlint.notes.limits import Unreadable
 
 if TYPE_CHECKING:
     from memlint.notes.header import Header
     from memlint.notes.markdown import Markdown
+    from memlint.notes.signature import Signature
 
 
 class Document:
@@ -45,6 +47,18 @@ class Document:
         from memlint.notes.markdown import Markdown
 
         return Markdown(self.text, self.header.body)
+
+    @cached_property
+    def signature(self) -> Signature:
+        from memlint.notes.signature import sign
+
+        return sign(self)
+
+    @property
+    def title(self) -> str:
+        """The `title` field, or else the first heading."""
+        headings = self.markdown.find("heading")
+        return text_field(self.header.fields, "title") or (headings[0].text.strip() if headings else "")
 
     @property
     def body(self) -> str:

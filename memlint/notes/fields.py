@@ -71,6 +71,11 @@ def day_readings(text: str) -> list[date]:
     return sorted(readings)
 
 
+def text_field(fields: Fields, key: str) -> str:
+    value = fields.get(key)
+    return " ".join(value.split()) if isinstance(value, str) else ""
+
+
 def as_list(value: object) -> list[str]:
     """A list of strings, from a list or from one comma-separated string. Commas in braces stay."""
     if isinstance(value, str):

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import unicodedata
 from array import array
 from collections.abc import Iterable
 from itertools import combinations, pairwise
 from operator import xor
 from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
 
 from memlint.notes.claims import asides, wordings
+from memlint.notes.fields import text_field
 from memlint.notes.terms import terms
 
 if TYPE_CHECKING:
@@ -18,7 +21,7 @@ _SMALLEST_SHINGLES = 5
 _MIN_BODY_TERMS = 5
 _ONE_LINER = 20
 # The low bits of a key say what sharing it suggests.
-COPY, TOPIC, CLAIM = range(3)
+COPY, TOPIC, CLAIM, LABEL = range(4)
 
 
 class Signature(NamedTuple):
@@ -29,19 +32,25 @@ class Signature(NamedTuple):
     claims: bytes  # for each statement, what it is about
     wordings: bytes  # for each statement, what exactly it says
 
-    def keys(self) -> bytes:
-        """Two notes that are copies, share a topic or make one claim almost surely share one of these."""
+    def keys(self, labels: Iterable[str]) -> bytes:
+        """Two notes that are copies, or share a topic, a claim or a label, almost surely share one of these."""
         body = unpack_terms(self.terms)
         neighbours = set(map(xor, body, body[1:]))  # far quicker than hashing each pair, and as good for a sample
         smallest = sorted(neighbours)[:_SMALLEST_SHINGLES] if len(body) >= _MIN_BODY_TERMS else []
         # The whole text is a key too, so that an exact copy stands out among many notes from one template.
         copies = [*map(hash, combinations(smallest, 2)), hash(tuple(body))] if smallest else []
-        found = (copies, unpack_terms(self.topic), unpack_hashes(self.claims))
+        named = {crc32(folded_label(label).encode(errors="replace")) << 2 for label in labels if label}
+        found = (copies, unpack_terms(self.topic), unpack_hashes(self.claims), named)
         return array("q", [key_for(kind, value) for kind, values in enumerate(found) for value in values]).tobytes()
 
     def wording_of(self) -> dict[int, int]:
         """For each claim, what exactly the note says."""
         return dict(zip(unpack_hashes(self.claims), unpack_hashes(self.wordings), strict=True))
+
+
+def folded_label(label: str) -> str:
+    """A name or description, without its case, separators and full stop."""
+    return unicodedata.normalize("NFC", label).casefold().replace("_", " ").replace("-", " ").removesuffix(".")
 
 
 def key_for(kind: int, value: int) -> int:
@@ -64,7 +73,7 @@ def shingles(sequence: Iterable[int]) -> set[int]:
     return set(map(hash, pairwise(sequence)))
 
 
-def sign(document: Document, topic: str) -> Signature:
+def sign(document: Document) -> Signature:
     from memlint.notes.markdown import blank
 
     text, header, others = document.text, document.header, asides(document)
@@ -80,6 +89,8 @@ def sign(document: Document, topic: str) -> Signature:
     for start, end in sorted(others):  # they nest
         body += terms(text[max(start, done) : end])
         done = max(done, end)
+    name = text_field(header.fields, "name") or document.path.rpartition("/")[2][:-3]
+    topic = f"{name} {text_field(header.fields, 'description') or document.title}"
     about = dict.fromkeys(terms(topic) + (body if len(body) <= _ONE_LINER else []))
     packed = array("I", body), array("I", about), array("q", claims), array("q", claims.values())
     return Signature(*(numbers.tobytes() for numbers in packed))

@@ -1,5 +1,6 @@
 """Real processes that race, are killed, and run out of room."""
 
+import os
 import resource
 import shutil
 import signal
@@ -113,6 +114,7 @@ def test_a_full_disk_changes_nothing(store):
         cwd=store.root,
         capture_output=True,
         text=True,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # or it could be cut short too
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
     )
     assert (done.returncode, "b.md: File too large. Nothing was changed." in done.stderr) == (2, True), done.stderr

@@ -30,8 +30,10 @@ def limited(repo, *args, stdout=subprocess.PIPE, **limits):
         for name, value in limits.items():
             resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (value, value))
 
+    # Under a limit on file size, Python would leave truncated bytecode behind for every later test.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     return subprocess.run(
-        ["memlint", *args], cwd=repo.root, preexec_fn=impose, stdout=stdout, stderr=subprocess.PIPE, text=True
+        ["memlint", *args], cwd=repo.root, env=env, preexec_fn=impose, stdout=stdout, stderr=subprocess.PIPE, text=True
     )
 
 
