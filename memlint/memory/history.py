@@ -62,7 +62,7 @@ class History:
         self._repository = repository
         self._progress = progress
         self._cache = cache
-        self._started: Running | None = None
+        self._started: dict[str, Running] = {}
         self.blobs = Blobs(repository, OFFLINE) if repository else None
 
     @cached_property
@@ -77,11 +77,9 @@ class History:
         return None
 
     def start(self) -> None:
-        """On a first run, let git read the log while other work goes on."""
-        repository = self._repository
-        # Catching up on a few commits is too quick to be worth a file to spool them to.
-        if repository and repository.head and not self._started and self._state(self._connection) is None:
-            self._started = repository.start(*log_args(repository.head), env=OFFLINE, spool=True)
+        """Let git read the log while other work goes on."""
+        if not self._started and (revisions := self._missing(self._connection)):
+            self._started[revisions] = self._log(revisions)
 
     @cached_property
     def database(self) -> sqlite3.Connection:
@@ -194,8 +192,7 @@ class History:
             assert revisions is not None
             if revisions == head:
                 _clear(database)
-            started = self._started if revisions == head else None
-            running = started or self._repository.start(*log_args(revisions), env=OFFLINE, spool=bool(self._progress))
+            running = self._started.get(revisions) or self._log(revisions)
             try:
                 _record(database, self._commits(running), self._shallow)
             except GitError:
@@ -203,6 +200,11 @@ class History:
             database.execute("delete from state")
             database.execute("insert into state values (?, ?)", (head, " ".join(sorted(self._shallow))))
             return
+
+    def _log(self, revisions: str) -> Running:
+        assert self._repository is not None
+        # Catching up is too quick to be worth a file to spool to.
+        return self._repository.start(*log_args(revisions), env=OFFLINE, spool="..." not in revisions)
 
     def _commits(self, log: Running) -> Iterator[Commit]:
         while self._progress and not log.wait(0.2):

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Set
 from functools import cache, cached_property, lru_cache
+from heapq import nsmallest
 from itertools import chain, combinations, product
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -183,7 +184,7 @@ class Similarity:
     @cached_property
     def _sample(self) -> list[str]:
         """Drawn by content id, which is as good as random, and lets most edits leave it as it is."""
-        return sorted(self._notes, key=self._memory.snapshot.files.__getitem__)[:_SAMPLE]
+        return nsmallest(_SAMPLE, self._notes, key=self._memory.snapshot.files.__getitem__)
 
     def _contradictions(self, key: int, paths: list[str]) -> Iterator[Match]:
         if len(paths) > _MAX_CLAIMANTS:

@@ -35,7 +35,7 @@ class Signature(NamedTuple):
     def keys(self, labels: Iterable[str]) -> bytes:
         """Two notes that are copies, or share a topic, a claim or a label, almost surely share one of these."""
         body = unpack_terms(self.terms)
-        neighbours = set(map(xor, body, body[1:]))  # far quicker than hashing each pair, and as good for a sample
+        neighbours = set(map(xor, body, body[1:])) - {0}  # quicker than hashing each pair; 0 is any doubled word
         smallest = sorted(neighbours)[:_SMALLEST_SHINGLES] if len(body) >= _MIN_BODY_TERMS else []
         # The whole text is a key too, so that an exact copy stands out among many notes from one template.
         copies = [*map(hash, combinations(smallest, 2)), hash(tuple(body))] if smallest else []
