@@ -70,12 +70,8 @@ def build(box: Sandbox, store: str) -> Path:
     else:
         source = Path(store).resolve()
     box.git(box.root, "clone", "-q", "--bare", "--shared", source, "remote.git")
-    box.git(box.root, "clone", "-q", "--shared", "--no-checkout", "remote.git", "clone")
-    clone = box.root / "clone"
-    if (sparse := source / ".git/info/sparse-checkout").exists():
-        box.git(clone, "sparse-checkout", "set", "--no-cone", "--stdin", stdin=sparse.read_text())
-    box.git(clone, "checkout", "-q")
-    return clone
+    box.git(box.root, "clone", "-q", "--shared", "remote.git", "clone")
+    return box.root / "clone"
 
 
 def measure(store: str, runs: int, only: str) -> dict[str, float]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from memlint.git.blobs import MAX_BYTES, Blobs
 from memlint.git.log import RAW, SYMLINK, Change, parse_changes
-from memlint.git.repository import Repository, literal, split_z
+from memlint.git.repository import GitError, Repository, literal, split_z
 
 _SUBMODULE = "160000"
 _SPECIAL_ENTRY = re.compile(rf"\0({SYMLINK}|{_SUBMODULE}) [^\t]+\t([^\0]*)")
@@ -116,7 +116,7 @@ class Snapshot:
             return [Change(path, "", blob) for path, blob in self.files.items()]
         if commit not in self._git_diffs:
             self._git_diffs[commit] = (
-                parse_changes(self.repository.run("diff-tree", "-r", "-M", *RAW, commit, self.commit))
+                _diff(self.repository, "diff-tree", "-r", commit, self.commit)
                 if self.commit
                 else staged_changes(self.repository, commit)
             )
@@ -189,7 +189,14 @@ class Snapshot:
 def staged_changes(repository: Repository, commit: str | None) -> list[Change]:
     """What the index changes against a commit, or against nothing at all."""
     base = commit or repository.run("hash-object", "-t", "tree", "--stdin").strip()
-    return parse_changes(repository.run("diff-index", "--cached", "--ita-invisible-in-index", "-M", *RAW, base))
+    return _diff(repository, "diff-index", "--cached", "--ita-invisible-in-index", base)
+
+
+def _diff(repository: Repository, command: str, *args: str) -> list[Change]:
+    try:
+        return parse_changes(repository.run(command, "-M", *RAW, *args))
+    except GitError:  # the clone lacks a file's contents, without which only exact renames can be found
+        return parse_changes(repository.run(command, "-M100%", *RAW, *args))
 
 
 def index_snapshot(repository: Repository, staged: list[Change] | None = None) -> Snapshot:

@@ -8,7 +8,7 @@ from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.memory.facts import Note, is_record
-from memlint.memory.layout import NOTE, SOURCE
+from memlint.memory.layout import NOTE, SOURCE, is_markdown
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
@@ -86,7 +86,9 @@ def freshness(memory: Memory, path: str) -> Freshness:
     if confirmed is None:
         return Freshness(None if life else 1.0, None, life, None, {})
     age = max(0, memory.today.toordinal() - confirmed)
-    cited = filter(memory.snapshot.files.__contains__, memory.references[path].cited_paths)
+    cited = (
+        file for file in memory.references[path].cited_paths if file in memory.snapshot.files and not is_markdown(file)
+    )
     changed = {file: count for file in cited if (count := memory.past.commits_since(file, confirmed))}
     value = 0.5 ** (age / life) * max(CODE_FLOOR, _COST_OF_A_COMMIT ** sum(changed.values())) if life else 1.0
     sources = tuple(

@@ -4,7 +4,8 @@ Facts about work in progress go out of date in weeks, and the agent can't tell. 
 reformat or a sweep over many notes is no edit. Commits to the code that a note cites lower its freshness further,
 and a page is stale from when `ingest` files a source that bears on it.
 It also reports an `open` item untouched for a half-life, a `verified` date in the future, and instructions that
-nobody has reviewed for 30 logged sessions.
+nobody has reviewed for 30 logged sessions. In a store without frontmatter, such as Serena's, a note is reported
+only if its cited code changed too, or its name speaks of status or plans.
 
 Given, `memory/migration.md`:
 
@@ -33,14 +34,16 @@ Fix: read it. Then correct it, `memlint verify` it or `memlint archive` it. `dec
 Options: `sessions`, after how many session logs instructions are due for a review.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.memory.freshness import Freshness, freshness, is_ahead, is_expired, last_confirmed, may_be_stale
-from memlint.memory.layout import INSTRUCTIONS, NOTE
+from memlint.memory.layout import INSTRUCTIONS, NOTE, PLAIN
 from memlint.memory.memory import Memory
 from memlint.rules.base import WARNING, Fault, Rule, plural, some
 
+_NEWS = r"(?i)(?<![a-z])(?:active|current|progress|roadmap|todo|backlog|priorit|(?:status|plan)\.md)"
 _ADVICE = "If it still holds, run `memlint verify` on it. If not, correct it, or run `memlint archive`."
 
 
@@ -51,13 +54,22 @@ class Options(NamedTuple):
 def check(memory: Memory) -> Iterator[Fault]:
     notes = memory.with_role(NOTE)
     for path in may_be_stale(memory, notes):
-        if (fresh := freshness(memory, path)).is_stale and not is_expired(memory, path):
+        fresh = freshness(memory, path)
+        if fresh.is_stale and not is_expired(memory, path) and not _may_be_timeless(memory, path, fresh):
             yield Fault(path, None, _explain(fresh, notes[path].status == "open"), _ADVICE)
     for path, note in notes.items():
         if note.fields and (verified := note.day("verified")) and is_ahead(verified, memory.workspace.today):
             message = f"`verified` is {verified}, which is in the future, so it doesn't count."
             yield Fault(path, "verified", message, "Set it to the day on which the note was checked.", "future")
     yield from _unreviewed_instructions(memory, [path for path, note in notes.items() if note.type == "session"])
+
+
+def _may_be_timeless(memory: Memory, path: str, fresh: Freshness) -> bool:
+    """A plain store has no types to tell news from lasting advice, so age alone shows too little."""
+    store, note = memory.places[path].store, memory.notes[path]
+    if store is None or store.profile != PLAIN or note.type or "decay" in note.fields:
+        return False
+    return not (fresh.changed_code or fresh.new_sources or re.search(_NEWS, path.rpartition("/")[2]))
 
 
 def _explain(fresh: Freshness, is_open: bool) -> str:

@@ -103,3 +103,11 @@ def test_a_file_that_was_only_touched_has_not_changed(repo):
     repo.write({"src/tax.py": "rate = 1"}).store(a=note("a"))
     os.utime(repo.root / "src/tax.py", (0, 0))
     assert repo.memory().pending == []
+
+
+def test_a_clone_that_lacks_a_deleted_files_contents_is_still_compared(repo):
+    repo.write({"big.bin": "a" * 999}).store(a=note("a"))
+    blob = repo.git("rev-parse", "HEAD:big.bin").stdout.strip()
+    repo.stage({"big.bin": None, "other.bin": "b" * 999, "memory/a.md": None})
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert repo.staged() == [("broken-link", "error", INDEX)]

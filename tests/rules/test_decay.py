@@ -98,3 +98,10 @@ def test_instructions_are_due_after_many_sessions(repo):
     repo.commit({"CLAUDE.md": "# Rules\n", "memlint.toml": "rules.stale.sessions = 2"}, when=OLD)
     repo.commit({f"memory/sessions/s{i}.md": note(f"s{i}", kind="session") for i in range(2)})
     assert repo.found("stale") == ["CLAUDE.md"]
+
+
+def test_in_a_plain_store_age_alone_is_not_enough(repo):
+    names = {"jq-tips": "Use -r for raw output.", "release-status": "Half done.", "tax": "See `src/tax.py`."}
+    repo.commit({f".serena/memories/{name}.md": text for name, text in names.items()} | {"src/tax.py": "1"}, when=OLD)
+    repo.commit({"src/tax.py": "2"})
+    assert repo.found("stale") == [".serena/memories/release-status.md", ".serena/memories/tax.md"]
