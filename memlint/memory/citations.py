@@ -31,9 +31,7 @@ class Citations:
         ]
         if not meant or self.present(source, cited) or cited in self._memory.snapshot.folders:
             return None
-        path = cited if cited in meant else meant[0] if len(meant) == 1 else None
-        # A file that is now ignored has only stopped being tracked.
-        return path if path and not self._memory.ignored([path]) else None
+        return cited if cited in meant else meant[0] if len(meant) == 1 else None
 
     @cached_property
     def _gone_by_name(self) -> dict[str, list[str]]:

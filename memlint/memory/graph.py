@@ -224,7 +224,8 @@ class Graph:
         reached = {*filter(None, roots), *memory.with_role(*HOST_LOADED)}
         self._spread(reached, set(reached))
         # An index may name a note without its ".md", or link to its whole folder.
-        unreached = self.targets.keys() - reached
+        indexed = (paths for place, paths in memory.by_place.items() if place.store and place.store.index_path)
+        unreached = {path for paths in indexed for path in paths if path in self.targets} - reached
         if unreached:
             listings = [path for path in reached if memory.places.get(path, ("",))[0] in (INDEX, *HOST_LOADED)]
             named = {

@@ -15,6 +15,7 @@ import os
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date
+from functools import cache as memoized
 from functools import cached_property
 from typing import NamedTuple
 
@@ -62,6 +63,10 @@ class History:
         self._repository = repository
         self._progress = progress
         self._cache = cache
+        # Hundreds of dead links often go back to one large commit.
+        self.renamed_to = memoized(self._find_new_name)
+        self.renames = memoized(self._find_renames)
+        self._exact_renames = memoized(self._list_exact_renames)
         self._started: dict[str, Running] = {}
         self.blobs = Blobs(repository, OFFLINE) if repository else None
 
@@ -129,14 +134,16 @@ class History:
         )
         return dict(self.database.execute(query))
 
-    def renamed_to(self, path: str) -> str | None:
+    def _find_new_name(self, path: str) -> str | None:
         """Where the file went when it was last removed."""
         if not (commit := self.removed.get(path)):
             return None
-        query = "select path from changes where commit_id = ? and source = ?"
-        if exact := self.database.execute(query, (commit, path)).fetchone():
-            return str(exact[0])
+        if exact := self._exact_renames(commit).get(path):
+            return exact
         return next((new for new, (old, _) in self.renames(commit).items() if old == path), None)
+
+    def _list_exact_renames(self, commit: str) -> dict[str, str]:
+        return dict(self.database.execute("select source, path from changes where commit_id = ?", (commit,)))
 
     def days_changed(self, path: str) -> list[int]:
         """The day of each commit that edited the file."""
@@ -218,7 +225,7 @@ class History:
         if self._progress:
             self._progress(_READING, total, total)
 
-    def renames(self, commit: str) -> dict[str, tuple[str, str]]:
+    def _find_renames(self, commit: str) -> dict[str, tuple[str, str]]:
         """Renames with edits, as new path -> old path and id. They need contents, so are found on request."""
         assert self._repository is not None
         row = self.database.execute("select pairs from renames where commit_id = ?", (commit,)).fetchone()

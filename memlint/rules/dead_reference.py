@@ -61,10 +61,12 @@ def check(memory: Memory) -> Iterator[Fault]:
     if not dead:
         return
     successor = cache(memory.past.successor)
+    # A file that is now ignored has only stopped being tracked.
+    ignored = memory.ignored(file for gone in dead.values() for file in gone.values())
     tables = Tables(memory.snapshot, memory.workspace.cache, {path: memory.places[path] for path in dead})
     for path, current in tables.rows(_CURRENT).items():
         for cited, start, end in current:
-            if cited in dead[path]:
+            if cited in dead[path] and dead[path][cited] not in ignored:
                 yield _fault(path, (start, end), cited, successor(dead[path][cited]))
 
 

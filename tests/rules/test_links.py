@@ -141,3 +141,9 @@ def test_no_fix_takes_an_index_past_its_cap(repo, listed):
     assert "(MEMORY-2.md)" in "".join(repo.read(INDEX).splitlines()[:200])
     assert set(entries) <= set((repo.read(INDEX) + repo.read("memory/MEMORY-2.md")).splitlines())
     assert not repo.found("orphan")
+
+
+def test_a_cited_file_that_is_now_ignored_is_not_dead(repo):
+    repo.write({"conf/local.toml": "a = 1"}).store(a=note("a", "See `conf/local.toml`."))
+    repo.commit({"conf/local.toml": None, ".gitignore": "local.toml\n"})
+    assert not repo.found("dead-reference")
