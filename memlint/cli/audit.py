@@ -82,6 +82,10 @@ def blame(workspace: Workspace, note: str, every_scope: bool, output: str) -> No
     """Say who wrote each statement of a note, and when.
 
     A statement keeps its author through renames, rewrapping and merges of notes.
+
+    \b
+    Example:
+      memlint blame staging
     """
     require_git(workspace, "blame")
     memory = (workspace.unscoped() if every_scope else workspace).memory()

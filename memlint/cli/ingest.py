@@ -38,6 +38,10 @@ def ingest(
 
     It takes markdown, text, and VTT or SRT transcripts. The pages that one bears on count as stale until they are
     edited or verified. Filed sources are shared with all who can read the repository.
+
+    \b
+    Example:
+      memlint ingest call-2026-03-09.vtt
     """
     written = day.date() if day else None
     return ingest_files(draft, files, origin=origin, day=written, pages=pages, redact=redact, common=common)

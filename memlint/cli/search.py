@@ -79,9 +79,14 @@ def search(
 @format_option()
 @with_workspace
 def index(workspace: Workspace, semantic: bool, model: str | None, reranker: str | None, output: str) -> None:
-    """Archive this project's Claude Code sessions, and index them for search.
+    """Archive and index this project's Claude Code sessions.
 
     Only what is new is read. Secrets are redacted first, and the archive stays on this machine.
+
+    \b
+    Examples:
+      memlint index
+      memlint index --semantic
     """
     from memlint.recall.searching.indexing import index_project
     from memlint.recall.semantic import prepare_models
@@ -105,6 +110,10 @@ def transcript(workspace: Workspace, wanted: str, context: int, tools: bool, eve
     """Print the turns around a search result, or a whole session.
 
     ID is the id of a turn or of a session, or its start.
+
+    \b
+    Example:
+      memlint transcript 3f2a91c4 --context 5
     """
     excerpt = read_excerpt(archive_folders(workspace, everywhere), wanted, context, tools)
     show(output, lambda: excerpt_text(excerpt), lambda: excerpt)

@@ -128,7 +128,13 @@ def _field_value(key: str, text: str) -> object:
 @click.option("--expires", type=DAY, metavar="DATE", help="Also set the last day on which it holds.")
 @verb
 def verify(draft: Draft, notes: tuple[str, ...], expires: datetime | None) -> list[Outcome]:
-    """Record that you read a note today, and that it still holds."""
+    """Record that you read a note today, and that it still holds.
+
+    \b
+    Examples:
+      memlint verify staging deploys
+      memlint verify freeze --expires 2027-03-31
+    """
     return [verify_note(draft, note, expires.date() if expires else None) for note in notes]
 
 
@@ -163,7 +169,12 @@ def mv(draft: Draft, note: str, new: str | None, to: str | None) -> Outcome:
 @click.option("--keep-both", is_flag=True, help="Merge even statements that contradict each other.")
 @verb
 def merge(draft: Draft, note: str, into: str, keep_both: bool) -> Outcome:
-    """Add what a note says to another, and archive it as superseded."""
+    """Add what a note says to another, and archive it as superseded.
+
+    \b
+    Example:
+      memlint merge tunnel --into staging --diff
+    """
     return merge_notes(draft, note, into, keep_both)
 
 
@@ -171,7 +182,12 @@ def merge(draft: Draft, note: str, into: str, keep_both: bool) -> Outcome:
 @click.argument("notes", metavar="NOTE...", nargs=-1, required=True)
 @verb
 def archive(draft: Draft, notes: tuple[str, ...]) -> list[Outcome]:
-    """Move a note to the archive, where only search finds it."""
+    """Move a note to the archive, where only search finds it.
+
+    \b
+    Example:
+      memlint archive old-freeze
+    """
     return archive_notes(draft, notes)
 
 
@@ -181,5 +197,11 @@ def archive(draft: Draft, notes: tuple[str, ...]) -> list[Outcome]:
 @click.option("--to-archive", is_flag=True, help="Bring a deleted note into the archive, so that links to it hold.")
 @verb
 def restore(draft: Draft, notes: tuple[str, ...], at: str | None, to_archive: bool) -> list[Outcome]:
-    """Bring back a note that was archived, deleted or overwritten."""
+    """Bring back a note that was archived, deleted or overwritten.
+
+    \b
+    Examples:
+      memlint restore old-freeze
+      memlint restore staging --at HEAD~3
+    """
     return [restore_note(draft, note, at, to_archive) for note in notes]

@@ -17,6 +17,7 @@ def tree(repo):
         "objects",
         "logs",
         "refs",
+        "reftable",
         "memlint",
         "index",
         "COMMIT_EDITMSG",
