@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from memlint.errors import MemlintError
+from memlint.git.log import Change
 from memlint.git.repository import Repository
 from memlint.git.snapshot import Snapshot, index_snapshot, staged_changes
 from memlint.lint.compare import introduced, touches_memory
 from memlint.lint.engine import Linter, Verdict
 from memlint.lint.findings import Report, describe
 from memlint.memory.config import Config, ConfigError
-from memlint.memory.layout import NOTE, is_markdown
+from memlint.memory.layout import HOST_INDEX, NOTE, is_markdown
 from memlint.memory.memory import Memory
 from memlint.memory.workspace import Workspace
 from memlint.rules.base import ERROR, WARNING, plural
@@ -42,7 +43,7 @@ def check_change(workspace: Workspace, snapshot: Snapshot, parents: Sequence[str
     """What a snapshot introduces: the findings that none of its parent commits had."""
     changes = snapshot.changes_since(parents[0] if parents else None)
     try:
-        linter = Linter(workspace.memory(snapshot))
+        linter = Linter(_keeping_stores(workspace.memory(snapshot), changes))
         memory = linter.memory
         changes = memory.snapshot.changes_since(parents[0] if parents else None)
         # In a merge, only what differs from every parent is this commit's doing.
@@ -65,6 +66,19 @@ def check_change(workspace: Workspace, snapshot: Snapshot, parents: Sequence[str
         return _NOTHING
     warnings = [verdict._replace(severity=WARNING) if verdict.severity == ERROR else verdict for verdict in new]
     return _NOTHING._replace(files=len(memory.places), findings=describe(memory, warnings))
+
+
+def _keeping_stores(memory: Memory, changes: list[Change]) -> Memory:
+    """A store is found by its index, but a change can't slip past the rules by deleting that."""
+    lost = (change.old_path.rpartition("/") for change in changes if change.source or not change.new)
+    roots = [root for root, _, name in lost if name == HOST_INDEX]
+    if not roots:
+        return memory
+    before = Memory(memory.workspace, memory.snapshot.undo(changes), memory.today, memory.config)
+    surviving = {place.store for path, place in before.places.items() if path in memory.snapshot.files}
+    kept = [(store.root, store.profile) for store in before.stores if store.root in roots and store in surviving]
+    config = memory.config._replace(stores=(*memory.config.stores, *kept))
+    return Memory(memory.workspace, memory.snapshot, memory.today, config)
 
 
 def require_git(workspace: Workspace, what: str) -> Repository:

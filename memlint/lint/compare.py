@@ -10,6 +10,7 @@ from memlint.git.log import Change, last_day_changed
 from memlint.git.repository import literal
 from memlint.lint.engine import Linter, Verdict
 from memlint.memory.config import CONFIG_FILE
+from memlint.memory.layout import ARCHIVE
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
 from memlint.rules.base import ERROR, WARNING
@@ -47,21 +48,35 @@ def _new_since(linter: Linter, verdicts: list[Verdict], parent: str) -> list[Ver
     renamed = {change.source: change.path for change in changes if change.source}
     edited = {change.path for change in changes if change.old != change.new}
 
+    # As when CLAUDE.md becomes AGENTS.md and a link to it: git sees no rename, since the old path lives on.
+    added = {change.new: change.path for change in changes if not change.old}
+    handed_on = {change.path: added[change.old] for change in changes if change.old in added and not change.source}
+    by_path = {change.path: change for change in changes}
+
     old = defaultdict(list)
     for rule, severity, fault in Linter(before, linter.context).verdicts(rules):
-        old[rule, severity, renamed.get(fault.path, fault.path), fault.subject].append(fault)
+        for path in filter(None, (renamed.get(fault.path, fault.path), handed_on.get(fault.path))):
+            old[rule, severity, path, fault.subject].append(fault)
 
     new = []
     for verdict in _unchanged_lines_first(verdicts, edited, before, after, renamed):
         rule, severity, fault = verdict
         earlier = old[rule, severity, fault.path, fault.subject]
         was_there = bool(earlier) and earlier.pop().amount >= fault.amount
-        if rule == "expired" and fault.path in edited:
+        if rule == "expired" and fault.path in by_path and _is_rewritten(by_path[fault.path], before, after):
             new.append(verdict)
         elif not was_there:
             # Time alone refuses no commit.
             new.append(verdict._replace(severity=WARNING) if rule == "expired" and severity == ERROR else verdict)
     return new
+
+
+def _is_rewritten(change: Change, before: Memory, after: Memory) -> bool:
+    """Whether a change adds a note, brings it out of the archive, rewords it or sets when it expires."""
+    if change.old_path not in before.notes or before.places[change.old_path].role == ARCHIVE:
+        return True
+    old, new = before.notes[change.old_path].fields, after.notes[change.path].fields
+    return any(old.get(key) != new.get(key) for key in ("expires", "decay")) or after.past.rewords(change)
 
 
 def _unchanged_lines_first(

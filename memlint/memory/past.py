@@ -9,6 +9,7 @@ from datetime import date
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from memlint.git.log import Change
 from memlint.memory.history import IMPORT, SWEEP, Version
 from memlint.memory.layout import HOST_LOADED, NOTE, is_markdown
 from memlint.memory.tables import open_document
@@ -110,6 +111,22 @@ class Past:
                 return current
             current = moved.get(current) or (None if current in self._pending else self._history.renamed_to(current))
         return None
+
+    def is_same_note(self, old_path: str, path: str) -> bool:
+        """Git takes two short notes from one template for a rename. A true one keeps its name, description or text."""
+        removal = next((change for change in self._pending.values() if change.old_path == old_path), None)
+        last = removal.old if removal else next((version.new for version in self._history.versions(old_path)), "")
+        if path not in self._memory.notes or (old := self.document(last)) is None:
+            return True
+        new = self._memory.document(path)
+        labels = [(old.header.fields.get(key), new.header.fields.get(key)) for key in ("name", "description")]
+        kept = [before == after for before, after in labels if before]
+        return not kept or any(kept) or words(old.body) == words(new.body)
+
+    def rewords(self, change: Change) -> bool:
+        """Whether a change says something new, and doesn't just follow a rename or reformat."""
+        old, new = self._gist(change.old), self._gist(change.new)
+        return old is None or new is None or old.wording != new.wording
 
     @cached_property
     def former_names(self) -> dict[str, str]:

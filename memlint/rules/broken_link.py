@@ -82,7 +82,7 @@ def _dead(memory: Memory, source: str, link: Link, meant: list[str]) -> Fault:
         f"{shown} {cause}, so {cost.get(link.kind, lost)}.{hint}",
         "Point it at the right file." if moved else "Point it at the right file, restore the file, or remove the link.",
         subject=posixpath.basename(link.target.rstrip("/")),
-        detail=f"{'renamed' if gone else 'namesake'} {moved}" if moved else "",
+        detail=f"{gone or ''}\0{moved}" if moved else "",
     )
 
 
@@ -128,7 +128,7 @@ def _loose(heading: str) -> str:
 
 
 def fix(fault: Fault, memory: Memory) -> Fix | None:
-    evidence, _, moved = fault.detail.partition(" ")
+    gone, _, moved = fault.detail.partition("\0")
     if not moved:
         return None
     source = fault.path
@@ -139,10 +139,15 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
         target = posixpath.relpath(f"/{moved}", posixpath.dirname(f"/{source}"))
     else:
         target = memory.graph.name_for(source, moved)
+    line = re.search(r":\d+(?:[-:]\d+)?$", link.target) if link.kind == LINK else None
     edit = retarget(memory.document(source), link, target)
+    if edit and line:
+        edit = edit._replace(text=edit.text + line[0])
     # A namesake in another folder is a guess, unless the link's own file has moved away from it.
     only_case = target.casefold() == posixpath.normpath(link.target).casefold()
-    safe = evidence == "renamed" or only_case or _moved_away(memory, source, link, moved)
+    safe = (
+        (bool(gone) and memory.past.is_same_note(gone, moved)) or only_case or _moved_away(memory, source, link, moved)
+    )
     return Fix(f"point it at {target}", (edit,), safe=safe) if edit else None
 
 

@@ -67,17 +67,17 @@ def check(memory: Memory) -> Iterator[Fault]:
     for path, current in tables.rows(_CURRENT).items():
         for cited, start, end in current:
             if cited in dead[path] and dead[path][cited] not in ignored:
-                yield _fault(path, (start, end), cited, successor(dead[path][cited]))
+                yield _fault(path, (start, end), cited, dead[path][cited], successor(dead[path][cited]))
 
 
-def _fault(path: str, span: tuple[int, int], cited: str, moved: str | None) -> Fault:
+def _fault(path: str, span: tuple[int, int], cited: str, gone: str, moved: str | None) -> Fault:
     return Fault(
         path,
         span,
         f"{cited} {f'is now {moved}' if moved else 'was deleted'}, so the agent will look for it in vain.",
         "Cite its new path." if moved else "Check whether the note still holds without it.",
         subject=cited,
-        detail=moved or "",
+        detail=f"{gone}\0{moved}" if moved else "",
     )
 
 
@@ -112,12 +112,15 @@ def _sentence(text: str, start: int, end: int) -> str:
 
 
 def fix(fault: Fault, memory: Memory) -> Fix | None:
-    if not fault.detail:
+    gone, _, moved = fault.detail.partition("\0")
+    if not moved:
         return None
     start = memory.document(fault.path).text.index(fault.subject, *span_of(fault))
     # A bare file name stays bare.
-    new = fault.detail if "/" in fault.subject else posixpath.basename(fault.detail)
-    return Fix(f"cite {new}", (Edit(start, start + len(fault.subject), new),))
+    new = moved if "/" in fault.subject else posixpath.basename(moved)
+    return Fix(
+        f"cite {new}", (Edit(start, start + len(fault.subject), new),), safe=memory.past.is_same_note(gone, moved)
+    )
 
 
 RULE = Rule("dead-reference", WARNING, __doc__, check_memory=check, fix=fix)

@@ -25,6 +25,7 @@ from memlint.memory.tables import File
 from memlint.notes.edits import Edit, Span
 from memlint.notes.phrase_dates import absolute
 from memlint.notes.phrases import find_phrases
+from memlint.notes.words import words
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, quoted, span_of
 
 
@@ -39,7 +40,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
             (start, end),
             f"{quoted(text)} will mean another time when the agent reads it.",
             "Write the date, as YYYY-MM-DD.",
-            subject=" ".join(text.lower().split()),
+            subject=" ".join([*words(document.text[max(0, start - 40) : start])[-1:], *words(text)]),
             severity=None if certain and "date" not in fields else WARNING,
             detail="" if certain else "doubtful",
         )
@@ -48,8 +49,12 @@ def check(file: File, context: Context) -> Iterator[Fault]:
 def fix(fault: Fault, memory: Memory) -> Fix | None:
     span = Span(*span_of(fault))
     written = memory.past.day_written(fault.path, span)
-    words = written and absolute(memory.document(fault.path).prose, span.start, written)
-    return Fix(f'write "{words}"', (Edit(*span, words),), safe=not fault.detail) if words else None
+    document = memory.document(fault.path)
+    if not (dated := written and absolute(document.prose, span.start, written)):
+        return None
+    # A heading's words are its anchor, which links may use.
+    in_heading = any(heading.start <= span.start < heading.end for heading in document.markdown.find("heading"))
+    return Fix(f'write "{dated}"', (Edit(*span, dated),), safe=not (fault.detail or in_heading))
 
 
 RULE = Rule("relative-date", ERROR, __doc__, check_note=check, fix=fix, roles=LIVE - {LOG})

@@ -26,7 +26,10 @@ def check(memory: Memory) -> Iterator[Fault]:
     if len(memory.notes) < len(memory.places):
         for path, reason in memory.tables.unreadable(NOTES).items():
             advice = "Save it as UTF-8." if "UTF-8" in reason else "Split it up, or `exclude` it in memlint.toml."
-            yield Fault(path, None, f"No rule can check this file, since {reason}.", advice)
+            # Any edit makes the finding new, since no rule can vouch for what it adds.
+            yield Fault(
+                path, None, f"No rule can check this file, since {reason}.", advice, subject=memory.snapshot.files[path]
+            )
     snapshot = memory.snapshot
     for link in snapshot.symlinks.intersection(memory.layout.places):
         target = snapshot.follow(link)

@@ -111,3 +111,28 @@ def test_a_clone_that_lacks_a_deleted_files_contents_is_still_compared(repo):
     repo.stage({"big.bin": None, "other.bin": "b" * 999, "memory/a.md": None})
     (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
     assert repo.staged() == [("broken-link", "error", INDEX)]
+
+
+def test_deleting_the_index_does_not_switch_the_rules_off(repo):
+    repo.store(a=note("a")).stage({INDEX: None, "memory/b.md": note("b", "Due tomorrow.")})
+    assert repo.staged() == [("relative-date", "error", "memory/b.md")]
+
+
+def test_findings_stay_old_when_claude_md_hands_its_text_to_agents_md(repo):
+    repo.commit({"CLAUDE.md": "See [x](gone.md).\n"})
+    assert repo.stage({"AGENTS.md": "See [x](gone.md).\n", "CLAUDE.md": "@AGENTS.md\n"}).staged() == []
+
+
+def test_a_new_fault_does_not_inherit_the_pardon_of_a_mended_one(repo):
+    repo.store(a=note("a", "The deploy broke yesterday."))
+    repo.stage({"memory/a.md": note("a", "The deploy broke on 2026-12-01.\nWe rotated keys yesterday.")})
+    assert repo.staged() == [("relative-date", "error", "memory/a.md")]
+
+
+def test_following_a_rename_is_no_edit_of_an_expired_note_but_unarchiving_is(repo):
+    expired = note("a", "See [b](b.md).", expires=days_ago(5))
+    repo.write({"memory/archive/z.md": note("z", expires=days_ago(5))}).store(a=expired, b=note("b"))
+    repo.git("mv", "memory/b.md", "memory/c.md")
+    repo.git("mv", "memory/archive/z.md", "memory/z.md")
+    repo.memlint("check", "--fix", ok=1)
+    assert repo.stage().staged() == [("expired", "error", "memory/z.md")]

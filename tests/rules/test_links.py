@@ -147,3 +147,16 @@ def test_a_cited_file_that_is_now_ignored_is_not_dead(repo):
     repo.write({"conf/local.toml": "a = 1"}).store(a=note("a", "See `conf/local.toml`."))
     repo.commit({"conf/local.toml": None, ".gitignore": "local.toml\n"})
     assert not repo.found("dead-reference")
+
+
+def test_two_notes_from_one_template_are_no_safe_rename(repo):
+    shape = "\n\n**Why:** The user asked for it, more than once.\n\n**How to apply:** Always, in every session."
+    repo.store(tabs=note("tabs", f"Indent with tabs.{shape}"))
+    repo.stage({"memory/tabs.md": None, "memory/sign.md": note("sign", f"Sign commits.{shape}")})
+    assert [finding.fix.safe for finding in repo.findings("broken-link")] == [False]
+
+
+def test_the_fix_keeps_a_line_number(repo):
+    repo.write({"a.py": "x = 1\n"}).store(a=note("a", "[x](../a.py:12)")).git("mv", "a.py", "b.py")
+    repo.memlint("check", "--fix")
+    assert "[x](../b.py:12)" in repo.read("memory/a.md")
