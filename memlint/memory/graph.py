@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.memory.layout import ARCHIVE, HOST_LOADED, INDEX, LIVE, is_markdown, scope_of
 from memlint.notes.fields import TYPES
-from memlint.notes.links import LINK, Link
+from memlint.notes.links import LINE_SUFFIX, LINK, Link
 from memlint.notes.words import fold
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Graph:
         """What a path may mean: from its own file, as GitHub reads it, or from its store or the root."""
         if re.match(_MACHINE_PATH, written):
             return []
-        written = re.sub(r":\d+(?:[-:]\d+)?$", "", written)
+        written = re.sub(LINE_SUFFIX, "", written)
         store = self._memory.places[source].store
         bases = [posixpath.dirname(source), *([store.root] if store else []), ""]
         if written.startswith("/"):

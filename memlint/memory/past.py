@@ -125,8 +125,8 @@ class Past:
 
     def rewords(self, change: Change) -> bool:
         """Whether a change says something new, and doesn't just follow a rename or reformat."""
-        old, new = self._gist(change.old), self._gist(change.new)
-        return old is None or new is None or old.wording != new.wording
+        reworded, _ = self._compare(change.old, change.new)
+        return reworded
 
     @cached_property
     def former_names(self) -> dict[str, str]:
@@ -199,20 +199,20 @@ class Past:
         return _UNKNOWN
 
     def _difference(self, version: Version) -> tuple[bool, bool]:
-        """Whether the wording changed, and whether the host's stamp did."""
-
-        def compare() -> tuple[bool, bool]:
-            old, new = self._gist(version.old), self._gist(version.new)
-            return (True, True) if old is None or new is None else (old.wording != new.wording, old.stamp != new.stamp)
-
         if version.commit:
-            return compare()
+            return self._compare(version.old, version.new)
         # Every hook asks again about what is uncommitted, and would have to load the parsers each time.
         known, key = self._memory.workspace.cache.table("uncommitted edits"), version.old + version.new
         if key not in known.rows:
-            known.add({key: compare()}, [key, *(change.old + change.new for change in self._pending.values())])
+            current = [key, *(change.old + change.new for change in self._pending.values())]
+            known.add({key: self._compare(version.old, version.new)}, current)
         reworded, restamped = known.rows[key]
         return reworded, restamped
+
+    def _compare(self, old_blob: str, new_blob: str) -> tuple[bool, bool]:
+        """Whether the wording changed, and whether the host's stamp did."""
+        old, new = self._gist(old_blob), self._gist(new_blob)
+        return (True, True) if old is None or new is None else (old.wording != new.wording, old.stamp != new.stamp)
 
     def _read_gist(self, blob: str) -> _Gist | None:
         if (document := self.document(blob)) is None:

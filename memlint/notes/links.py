@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from memlint.notes.document import Document
 
 LINK, WIKILINK, IMPORT, SUPERSEDES = "link", "wikilink", "import", "supersedes"
+LINE_SUFFIX = r":\d+(?:[-:]\d+)?$"  # as in `app.py:12`, `app.py:12-20` and `app.py:12:4`
 
 
 class Link(NamedTuple):

@@ -30,7 +30,7 @@ from memlint.memory.layout import INDEX
 from memlint.memory.memory import Memory
 from memlint.memory.schemas import nearest
 from memlint.memory.tables import File
-from memlint.notes.links import IMPORT, LINK, SUPERSEDES, WIKILINK, Link, retarget
+from memlint.notes.links import IMPORT, LINE_SUFFIX, LINK, SUPERSEDES, WIKILINK, Link, retarget
 from memlint.notes.words import fold
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
 
@@ -139,7 +139,7 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
         target = posixpath.relpath(f"/{moved}", posixpath.dirname(f"/{source}"))
     else:
         target = memory.graph.name_for(source, moved)
-    line = re.search(r":\d+(?:[-:]\d+)?$", link.target) if link.kind == LINK else None
+    line = re.search(LINE_SUFFIX, link.target) if link.kind == LINK else None
     edit = retarget(memory.document(source), link, target)
     if edit and line:
         edit = edit._replace(text=edit.text + line[0])
