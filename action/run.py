@@ -18,7 +18,6 @@ from memlint.audit.review import Review, review
 from memlint.errors import MemlintError
 from memlint.lint.check import check_all
 from memlint.lint.findings import Report
-from memlint.memory.config import ConfigError
 from memlint.memory.workspace import Workspace
 from memlint.notes.secrets import mask
 from memlint.render.data import to_json
@@ -27,6 +26,7 @@ from memlint.render.github import escape_data, workflow_commands
 from memlint.render.markdown import printout
 from memlint.render.review import review_markdown
 from memlint.render.sarif import sarif
+from memlint.storage.config import ConfigError
 
 _SUMMARY_BYTES = 1_000_000  # a step may write 1 MiB
 

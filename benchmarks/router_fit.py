@@ -25,7 +25,7 @@ from memlint.git.snapshot import commit_snapshot
 from memlint.memory.workspace import Workspace
 from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.router import WEIGHTS, gather
-from memlint.recall.routing.situation import read_situation
+from memlint.recall.routing.work_context import read_context
 
 FITTED = [name for name in WEIGHTS if name not in ("paths", "routing table")]
 PENALTY = 0.01
@@ -49,7 +49,7 @@ def samples(source: Path, store: str, most: int | None) -> Iterator[Sample]:
             workspace = Workspace(repo, repository, stores=[store], today=date.fromisoformat(case.day))
             memory = workspace.memory(commit_snapshot(repository, repository.head))
             candidates = Candidates(memory)
-            signals = gather(candidates, read_situation(memory, case.paths, case.subject))
+            signals = gather(candidates, read_context(memory, case.paths, case.subject))
             notes = sorted(filter(candidates.allows, candidates.notes))
             scores = [[signals[name].scores.get(note, 0.0) for name in FITTED] for note in notes]
             yield Sample(np.array(scores), np.array([note in case.notes for note in notes]))

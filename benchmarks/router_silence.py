@@ -18,13 +18,13 @@ from sandbox import sandbox
 from memlint.memory.memory import Memory
 from memlint.memory.workspace import Workspace
 from memlint.recall.routing.router import route
-from memlint.recall.routing.situation import read_situation
+from memlint.recall.routing.work_context import read_context
 
 
 def silence(memory: Memory, asked: list[Case]) -> list[float]:
     """The share that gets nothing: for the prompt, for the paths, and for both."""
     forms = [(((), case.subject), (case.paths, ""), (case.paths, case.subject)) for case in asked]
-    return [mean(not route(memory, read_situation(memory, *ask)) for ask in form) for form in zip(*forms, strict=True)]
+    return [mean(not route(memory, read_context(memory, *ask)) for ask in form) for form in zip(*forms, strict=True)]
 
 
 def measure(stores: list[tuple[Path, str]], most: int) -> None:

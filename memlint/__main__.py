@@ -7,7 +7,7 @@ import sys
 
 
 def main() -> None:
-    # Loading tables makes many objects and no cycles, and each collection would walk them all.
+    # LoadedSize tables makes many objects and no cycles, and each collection would walk them all.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)  # and the process is about to give all its memory back anyway
     # Click is slow to import, and its exit status for a usage error is the one that blocks an agent.

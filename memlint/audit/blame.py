@@ -10,10 +10,10 @@ from typing import NamedTuple
 from memlint.audit.actions import ADDED, RESTORED
 from memlint.audit.events import Event
 from memlint.audit.lineage import Merge, blob_at, lineage, merges_of
-from memlint.audit.statements import Statement, statements
 from memlint.errors import MemlintError
 from memlint.memory.memory import Memory
 from memlint.notes.limits import Unreadable
+from memlint.notes.sentences import Statement, statements
 
 # Emphasis, quoting, list markers and the path behind a link's label can change without anything new being said.
 _FORM = re.compile(r"^(?:[-+>#]+ |\d+[.)] )+|[*`\"']|(?<=\]\()[^():]*(?=\))")

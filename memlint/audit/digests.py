@@ -10,11 +10,11 @@ from zlib import crc32
 
 from memlint.git.repository import Repository
 from memlint.git.trailers import origins
-from memlint.memory.tables import open_document
 from memlint.memory.workspace import Workspace
 from memlint.notes.fields import as_list, text_field
 from memlint.notes.limits import Unreadable
 from memlint.notes.secrets import mask
+from memlint.storage.tables import open_document
 
 BODY = "body"
 _SCHEMA = "create table if not exists digests (id text primary key, data blob) without rowid;"

@@ -14,10 +14,10 @@ from memlint.audit.actions import ADDED, ARCHIVED, MERGED, RESTORED, Step, actio
 from memlint.audit.digests import Digests
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot
-from memlint.memory.history import storable
-from memlint.memory.layout import ARCHIVE, Place, find_layout, is_markdown
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import mask
+from memlint.storage.history import storable
+from memlint.storage.layout import ARCHIVE, FileRole, find_layout, is_markdown
 
 _FIRST_BATCH, _LARGEST_BATCH = 32, 2048  # commits: few for a caller that wants the latest, many for one that wants all
 
@@ -70,10 +70,10 @@ class _Commit(NamedTuple):
 def events(memory: Memory, wanted: Filter | None = None) -> Iterator[Event]:
     """Committed events, newest first. They are worked out as they are asked for, so the first few cost little."""
     wanted = wanted or Filter()
-    return filter(wanted.passes, Chronicle(memory).between(wanted.since or date.min, wanted.until or date.max))
+    return filter(wanted.passes, EventReader(memory).between(wanted.since or date.min, wanted.until or date.max))
 
 
-class Chronicle:
+class EventReader:
     """Turns commits into events. Where a shallow clone is cut off nothing is known, so no event is made up."""
 
     def __init__(self, memory: Memory) -> None:
@@ -194,7 +194,7 @@ class Chronicle:
         return place.role if (place := places.get(path)) else ""
 
     @cached_property
-    def _former_places(self) -> dict[str, Place]:
+    def _former_places(self) -> dict[str, FileRole]:
         """The layout as if no file had ever left."""
         memory = self._memory
         everything = Snapshot(memory.snapshot.root, None)

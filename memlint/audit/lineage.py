@@ -8,14 +8,14 @@ from datetime import date
 from typing import NamedTuple
 
 from memlint.audit.actions import ADDED, DELETED, RESTORED
-from memlint.audit.events import Chronicle, Event
+from memlint.audit.events import Event, EventReader
 from memlint.errors import MemlintError
 from memlint.git.repository import OFFLINE, literal, split_z
 from memlint.lint.check import require_git
 from memlint.memory.graph import stem_of
-from memlint.memory.layout import EVERY_ROLE, LIVE, is_markdown
 from memlint.memory.memory import Memory
 from memlint.notes.words import fold
+from memlint.storage.layout import EVERY_ROLE, LIVE, is_markdown
 
 
 class Merge(NamedTuple):
@@ -44,7 +44,7 @@ def find_any(memory: Memory, wanted: str) -> str:
 def lineage(memory: Memory, path: str) -> list[Event]:
     """A note's events, newest first, back to when it was written."""
     uncommitted = {change.path: change.old_path for change in memory.pending}
-    return list(_trace(Chronicle(memory), uncommitted.get(path, path), None))
+    return list(_trace(EventReader(memory), uncommitted.get(path, path), None))
 
 
 def merges_of(memory: Memory, paths: list[str]) -> list[Merge]:
@@ -64,7 +64,7 @@ def blob_at(memory: Memory, commit: str, path: str) -> str | None:
     )
 
 
-def _trace(chronicle: Chronicle, path: str, departure: Event | None) -> Iterator[Event]:
+def _trace(chronicle: EventReader, path: str, departure: Event | None) -> Iterator[Event]:
     """The events at one path up to the note's `departure` from it, and then those at the path that it came from."""
     events = chronicle.touching(path)
     if departure:
@@ -103,7 +103,7 @@ def _gone_called(memory: Memory, wanted: str) -> list[str]:
 
 def _last_path(memory: Memory, path: str) -> str:
     """Where the note that last had this path is now, or was when it was deleted."""
-    chronicle = Chronicle(memory)
+    chronicle = EventReader(memory)
     seen = set()
     while path not in memory.snapshot.files and path not in seen:
         seen.add(path)

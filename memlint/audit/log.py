@@ -8,9 +8,9 @@ from typing import NamedTuple
 from memlint.audit.events import Event, Filter, events
 from memlint.audit.lineage import find_any, lineage
 from memlint.lint.check import require_git
-from memlint.memory.layout import is_markdown
 from memlint.memory.memory import Memory
-from memlint.rules.base import some
+from memlint.notes.text import join_first
+from memlint.storage.layout import is_markdown
 
 
 class Log(NamedTuple):
@@ -41,5 +41,5 @@ def _notices(memory: Memory, path: str | None) -> list[str]:
         )
     )
     if pending:
-        notices.append(f"Changes to {some(pending)} are not committed yet, so they are not listed.")
+        notices.append(f"Changes to {join_first(pending)} are not committed yet, so they are not listed.")
     return notices

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cached_property
 
 from memlint.lint.findings import Finding, Location, Report
-from memlint.memory.indexing import entries
-from memlint.memory.layout import INDEX
+from memlint.memory.index_file import entries
 from memlint.memory.memory import Memory
+from memlint.storage.layout import INDEX
 
 WITHHELD = "(private, so not shown)"
 

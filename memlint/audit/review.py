@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from memlint.audit.actions import ADDED, RESTORED
-from memlint.audit.bearings import Citing, Neighbour, citing, neighbours
-from memlint.audit.revisions import Comparison, Revision, Silence
+from memlint.audit.affected import Citing, Neighbour, citing, neighbours
+from memlint.audit.revisions import Comparison, Revision, SuppressionChange
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot, commit_snapshot
 from memlint.lint.check import check_change, require_git
 from memlint.lint.findings import Report
-from memlint.memory.config import CONFIG_FILE, Config, ConfigError
-from memlint.memory.layout import HOST_LOADED, SCOPES, is_markdown
 from memlint.memory.memory import Memory
 from memlint.memory.workspace import Workspace
+from memlint.storage.config import CONFIG_FILE, Config, ConfigError
+from memlint.storage.layout import HOST_LOADED, SCOPES, is_markdown
 
 # They decide which commands and tools the agent runs.
 _HOST_CONFIG = (".claude/settings.json", ".mcp.json")
@@ -34,7 +34,7 @@ class Review(NamedTuple):
     head: str | None  # None for the work tree
     instructions: list[Revision]  # and the indexes that load with them
     config: list[Revision]
-    suppressions: list[Silence]
+    suppressions: list[SuppressionChange]
     notes: list[Revision]
     tokens: Cost
     similar: list[Neighbour]

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from memlint.audit.actions import ADDED, ARCHIVED, RENAMED, RESTORED
 from memlint.audit.privacy import WITHHELD, Discretion
-from memlint.audit.statements import Statement, lines, statements
+from memlint.git.diff import changed_lines
 from memlint.git.log import Change
-from memlint.git.textdiff import changed_lines
-from memlint.memory.layout import ARCHIVE, LIVE, SOURCE, is_markdown
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import SUPERSEDES
 from memlint.notes.secrets import mask
+from memlint.notes.sentences import Statement, lines, statements
 from memlint.notes.suppressions import suppressions
+from memlint.storage.layout import ARCHIVE, LIVE, SOURCE, is_markdown
 
 CHANGED, SUPERSEDED, REMOVED = "changed", "superseded", "removed"
 _RAW = "it is raw material, which the agent only searches"
@@ -40,7 +40,7 @@ class Revision(NamedTuple):
     problem: str | None  # why its statements are not compared
 
 
-class Silence(NamedTuple):
+class SuppressionChange(NamedTuple):
     """A `memlint: ignore` comment that came or went."""
 
     action: str
@@ -81,7 +81,7 @@ class Comparison:
         untouched = self._successors.keys() - {change.path for change in self.changes}
         return [Change(path, files[path], files[path]) for path in untouched if path in files]
 
-    def silences(self, change: Change) -> Iterator[Silence]:
+    def silences(self, change: Change) -> Iterator[SuppressionChange]:
         old, new = _silences(self.before, change.old_path, REMOVED), _silences(self.after, change.path, ADDED)
         for own, others, hidden in ((new, old, self.hidden_after), (old, new, self.hidden_before)):
             matched = Counter((other.rule, other.text) for other in others)
@@ -146,14 +146,14 @@ def _statements(memory: Memory, path: str) -> list[Statement]:
     return (statements if is_markdown(path) else lines)(memory.document(path))
 
 
-def _silences(memory: Memory, path: str, action: str) -> list[Silence]:
+def _silences(memory: Memory, path: str, action: str) -> list[SuppressionChange]:
     if path not in memory.notes:
         return []
     document = memory.document(path)
     found = list(suppressions(document))
     masked = mask(document.text) if found else ""
     return [
-        Silence(
+        SuppressionChange(
             action,
             path,
             document.position(comment.start)[0],

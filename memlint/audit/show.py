@@ -14,9 +14,9 @@ from memlint.errors import MemlintError
 from memlint.git.repository import Repository
 from memlint.git.snapshot import commit_snapshot
 from memlint.lint.check import require_git
-from memlint.memory.layout import EVERY_ROLE
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import mask
+from memlint.storage.layout import EVERY_ROLE
 
 
 class Shown(NamedTuple):

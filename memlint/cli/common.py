@@ -16,8 +16,8 @@ import click
 
 from memlint.errors import MemlintError
 from memlint.memory.memory import Memory
-from memlint.memory.tables import Progress
 from memlint.memory.workspace import Workspace
+from memlint.storage.tables import Progress
 
 Callback = Callable[..., Any]
 NO_MEMORY = "No memory was found. `memlint init` starts one, and `--store DIR` names a folder of notes."

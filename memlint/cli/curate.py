@@ -8,11 +8,9 @@ from pathlib import Path
 import click
 
 from memlint.cli.common import echo, format_option, require_memory, show, store_options, with_workspace
-from memlint.curate.audiences import as_seen_from
-from memlint.curate.change import perform
-from memlint.curate.due import mark_curated
-from memlint.curate.items import APPLY, Item
-from memlint.curate.plan import apply_plan, make_plan
+from memlint.curation.due import mark_curated
+from memlint.curation.items import APPLY, Item
+from memlint.curation.plan import apply_plan, make_plan
 from memlint.errors import MemlintError
 from memlint.memory.workspace import Workspace
 from memlint.notes.secrets import mask
@@ -21,6 +19,8 @@ from memlint.render.changes import result_data, result_text
 from memlint.render.plan import item_lines, mechanical_lines, plan_data, plan_text
 from memlint.render.terminal import coloured, safe_lines
 from memlint.rules.base import ERROR
+from memlint.write.change import perform
+from memlint.write.scopes import as_seen_from
 
 _SHOWN = 15
 

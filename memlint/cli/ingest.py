@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from memlint.cli.write import DAY, verb
-from memlint.curate.change import Outcome
-from memlint.curate.ingest import ingest_files
 from memlint.memory.draft import Draft
+from memlint.write.change import Outcome
+from memlint.write.ingest import ingest_files
 
 
 @click.command()

@@ -10,8 +10,8 @@ from typing import NoReturn
 
 import click
 
-from memlint import __version__
 from memlint.errors import MemlintError, explain
+from memlint.version import __version__
 
 # Job -> command -> its module in this package, which is imported only when that command runs.
 COMMANDS = {
@@ -57,9 +57,9 @@ class _Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         names = self.list_commands(ctx)
         if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from memlint.memory.schemas import nearest
+            from memlint.notes.text import did_you_mean
 
-            ctx.fail(f"No such command {args[0]!r}.{nearest(args[0], names)}")
+            ctx.fail(f"No such command {args[0]!r}.{did_you_mean(args[0], names)}")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -8,10 +8,10 @@ import click
 
 from memlint.cli.common import echo, require_memory, store_options, with_workspace
 from memlint.errors import MemlintError, Refused
-from memlint.memory.transaction import replace_file
+from memlint.files import replace_file
 from memlint.memory.workspace import Workspace
+from memlint.notes.text import plural
 from memlint.render.terminal import safe
-from memlint.rules.base import plural
 
 
 @click.command()
@@ -31,7 +31,7 @@ def report(workspace: Workspace, file: Path) -> None:
       memlint report
       memlint report --output site/memory.html
     """
-    from memlint.overview.gather import gather
+    from memlint.curation.overview.gather import gather
     from memlint.recall.semantic import paraphrases
     from memlint.render.report.page import report_html
 

@@ -9,7 +9,7 @@ import click
 from memlint.cli.common import format_option, show, with_workspace
 from memlint.memory.workspace import Workspace
 from memlint.recall.routing import router
-from memlint.recall.routing.situation import read_situation
+from memlint.recall.routing.work_context import read_context
 from memlint.render.routes import routes_text
 
 
@@ -31,7 +31,7 @@ def route(workspace: Workspace, paths: tuple[str, ...], query: str, limit: int |
       memlint route --path src/billing/tax.py --query "round per line"
     """
     memory, project = workspace.memory(), workspace.project
-    situation = read_situation(memory, [project.relative(path) for path in paths], query, project.relative("."))
+    situation = read_context(memory, [project.relative(path) for path in paths], query, project.relative("."))
     routes = router.route(memory, situation, limit)
     show(output, lambda: routes_text(routes, project.root), lambda: {"results": routes})
     if not routes and output == "text" and sys.stderr.isatty():

@@ -6,7 +6,7 @@ import click
 
 from memlint.cli.common import echo, format_option, show
 from memlint.errors import MemlintError
-from memlint.memory.schemas import nearest
+from memlint.notes.text import did_you_mean
 from memlint.render.rules import rule_data, rule_list, rule_text, rules_markdown
 from memlint.rules import RULES
 
@@ -22,7 +22,7 @@ def rule(name: str | None, output: str) -> None:
       memlint rule relative-date
     """
     if name is not None and name not in RULES:
-        raise MemlintError(f"no rule is called {name!r}.{nearest(name, RULES)} `memlint rule` lists them.")
+        raise MemlintError(f"no rule is called {name!r}.{did_you_mean(name, RULES)} `memlint rule` lists them.")
     chosen = [RULES[name]] if name else list(RULES.values())
     if output == "markdown":
         echo(rules_markdown(chosen))

@@ -6,10 +6,10 @@ import click
 
 from memlint.cli.common import format_option, show, with_workspace
 from memlint.cli.days import period
+from memlint.hosts.turns import Period
 from memlint.memory.workspace import Workspace
 from memlint.notes.secrets import mask
 from memlint.recall.archive.reading import read_excerpt
-from memlint.recall.archive.turns import Period
 from memlint.recall.searching.reach import archive_folders
 from memlint.recall.searching.results import KINDS, TRANSCRIPT, Filters
 from memlint.recall.searching.search import MAX_LIMIT
@@ -69,7 +69,7 @@ def search(
         used = sorted({note.type for note in workspace.memory().notes.values() if note.type})
         click.echo(safe(mask(f"The types in use here: {', '.join(used) or 'none'}.")), err=True)
     elif not results and filters.wants(TRANSCRIPT) and not archive_folders(workspace, everywhere):
-        click.echo("Past sessions were not searched. `memlint index` takes them in.", err=True)
+        click.echo("NoteHistory sessions were not searched. `memlint index` takes them in.", err=True)
 
 
 @click.command()

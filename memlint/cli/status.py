@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from memlint.cli.common import format_option, show, with_workspace
-from memlint.lint.status import status as measure
+from memlint.curation.status import status as measure
 from memlint.memory.workspace import Workspace
 from memlint.render.status import status_text
 

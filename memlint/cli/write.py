@@ -13,20 +13,20 @@ from typing import Any
 import click
 
 from memlint.cli.common import Callback, format_option, show, with_workspace
-from memlint.curate.archiving import archive_notes
-from memlint.curate.audiences import as_seen_from
-from memlint.curate.change import Outcome, perform
-from memlint.curate.merging import merge_notes
-from memlint.curate.moving import COMMON, PERSONAL, TEAM, move_note
-from memlint.curate.restoring import restore_note
-from memlint.curate.sections import move_section
-from memlint.curate.writing import add_note, update_note, verify_note
 from memlint.git.blobs import MAX_BYTES
 from memlint.memory.draft import Draft
 from memlint.memory.workspace import Workspace
 from memlint.notes.fields import TEXT_FIELDS, as_list, canonical_key, canonical_value
 from memlint.notes.shapes import with_parts
 from memlint.render.changes import result_data, result_text
+from memlint.write.archiving import archive_notes
+from memlint.write.change import Outcome, perform
+from memlint.write.merging import merge_notes
+from memlint.write.moving import COMMON, PERSONAL, TEAM, move_note
+from memlint.write.restoring import restore_note
+from memlint.write.scopes import as_seen_from
+from memlint.write.sections import move_section
+from memlint.write.writing import add_note, update_note, verify_note
 
 DAY = click.DateTime(["%Y-%m-%d"])
 _LIST_FIELDS = ("tags", "paths", "supersedes", "aliases")

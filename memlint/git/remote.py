@@ -6,9 +6,9 @@ import re
 from typing import NamedTuple
 
 from memlint.errors import Refused
-from memlint.git.caller import Caller, Reply, without_credentials
 from memlint.git.repository import GitError
 from memlint.git.stashing import nothing_to_stash
+from memlint.git.timed import Reply, TimedGit, without_credentials
 
 _DENIED = (
     r"(?i)authentication failed|permission (?:denied|to)|could not read (?:username|password)|error: 40[13]|host key"
@@ -27,8 +27,8 @@ class Rejection(NamedTuple):
 
 
 class Remote:
-    def __init__(self, caller: Caller, name: str, branch: str, is_tracked: bool) -> None:
-        self._caller = caller
+    def __init__(self, timed_git: TimedGit, name: str, branch: str, is_tracked: bool) -> None:
+        self._git = timed_git
         self.name = name
         self.branch = branch  # upstream
         self.is_tracked = is_tracked
@@ -40,7 +40,7 @@ class Remote:
 
     @property
     def url(self) -> str:
-        return without_credentials(self._caller.repository.config(f"remote.{self.name}.url") or self.name)
+        return without_credentials(self._git.repository.config(f"remote.{self.name}.url") or self.name)
 
     def tracking_ref(self, branch: str) -> str:
         return f"refs/remotes/{self.name}/{branch}"
@@ -54,7 +54,7 @@ class Remote:
             self.branch = next((branch for branch in (*default, *_TRUNKS) if branch in self.tips), self.branch)
 
     def last_seen(self, branch: str) -> str | None:
-        return self._caller.repository.commit_id(self.tracking_ref(branch))
+        return self._git.repository.commit_id(self.tracking_ref(branch))
 
     def fetch(self, branch: str) -> str | None:
         """The branch's commit, now in this clone; None if the survey found no such branch."""
@@ -68,8 +68,8 @@ class Remote:
 
     def push(self, commit: str, branch: str) -> Rejection | None:
         only = ("--porcelain", "--no-follow-tags", "--recurse-submodules=no")
-        with nothing_to_stash(self._caller.repository, {"LANGUAGE": "en"}) as env:  # for the pre-push hook
-            reply = self._caller.call("push", *only, "--", self.name, f"{commit}:refs/heads/{branch}", env=env)
+        with nothing_to_stash(self._git.repository, {"LANGUAGE": "en"}) as env:  # for the pre-push hook
+            reply = self._git.call("push", *only, "--", self.name, f"{commit}:refs/heads/{branch}", env=env)
         if reply.ok:
             return None
         if rejected := re.search(r"(?m)^!\t\S+\t(.*)", reply.output):
@@ -81,7 +81,7 @@ class Remote:
         raise self._failure(reply)
 
     def _reach(self, *args: str) -> Reply:
-        reply = self._caller.call(*args, env={"LANGUAGE": "en"})
+        reply = self._git.call(*args, env={"LANGUAGE": "en"})
         if not reply.ok:
             raise self._failure(reply)
         return reply
@@ -96,13 +96,13 @@ class Remote:
         return Unreachable(re.sub(r"^(?:fatal|error): ", "", reply.complaint.partition("\n")[0]))
 
 
-def find_remote(caller: Caller, branch: str) -> Remote | None:
+def find_remote(timed_git: TimedGit, branch: str) -> Remote | None:
     """The branch's own remote, or else `origin`, or else the only one."""
-    repository = caller.repository
+    repository = timed_git.repository
     names = repository.run("remote").split()
     tracked = repository.config(f"branch.{branch}.remote")
     if tracked in names and (merge := repository.config(f"branch.{branch}.merge")):
-        return Remote(caller, f"{tracked}", merge.removeprefix("refs/heads/"), True)
+        return Remote(timed_git, f"{tracked}", merge.removeprefix("refs/heads/"), True)
     if len(names) > 1 and "origin" not in names:
         raise GitError(f"there are several remotes. Choose one with `git branch --set-upstream-to REMOTE/{branch}`.")
-    return Remote(caller, "origin" if "origin" in names else names[0], branch, False) if names else None
+    return Remote(timed_git, "origin" if "origin" in names else names[0], branch, False) if names else None

@@ -9,13 +9,14 @@ from memlint.git.log import Change
 from memlint.git.repository import Repository
 from memlint.git.snapshot import Snapshot, index_snapshot, staged_changes
 from memlint.lint.compare import introduced, touches_memory
-from memlint.lint.engine import Linter, Verdict
+from memlint.lint.engine import Linter, RatedFault
 from memlint.lint.findings import Report, describe
-from memlint.memory.config import Config, ConfigError
-from memlint.memory.layout import HOST_INDEX, NOTE, is_markdown
 from memlint.memory.memory import Memory
 from memlint.memory.workspace import Workspace
-from memlint.rules.base import ERROR, WARNING, plural
+from memlint.notes.text import plural
+from memlint.rules.base import ERROR, WARNING
+from memlint.storage.config import Config, ConfigError
+from memlint.storage.layout import HOST_INDEX, NOTE, is_markdown
 
 _NOTHING = Report(0, [], old=0, blocking=False)
 _ABOUT_OTHER_FILES = ("broken-link", "dead-reference")
@@ -23,9 +24,9 @@ _ABOUT_OTHER_FILES = ("broken-link", "dead-reference")
 
 def check_all(memory: Memory, paths: Sequence[str] = ()) -> Report:
     """Every finding, or those in `paths` (files and folders, from the root)."""
-    verdicts = _within(Linter(memory).verdicts(), paths)
+    faults = _within(Linter(memory).faults(), paths)
     files = sum(map(_selector(paths), memory.places)) if paths else len(memory.places)
-    return Report(files, describe(memory, verdicts), notices=_notices(memory))
+    return Report(files, describe(memory, faults), notices=_notices(memory))
 
 
 def check_staged(workspace: Workspace, paths: Sequence[str] = ()) -> Report:
@@ -55,16 +56,16 @@ def check_change(workspace: Workspace, snapshot: Snapshot, parents: Sequence[str
             raise
         return _NOTHING
     if touched:
-        verdicts = _within(linter.verdicts(), paths)
-        new = introduced(linter, verdicts, parents)
-        return Report(len(memory.places), describe(memory, new), len(verdicts) - len(new), notices=_notices(memory))
+        faults = _within(linter.faults(), paths)
+        new = introduced(linter, faults, parents)
+        return Report(len(memory.places), describe(memory, new), len(faults) - len(new), notices=_notices(memory))
     if all(change.new and not change.source for change in changes):
         return _NOTHING
     try:
-        new = introduced(linter, _within(linter.verdicts(_ABOUT_OTHER_FILES), paths), parents)
+        new = introduced(linter, _within(linter.faults(_ABOUT_OTHER_FILES), paths), parents)
     except ConfigError:
         return _NOTHING
-    warnings = [verdict._replace(severity=WARNING) if verdict.severity == ERROR else verdict for verdict in new]
+    warnings = [rated._replace(severity=WARNING) if rated.severity == ERROR else rated for rated in new]
     return _NOTHING._replace(files=len(memory.places), findings=describe(memory, warnings))
 
 
@@ -92,9 +93,9 @@ def _selector(paths: Sequence[str]) -> Callable[[str], bool]:
     return lambda path: f"{path}/".startswith(prefixes)
 
 
-def _within(verdicts: list[Verdict], paths: Sequence[str]) -> list[Verdict]:
+def _within(faults: list[RatedFault], paths: Sequence[str]) -> list[RatedFault]:
     selected = _selector(paths)
-    return [verdict for verdict in verdicts if selected(verdict.fault.path)] if paths else verdicts
+    return [rated for rated in faults if selected(rated.fault.path)] if paths else faults
 
 
 def _notices(memory: Memory) -> tuple[str, ...]:

@@ -8,22 +8,22 @@ from datetime import date
 
 from memlint.git.log import Change, last_day_changed
 from memlint.git.repository import literal
-from memlint.lint.engine import Linter, Verdict
-from memlint.memory.config import CONFIG_FILE
-from memlint.memory.layout import ARCHIVE
+from memlint.lint.engine import Linter, RatedFault
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
 from memlint.rules.base import ERROR, WARNING
+from memlint.storage.config import CONFIG_FILE
+from memlint.storage.layout import ARCHIVE
 
 _BY_THE_CLOCK = {"stale", "expired"}
 
 
-def introduced(linter: Linter, verdicts: list[Verdict], parents: Sequence[str]) -> list[Verdict]:
-    """The verdicts that no parent commit had. Parents are judged by today's config, so old text stays old."""
+def introduced(linter: Linter, faults: list[RatedFault], parents: Sequence[str]) -> list[RatedFault]:
+    """The faults that no parent commit had. Parents are judged by today's config, so old text stays old."""
     for parent in parents:
-        if verdicts:
-            verdicts = _new_since(linter, verdicts, parent)
-    return verdicts
+        if faults:
+            faults = _new_since(linter, faults, parent)
+    return faults
 
 
 def touches_memory(memory: Memory, changes: list[Change]) -> bool:
@@ -38,10 +38,10 @@ def touches_memory(memory: Memory, changes: list[Change]) -> bool:
     return not paths.isdisjoint(before.places)
 
 
-def _new_since(linter: Linter, verdicts: list[Verdict], parent: str) -> list[Verdict]:
+def _new_since(linter: Linter, faults: list[RatedFault], parent: str) -> list[RatedFault]:
     after = linter.memory
     changes = after.snapshot.changes_since(parent)
-    rules = {verdict.rule for verdict in verdicts}
+    rules = {rated.rule for rated in faults}
     then = _last_committed(after, parent) if rules & _BY_THE_CLOCK else after.today
     before = Memory(after.workspace, after.snapshot.undo(changes), then, after.config)
     before.changes = []
@@ -54,20 +54,20 @@ def _new_since(linter: Linter, verdicts: list[Verdict], parent: str) -> list[Ver
     by_path = {change.path: change for change in changes}
 
     old = defaultdict(list)
-    for rule, severity, fault in Linter(before, linter.context).verdicts(rules):
+    for rule, severity, fault in Linter(before, linter.context).faults(rules):
         for path in filter(None, (renamed.get(fault.path, fault.path), handed_on.get(fault.path))):
             old[rule, severity, path, fault.subject].append(fault)
 
     new = []
-    for verdict in _unchanged_lines_first(verdicts, edited, before, after, renamed):
-        rule, severity, fault = verdict
+    for rated in _unchanged_lines_first(faults, edited, before, after, renamed):
+        rule, severity, fault = rated
         earlier = old[rule, severity, fault.path, fault.subject]
         was_there = bool(earlier) and earlier.pop().amount >= fault.amount
         if rule == "expired" and fault.path in by_path and _is_rewritten(by_path[fault.path], before, after):
-            new.append(verdict)
+            new.append(rated)
         elif not was_there:
             # Time alone refuses no commit.
-            new.append(verdict._replace(severity=WARNING) if rule == "expired" and severity == ERROR else verdict)
+            new.append(rated._replace(severity=WARNING) if rule == "expired" and severity == ERROR else rated)
     return new
 
 
@@ -80,14 +80,14 @@ def _is_rewritten(change: Change, before: Memory, after: Memory) -> bool:
 
 
 def _unchanged_lines_first(
-    verdicts: list[Verdict], edited: set[str], before: Memory, after: Memory, renamed: dict[str, str]
-) -> list[Verdict]:
+    faults: list[RatedFault], edited: set[str], before: Memory, after: Memory, renamed: dict[str, str]
+) -> list[RatedFault]:
     """Of two like findings in a file, the one on a line that was there before is the old one."""
     sources = {path: source for source, path in renamed.items()}
     lines: dict[str, set[str]] = {}
 
-    def is_on_new_line(verdict: Verdict) -> bool:
-        path, where = verdict.fault.path, verdict.fault.where
+    def is_on_new_line(rated: RatedFault) -> bool:
+        path, where = rated.fault.path, rated.fault.where
         source = sources.get(path, path)
         if path not in edited or not isinstance(where, tuple) or source not in before.snapshot.files:
             return False
@@ -96,7 +96,7 @@ def _unchanged_lines_first(
         text = after.document(path).text
         return text[slice(*line_span(text, where[0]))] not in lines[path]
 
-    return sorted(verdicts, key=is_on_new_line)
+    return sorted(faults, key=is_on_new_line)
 
 
 def _last_committed(memory: Memory, commit: str) -> date:

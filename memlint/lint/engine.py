@@ -9,20 +9,21 @@ from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
-from memlint.memory.facts import NOTES, PAIR_KEYS, REFERENCES, SIGNATURES
 from memlint.memory.memory import Memory
-from memlint.memory.schemas import nearest, own_schemas
-from memlint.memory.tables import Extractor, File, Row
 from memlint.notes.suppressions import Suppression, suppressions
+from memlint.notes.text import did_you_mean
 from memlint.rules import RULES, unused_suppression
 from memlint.rules.base import ERROR, INFO, OFF, WARNING, Context, Fault, Rule
+from memlint.storage.facts import NOTES, PAIR_KEYS, REFERENCES, SIGNATURES
+from memlint.storage.schemas import own_schemas
+from memlint.storage.tables import Extractor, File, Row
 
 RANKS = {OFF: 0, INFO: 1, WARNING: 2, ERROR: 3}
 MAX_FINDINGS = 1000  # of one rule in one file, since each is then located and given a fix
 _UNUSED = unused_suppression.RULE.name
 
 
-class Verdict(NamedTuple):
+class RatedFault(NamedTuple):
     """A fault that stands, before it is located for display."""
 
     rule: str
@@ -39,7 +40,7 @@ class Linter:
         self._extractor = Extractor("faults", partial(_examine, self.context, self.rules), variant)
         self._faults: dict[str, list[Fault]] = {}
 
-    def verdicts(self, rules: Iterable[str] | None = None) -> list[Verdict]:
+    def faults(self, rules: Iterable[str] | None = None) -> list[RatedFault]:
         """What the rules find: all that are on, or only these."""
         names = self.rules if rules is None else [name for name in self.rules if name in rules]
         if rules is None:
@@ -50,7 +51,7 @@ class Linter:
             if self.memory.workspace.progress:
                 self.memory.workspace.progress("Running rules", done, len(names))
         return [
-            Verdict(name, severity, fault)
+            RatedFault(name, severity, fault)
             for name in names
             for fault in self._run(name)
             if (severity := self._severity(RULES[name], fault)) != OFF and not any(self._silencers(name, fault))
@@ -104,7 +105,7 @@ class Linter:
             for comment in own:
                 span = (comment.start, comment.end)
                 if comment.rule not in RULES:
-                    message = f"No rule is called `{comment.rule}`.{nearest(comment.rule, RULES)}"
+                    message = f"No rule is called `{comment.rule}`.{did_you_mean(comment.rule, RULES)}"
                     yield Fault(path, span, message, "`memlint rule` lists them.", comment.rule)
                 elif comment.rule in judged and (path, comment) not in used:
                     message = f"There is no `{comment.rule}` finding here to silence."
@@ -120,7 +121,7 @@ def _limited(faults: Iterable[Fault]) -> Iterator[Fault]:
 
 
 def _is_on(rule: Rule, context: Context) -> bool:
-    everywhere = context.config.layers[0][1].get(rule.name, {}).get("severity") if context.config.layers else None
+    everywhere = context.config.overrides[0][1].get(rule.name, {}).get("severity") if context.config.overrides else None
     return (everywhere or rule.severity) != OFF or bool(context.config.severities(rule.name) - {OFF})
 
 

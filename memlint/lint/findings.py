@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from memlint.lint.engine import Verdict
+from memlint.lint.engine import RatedFault
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.secrets import find_secrets, mask
@@ -48,7 +48,7 @@ class Report(NamedTuple):
         return self.blocking and any(finding.severity in failing for finding in self.findings)
 
 
-def describe(memory: Memory, verdicts: Iterable[Verdict]) -> list[Finding]:
+def describe(memory: Memory, faults: Iterable[RatedFault]) -> list[Finding]:
     """Only now are files read again and fixes worked out, so findings that nobody sees cost little."""
 
     @cache
@@ -78,7 +78,7 @@ def describe(memory: Memory, verdicts: Iterable[Verdict]) -> list[Finding]:
         return mask(text)
 
     findings = []
-    for name, severity, fault in verdicts:
+    for name, severity, fault in faults:
         paths = [fault.path, *(path for path, _ in fault.related)]
         mend = RULES[name].fix
         fix = mend and mend(fault, memory)

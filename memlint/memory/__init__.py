@@ -1,1 +1,1 @@
-"""A snapshot read as stores, notes, links and freshness; with its config, its cache and safe writes."""
+"""A snapshot read as notes, links, freshness and privacy; and drafts of changes to it."""

@@ -8,13 +8,14 @@ from itertools import count
 from pathlib import Path
 
 from memlint.errors import Refused
+from memlint.files import read_file
 from memlint.memory.memory import Memory
-from memlint.memory.tables import open_document
-from memlint.memory.transaction import Write, commit, read_file, writing
 from memlint.memory.workspace import Workspace
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
 from memlint.notes.limits import Unreadable
+from memlint.storage.tables import open_document
+from memlint.storage.transaction import Write, save_writes, writing
 
 
 class Draft:
@@ -87,7 +88,7 @@ class Draft:
         return [write for write in own if write.old != write.new] + theirs
 
     def diff(self) -> str:
-        from memlint.git.textdiff import unified_diff
+        from memlint.git.diff import unified_diff
 
         return "".join(unified_diff(self.label(write.location), write.old, write.new) for write in self.writes())
 
@@ -99,7 +100,7 @@ class Draft:
     def save(self) -> None:
         if writes := self.writes():
             with writing(self.base.workspace.state_folder):
-                commit(self.base.workspace.state_folder, writes)
+                save_writes(self.base.workspace.state_folder, writes)
             for draft in (self, *self._others.values()):
                 for step in draft.on_save:
                     step()

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.memory.facts import Note, is_record
-from memlint.memory.layout import NOTE, SOURCE, is_markdown
+from memlint.storage.facts import Note, is_record
+from memlint.storage.layout import NOTE, SOURCE, is_markdown
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
@@ -24,7 +24,7 @@ CODE_FLOOR = 0.7
 _BEHIND = 0.45  # a page that is behind its sources is stale at any age
 
 
-class Filing(NamedTuple):
+class IngestedSource(NamedTuple):
     path: str
     day: date
     page_id: str  # the start of the page's content id at that moment
@@ -92,25 +92,25 @@ def freshness(memory: Memory, path: str) -> Freshness:
     changed = {file: count for file in cited if (count := memory.past.commits_since(file, confirmed))}
     value = 0.5 ** (age / life) * max(CODE_FLOOR, _COST_OF_A_COMMIT ** sum(changed.values())) if life else 1.0
     sources = tuple(
-        source.path for source in memory.filings.get(path, ()) if _is_behind(memory, path, confirmed, source)
+        source.path for source in memory.ingested_sources.get(path, ()) if _is_behind(memory, path, confirmed, source)
     )
     return Freshness(value * (_BEHIND if sources else 1), age, life, date.fromordinal(confirmed), changed, sources)
 
 
-def _is_behind(memory: Memory, path: str, confirmed: int, source: Filing) -> bool:
+def _is_behind(memory: Memory, path: str, confirmed: int, source: IngestedSource) -> bool:
     day = source.day.toordinal()
     # Within the day of filing, only a change to the page shows that it came later.
     return confirmed < day or (confirmed == day and memory.snapshot.files[path].startswith(source.page_id))
 
 
-def filings(memory: Memory) -> dict[str, list[Filing]]:
+def ingested_sources(memory: Memory) -> dict[str, list[IngestedSource]]:
     """For each page, the sources that bear on it. A source lists them as `bears_on: {path: content id}`."""
-    found: dict[str, list[Filing]] = {}
+    found: dict[str, list[IngestedSource]] = {}
     for source, note in memory.with_role(SOURCE).items():
         pages, day = note.fields.get("bears_on"), note.day("ingested")
         for page, page_id in pages.items() if isinstance(pages, dict) else ():
             if day and (current := page if page in memory.notes else memory.past.successor(page)):
-                found.setdefault(current, []).append(Filing(source, day, str(page_id)))
+                found.setdefault(current, []).append(IngestedSource(source, day, str(page_id)))
     return found
 
 
@@ -118,7 +118,7 @@ def may_be_stale(memory: Memory, notes: Mapping[str, Note]) -> list[str]:
     """Leave out the notes that are too young to be stale, however much their code has changed."""
     decays = [life for life in HALF_LIVES.values() if life]
     cutoff = memory.today.toordinal() - min(decays) * math.log(STALE / CODE_FLOOR, 0.5)
-    edits, behind = memory.past.last_edits, memory.filings
+    edits, behind = memory.past.last_edits, memory.ingested_sources
     return [path for path, note in notes.items() if note.fields or path in behind or (edits[path][0] or 0) < cutoff]
 
 

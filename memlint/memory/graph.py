@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.memory.layout import ARCHIVE, HOST_LOADED, INDEX, LIVE, is_markdown, scope_of
 from memlint.notes.fields import TYPES
 from memlint.notes.links import LINE_SUFFIX, LINK, Link
 from memlint.notes.words import fold
+from memlint.storage.layout import ARCHIVE, HOST_LOADED, INDEX, LIVE, is_markdown, scope_of
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory

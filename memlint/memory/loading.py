@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memlint.git.snapshot import Snapshot
-from memlint.memory.cache import Cache
-from memlint.memory.facts import LOADING, Loading
-from memlint.memory.layout import HOST_INDEX, IMPORTED, INSTRUCTIONS, RULE_FILE, Layout, Place, is_markdown
-from memlint.memory.tables import Tables
 from memlint.notes.links import Link
+from memlint.storage.cache import Cache
+from memlint.storage.facts import LOADING, LoadedSize
+from memlint.storage.layout import HOST_INDEX, IMPORTED, INSTRUCTIONS, RULE_FILE, FileRole, Layout, is_markdown
+from memlint.storage.tables import Tables
 
 MAX_HOPS = 4
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
@@ -32,13 +32,13 @@ class HostFiles:
         self._layout = layout
         self.entries = [path for path, place in layout.places.items() if place.role in (INSTRUCTIONS, RULE_FILE)]
         self.indexes = [store.index_path for store in layout.stores if store.index_path == store.prefix + HOST_INDEX]
-        self.files: dict[str, Loading] = {}  # by the path that symlinks lead to
+        self.files: dict[str, LoadedSize] = {}  # by the path that symlinks lead to
         self._read(self.indexes)
         self.importers = self._walk(self.entries)  # each file that loads, and what imports it
 
     @property
-    def imported(self) -> dict[str, Place]:
-        return {path: Place(IMPORTED) for path, via in self.importers.items() if via and is_markdown(path)}
+    def imported(self) -> dict[str, FileRole]:
+        return {path: FileRole(IMPORTED) for path, via in self.importers.items() if via and is_markdown(path)}
 
     @property
     def capped_indexes(self) -> list[str]:
@@ -54,7 +54,7 @@ class HostFiles:
                 if target and (real := self._snapshot.follow(target)) and real not in self._snapshot.files:
                     yield path, link, target
 
-    def facts(self, path: str) -> Loading | None:
+    def facts(self, path: str) -> LoadedSize | None:
         return self.files.get(self._snapshot.follow(path) or "")
 
     def import_target(self, importer: str, written: str) -> str | None:
@@ -113,8 +113,10 @@ class HostFiles:
     def _read(self, paths: Iterable[str]) -> None:
         real = {self._snapshot.follow(path) for path in paths}
         places = {
-            path: Place(IMPORTED) for path in real if path and path in self._snapshot.files and path not in self.files
+            path: FileRole(IMPORTED)
+            for path in real
+            if path and path in self._snapshot.files and path not in self.files
         }
         if places:
             rows = Tables(self._snapshot, self._cache, places).rows(LOADING)
-            self.files |= {path: Loading(*row) for path, row in rows.items()}
+            self.files |= {path: LoadedSize(*row) for path, row in rows.items()}

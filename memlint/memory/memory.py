@@ -12,28 +12,28 @@ from typing import TYPE_CHECKING, TypeVar
 from memlint.errors import MemlintError, NotFound
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot
-from memlint.memory.config import Config, load_config
-from memlint.memory.facts import ANCHORS, NOTES, REFERENCES, SIGNATURES, Note, References
-from memlint.memory.layout import (
+from memlint.memory.loading import HostFiles
+from memlint.notes.document import Document
+from memlint.storage.config import Config, load_config
+from memlint.storage.facts import ANCHORS, NOTES, REFERENCES, SIGNATURES, Note, References
+from memlint.storage.layout import (
     HOST_INDEX,
     IMPORTED,
     LIVE,
     MEMORY,
+    FileRole,
     Layout,
-    Place,
     Store,
     find_layout,
     is_markdown,
     scope_of,
 )
-from memlint.memory.loading import HostFiles
-from memlint.memory.tables import Extractor, Tables, open_document
-from memlint.notes.document import Document
+from memlint.storage.tables import Extractor, Tables, open_document
 
 if TYPE_CHECKING:
-    from memlint.memory.freshness import Filing
+    from memlint.memory.freshness import IngestedSource
     from memlint.memory.graph import Graph
-    from memlint.memory.past import Past
+    from memlint.memory.note_history import NoteHistory
     from memlint.memory.similarity import Similarity
     from memlint.memory.workspace import Workspace
     from memlint.notes.signature import Signature
@@ -65,7 +65,7 @@ class Memory:
         return HostFiles(self.snapshot, self.workspace.cache, self.layout)
 
     @cached_property
-    def places(self) -> dict[str, Place]:
+    def places(self) -> dict[str, FileRole]:
         """Every file that is memory. A symlink is left out: the file that it leads to stands for it."""
         places = self.host.imported | self.layout.places
         for link in self.snapshot.symlinks.intersection(places):
@@ -119,11 +119,11 @@ class Memory:
         return Graph(self)
 
     @cached_property
-    def past(self) -> Past:
+    def past(self) -> NoteHistory:
         """History up to this snapshot, uncommitted changes included."""
-        from memlint.memory.past import Past
+        from memlint.memory.note_history import NoteHistory
 
-        return Past(self)
+        return NoteHistory(self)
 
     @cached_property
     def similarities(self) -> list[Similarity]:
@@ -132,10 +132,10 @@ class Memory:
         return compare_stores(self)
 
     @cached_property
-    def filings(self) -> dict[str, list[Filing]]:
-        from memlint.memory.freshness import filings
+    def ingested_sources(self) -> dict[str, list[IngestedSource]]:
+        from memlint.memory.freshness import ingested_sources
 
-        return filings(self)
+        return ingested_sources(self)
 
     def home(self, common: bool = False) -> Store:
         """The store that new notes go to: the linked scope's, or the top level's. It may not exist yet."""
@@ -149,9 +149,9 @@ class Memory:
         return Store(f"{base}memory", MEMORY, f"{base}memory/{HOST_INDEX}")
 
     @cached_property
-    def by_place(self) -> dict[Place, list[str]]:
+    def by_place(self) -> dict[FileRole, list[str]]:
         """The paths of `notes`, grouped."""
-        groups: dict[Place, list[str]] = {}
+        groups: dict[FileRole, list[str]] = {}
         for place, paths in groupby(self.notes, self.places.__getitem__):
             groups.setdefault(place, []).extend(paths)
         return groups
@@ -171,7 +171,7 @@ class Memory:
         if path not in self._anchors:
             found = self.references[path].anchors if path in self.references else None
             if path not in self.places and path in self.snapshot.files and is_markdown(path):
-                found = Tables(self.snapshot, self.workspace.cache, {path: Place(IMPORTED)}).rows(ANCHORS).get(path)
+                found = Tables(self.snapshot, self.workspace.cache, {path: FileRole(IMPORTED)}).rows(ANCHORS).get(path)
             self._anchors[path] = None if found is None else frozenset(found)
         return self._anchors[path]
 
@@ -184,7 +184,7 @@ class Memory:
 
     def find_note(self, wanted: str, roles: Collection[str] = LIVE) -> str:
         """The path of the one file that a person means by a path or a name."""
-        from memlint.memory.schemas import nearest
+        from memlint.notes.text import did_you_mean
         from memlint.notes.words import fold
 
         candidates = [path for path, place in self.places.items() if place.role in roles]
@@ -204,7 +204,7 @@ class Memory:
                 return found[0]
             if found:
                 raise MemlintError(f"{wanted!r} could be any of {', '.join(sorted(found)[:5])}. Give its path.")
-        raise NotFound(f"no note is called {wanted!r}.{nearest(name, stems.values())}")
+        raise NotFound(f"no note is called {wanted!r}.{did_you_mean(name, stems.values())}")
 
     def _table(self, extractor: Extractor, kind: type[T]) -> dict[str, T]:
         return self.tables.rows(extractor, make=partial(tuple.__new__, kind))  # `_make`, at C speed

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from memlint.git import repository as git
-from memlint.memory.config import CONFIG_FILE
-from memlint.memory.settings import data_folder, folder_key
 from memlint.memory.workspace import Workspace
 from memlint.notes.words import slugify
+from memlint.storage.config import CONFIG_FILE
+from memlint.storage.settings import data_folder, folder_key
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
-    from memlint.memory.layout import Store
     from memlint.notes.document import Document
+    from memlint.storage.layout import Store
 
 _SCOPE_SETTING = "memlint.personalScope"
 
@@ -58,7 +58,7 @@ def move_to_personal(draft: Draft, path: str) -> Path:
 
 def move_across(origin: Draft, path: str, destination: Draft, store: Store, stem: str | None = None) -> str:
     """Move a note to a store of another repository. No link can follow, so its links become plain text."""
-    from memlint.memory.indexing import add_entry, remove_entries
+    from memlint.memory.index_file import add_entry, remove_entries
     from memlint.notes.links import unlink
 
     note, data = origin.memory.notes[path], _without_paths(origin.document(path))

@@ -11,12 +11,8 @@ from heapq import nsmallest
 from itertools import chain, combinations, product
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.memory.cache import digest
-from memlint.memory.facts import PAIR_KEYS, Note, is_dated
 from memlint.memory.graph import stem_of
-from memlint.memory.layout import NOTE, Store
 from memlint.memory.pairs import Match, Pair, matches, some_pairs
-from memlint.notes.claims import disagree, statements
 from memlint.notes.links import SUPERSEDES
 from memlint.notes.signature import (
     CLAIM,
@@ -30,8 +26,12 @@ from memlint.notes.signature import (
     shingles,
     unpack_terms,
 )
+from memlint.notes.statements import disagree, statements
 from memlint.notes.terms import terms
 from memlint.notes.words import fold
+from memlint.storage.cache import digest
+from memlint.storage.facts import PAIR_KEYS, Note, is_dated
+from memlint.storage.layout import NOTE, Store
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory

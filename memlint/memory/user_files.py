@@ -6,13 +6,13 @@ import os
 from pathlib import Path
 
 from memlint.git.blobs import MAX_BYTES
-from memlint.memory.facts import has_paths
+from memlint.hosts.loading import loaded_text
 from memlint.memory.loading import MAX_HOPS, Loaded
 from memlint.notes.document import Document
-from memlint.notes.host_text import loaded_text
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import imports
 from memlint.notes.words import estimate_tokens
+from memlint.storage.facts import has_paths
 
 
 def claude_home() -> Path:

@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, TypeVar
 from memlint.errors import MemlintError
 from memlint.git.repository import Repository, discover
 from memlint.git.snapshot import Snapshot, folder_snapshot, worktree_snapshot
-from memlint.memory.cache import Cache
-from memlint.memory.config import CONFIG_FILE
-from memlint.memory.layout import SCOPES, scope_of
 from memlint.memory.memory import Memory
-from memlint.memory.settings import LocalSettings, folder_key, load_settings, settings_file
-from memlint.memory.tables import Progress
+from memlint.storage.cache import Cache
+from memlint.storage.config import CONFIG_FILE
+from memlint.storage.layout import SCOPES, scope_of
+from memlint.storage.settings import LocalSettings, folder_key, load_settings, settings_file
+from memlint.storage.tables import Progress
 
 if TYPE_CHECKING:
-    from memlint.memory.history import History
+    from memlint.storage.history import History
 
 T = TypeVar("T")
 
@@ -110,7 +110,7 @@ class Workspace:
     @cached_property
     def history(self) -> History:
         """Of the whole repository: filter its paths with `sees`."""
-        from memlint.memory.history import History
+        from memlint.storage.history import History
 
         return History(self.repository, self.worktree_cache, self.progress)
 

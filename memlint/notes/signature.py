@@ -10,8 +10,8 @@ from operator import xor
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
-from memlint.notes.claims import asides, wordings
 from memlint.notes.fields import text_field
+from memlint.notes.statements import asides, wordings
 from memlint.notes.terms import terms
 
 if TYPE_CHECKING:

@@ -13,9 +13,9 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
-from memlint.memory.layout import EVERY_ROLE
 from memlint.notes.edits import decode
 from memlint.recall.query import TOKENIZER, any_of, expression, indexable
+from memlint.storage.layout import EVERY_ROLE
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory

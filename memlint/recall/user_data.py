@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlint.memory.settings import data_folder
+from memlint.storage.settings import data_folder
 
 if TYPE_CHECKING:
     from memlint.memory.workspace import Workspace

@@ -13,8 +13,8 @@ from memlint.audit.blame import UNCOMMITTED, UNKNOWN, Blamed, Origin
 from memlint.audit.events import Event
 from memlint.audit.log import Log
 from memlint.audit.show import Shown
+from memlint.notes.text import join_first
 from memlint.render.terminal import bold, dim, safe, width
-from memlint.rules.base import some
 
 SHORT_ID = 8
 _COLOURS = {
@@ -84,8 +84,8 @@ def _event_line(event: Event, with_session: bool) -> str:
     elif event.old_path:
         what = f"{event.old_path} -> {event.path}"
     else:
-        what = event.path + (f" took in {some(list(event.merged_from))}" if event.merged_from else "")
-    fields = dim(f"  ({safe(some(list(event.fields), 6))})") if event.fields and event.action != VERIFIED else ""
+        what = event.path + (f" took in {join_first(list(event.merged_from))}" if event.merged_from else "")
+    fields = dim(f"  ({safe(join_first(list(event.fields), 6))})") if event.fields and event.action != VERIFIED else ""
     action = style(f"{event.action:<8}", fg=_COLOURS.get(event.action))
     return f"  {action} {safe(what)}{fields}{_session(event.session if with_session else None)}"
 

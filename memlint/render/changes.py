@@ -6,10 +6,10 @@ from typing import Any
 
 from click import unstyle
 
-from memlint.curate.change import Outcome, Result
+from memlint.notes.text import join_first
 from memlint.render import terminal
 from memlint.render.terminal import bold, dim, safe
-from memlint.rules.base import some
+from memlint.write.change import Outcome, Result
 
 _JOINING = {"merged": "into", "archived": "as", "restored": "to", "filed": "as"}
 
@@ -22,7 +22,7 @@ def result_text(result: Result) -> str:
     lines = [line for outcome in result.outcomes for line in _outcome_lines(outcome)]
     named = {path for outcome in result.outcomes for path in (outcome.path, outcome.former)}
     if others := [path for path in result.files if path not in named]:
-        lines.append(dim(safe(f"Also changed: {some(others)}.")))
+        lines.append(dim(safe(f"Also changed: {join_first(others)}.")))
     return "\n".join(lines) or "Nothing to change."
 
 

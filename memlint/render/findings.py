@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from memlint.lint.findings import Finding, Location, Report
+from memlint.notes.text import plural
 from memlint.render.terminal import bold, coloured, dim, safe, width
-from memlint.rules.base import ERROR, INFO, WARNING, plural
+from memlint.rules.base import ERROR, INFO, WARNING
 
 _WINDOW = 110  # characters of a long line that are shown
 _MAX_NAMED = 5

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from memlint.notes.text import join_first, plural
 from memlint.render.findings import tally
 from memlint.render.terminal import bold, safe
-from memlint.rules.base import plural, some
 from memlint.setup.importing import Imported
 from memlint.setup.link import Linked
 
@@ -23,7 +23,7 @@ def _rows(done: Linked) -> Iterator[tuple[str, str]]:
         yield "sees", "that scope and the top level"
     yield "notes", f"go to {done.memory / done.store}"
     if done.unused:
-        yield "unused", f"this project's own notes in {some(done.unused)}; `memlint link .` goes back to them"
+        yield "unused", f"this project's own notes in {join_first(done.unused)}; `memlint link .` goes back to them"
     if done.shared_folder:
         yield (
             "unused",
@@ -60,7 +60,7 @@ def _import_rows(imported: Imported) -> Iterator[tuple[str, str]]:
     if imported.commit_problem:
         yield "", f"but not committed: {imported.commit_problem}. Mend that, then run `SKIP=memlint git commit` there"
     if imported.uncommitted:
-        yield "", f"not committed, since it has changes of yours too: {some(imported.uncommitted)}"
+        yield "", f"not committed, since it has changes of yours too: {join_first(imported.uncommitted)}"
     if imported.findings:
         where = ", run in that folder," if imported.is_personal else ""
         yield (
@@ -70,4 +70,4 @@ def _import_rows(imported: Imported) -> Iterator[tuple[str, str]]:
     for name, why in imported.held.items():
         yield "held back", f"{imported.source / name}, since {why}. Mend it there, and link again"
     if imported.left:
-        yield "left", f"{some(imported.left)} in {imported.source}: only markdown is imported, and no symlink"
+        yield "left", f"{join_first(imported.left)} in {imported.source}: only markdown is imported, and no symlink"

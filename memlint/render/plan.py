@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from memlint.curate.items import APPLY, Item
+from memlint.curation.items import APPLY, Item
+from memlint.notes.text import plural
 from memlint.render.terminal import bold, coloured, dim, safe
-from memlint.rules.base import ERROR, WARNING, plural
+from memlint.rules.base import ERROR, WARNING
 
 _URGENT = ("error", "over-cap", "deleted-note", "expired", "duplicate")
 _EVIDENCE_SHOWN = 4

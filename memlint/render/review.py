@@ -13,10 +13,10 @@ from memlint.audit.review import Review
 from memlint.audit.revisions import CHANGED, REMOVED, Revision
 from memlint.lint.engine import RANKS
 from memlint.lint.findings import Finding
+from memlint.notes.text import join_first, plural
 from memlint.render.findings import finding_data, tally
 from memlint.render.markdown import code, fenced
 from memlint.render.terminal import bold, dim, safe
-from memlint.rules.base import plural, some
 
 COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters
 _LINES_OF_AN_ENTRY = (400, 40, 8, 0)  # tried in turn, until a review fits
@@ -126,7 +126,7 @@ def _sections(review: Review) -> list[tuple[str, list[_Entry]]]:
             for near in review.similar
         ],
         "Notes on the code that changed": [
-            _Entry("updated" if note.path in updated else "not updated", f"{note.path}: {some(note.code)}")
+            _Entry("updated" if note.path in updated else "not updated", f"{note.path}: {join_first(note.code)}")
             for note in review.citing
         ],
     }
@@ -156,7 +156,7 @@ def _findings(findings: list[Finding]) -> Iterator[_Entry]:
             fix = finding.fix.description if finding.fix else finding.advice
             yield _Entry(label, _place(finding), [f"  {finding.message}", f"  fix: {fix}"])
         if rest := alike[_FINDINGS_OF_A_RULE:]:
-            yield _Entry(f"{label}, {len(rest):,} more", some(list(map(_place, rest)), _FINDINGS_OF_A_RULE))
+            yield _Entry(f"{label}, {len(rest):,} more", join_first(list(map(_place, rest)), _FINDINGS_OF_A_RULE))
 
 
 def _place(finding: Finding) -> str:

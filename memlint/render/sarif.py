@@ -7,10 +7,10 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from memlint import __version__
 from memlint.lint.findings import Finding, Location, Report
 from memlint.render.rules import summary
 from memlint.rules import RULES
+from memlint.version import __version__
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note", "off": "none"}
 

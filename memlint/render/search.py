@@ -40,7 +40,7 @@ def excerpt_text(excerpt: Excerpt) -> str:
 def _excerpt(excerpt: Excerpt) -> Iterator[str]:
     import textwrap
 
-    from memlint.rules.base import plural
+    from memlint.notes.text import plural
 
     agent = next((f", subagent {turn.agent}" for turn in excerpt.turns if turn.agent), "")
     yield bold(safe(f"Session {excerpt.session}{agent}"))
@@ -55,7 +55,7 @@ def _excerpt(excerpt: Excerpt) -> Iterator[str]:
 
 
 def indexed_text(indexed: Indexed) -> str:
-    from memlint.rules.base import plural
+    from memlint.notes.text import plural
 
     lines = [
         f"{plural(indexed.notes, 'note')} and {plural(indexed.sources, 'source')} are indexed.",
@@ -77,7 +77,7 @@ def indexed_text(indexed: Indexed) -> str:
 
 
 def forgotten_text(forgotten: Forgotten, dry_run: bool) -> str:
-    from memlint.rules.base import plural
+    from memlint.notes.text import plural
 
     amount = f"{plural(forgotten.turns, 'turn')} of {plural(forgotten.sessions, 'session')}"
     if dry_run:

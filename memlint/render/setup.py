@@ -9,9 +9,9 @@ from pathlib import Path
 
 from click import style
 
+from memlint.notes.text import join_first, plural
 from memlint.render.findings import tally
 from memlint.render.terminal import bold, safe
-from memlint.rules.base import plural, some
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis
 from memlint.setup.init import Initialised
 from memlint.setup.uninstall import Removed
@@ -53,7 +53,7 @@ def _init_rows(done: Initialised) -> Iterator[tuple[str, str]]:
     if done.made_repository and not done.is_new:
         yield "git", "a new repository, with nothing committed yet"
     stores = [f"{root} ({plural(files, 'file')})" for root, files in done.stores.items()]
-    yield "stores", some(stores, 5) or "none found; name one with `memlint init --store DIR`"
+    yield "stores", join_first(stores, 5) or "none found; name one with `memlint init --store DIR`"
     yield "audience", f"{done.audience} ({done.reason})" if done.reason else f"{done.audience}"
     hooks = ", ".join(_shown(done.root, hook) for hook in done.gate.hooks) or "pre-commit's config"
     yield "gate", f"commits and merges are checked, through {hooks}"
@@ -68,7 +68,7 @@ def _init_rows(done: Initialised) -> Iterator[tuple[str, str]]:
     elif done.is_new:
         yield "ci", "none yet: `memlint init --from GIT_URL`, with memlint's own address, adds GitHub workflows"
     if done.kept_workflows:
-        yield "ci", f"kept {some(done.kept_workflows)}; edit MEMLINT_URL there to change the address"
+        yield "ci", f"kept {join_first(done.kept_workflows)}; edit MEMLINT_URL there to change the address"
     yield "undo", "memlint uninstall"
     if done.findings:
         yield "findings", f"{tally(done.findings)} from before; they block no commit"

@@ -7,9 +7,9 @@ import io
 import textwrap
 from itertools import groupby
 
+from memlint.notes.text import plural
 from memlint.recall.sql.running import Answer, Cell
 from memlint.render.terminal import bold, dim, safe, safe_lines, table
-from memlint.rules.base import plural
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from memlint.lint.status import STATES, Headroom, Status
+from memlint.curation.status import STATES, Headroom, Status
+from memlint.notes.text import join_first, plural
 from memlint.render.terminal import bold, safe, table
-from memlint.rules.base import plural, some
 
 _ROWS = 8
 _BAR = 20
@@ -20,7 +20,7 @@ def status_text(status: Status) -> str:
 
 def _heading(status: Status) -> Iterator[str]:
     count = sum(sum(states.values()) for states in status.notes.values())
-    where = f" in {safe(some(status.stores, 4))}" if status.stores else ""
+    where = f" in {safe(join_first(status.stores, 4))}" if status.stores else ""
     yield bold(f"{plural(count, 'note')}{where}") + (f" ({status.audience})" if status.audience else "")
 
 

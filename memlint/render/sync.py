@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from memlint.notes.secrets import mask
+from memlint.notes.text import plural
 from memlint.render.data import plain
 from memlint.render.findings import finding_data, finding_lines
 from memlint.render.terminal import bold, coloured, dim, safe
-from memlint.rules.base import ERROR, WARNING, plural
+from memlint.rules.base import ERROR, WARNING
 from memlint.share.changes import spelt_out
 from memlint.share.outcome import LOCAL, STOPPED, WAITING, Changed, Outcome
 

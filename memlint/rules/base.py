@@ -6,12 +6,12 @@ import shlex
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.memory.config import Config
-from memlint.memory.layout import LIVE
 from memlint.memory.memory import Memory
-from memlint.memory.schemas import OwnSchemas
-from memlint.memory.tables import File
 from memlint.notes.edits import Edit
+from memlint.storage.config import Config
+from memlint.storage.layout import LIVE
+from memlint.storage.schemas import OwnSchemas
+from memlint.storage.tables import File
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
@@ -69,23 +69,7 @@ def span_of(fault: Fault) -> tuple[int, int]:
     return fault.where
 
 
-def quoted(text: str, limit: int = 80) -> str:
-    """A user's words in a message. They are cut between words, so that masking still finds any secret."""
-    text = " ".join(text.split())
-    return f'"{text}"' if len(text) <= limit else f'"{text[:limit].rpartition(" ")[0]}…"'
-
-
 def merge_command(memory: Memory, *pair: str) -> str:
     """The established note stays. It is the same for both, so that following each one's advice does one merge."""
     kept, merged = sorted(pair, key=lambda path: (path in memory.added, path))
     return shlex.join(["memlint", "merge", merged, "--into", kept])
-
-
-def plural(count: int, noun: str) -> str:
-    return (
-        f"{count:,} {noun}" if count == 1 else f"{count:,} {noun[:-1] + 'ies' if noun.endswith('ry') else noun + 's'}"
-    )
-
-
-def some(names: list[str], limit: int = 3) -> str:
-    return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")

@@ -26,13 +26,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from memlint.memory.graph import Edge
-from memlint.memory.layout import INDEX
 from memlint.memory.memory import Memory
-from memlint.memory.schemas import nearest
-from memlint.memory.tables import File
 from memlint.notes.links import IMPORT, LINE_SUFFIX, LINK, SUPERSEDES, WIKILINK, Link, retarget
+from memlint.notes.text import did_you_mean
 from memlint.notes.words import fold
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
+from memlint.storage.layout import INDEX
+from memlint.storage.tables import File
 
 _IMPORTABLE = r"\.(?:md|txt|json|ya?ml|toml|py|[jt]s|sh)$"
 _FEW_ANCHORS = 300
@@ -107,7 +107,7 @@ def _dead_anchor(memory: Memory, edge: Edge) -> Fault | None:
         return None
     if link.kind != LINK and _loose(wanted.rpartition("#")[2]) in _loose_set(anchors):
         return None
-    hint = nearest(wanted, sorted(anchors)) if len(anchors) <= _FEW_ANCHORS else ""
+    hint = did_you_mean(wanted, sorted(anchors)) if len(anchors) <= _FEW_ANCHORS else ""
     return Fault(
         source,
         (link.start, link.end),

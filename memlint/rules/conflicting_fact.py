@@ -21,7 +21,8 @@ Fix: correct the one that is wrong, or name it in the other's `supersedes`.
 from collections.abc import Iterator
 
 from memlint.memory.memory import Memory
-from memlint.rules.base import WARNING, Fault, Rule, quoted
+from memlint.notes.text import quoted
+from memlint.rules.base import WARNING, Fault, Rule
 
 
 def check(memory: Memory) -> Iterator[Fault]:

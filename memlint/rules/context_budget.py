@@ -30,12 +30,12 @@ Options: `max-tokens`.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.memory.layout import SCOPES
+from memlint.hosts.loading import INDEX_LINES, INDEX_UNITS
 from memlint.memory.loading import Loaded
 from memlint.memory.memory import Memory
-from memlint.memory.standing import personal_files
-from memlint.notes.host_text import INDEX_LINES, INDEX_UNITS
+from memlint.memory.startup import personal_files
 from memlint.rules.base import WARNING, Fault, Rule
+from memlint.storage.layout import SCOPES
 
 NEARLY_FULL = 0.8
 
@@ -66,7 +66,7 @@ def check(memory: Memory) -> Iterator[Fault]:
         facts = memory.host.files[index]
         if facts.cut is None and facts.fullness >= NEARLY_FULL:
             used = f"{facts.lines} of {INDEX_LINES} lines, {facts.units:,} of {INDEX_UNITS:,} characters"
-            message = f"The index is {facts.fullness:.0%} full ({used}). Past its cap, the newest entries stop loading."
+            message = f"The index is {facts.fullness:.0%} full ({used}). NoteHistory its cap, the newest entries stop loading."
             yield Fault(index, None, message, "Shorten entries, or move some to a sub-index.", "index")
 
 

@@ -27,13 +27,13 @@ from collections.abc import Iterator
 from functools import cache
 
 from memlint.memory.citations import Citations
-from memlint.memory.facts import is_dated, is_record
-from memlint.memory.layout import LIVE, LOG
 from memlint.memory.memory import Memory
-from memlint.memory.tables import Extractor, File, Row, Tables
 from memlint.notes.edits import Edit
 from memlint.notes.links import cited_paths
 from memlint.rules.base import WARNING, Fault, Fix, Rule, span_of
+from memlint.storage.facts import is_dated, is_record
+from memlint.storage.layout import LIVE, LOG
+from memlint.storage.tables import Extractor, File, Row, Tables
 
 _SAYS_SO = (
     r"(?i)\b(?:(?:re)?moved?|delet(?:e|ed|ing|ion)|removal|renamed?|replac(?:ed|es)|retired?|dropp?(?:ed)?|gone|old|"

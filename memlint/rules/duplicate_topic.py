@@ -22,7 +22,8 @@ from collections.abc import Iterator
 
 from memlint.memory.memory import Memory
 from memlint.memory.pairs import partners
-from memlint.rules.base import ERROR, Fault, Rule, merge_command, some
+from memlint.notes.text import join_first
+from memlint.rules.base import ERROR, Fault, Rule, merge_command
 
 _SHARED = {"text": "nearly the same text", "name": "the same name", "description": "the same description"}
 _SHOWN = 3
@@ -37,7 +38,7 @@ def check(memory: Memory) -> Iterator[Fault]:
             yield Fault(
                 path,
                 where,
-                f"This note has {_SHARED[what]} as {some(others, _SHOWN)}, so a correction to one will miss the other.",
+                f"This note has {_SHARED[what]} as {join_first(others, _SHOWN)}, so a correction to one will miss the other.",
                 f"Run `{merge_command(memory, others[0], path)}`, or say in each what sets it apart.",
                 related=tuple((other, where) for other in others[:_SHOWN]),
             )

@@ -30,11 +30,11 @@ Fix: restore the file, and put the correction in a note.
 import re
 from collections.abc import Iterator
 
-from memlint.memory.layout import SOURCE
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.words import words
 from memlint.rules.base import ERROR, Fault, Rule
+from memlint.storage.layout import SOURCE
 
 _REDACTION = r"(?i)[\[<][^\[\]<>\n]{0,40}(?:redacted|removed)[^\[\]<>\n]{0,40}[\]>]|\bredacted\b|x{4,}"
 

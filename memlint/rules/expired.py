@@ -24,9 +24,9 @@ import shlex
 from collections.abc import Iterator
 
 from memlint.memory.freshness import EXPIRED_HALF_LIVES, expiry
-from memlint.memory.layout import LIVE
 from memlint.memory.memory import Memory
 from memlint.rules.base import ERROR, Fault, Rule
+from memlint.storage.layout import LIVE
 
 
 def check(memory: Memory) -> Iterator[Fault]:

@@ -17,11 +17,12 @@ Fix: `--fix` removes zero-width characters. Look at the others first; `--fix --u
 import re
 from collections.abc import Iterator
 
-from memlint.memory.layout import EVERY_ROLE
 from memlint.memory.memory import Memory
-from memlint.memory.tables import File
 from memlint.notes.edits import Edit, line_span
-from memlint.rules.base import ERROR, Context, Fault, Fix, Rule, plural, quoted, span_of
+from memlint.notes.text import plural, quoted
+from memlint.rules.base import ERROR, Context, Fault, Fix, Rule, span_of
+from memlint.storage.layout import EVERY_ROLE
+from memlint.storage.tables import File
 
 _ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
 _RUN = (

@@ -21,11 +21,11 @@ Fix: `--fix` quotes the value.
 
 from collections.abc import Iterator
 
-from memlint.memory.layout import RULE_FILE
 from memlint.memory.memory import Memory
-from memlint.memory.tables import File
 from memlint.notes.edits import Edit
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
+from memlint.storage.layout import RULE_FILE
+from memlint.storage.tables import File
 
 _QUOTE = "Put the value in double quotes."
 _SPACE = "Type a plain space."

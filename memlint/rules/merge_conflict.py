@@ -21,10 +21,10 @@ Fix: keep what is true, and delete the markers or the copy.
 import re
 from collections.abc import Iterator
 
-from memlint.memory.conflicts import original_of
-from memlint.memory.layout import CONFLICT, EVERY_ROLE
-from memlint.memory.tables import File
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Rule
+from memlint.storage.conflicts import original_of
+from memlint.storage.layout import CONFLICT, EVERY_ROLE
+from memlint.storage.tables import File
 
 
 def check(file: File, context: Context) -> Iterator[Fault]:

@@ -22,10 +22,11 @@ Fix: move the section to a note, and leave a line that says when to read it. Kee
 import re
 from collections.abc import Iterator
 
-from memlint.memory.layout import INSTRUCTIONS, NOTE
-from memlint.memory.tables import File
 from memlint.notes.document import Document
-from memlint.rules.base import INFO, Context, Fault, Rule, quoted
+from memlint.notes.text import quoted
+from memlint.rules.base import INFO, Context, Fault, Rule
+from memlint.storage.layout import INSTRUCTIONS, NOTE
+from memlint.storage.tables import File
 
 _SITUATIONAL = (
     r"(?i)troubleshoot|runbook|how to|step.by.step|walkthrough|tutorial|incident|post.?mortem|change ?log|history|"

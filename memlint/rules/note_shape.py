@@ -36,11 +36,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.memory.facts import is_listing
-from memlint.memory.layout import INSTRUCTIONS, MEMORY, NOTE, WIKI
-from memlint.memory.tables import File
 from memlint.notes.shapes import INSTRUCTION_PARTS, PARTS, missing_parts
 from memlint.rules.base import OFF, Context, Fault, Rule
+from memlint.storage.facts import is_listing
+from memlint.storage.layout import INSTRUCTIONS, MEMORY, NOTE, WIKI
+from memlint.storage.tables import File
 
 _SOURCE = r"(?im)^(?:#+ |\*\*)?(?:sources?|references?)\b|https?://|\]\([^)]*sources/"
 

@@ -24,10 +24,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from memlint.memory.facts import is_dated
-from memlint.memory.layout import MEMORY, NOTE
 from memlint.memory.memory import Memory
 from memlint.rules.base import WARNING, Fault, Fix, Rule
+from memlint.storage.facts import is_dated
+from memlint.storage.layout import MEMORY, NOTE
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
@@ -52,7 +52,7 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
         return None
 
     def add(draft: Draft) -> None:
-        from memlint.memory.indexing import add_entry
+        from memlint.memory.index_file import add_entry
 
         add_entry(draft, store, fault.path, note)
 

@@ -30,9 +30,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from memlint.memory.layout import INDEX, NOTE
 from memlint.memory.memory import Memory
 from memlint.rules.base import ERROR, INFO, Fault, Fix, Rule
+from memlint.storage.layout import INDEX, NOTE
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft

@@ -18,15 +18,16 @@ There is no fix where that day is unknown (a bulk import, a shallow clone, moved
 
 from collections.abc import Iterator
 
-from memlint.memory.facts import is_dated
-from memlint.memory.layout import LIVE, LOG
 from memlint.memory.memory import Memory
-from memlint.memory.tables import File
 from memlint.notes.edits import Edit, Span
 from memlint.notes.phrase_dates import absolute
 from memlint.notes.phrases import find_phrases
+from memlint.notes.text import quoted
 from memlint.notes.words import words
-from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, quoted, span_of
+from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
+from memlint.storage.facts import is_dated
+from memlint.storage.layout import LIVE, LOG
+from memlint.storage.tables import File
 
 
 def check(file: File, context: Context) -> Iterator[Fault]:

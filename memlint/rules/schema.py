@@ -24,12 +24,13 @@ Fix: add or mend the field. `types` and `[schemas]` in `memlint.toml` add your o
 
 from collections.abc import Iterator
 
-from memlint.memory.facts import is_listing
-from memlint.memory.layout import MEMORY, NOTE, RULE_FILE, WIKI
-from memlint.memory.schemas import nearest, violations
-from memlint.memory.tables import File
 from memlint.notes.fields import HOST_STAMPS, TYPES, Fields, as_list
+from memlint.notes.text import did_you_mean
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Rule
+from memlint.storage.facts import is_listing
+from memlint.storage.layout import MEMORY, NOTE, RULE_FILE, WIKI
+from memlint.storage.schemas import violations
+from memlint.storage.tables import File
 
 _REQUIRED_ADVICE = {
     "name": "Add `name:`, which wikilinks use to find the note.",
@@ -72,7 +73,7 @@ def _check_note(file: File, context: Context) -> Iterator[Fault]:
     known = (*TYPES, *context.config.types)
     if isinstance(kind, str) and kind not in known:
         advice = f"Use one of {', '.join(known)}, or add it to `types` in memlint.toml."
-        yield Fault(path, "type", f"`{kind}` is not a known type.{nearest(kind, known)}", advice, "type", WARNING)
+        yield Fault(path, "type", f"`{kind}` is not a known type.{did_you_mean(kind, known)}", advice, "type", WARNING)
 
 
 def _validate(path: str, schema: str, fields: Fields, context: Context, is_own: bool = False) -> Iterator[Fault]:

@@ -18,10 +18,10 @@ Fix: say where the secret is kept, not what it is. If it was ever committed, rot
 from collections.abc import Iterator
 from zlib import crc32
 
-from memlint.memory.layout import EVERY_ROLE
-from memlint.memory.tables import File
 from memlint.notes.secrets import find_secrets
 from memlint.rules.base import ERROR, Context, Fault, Rule
+from memlint.storage.layout import EVERY_ROLE
+from memlint.storage.tables import File
 
 
 def check(file: File, context: Context) -> Iterator[Fault]:

@@ -35,7 +35,8 @@ from typing import NamedTuple
 
 from memlint.memory.memory import Memory
 from memlint.memory.pairs import partners
-from memlint.rules.base import WARNING, Fault, Rule, merge_command, some
+from memlint.notes.text import join_first
+from memlint.rules.base import WARNING, Fault, Rule, merge_command
 
 
 class Options(NamedTuple):
@@ -56,7 +57,7 @@ def check(memory: Memory) -> Iterator[Fault]:
             yield Fault(
                 path,
                 "description",
-                f"This note probably says the same as {some(others)}.",
+                f"This note probably says the same as {join_first(others)}.",
                 f"Run `{merge_command(memory, others[0], path)}`. If both are needed, link one to the other.",
                 related=tuple((other, "description") for other in others[:3]),
             )

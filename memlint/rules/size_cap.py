@@ -28,10 +28,11 @@ Options: `max-lines` for `CLAUDE.md`, and `max-bytes` for `AGENTS.md`.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memlint.hosts.loading import INDEX_LINES, INDEX_UNITS
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
-from memlint.notes.host_text import INDEX_LINES, INDEX_UNITS
-from memlint.rules.base import ERROR, Fault, Rule, plural, some
+from memlint.notes.text import join_first, plural
+from memlint.rules.base import ERROR, Fault, Rule
 
 
 class Options(NamedTuple):
@@ -73,7 +74,7 @@ def _check_index(memory: Memory, index: str) -> Iterator[Fault]:
         dict.fromkeys(target for _, target, _, start, _ in memory.references[index].links if start >= facts.cut)
     )
     lines = len(text[facts.cut :].strip().split("\n"))
-    cost = f"{plural(len(lost), 'entry')}: {some(lost, 10)}" if lost else f"its last {plural(lines, 'line')}"
+    cost = f"{plural(len(lost), 'entry')}: {join_first(lost, 10)}" if lost else f"its last {plural(lines, 'line')}"
     extra_lines, extra_units = max(0, facts.lines - INDEX_LINES), max(0, facts.units - INDEX_UNITS)
     by_lines = f"{facts.lines:,} lines, and Claude Code loads {INDEX_LINES}"
     size = by_lines if extra_lines else f"{facts.units:,} characters, and Claude Code loads {INDEX_UNITS:,}"

@@ -39,9 +39,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.memory.freshness import Freshness, freshness, is_ahead, is_expired, last_confirmed, may_be_stale
-from memlint.memory.layout import INSTRUCTIONS, NOTE, PLAIN
 from memlint.memory.memory import Memory
-from memlint.rules.base import WARNING, Fault, Rule, plural, some
+from memlint.notes.text import join_first, plural
+from memlint.rules.base import WARNING, Fault, Rule
+from memlint.storage.layout import INSTRUCTIONS, NOTE, PLAIN
 
 _NEWS = r"(?i)(?<![a-z])(?:active|current|progress|roadmap|todo|backlog|priorit|(?:status|plan)\.md)"
 _ADVICE = "If it still holds, run `memlint verify` on it. If not, correct it, or run `memlint archive`."
@@ -74,12 +75,14 @@ def _may_be_timeless(memory: Memory, path: str, fresh: Freshness) -> bool:
 
 def _explain(fresh: Freshness, is_open: bool) -> str:
     if fresh.new_sources:
-        return f"The page is behind its sources: {some(list(fresh.new_sources))} came in after it was last checked."
+        return (
+            f"The page is behind its sources: {join_first(list(fresh.new_sources))} came in after it was last checked."
+        )
     opening = "This item has been open and untouched" if is_open else "Nobody has edited or verified this"
     message = f"{opening} since {fresh.since} ({fresh.age} days; its half-life is {fresh.half_life})."
     if fresh.changed_code:
         commits = plural(sum(fresh.changed_code.values()), "change")
-        message += f" The code that it cites has had {commits} since: {some(list(fresh.changed_code))}."
+        message += f" The code that it cites has had {commits} since: {join_first(list(fresh.changed_code))}."
     return message
 
 

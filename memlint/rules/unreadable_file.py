@@ -16,10 +16,10 @@ Fix: save it as UTF-8, split it, or list it under `exclude` in `memlint.toml`.
 
 from collections.abc import Iterator
 
-from memlint.memory.facts import NOTES
-from memlint.memory.layout import LIVE
 from memlint.memory.memory import Memory
 from memlint.rules.base import ERROR, Fault, Rule
+from memlint.storage.facts import NOTES
+from memlint.storage.layout import LIVE
 
 
 def check(memory: Memory) -> Iterator[Fault]:

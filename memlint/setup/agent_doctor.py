@@ -7,15 +7,7 @@ import shutil
 from collections.abc import Iterator
 
 from memlint.errors import MemlintError
-from memlint.memory.config import ConfigError
-from memlint.memory.personal import personal_workspace
-from memlint.memory.workspace import Workspace
-from memlint.rules.base import plural, some
-from memlint.setup import skills
-from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
-from memlint.setup.hook_log import RECENT, log_file, recent_failures
-from memlint.setup.host_memory import host_folder
-from memlint.setup.host_settings import (
+from memlint.hosts.claude.settings import (
     LOCAL_SETTINGS,
     auto_memory_folder,
     local_settings,
@@ -24,8 +16,16 @@ from memlint.setup.host_settings import (
     our_hooks,
     setting,
 )
+from memlint.memory.personal import personal_workspace
+from memlint.memory.workspace import Workspace
+from memlint.notes.text import join_first, plural
+from memlint.setup import skills
+from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
+from memlint.setup.hook_log import RECENT, log_file, recent_failures
+from memlint.setup.host_memory import host_folder
 from memlint.setup.importing import not_imported
 from memlint.setup.wiring import load_record, shipped_hooks
+from memlint.storage.config import ConfigError
 
 _RELINK = "Run `memlint link`."
 
@@ -51,7 +51,7 @@ def diagnose_agent(workspace: Workspace) -> Iterator[Diagnosis]:
 
 def _hooks(workspace: Workspace, hooks: dict[str, str], program: list[str]) -> Diagnosis:
     if missing := [event for event in shipped_hooks() if event not in hooks]:
-        return Diagnosis("agent", FAIL, f"{LOCAL_SETTINGS} has no hook for {some(missing)}. {_RELINK}")
+        return Diagnosis("agent", FAIL, f"{LOCAL_SETTINGS} has no hook for {join_first(missing)}. {_RELINK}")
     if setting(workspace, "disableAllHooks") is True:
         return Diagnosis("agent", FAIL, "Claude Code runs no hooks. Remove `disableAllHooks` from its settings.")
     # Only what `link` recorded is run: the settings file could have come with a clone.
@@ -64,7 +64,7 @@ def _hooks(workspace: Workspace, hooks: dict[str, str], program: list[str]) -> D
 def _skills(workspace: Workspace) -> Diagnosis:
     root = main_checkout(workspace)
     if missing := [path for path in skills.shipped() if not (root / path).is_file()]:
-        return Diagnosis("skills", WARN, f"Missing: {some(missing)}. {_RELINK}")
+        return Diagnosis("skills", WARN, f"Missing: {join_first(missing)}. {_RELINK}")
     if not shutil.which("memlint"):
         return Diagnosis("skills", WARN, "They run `memlint`, which is not on PATH. Add its folder to PATH.")
     return Diagnosis("skills", OK, f"{plural(len(skills.shipped()), 'skill')} in {skills.FOLDER}.")
@@ -84,7 +84,7 @@ def _auto_memory(workspace: Workspace) -> Diagnosis:
 def _loose_ends(workspace: Workspace) -> Iterator[Diagnosis]:
     if names := not_imported(workspace):
         folder = host_folder(workspace.project)
-        yield Diagnosis("import", WARN, f"The agent no longer sees {some(names)} in {folder}. {_RELINK}")
+        yield Diagnosis("import", WARN, f"The agent no longer sees {join_first(names)} in {folder}. {_RELINK}")
     if not workspace.settings.sync:
         return
     for synced in (workspace, personal_workspace(workspace)):

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 from memlint.git.repository import Repository
 from memlint.lint.engine import Linter
-from memlint.memory.config import CONFIG_FILE, ConfigError
 from memlint.memory.workspace import Workspace
-from memlint.rules.base import plural, some
+from memlint.notes.text import join_first, plural
 from memlint.setup import gate
 from memlint.setup.agent_doctor import diagnose_agent
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
+from memlint.storage.config import CONFIG_FILE, ConfigError
 
 
 def diagnose(workspace: Workspace) -> list[Diagnosis]:
@@ -52,7 +52,7 @@ def _program(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
 def _memory(workspace: Workspace) -> Iterator[Diagnosis]:
     try:
         memory = workspace.memory()
-        Linter(memory).verdicts(["schema"])
+        Linter(memory).faults(["schema"])
     except ConfigError as error:
         yield Diagnosis("config", FAIL, f"{error} Until then, commits that touch memory are refused.")
         return
@@ -62,7 +62,7 @@ def _memory(workspace: Workspace) -> Iterator[Diagnosis]:
         yield Diagnosis("config", WARN, "No audience is set, so private notes are not refused. Run `memlint init`.")
     if memory.stores:
         roots = [store.root or "." for store in memory.stores]
-        yield Diagnosis("stores", OK, f"{plural(len(memory.places), 'file')}, with notes in {some(roots)}.")
+        yield Diagnosis("stores", OK, f"{plural(len(memory.places), 'file')}, with notes in {join_first(roots)}.")
     else:
         yield Diagnosis("stores", WARN, "None was found. Name one with `memlint init --store DIR`.")
     if gap := workspace.history.gap:

@@ -15,8 +15,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from memlint.files import read_file, replace_file
 from memlint.git.repository import Repository
-from memlint.memory.transaction import read_file, replace_file
 from memlint.setup import lefthook
 
 HOOKS = ("pre-commit", "pre-merge-commit")

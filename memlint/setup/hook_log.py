@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.memory.settings import data_folder
 from memlint.notes.secrets import mask
+from memlint.storage.settings import data_folder
 
 RECENT = timedelta(days=7)
 _MAX_BYTES = 2**18

@@ -9,13 +9,13 @@ from ctypes import c_int32
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.memory.settings import settings_file
-from memlint.memory.transaction import replace_file
+from memlint.files import replace_file
+from memlint.hosts.claude.settings import AUTO_MEMORY, as_folder, local_settings, main_checkout, read_settings
+from memlint.hosts.claude.transcripts import SLUG_LENGTH, host_slug
 from memlint.memory.user_files import claude_home
 from memlint.memory.workspace import Workspace
-from memlint.recall.archive.host_files import SLUG_LENGTH, host_slug
-from memlint.setup.host_settings import AUTO_MEMORY, as_folder, local_settings, main_checkout, read_settings
 from memlint.setup.wiring import load_record
+from memlint.storage.settings import settings_file
 
 
 class Ledger(NamedTuple):

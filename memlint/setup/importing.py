@@ -14,19 +14,19 @@ from memlint.git.repository import GitError, literal
 from memlint.git.snapshot import folder_snapshot
 from memlint.lint.check import check_all
 from memlint.memory.draft import Draft, drafting
-from memlint.memory.layout import HOST_INDEX, MEMORY, NOTE, Store, is_markdown
 from memlint.memory.memory import Memory
 from memlint.memory.personal import personal_draft
-from memlint.memory.tables import open_document
 from memlint.memory.workspace import Workspace
 from memlint.notes.edits import decode
 from memlint.notes.header_edits import with_fields
 from memlint.notes.limits import Unreadable
 from memlint.notes.secrets import find_secrets, mask
 from memlint.recall.routing.candidates import with_personal
-from memlint.setup.carrying import copy_index, copy_notes, has_content, list_unlisted
+from memlint.setup.copy_notes import copy_index, copy_notes, has_content, list_unlisted
 from memlint.setup.host_memory import Ledger, host_folder, ledger_for, load_ledger, save_ledger
 from memlint.setup.init import is_for_a_team
+from memlint.storage.layout import HOST_INDEX, MEMORY, NOTE, Store, is_markdown
+from memlint.storage.tables import open_document
 
 
 class Imported(NamedTuple):

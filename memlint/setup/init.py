@@ -12,15 +12,15 @@ from memlint.errors import MemlintError
 from memlint.git import repository as git
 from memlint.git.repository import GitError, Repository
 from memlint.lint.engine import Linter
-from memlint.memory.config import CONFIG_FILE
 from memlint.memory.draft import Draft, drafting
-from memlint.memory.layout import holds_code
 from memlint.memory.memory import Memory
 from memlint.memory.workspace import Workspace
 from memlint.notes.edits import Edit
 from memlint.resources import TEMPLATE
 from memlint.setup import gate, workflows
 from memlint.share import driver
+from memlint.storage.config import CONFIG_FILE
+from memlint.storage.layout import holds_code
 
 _CLUTTER = {".git", ".DS_Store", "Thumbs.db"}
 _FIRST_INDEX = "memory/MEMORY.md"
@@ -87,7 +87,7 @@ def initialise(
         audience=memory.config.audience,
         reason=reason,
         stores={store.root or ".": sizes[store] for store in memory.stores},
-        findings=Counter(verdict.severity for verdict in Linter(memory).verdicts()),
+        findings=Counter(rated.severity for rated in Linter(memory).faults()),
         gate=installed,
         ci=origin if any(path.startswith(workflows.FOLDER) for path in written) else None,
         kept_workflows=kept,

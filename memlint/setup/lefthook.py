@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from memlint.errors import MemlintError
+from memlint.files import read_file, replace_file
 from memlint.git.repository import Repository
-from memlint.memory.transaction import read_file, replace_file
 
 _LOCAL_CONFIGS = ("lefthook-local.yml", ".lefthook-local.yml", "lefthook-local.yaml", ".lefthook-local.yaml")
 # It steps aside while the hook still has memlint's own block, so that nothing is checked twice.

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 from memlint.errors import MemlintError, Refused
 from memlint.git.repository import discover
-from memlint.memory.config import CONFIG_FILE
+from memlint.hosts.claude.settings import auto_memory_folder, main_checkout, notes_folder
 from memlint.memory.draft import drafting
-from memlint.memory.layout import HOST_INDEX
 from memlint.memory.personal import personal_workspace
-from memlint.memory.settings import LocalSettings, save_settings
 from memlint.memory.workspace import Workspace
 from memlint.notes.words import fold, slugify
 from memlint.setup import gate
 from memlint.setup.host_memory import host_folder
-from memlint.setup.host_settings import auto_memory_folder, main_checkout, notes_folder
 from memlint.setup.importing import Imported, import_host_memory
 from memlint.setup.wiring import Wired, load_record, require_wirable, wire
 from memlint.share import driver
+from memlint.storage.config import CONFIG_FILE
+from memlint.storage.layout import HOST_INDEX
+from memlint.storage.settings import LocalSettings, save_settings
 
 _SCOPE_NAME = r"\w(?:[\w.-]{0,98}\w)?"
 _SECTIONS = ("Stack", "Commands", "Conventions", "Architecture", "DO NOT")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-from memlint.memory.transaction import read_file, replace_file
+from memlint.files import read_file, replace_file
 from memlint.resources import PLUGIN
 
 FOLDER = ".claude/skills"

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.memory.config import ConfigError
-from memlint.memory.settings import save_settings, settings_file
 from memlint.memory.workspace import Workspace
 from memlint.setup import gate
 from memlint.setup.host_memory import host_folder
 from memlint.setup.importing import copy_back, written_since
 from memlint.setup.wiring import unwire
 from memlint.share import driver
+from memlint.storage.config import ConfigError
+from memlint.storage.settings import save_settings, settings_file
 
 
 class Removed(NamedTuple):

@@ -15,16 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
+from memlint.files import read_file, replace_file
 from memlint.git.repository import Repository
-from memlint.memory.layout import SCOPES
-from memlint.memory.memory import Memory
-from memlint.memory.personal import personal_workspace
-from memlint.memory.settings import settings_file
-from memlint.memory.transaction import read_file, replace_file
-from memlint.memory.workspace import Workspace
-from memlint.resources import PLUGIN
-from memlint.setup import skills
-from memlint.setup.host_settings import (
+from memlint.hosts.claude.settings import (
     AUTO_MEMORY,
     LOCAL_SETTINGS,
     MERGED_KEYS,
@@ -35,7 +28,14 @@ from memlint.setup.host_settings import (
     notes_folder,
     read_settings,
 )
+from memlint.memory.memory import Memory
+from memlint.memory.personal import personal_workspace
+from memlint.memory.workspace import Workspace
+from memlint.resources import PLUGIN
+from memlint.setup import skills
 from memlint.setup.init import is_for_a_team
+from memlint.storage.layout import SCOPES
+from memlint.storage.settings import settings_file
 
 # Switched off in a wired project, where its skills would be listed twice.
 _PLUGIN = "memlint@memlint"

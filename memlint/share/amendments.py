@@ -13,7 +13,7 @@ from memlint.share.run import Run
 _OWN_WORDS = 4  # a shorter line, such as `type: project`, could be anyone's
 
 
-def heed_reviewers(run: Run, remote: Remote, base: str | None, upstream: str) -> None:
+def accept_merged_proposal(run: Run, remote: Remote, base: str | None, upstream: str) -> None:
     """If the last proposal was merged, count all of it as dealt with, whatever became of each note."""
     clone, branch = run.clone, ProposalBranch(run.clone, remote)
     delivery = branch.delivery

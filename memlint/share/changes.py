@@ -5,10 +5,10 @@ from __future__ import annotations
 import posixpath
 
 from memlint.git.trees import Objects, Tree, difference
-from memlint.memory.layout import ARCHIVE, INDEX
 from memlint.share.merge.renames import find_renames
 from memlint.share.outcome import Changed
 from memlint.share.paths import MemoryPaths
+from memlint.storage.layout import ARCHIVE, INDEX
 
 _ACTIONS = ("add", "update", "rename", "archive", "restore", "remove")
 _SUBJECT_LENGTH = 72

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from memlint.errors import Refused
-from memlint.git.caller import Caller
 from memlint.git.commits import make_commit
 from memlint.git.repository import Repository
+from memlint.git.timed import TimedGit
 from memlint.git.trailers import SESSION_TRAILER
 from memlint.git.trees import Objects, Patch, Tree, difference, part, patched
-from memlint.memory.config import Config
-from memlint.memory.transaction import writing
 from memlint.memory.workspace import Workspace
 from memlint.notes.secrets import mask
 from memlint.share.changes import describe_changes, summarize
 from memlint.share.outcome import Changed
 from memlint.share.paths import MemoryPaths
+from memlint.storage.config import Config
+from memlint.storage.transaction import writing
 
 _UNDER_WAY = {
     "MERGE_HEAD": "merge",
@@ -29,9 +29,9 @@ _UNDER_WAY = {
 
 
 class Clone:
-    def __init__(self, workspace: Workspace, caller: Caller, session: str | None, message: str | None) -> None:
-        self.caller = caller
-        self.repository: Repository = caller.repository
+    def __init__(self, workspace: Workspace, timed_git: TimedGit, session: str | None, message: str | None) -> None:
+        self.timed_git = timed_git
+        self.repository: Repository = timed_git.repository
         self.state: Path = self.repository.git_dir / "memlint" / "sync"
         self.objects = Objects(self.repository, self.state / "scratch")
         self.branch = self.require_branch()
@@ -87,4 +87,4 @@ class Clone:
         message = about if isinstance(about, str) else self._message or summarize(about)
         trailer = f"\n\n{SESSION_TRAILER}: {' '.join(self._session.split())}" if self._session else ""
         text = f"{mask(message.strip())}{trailer}\n"
-        return make_commit(self.caller, self.objects, tree, list(filter(None, parents)), text)
+        return make_commit(self.timed_git, self.objects, tree, list(filter(None, parents)), text)

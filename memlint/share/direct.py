@@ -5,14 +5,13 @@ from __future__ import annotations
 import random
 import time
 
-from memlint.curate.splitting import split_index
 from memlint.errors import Refused
 from memlint.git.commits import approve, commits_between, run_hook, written_in
 from memlint.git.remote import Rejection, Remote
 from memlint.git.trees import Tree, patched
 from memlint.memory.draft import drafting
-from memlint.memory.layout import HOST_INDEX, holds_code
-from memlint.share.amendments import heed_reviewers
+from memlint.memory.index_parts import split_index
+from memlint.share.amendments import accept_merged_proposal
 from memlint.share.clone import Clone
 from memlint.share.landing import advance
 from memlint.share.leaks import find_leaks
@@ -22,6 +21,7 @@ from memlint.share.paths import MemoryPaths, is_code
 from memlint.share.proposal import ProposalBranch
 from memlint.share.propose import offer
 from memlint.share.run import ATTEMPTS, Run
+from memlint.storage.layout import HOST_INDEX, holds_code
 
 
 def commit_changes(run: Run) -> None:
@@ -87,12 +87,12 @@ def _publish(run: Run, remote: Remote, upstream: str | None) -> Rejection | None
 def _commit(run: Run, parent: str | None, tree: Tree, even_if_empty: bool = False) -> None:
     clone, old = run.clone, run.clone.objects.tree(parent)
     if tree != old:
-        tree = approve(clone.caller, clone.objects, old, tree)
+        tree = approve(clone.timed_git, clone.objects, old, tree)
     if tree != old or even_if_empty:
         changes = clone.changes(old, tree)
         advance(clone, clone.commit(tree, [parent], changes))
         run.note(committed=changes)
-        run_hook(clone.caller, "post-commit")
+        run_hook(clone.timed_git, "post-commit")
 
 
 def _merge(run: Run, remote: Remote, upstream: str) -> None:
@@ -106,7 +106,7 @@ def _merge(run: Run, remote: Remote, upstream: str) -> None:
 
 
 def _merge_diverged(run: Run, remote: Remote, base: str | None, head: str, upstream: str) -> None:
-    heed_reviewers(run, remote, base, upstream)
+    accept_merged_proposal(run, remote, base, upstream)
     clone, branch = run.clone, ProposalBranch(run.clone, remote)
     ours, theirs = clone.objects.tree(head), clone.objects.tree(upstream)
     old = patched(clone.objects.tree(base), branch.accepted(base, upstream, ours) if branch.is_open else {})

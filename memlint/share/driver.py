@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from memlint.files import read_file, replace_file
 from memlint.git.repository import Repository
-from memlint.memory.layout import SCOPES, holds_code
-from memlint.memory.transaction import read_file, replace_file
 from memlint.memory.workspace import Workspace
+from memlint.storage.layout import SCOPES, holds_code
 
 # The verdict is a word, since a Python that can't start memlint exits 1 too. Without one, git merges as it would.
 MERGED, CONFLICT, NOT_MEMORY = "merged", "conflict", "not-memory"
@@ -66,10 +66,10 @@ def is_registered(repository: Repository) -> bool:
 
 def drive(workspace: Workspace, base: Path, ours: Path, theirs: Path, path: str) -> Driven:
     """Merge into `ours`, as git asks of a driver. A file that isn't memory is left as it is."""
-    from memlint.memory.conflicts import conflict_path
     from memlint.memory.draft import Draft
     from memlint.share.merge.files import merge_file
     from memlint.share.paths import MemoryPaths
+    from memlint.storage.conflicts import conflict_path
 
     memory = workspace.memory()
     paths = MemoryPaths(workspace, memory.config, memory.snapshot.files, [path])

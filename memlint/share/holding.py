@@ -10,7 +10,6 @@ from memlint.git.snapshot import commit_snapshot
 from memlint.git.trees import Entry, Tree, difference, patched
 from memlint.lint.check import check_change
 from memlint.lint.findings import Finding
-from memlint.memory.layout import INDEX
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import find_secrets
 from memlint.rules.base import ERROR, INFO
@@ -18,6 +17,7 @@ from memlint.share.clone import Clone
 from memlint.share.merge.renames import find_renames
 from memlint.share.outcome import Held
 from memlint.share.withdrawing import pointed_at, with_old_entries, without_new_links
+from memlint.storage.layout import INDEX
 
 _PRIVATE = {
     "team": "It is about one person, and the team reads this repository. `memlint check --fix` moves it to your own.",

@@ -15,15 +15,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import Refused
+from memlint.files import read_file, replace_file
 from memlint.git.locks import index_locked
 from memlint.git.repository import split_z
 from memlint.git.snapshot import staged_changes
 from memlint.git.trees import SUBMODULE, Entry, Patch, Tree, difference, part, patched
-from memlint.memory.transaction import read_file, replace_file, writing
-from memlint.rules.base import some
+from memlint.notes.text import join_first
 from memlint.share.clone import Clone
 from memlint.share.merge.trees import Conflict, merge_trees
 from memlint.share.paths import MemoryPaths
+from memlint.storage.transaction import writing
 
 _ROUNDS = 10
 _NEW, _REMOVED = "new", "removed"
@@ -139,7 +140,7 @@ def _update_files(clone: Clone, paths: MemoryPaths, journal: _Journal, base: Tre
         if not late:
             return conflicts
         base, target = part(disk, late), part(merged.tree, late)
-    raise Refused(f"{some(late)} kept changing while it was merged. Nothing is lost; sync again.")
+    raise Refused(f"{join_first(late)} kept changing while it was merged. Nothing is lost; sync again.")
 
 
 def _carry_out(root: Path, folder: Path, path: str, removes: bool, mark: object) -> bool:
@@ -205,7 +206,7 @@ def _outside_sparse_checkout(clone: Clone) -> set[str]:
 def _refuse(blocked: list[str]) -> None:
     if blocked:
         raise InTheWay(
-            f"upstream changed {some(blocked)}, where you have uncommitted work. Commit or stash it, and sync again."
+            f"upstream changed {join_first(blocked)}, where you have uncommitted work. Commit or stash it, and sync again."
         )
 
 

@@ -9,12 +9,12 @@ from memlint.git.commits import written_in
 from memlint.git.repository import split_z
 from memlint.git.snapshot import commit_snapshot
 from memlint.lint.engine import Linter
-from memlint.memory.config import load_config
-from memlint.memory.facts import read_note
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import find_secrets
 from memlint.share.clone import Clone
 from memlint.share.outcome import Leak
+from memlint.storage.config import load_config
+from memlint.storage.facts import read_note
 
 
 def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> list[Leak]:
@@ -39,7 +39,7 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
     def allowed_in(commit: str) -> set[str]:
         """The notes in which the config or a comment silences every finding of a secret."""
         memory = Memory(workspace, commit_snapshot(repository, commit), workspace.today, config)
-        return memory.notes.keys() - {verdict.fault.path for verdict in Linter(memory).verdicts(["secret"])}
+        return memory.notes.keys() - {rated.fault.path for rated in Linter(memory).faults(["secret"])}
 
     leaks: dict[tuple[str, str], Leak] = {}
     for (commit, path, _), data in zip(written, clone.objects.read_many([blob for *_, blob in written]), strict=True):

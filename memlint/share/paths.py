@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable
 
 from memlint.git.snapshot import Snapshot
-from memlint.memory.config import CONFIG_FILE, Config
-from memlint.memory.layout import SCOPES, find_layout, holds_code
 from memlint.memory.workspace import Workspace
+from memlint.storage.config import CONFIG_FILE, Config
+from memlint.storage.layout import SCOPES, find_layout, holds_code
 
 _ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".gitkeep")
 _SOURCE = re.compile(rf"(?:{SCOPES}/[^/]+/)?sources/.*\.(?:txt|html?|csv|jsonl?|pdf|gitkeep)")

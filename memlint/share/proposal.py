@@ -8,10 +8,10 @@ import uuid
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from memlint.files import read_file, replace_file
 from memlint.git.commits import commits_between, common_ancestor, written_in
 from memlint.git.remote import Remote
 from memlint.git.trees import Entry, Patch, Tree, difference
-from memlint.memory.transaction import read_file, replace_file
 from memlint.notes.words import slugify
 from memlint.share.clone import Clone
 from memlint.share.merge.trees import merge_trees

@@ -6,14 +6,14 @@ from memlint.errors import Refused
 from memlint.git.commits import approve, commits_between, common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Patch, Tree, difference, patched
-from memlint.memory.layout import INDEX
-from memlint.share.amendments import heed_reviewers, is_merged
+from memlint.share.amendments import accept_merged_proposal, is_merged
 from memlint.share.landing import InTheWay, advance
 from memlint.share.leaks import find_leaks
 from memlint.share.merge.trees import merge_trees
 from memlint.share.outcome import PROPOSED, Proposal
 from memlint.share.proposal import ProposalBranch, request_url
 from memlint.share.run import ATTEMPTS, Run
+from memlint.storage.layout import INDEX
 
 _BRANCH_GUARD = "no-commit-to-branch"  # pre-commit's; this commit doesn't land on the branch that it guards
 
@@ -27,7 +27,7 @@ def propose(run: Run, remote: Remote, only_propose: bool) -> None:
         raise Refused(
             f"{remote.label} has none of this repository's commits to build on. Publish them with `git push` first."
         )
-    heed_reviewers(run, remote, base, upstream)
+    accept_merged_proposal(run, remote, base, upstream)
     ours = run.shareable(base)
     accepted = ProposalBranch(clone, remote).accepted(base, upstream, ours)
     if not only_propose and _receive_first(run, remote, base, upstream, ours, accepted):
@@ -91,7 +91,7 @@ def _commit(run: Run, branch: ProposalBranch, tip: str | None, upstream: str, ou
     head = objects.tree(clone.head)
     # Hooks compare with HEAD and read the work tree, so they are shown the change as it stands here.
     if (local := clone.with_memory_of(head, ours)) != head:
-        approve(clone.caller, objects, head, local, skip=_BRANCH_GUARD)
+        approve(clone.timed_git, objects, head, local, skip=_BRANCH_GUARD)
     parents = branch.parents(tip, upstream)
     commit = clone.commit(tree, parents, clone.changes(objects.tree(parents[-1]), tree))
     if leaks := find_leaks(clone, commits_between(clone.repository, parents, commit), upstream):
@@ -151,6 +151,6 @@ def _commit_copies(run: Run, remote: Remote, old: Tree, theirs: Tree, accepted: 
         run.note_conflicts(merged.conflicts)
     else:
         changes = clone.changes(head, tree)
-        advance(clone, clone.commit(approve(clone.caller, clone.objects, head, tree), [clone.head], changes))
+        advance(clone, clone.commit(approve(clone.timed_git, clone.objects, head, tree), [clone.head], changes))
         run.note(committed=changes)
     run.tell(f"{remote.label} has these too. They are committed here so that `git pull` can merge.")

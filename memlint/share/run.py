@@ -65,7 +65,7 @@ class Run:
             self._before = patched(clone.objects.tree(clone.head), shared or {})
         self.note_conflicts(land(clone, commit, shared))
         self.note(received=clone.changes(self._before, clone.objects.tree(commit)))
-        run_hook(clone.caller, "post-merge", "0")
+        run_hook(clone.timed_git, "post-merge", "0")
 
     def check_merge(self, commit: str, parents: list[str]) -> None:
         """Each side was sound, and yet two notes may now say the same, or an index be too long."""

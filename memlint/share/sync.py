@@ -10,12 +10,11 @@ from contextlib import contextmanager
 from filelock import FileLock, Timeout
 
 from memlint.errors import MemlintError, Refused
-from memlint.git.caller import Caller, OutOfTime
 from memlint.git.commits import common_ancestor
 from memlint.git.locks import clear_leftovers
 from memlint.git.remote import Remote, Unreachable, find_remote
+from memlint.git.timed import OutOfTime, TimedGit
 from memlint.lint.check import require_git
-from memlint.memory.layout import SCOPES, holds_code
 from memlint.memory.workspace import Workspace
 from memlint.share import direct
 from memlint.share.clone import Clone
@@ -23,6 +22,7 @@ from memlint.share.landing import recover, tidy
 from memlint.share.outcome import LOCAL, WAITING, Outcome
 from memlint.share.propose import propose as through_pull_request
 from memlint.share.run import Run
+from memlint.storage.layout import SCOPES, holds_code
 
 _WAIT_SECONDS = 60
 
@@ -41,12 +41,12 @@ def sync(
 
     `seconds` limits waiting for the network, hooks, a signature and another sync. `session` defaults to the host's.
     """
-    caller = Caller(require_git(workspace, "sync"), unattended, seconds)
+    timed_git = TimedGit(require_git(workspace, "sync"), unattended, seconds)
     session = session or os.environ.get("CLAUDE_CODE_SESSION_ID")
     try:
-        with _alone(workspace, caller):
-            clone = Clone(workspace.unscoped(), caller, session, message)
-            remote = find_remote(caller, clone.branch)
+        with _alone(workspace, timed_git):
+            clone = Clone(workspace.unscoped(), timed_git, session, message)
+            remote = find_remote(timed_git, clone.branch)
             run = Run(clone, remote)
             with _resuming(run):
                 _sync(run, remote, propose, rebuild)
@@ -111,10 +111,10 @@ def _track(clone: Clone, remote: Remote) -> None:
 
 
 @contextmanager
-def _alone(workspace: Workspace, caller: Caller) -> Iterator[None]:
+def _alone(workspace: Workspace, timed_git: TimedGit) -> Iterator[None]:
     """Not the writers' lock, so that notes can be added while the network is slow."""
     workspace.state_folder.mkdir(parents=True, exist_ok=True)
-    patience = _WAIT_SECONDS if caller.seconds_left is None else caller.seconds_left
+    patience = _WAIT_SECONDS if timed_git.seconds_left is None else timed_git.seconds_left
     try:
         held = FileLock(workspace.state_folder / "sync.lock").acquire(patience)
     except Timeout:

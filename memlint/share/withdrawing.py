@@ -5,17 +5,17 @@ from __future__ import annotations
 import posixpath
 import re
 
-from memlint.git.hunks import hunks
-from memlint.memory.indexing import entries
-from memlint.memory.layout import INDEX
+from memlint.git.diff import hunks
+from memlint.memory.index_file import entries
 from memlint.memory.memory import Memory
-from memlint.memory.tables import open_document
 from memlint.notes.edits import Edit, apply_edits, line_span
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import links
 from memlint.share.merge.files import merge_file
 from memlint.share.merge.lines import join_lines, split_lines
 from memlint.share.merge.renames import linked_path
+from memlint.storage.layout import INDEX
+from memlint.storage.tables import open_document
 
 
 def pointed_at(memory: Memory, source: str, held: set[str]) -> set[str]:

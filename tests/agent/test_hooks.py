@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlint.agent.hooks.context import units, wrapped
-from memlint.recall.archive.turns import redacted
+from memlint.hosts.turns import redacted
 from memlint.setup.hook_log import recent_failures
 from sessions import TOKEN, Session
 from support import Repo, days_ago, note, run

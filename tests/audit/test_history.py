@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from memlint.audit.events import Filter, events
 from memlint.audit.lineage import find_any
-from memlint.audit.statements import statements
 from memlint.errors import MemlintError
 from memlint.memory.workspace import Workspace
 from memlint.notes.document import Document
+from memlint.notes.sentences import statements
 from support import Repo, note
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 4

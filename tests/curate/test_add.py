@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from memlint.curate.change import perform
-from memlint.curate.writing import add_note, update_note, verify_note
 from memlint.errors import Refused
 from memlint.memory.workspace import Workspace
+from memlint.write.change import perform
+from memlint.write.writing import add_note, update_note, verify_note
 from support import INDEX, days_ago, note
 
 TOKEN = "ghp_" + "R7c2Lq9Zx4Tb8Nw1Kd5Vh3Jm6Fs0Yp2Ga4Ue"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.curate.transcripts import transcript_text
+from memlint.write.captions import transcript_text
 from support import days_ago, note
 
 VTT = """WEBVTT

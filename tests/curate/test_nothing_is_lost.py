@@ -10,8 +10,8 @@ from itertools import count
 
 import pytest
 
-from memlint.curate.change import perform
 from memlint.memory.workspace import Workspace
+from memlint.write.change import perform
 from support import INDEX, Repo, note, run
 
 # The real command, with a line of Python that runs just before its Nth step on the disk.

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from memlint.curate.due import days_overdue
-from memlint.curate.plan import make_plan
+from memlint.curation.due import days_overdue
+from memlint.curation.plan import make_plan
 from memlint.memory.workspace import Workspace
 from support import INDEX, Repo, days_ago, note
 

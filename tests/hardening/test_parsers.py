@@ -8,10 +8,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from memlint.curate.transcripts import transcript_text
 from memlint.errors import Refused
-from memlint.memory.config import ConfigError, parse_config
-from memlint.memory.layout import INDEX, NOTE
+from memlint.hosts.claude.rows import RowReader, parse_row
 from memlint.notes import links
 from memlint.notes.document import Document
 from memlint.notes.edits import apply_edits
@@ -21,8 +19,10 @@ from memlint.notes.phrase_dates import absolute
 from memlint.notes.phrases import find_phrases
 from memlint.notes.secrets import find_secrets, mask
 from memlint.notes.suppressions import suppressions
-from memlint.recall.archive.rows import RowReader, parse_row
 from memlint.share.merge.files import merge_file
+from memlint.storage.config import ConfigError, parse_config
+from memlint.storage.layout import INDEX, NOTE
+from memlint.write.captions import transcript_text
 
 
 def made_of(*pieces, most=12):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from memlint.memory.cache import Cache
+from memlint.storage.cache import Cache
 from support import CHECKOUT, INDEX, days_ago, note
 
 SENTENCES = [

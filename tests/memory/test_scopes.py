@@ -2,8 +2,8 @@ import pytest
 
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
-from memlint.memory.settings import LocalSettings, save_settings
 from memlint.memory.workspace import Workspace
+from memlint.storage.settings import LocalSettings, save_settings
 from support import Repo, note, run
 
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memlint.hosts.loading import measure
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits, decode
 from memlint.notes.globs import glob_regex
-from memlint.notes.host_text import measure
 from memlint.notes.links import anchors, imports, links
 from memlint.notes.secrets import find_secrets, mask
 from memlint.notes.words import slugify, words

@@ -11,12 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlint.errors import MemlintError
+from memlint.hosts.claude.rows import RowReader, parse_row
+from memlint.hosts.turns import Period
 from memlint.memory.workspace import Workspace
 from memlint.recall.archive.activity import log_activity
 from memlint.recall.archive.location import archive_folder
-from memlint.recall.archive.rows import RowReader, parse_row
 from memlint.recall.archive.store import open_archive
-from memlint.recall.archive.turns import Period
 from memlint.recall.searching.forgetting import forget
 from memlint.recall.searching.indexing import index_project, index_session
 from memlint.recall.searching.search import search

@@ -183,6 +183,6 @@ from memlint.recall.routing import router, situation
 workspace = Workspace.find()
 workspace.progress = print
 memory = workspace.memory()
-print(*(route.path for route in router.route(memory, situation.read_situation(memory, ["src/tax.py"], "round_line"))))
+print(*(route.path for route in router.route(memory, situation.read_context(memory, ["src/tax.py"], "round_line"))))
 """
     assert run(repo.root, sys.executable, "-c", script).stdout == "memory/tax.md\n"

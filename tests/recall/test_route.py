@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.memory.cache import Cache
 from memlint.memory.personal import personal_workspace
 from memlint.memory.workspace import Workspace
 from memlint.notes.globs import glob_regex
 from memlint.recall.routing.declared import decisions_for, first_match
 from memlint.recall.routing.router import route
-from memlint.recall.routing.situation import prompt_situation, read_situation
+from memlint.recall.routing.work_context import prompt_context, read_context
+from memlint.storage.cache import Cache
 from support import Repo, days_ago, note, run
 
 TAX = "src/billing/tax.py"
@@ -33,7 +33,7 @@ def shop(repo):
 
 def routes(repo, *paths, query="", limit=None, folder=""):
     memory = repo.memory()
-    return route(memory, read_situation(memory, paths, query, folder), limit)
+    return route(memory, read_context(memory, paths, query, folder), limit)
 
 
 def names(repo, *paths, **options):
@@ -212,7 +212,7 @@ def test_the_personal_store_is_read_too(shop):
 
 def test_what_was_shown_is_not_repeated(shop):
     memory = shop.memory()
-    assert route(memory, prompt_situation(memory, "deploy it"), shown=["memory/deploys.md"]) == []
+    assert route(memory, prompt_context(memory, "deploy it"), shown=["memory/deploys.md"]) == []
 
 
 def test_secrets_and_control_characters_are_not_printed(shop):
@@ -232,7 +232,7 @@ def test_a_hook_can_route_without_the_slow_imports(shop):
         "from memlint.recall.routing import declared, router, situation\n"
         "memory = Workspace.find().memory()\n"
         f"assert declared.decisions_for(memory, {TAX!r})\n"
-        "assert router.route(memory, situation.prompt_situation(memory, 'deploy it'))\n"
+        "assert router.route(memory, situation.prompt_context(memory, 'deploy it'))\n"
         "print(*{'click', 'pathspec', 'platformdirs', 'yaml', 'pyromark', 'dataclasses'} & set(sys.modules))"
     )
     cold, warm = (subprocess.check_output([sys.executable, "-c", script], cwd=shop.root, text=True) for _ in range(2))

@@ -4,16 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.memory.settings import LocalSettings, save_settings
+from memlint.hosts.turns import Period
 from memlint.memory.workspace import Workspace
 from memlint.recall.archive.activity import log_activity
-from memlint.recall.archive.turns import Period
 from memlint.recall.query import terms
 from memlint.recall.searching.dates import period_meant
 from memlint.recall.searching.indexing import index_project
 from memlint.recall.searching.results import Filters
 from memlint.recall.searching.search import search
 from memlint.recall.searching.snippets import WIDTH, snippet
+from memlint.storage.settings import LocalSettings, save_settings
 from sessions import ORIGINAL, TOKEN, Session, copy_samples
 from support import Repo, note
 

@@ -5,9 +5,9 @@ from datetime import date
 import pytest
 
 from memlint.errors import MemlintError
-from memlint.memory.settings import LocalSettings, save_settings
 from memlint.memory.workspace import Workspace
 from memlint.recall.sql.running import run_query
+from memlint.storage.settings import LocalSettings, save_settings
 from sessions import FORK, ORIGINAL, TOKEN, copy_samples
 from support import note
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.memory.layout import ARCHIVE, SOURCE
 from memlint.memory.workspace import Workspace
 from memlint.recall.query import TOKENIZER, any_of, indexable, terms
 from memlint.recall.text_index import TextIndex
+from memlint.storage.layout import ARCHIVE, SOURCE
 from support import note
 
 

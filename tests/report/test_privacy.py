@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from memlint.memory.settings import LocalSettings, save_settings
+from memlint.curation.overview.gather import gather
+from memlint.curation.overview.screen import WITHHELD
 from memlint.memory.workspace import Workspace
-from memlint.overview.gather import gather
-from memlint.overview.screen import WITHHELD
 from memlint.render.report.page import report_html
+from memlint.storage.settings import LocalSettings, save_settings
 from support import INDEX, Repo, days_ago, note
 
 PATH = "memory/zqfile.md"

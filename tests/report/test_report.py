@@ -1,8 +1,8 @@
 from datetime import date, timedelta
 
-from memlint.lint.status import state_of
-from memlint.overview import pages
-from memlint.overview.gather import gather
+from memlint.curation.overview import pages
+from memlint.curation.overview.gather import gather
+from memlint.curation.status import state_of
 from support import INDEX, Repo, days_ago, note
 
 

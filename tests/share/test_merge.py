@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.memory.conflicts import conflict_path
-from memlint.memory.layout import INDEX, LOG, NOTE
 from memlint.notes.document import Document
 from memlint.share.merge.files import merge_file
+from memlint.storage.conflicts import conflict_path
+from memlint.storage.layout import INDEX, LOG, NOTE
 from support import note
 
 

@@ -6,7 +6,7 @@ from sharing import SECRET, add, edit, everything, hook, shown, status, synced, 
 
 from memlint.errors import MemlintError, Refused
 from memlint.git.repository import discover
-from memlint.memory.settings import LocalSettings, save_settings
+from memlint.storage.settings import LocalSettings, save_settings
 from support import CHECKOUT, INDEX, Repo, note, run
 
 PORTS, QUEUE = "memory/ports.md", "memory/queue.md"

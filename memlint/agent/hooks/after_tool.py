@@ -5,9 +5,9 @@ from __future__ import annotations
 from memlint.agent.hooks.context import as_context
 from memlint.agent.hooks.event import EDITING_TOOLS, Event, Json
 from memlint.agent.hooks.session import EDITED, FAILED, PASSED, SAVED
-from memlint.memory.layout import is_markdown
+from memlint.hosts.turns import redacted
 from memlint.recall.archive.activity import log_activity
-from memlint.recall.archive.turns import redacted
+from memlint.storage.layout import is_markdown
 
 _SHELLS = ("Bash", "PowerShell")
 _COMMAND_LENGTH = 300

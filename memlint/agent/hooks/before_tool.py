@@ -9,9 +9,9 @@ from __future__ import annotations
 from memlint.agent.hooks.context import DATED, ROOM, as_context, listing, paragraphs, units, wrapped
 from memlint.agent.hooks.event import EDITING_TOOLS, Event, Json
 from memlint.agent.hooks.quoting import Quote, in_full
-from memlint.memory.layout import RULE_FILE, scope_of
 from memlint.memory.memory import Memory
 from memlint.recall.routing.declared import decisions_for, first_match
+from memlint.storage.layout import RULE_FILE, scope_of
 
 _MOST_IN_FULL = 12
 _MOST_NAMED = 15

@@ -11,13 +11,13 @@ from memlint.agent.hooks.event import Event, within
 from memlint.agent.hooks.prompt import routed_notes
 from memlint.agent.hooks.quoting import Quote, in_full
 from memlint.audit.events import Filter, events
-from memlint.curate.due import days_overdue
-from memlint.curate.inbox import captures, inboxes
+from memlint.curation.due import days_overdue
+from memlint.curation.inbox import captures, inboxes
+from memlint.files import read_file, replace_file
 from memlint.memory.freshness import is_expired
-from memlint.memory.layout import CONFLICT, INDEX, LOG, NOTE
-from memlint.memory.transaction import read_file, replace_file
 from memlint.recall.routing.candidates import with_personal
-from memlint.recall.routing.situation import read_situation
+from memlint.recall.routing.work_context import read_context
+from memlint.storage.layout import CONFLICT, INDEX, LOG, NOTE
 
 _MOST = 5
 _MOST_COUNTED = 200
@@ -26,7 +26,7 @@ _CHECKPOINT_ROOM = 2_000
 
 def routed(event: Event) -> str:
     folder = within(Path(event.text("cwd")).resolve(), event.workspace.project.root)
-    return routed_notes(event, read_situation(event.memory, folder=folder if folder and folder != "." else ""))
+    return routed_notes(event, read_context(event.memory, folder=folder if folder and folder != "." else ""))
 
 
 def handoffs(event: Event) -> str:

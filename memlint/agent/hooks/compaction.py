@@ -7,9 +7,9 @@ from pathlib import Path
 from memlint.agent.hooks.context import listing, paragraphs
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.work import edited_files, still_failing
+from memlint.hosts.turns import USER
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
-from memlint.recall.archive.turns import USER
 from memlint.recall.searching.indexing import index_session
 
 _SECONDS = 10

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from memlint.agent.hooks.session import Session
-from memlint.memory.config import CONFIG_FILE
 from memlint.memory.memory import Memory
-from memlint.memory.settings import settings_file
 from memlint.memory.workspace import Workspace
+from memlint.storage.config import CONFIG_FILE
+from memlint.storage.settings import settings_file
 
 Json = dict[str, Any]
 EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
@@ -59,7 +59,7 @@ class Event:
         """The plugin is called in every project. It leaves alone those with no memory, and those that `link` wired."""
         workspace = self.workspace
         if "CLAUDE_PLUGIN_ROOT" in os.environ:
-            from memlint.setup.host_settings import local_settings, our_hooks
+            from memlint.hosts.claude.settings import local_settings, our_hooks
 
             if our_hooks(local_settings(workspace)):
                 return False

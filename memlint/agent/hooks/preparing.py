@@ -7,7 +7,7 @@ import time
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.quoting import bodies
 from memlint.memory.memory import Memory
-from memlint.recall.archive.intake import project_files, register, take_in
+from memlint.recall.archive.intake import import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.routing.candidates import with_personal
@@ -22,7 +22,7 @@ def prepare(event: Event) -> None:
     # A session that was killed never reached its end, and the host deletes old transcripts.
     with open_archive(make_archive_folder(event.workspace), wait=5) as archive:
         register(archive, event.workspace)
-        take_in(archive, project_files(archive, event.workspace), deadline=time.monotonic() + _SECONDS)
+        import_transcripts(archive, project_files(archive, event.workspace), deadline=time.monotonic() + _SECONDS)
 
 
 def _fill_caches(memory: Memory) -> None:

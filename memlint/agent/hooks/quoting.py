@@ -7,10 +7,10 @@ from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.agent.hooks.context import ROOM, clipped, inert
+from memlint.hosts.loading import loaded_text
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.memory import Memory
-from memlint.memory.tables import Extractor, File, Row, Tables
-from memlint.notes.host_text import loaded_text
+from memlint.storage.tables import Extractor, File, Row, Tables
 
 if TYPE_CHECKING:
     from memlint.agent.hooks.event import Event

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 if TYPE_CHECKING:
-    from memlint.recall.archive.turns import Period
+    from memlint.hosts.turns import Period
 
 # Kinds of step
 EDITED = "edited"
@@ -88,7 +88,7 @@ def forget_steps(state_folder: Path, session: str | None, period: Period) -> Non
     """Erase what `forget` covers from the journals of open and killed sessions. An id may be cut short."""
     from datetime import date
 
-    from memlint.memory.transaction import replace_file
+    from memlint.files import replace_file
 
     start = _plain((session or "").strip()[:_NAME_LENGTH])
     for folder in (state_folder / _SESSIONS).glob(f"{start}*/"):

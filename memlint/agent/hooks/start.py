@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 
 from memlint.agent.hooks.context import DATED, ROOM, as_context, inert, paragraphs, units
 from memlint.agent.hooks.event import Event, Json
-from memlint.agent.hooks.standing import standing_page
+from memlint.agent.hooks.startup import startup_page
+from memlint.hosts.claude.settings import auto_memory_folder, local_settings, notes_folder, our_hooks
 from memlint.memory.workspace import Workspace
-from memlint.setup.host_settings import auto_memory_folder, local_settings, notes_folder, our_hooks
 
 Section = Callable[[Event], str]
 
@@ -51,12 +51,12 @@ def start_session(event: Event) -> Json | None:
 
 
 def start_subagent(event: Event) -> Json | None:
-    return as_context(event, standing_page(event))
+    return as_context(event, startup_page(event))
 
 
 def _instructions(event: Event) -> str:
     """A resumed session still has those that it was given."""
-    page = standing_page(event)
+    page = startup_page(event)
     return page if page and (event.session.claim(page) or event.text("source") != "resume") else ""
 
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from memlint.agent.hooks.context import ROOM, clipped, inert
 from memlint.agent.hooks.event import Event, within
 from memlint.agent.hooks.session import SAVED
-from memlint.memory.layout import NOTE
+from memlint.hosts.claude.settings import main_checkout
 from memlint.memory.memory import Memory
 from memlint.memory.personal import move_to_personal, personal_workspace
 from memlint.memory.workspace import Workspace
-from memlint.setup.host_settings import main_checkout
+from memlint.storage.layout import NOTE
 
 if TYPE_CHECKING:
     from memlint.lint.findings import Finding

@@ -10,18 +10,16 @@ from click import unstyle
 from pydantic import Field
 
 from memlint.agent.mcp.replies import CAUTION, listing, page
-from memlint.curate.change import Located, locate
 from memlint.errors import MemlintError
+from memlint.hosts.turns import Period
 from memlint.lint.check import check_all
 from memlint.memory.draft import Draft, drafting
 from memlint.memory.freshness import expiry, freshness, is_expired
-from memlint.memory.layout import EVERY_ROLE, INDEX, LIVE
 from memlint.memory.workspace import Workspace
 from memlint.notes.limits import Unreadable
 from memlint.recall.archive.reading import read_excerpt
-from memlint.recall.archive.turns import Period
 from memlint.recall.routing import router
-from memlint.recall.routing.situation import read_situation
+from memlint.recall.routing.work_context import read_context
 from memlint.recall.searching.reach import archive_folders
 from memlint.recall.searching.results import Filters
 from memlint.recall.searching.search import search as find
@@ -30,6 +28,8 @@ from memlint.render.findings import report_data, tally
 from memlint.render.search import excerpt_text
 from memlint.render.sql import answer_data, tables_text
 from memlint.rules.base import ERROR, INFO, WARNING
+from memlint.storage.layout import EVERY_ROLE, INDEX, LIVE
+from memlint.write.change import Located, locate
 
 _MAX_RESULTS = 50
 Kind = Literal["note", "source", "transcript", "activity"]
@@ -108,8 +108,8 @@ def route(
     Without `paths`, it goes by the branch, uncommitted changes and recent commits.
     """
     memory = workspace.memory()
-    situation = read_situation(memory, [workspace.project.relative(path) for path in paths], query)
-    routes = router.route(memory, situation, limit or None)
+    context = read_context(memory, [workspace.project.relative(path) for path in paths], query)
+    routes = router.route(memory, context, limit or None)
     return listing({"caution": CAUTION, "results": routes}, "results", "Lower the limit.")
 
 

@@ -18,14 +18,14 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
 
-from memlint import __version__
 from memlint.agent.mcp import reading, writing
 from memlint.agent.mcp.replies import error_text
-from memlint.curate.audiences import as_seen_from
 from memlint.errors import MemlintError, explain
-from memlint.memory.config import CONFIG_FILE
-from memlint.memory.schemas import nearest
 from memlint.memory.workspace import Workspace
+from memlint.notes.text import did_you_mean
+from memlint.storage.config import CONFIG_FILE
+from memlint.version import __version__
+from memlint.write.scopes import as_seen_from
 
 # A host may show the model only this and the tools' names. Claude Code cuts it at 2 KB.
 INSTRUCTIONS = """\
@@ -103,7 +103,7 @@ class Server(MCPServer[Any]):
         # The SDK would drop a misnamed argument, and with it the text of a note.
         if (known := self._parameters.get(name)) and (unknown := min(arguments.keys() - known, default=None)):
             return _failure(
-                f"{name} has no argument {unknown!r}.{nearest(unknown, known)} It takes {', '.join(known)}."
+                f"{name} has no argument {unknown!r}.{did_you_mean(unknown, known)} It takes {', '.join(known)}."
             )
         if any(map(_has_nul, arguments.values())):
             return _failure("an argument holds a NUL character, which no path or note can. Leave it out.")

@@ -9,14 +9,14 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from memlint.agent.mcp.replies import listing
-from memlint.curate.change import Outcome, perform
-from memlint.curate.writing import add_note, update_note, verify_note
 from memlint.errors import MemlintError
 from memlint.memory.draft import Draft
 from memlint.memory.workspace import Workspace
 from memlint.notes.fields import TYPES, canonical_key, canonical_value
 from memlint.notes.shapes import PARTS
 from memlint.render.changes import result_data
+from memlint.write.change import Outcome, perform
+from memlint.write.writing import add_note, update_note, verify_note
 
 _MAX_VERIFIED = 50
 _PARTS = "; ".join(f"{kind}: {', '.join(parts)}" for kind, parts in PARTS.items())

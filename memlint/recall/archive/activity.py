@@ -12,8 +12,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memlint.hosts.turns import ACTIVITY, Turn, redacted, timestamp
 from memlint.recall.archive.location import make_archive_folder, private_folder
-from memlint.recall.archive.turns import ACTIVITY, Turn, redacted, timestamp
 
 if TYPE_CHECKING:
     from memlint.memory.workspace import Workspace

@@ -9,13 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.memory.history import storable
-from memlint.memory.tables import Progress
+from memlint.hosts.claude import transcripts as host_files
+from memlint.hosts.claude.rows import RowReader, parse_row
+from memlint.hosts.turns import PROSE, Turn
 from memlint.memory.workspace import Workspace
-from memlint.recall.archive import host_files
-from memlint.recall.archive.rows import RowReader, parse_row
 from memlint.recall.archive.store import Archive, Bookmark
-from memlint.recall.archive.turns import PROSE, Turn
+from memlint.storage.history import storable
+from memlint.storage.tables import Progress
 
 _BATCH_SECONDS = 0.25  # of reading between writes. It bounds memory, and how long other writers wait
 
@@ -55,7 +55,7 @@ def project_files(archive: Archive, workspace: Workspace) -> list[Path]:
     return old + [file for *_, file in sorted(new)]
 
 
-def take_in(
+def import_transcripts(
     archive: Archive, files: list[Path], progress: Progress | None = None, deadline: float = math.inf
 ) -> Intake:
     """Stops at the deadline, by `time.monotonic`. The next call goes on from there."""

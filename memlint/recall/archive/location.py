@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlint.memory.settings import data_folder, folder_key
 from memlint.recall.user_data import known_data_folder
+from memlint.storage.settings import data_folder, folder_key
 
 if TYPE_CHECKING:
     from memlint.memory.workspace import Workspace
@@ -47,7 +47,7 @@ def make_archive_folder(workspace: Workspace) -> Path:
         private_folder(private_folder(_archives()) / folder.name)
         (folder / ".gitignore").write_text("*\n")  # the home folder may be a repository
     if pointer and _read(pointer) != (text := f"{folder.name}\n{pointer}"):
-        from memlint.memory.transaction import replace_file
+        from memlint.files import replace_file
 
         with suppress(OSError):  # a read-only checkout is known by its path alone
             replace_file(pointer, os.fsencode(text))

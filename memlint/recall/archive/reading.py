@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
+from memlint.hosts.turns import ACTIVITY, PROSE, Turn
 from memlint.notes.secrets import mask
 from memlint.recall.archive.store import TURN, Archive, open_archive
-from memlint.recall.archive.turns import ACTIVITY, PROSE, Turn
 
 SHORT_ID = 8
 _SHORTEST = 4

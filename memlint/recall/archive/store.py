@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
+from memlint.hosts.turns import ACTIVITY, ASSISTANT, USER, Turn
 from memlint.recall.archive.activity import waiting_activity
-from memlint.recall.archive.turns import ACTIVITY, ASSISTANT, USER, Turn
 
 FORMAT = 1
 FILE = "archive.sqlite"
@@ -165,7 +165,7 @@ def _explain(file: Path, error: sqlite3.Error) -> str:
 
 def _create(file: Path) -> None:
     """It appears whole, so that an empty file can only be a damaged one."""
-    from memlint.memory.transaction import writing
+    from memlint.storage.transaction import writing
 
     with writing(file.parent):
         if not file.exists():

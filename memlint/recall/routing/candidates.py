@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from memlint.memory.facts import Note
-from memlint.memory.layout import LIVE, NOTE
 from memlint.memory.memory import Memory
 from memlint.recall.user_data import own_workspaces
+from memlint.storage.facts import Note
+from memlint.storage.layout import LIVE, NOTE
 
 _RETIRED = ("superseded", "archived")
 

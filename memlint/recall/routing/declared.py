@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memlint.memory.cache import Cache
 from memlint.memory.memory import Memory
 from memlint.recall.routing.candidates import Candidates, with_personal
+from memlint.storage.cache import Cache
 
 _NOT_LITERAL = r"\{.*\}|\[.*\]|[*?/\\]"
 

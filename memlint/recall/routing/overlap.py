@@ -7,12 +7,12 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from string import punctuation
 
-from memlint.memory.facts import Note
 from memlint.notes.words import fold
 from memlint.recall.query import terms
-from memlint.recall.routing.situation import Topic
-from memlint.recall.routing.vocabulary import is_telling
+from memlint.recall.routing.vocabulary import is_distinctive
+from memlint.recall.routing.work_context import Topic
 from memlint.recall.text_index import TextIndex
+from memlint.storage.facts import Note
 
 _CONVINCING = 0.6
 _IN_BODY = 0.5  # what a word counts for there, against one in the title or description
@@ -29,7 +29,7 @@ class Overlap:
         self._files = files
         self._among = among
         # In lowercase, so that "GitHub" is one word and not three.
-        self._said = {topic: list(filter(is_telling, terms(topic.text.lower()))) for topic in topics if among}
+        self._said = {topic: list(filter(is_distinctive, terms(topic.text.lower()))) for topic in topics if among}
         self._holders = index.holders({term for said in self._said.values() for term in said}, among)
         counts = {term: index.count(term) for term in self._holders}
         self._rarity = {term: self._rarity_of(count) for term, count in counts.items()}

@@ -8,16 +8,16 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.memory.facts import Note
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import mask
 from memlint.recall.routing.candidates import Candidates, with_personal
 from memlint.recall.routing.declared import governed
 from memlint.recall.routing.signal import Signal, stated
-from memlint.recall.routing.situation import Situation, Topic
 from memlint.recall.routing.symbols import shared_symbols
 from memlint.recall.routing.table import routing_table
 from memlint.recall.routing.wording import Wording
+from memlint.recall.routing.work_context import Topic, WorkContext
+from memlint.storage.facts import Note
 
 # benchmarks/router_fit.py fits all but the first two, which no public store uses enough to measure.
 WEIGHTS = {
@@ -57,12 +57,12 @@ class _Ranked(NamedTuple):
     signals: dict[str, Signal]
 
 
-def route(memory: Memory, situation: Situation, limit: int | None = None, shown: Collection[str] = ()) -> list[Route]:
+def route(memory: Memory, context: WorkContext, limit: int | None = None, shown: Collection[str] = ()) -> list[Route]:
     """The few notes that clearly matter, and often none; or, with `limit`, that many of the best.
 
     `shown` has the paths of earlier results, which keep their places but are not repeated.
     """
-    ranked = [entry for each in with_personal(memory) for entry in _rank(Candidates(each), situation, limit is None)]
+    ranked = [entry for each in with_personal(memory) for entry in _rank(Candidates(each), context, limit is None)]
     ranked.sort(key=lambda entry: (not entry.governs, -entry.score, entry.path))
     allowed = (entry for entry in ranked if entry.candidates.allows(entry.path))
     best = list(islice(allowed, limit or _MOST_DECISIONS))
@@ -74,50 +74,50 @@ def route(memory: Memory, situation: Situation, limit: int | None = None, shown:
 
 def fill_tables(memory: Memory) -> None:
     """Do ahead of time what the first prompt or search would wait for."""
-    everything = Situation([Topic("any prompt", "")], ["any file"], {}, ["any_symbol"])
+    everything = WorkContext([Topic("any prompt", "")], ["any file"], {}, ["any_symbol"])
     gather(Candidates(memory), everything)
     memory.references, memory.past.last_edits, memory.workspace.project.history.database  # noqa: B018
 
 
-def gather(candidates: Candidates, situation: Situation, only_telling: bool = False) -> dict[str, Signal]:
+def gather(candidates: Candidates, context: WorkContext, only_decisive: bool = False) -> dict[str, Signal]:
     """Each signal, by its name in WEIGHTS."""
-    wording = Wording(candidates, situation)
-    covered = governed(candidates, situation.paths)
+    wording = Wording(candidates, context)
+    covered = governed(candidates, context.paths)
     signals = {
         "paths": stated({path: f"its paths cover `{file}`" for path, file in covered.items()}),
-        "routing table": routing_table(candidates, situation),
+        "routing table": routing_table(candidates, context),
         "tags": wording.tags(),
         "text": wording.text(),
         "title": wording.title(),
         "file names": wording.file_names(),
-        "symbols": shared_symbols(candidates, situation),
+        "symbols": shared_symbols(candidates, context),
     }
     # Without files, history can only put notes in order, and most prompts leave nothing to order.
-    if situation.paths or not only_telling or len(_telling(signals)) > 1:
-        from memlint.recall.routing.habits import Habits
+    if context.paths or not only_decisive or len(_decisive(signals)) > 1:
+        from memlint.recall.routing.co_changes import CoChanges
 
-        habits = Habits(candidates, situation)
-        signals["changed together"] = habits.changed_together()
-        signals["recency"] = habits.recency()
+        co_changes = CoChanges(candidates, context)
+        signals["changed together"] = co_changes.changed_together()
+        signals["recency"] = co_changes.recency()
     return signals
 
 
-def _rank(candidates: Candidates, situation: Situation, only_telling: bool) -> Iterator[_Ranked]:
+def _rank(candidates: Candidates, context: WorkContext, only_decisive: bool) -> Iterator[_Ranked]:
     if not candidates.notes:
         return
-    signals = gather(candidates, situation, only_telling)
+    signals = gather(candidates, context, only_decisive)
     scores: dict[str, float] = defaultdict(float)
     for name, signal in signals.items():
         for path, score in signal.scores.items():
             scores[path] += WEIGHTS[name] * score
-    for path in _telling(signals) if only_telling else candidates.notes:
+    for path in _decisive(signals) if only_decisive else candidates.notes:
         note = candidates.notes[path]
         governs = note.type == "decision" and path in signals["paths"].scores
         yield _Ranked(governs, scores[path] + _provenance(note), path, candidates, signals)
 
 
-def _telling(signals: dict[str, Signal]) -> set[str]:
-    return {path for signal in signals.values() for path in signal.telling}
+def _decisive(signals: dict[str, Signal]) -> set[str]:
+    return {path for signal in signals.values() for path in signal.decisive}
 
 
 def _provenance(note: Note) -> float:
@@ -133,7 +133,7 @@ def _describe(entry: _Ranked, label: str) -> Route:
 
     path, note = entry.path, entry.candidates.notes[entry.path]
     strongest = sorted(
-        (path not in signal.telling, name == "recency", -WEIGHTS[name] * signal.scores[path], name)
+        (path not in signal.decisive, name == "recency", -WEIGHTS[name] * signal.scores[path], name)
         for name, signal in entry.signals.items()
         if path in signal.scores
     )

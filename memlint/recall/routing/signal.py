@@ -9,7 +9,7 @@ from typing import NamedTuple
 class Signal(NamedTuple):
     scores: Mapping[str, float]  # by note, before weighting
     reason: Callable[[str], str]  # for a scored note, in words that a person can check; empty if it has none
-    telling: Collection[str] = ()  # the notes for which this evidence alone is enough to break silence
+    decisive: Collection[str] = ()  # the notes for which this evidence alone is enough to break silence
 
 
 def stated(reasons: Mapping[str, str]) -> Signal:

@@ -6,20 +6,20 @@ import math
 import re
 from collections import Counter, defaultdict
 
-from memlint.memory.tables import Extractor, File, Row
 from memlint.notes.secrets import mask
 from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.signal import Signal
-from memlint.recall.routing.situation import Situation
+from memlint.recall.routing.work_context import WorkContext
+from memlint.storage.tables import Extractor, File, Row
 
 _SHOWN = 2
 _PLAIN_COMPOUND = r"[A-Za-z]+(?:-[a-z]+)+"  # may be only English, as "read-only" is
 
 
-def shared_symbols(candidates: Candidates, situation: Situation) -> Signal:
+def shared_symbols(candidates: Candidates, context: WorkContext) -> Signal:
     """Rare symbols count most, and a long file or note counts no more than a short one."""
     wanted: dict[str, float] = defaultdict(float)
-    for symbols in map(_symbols, situation.texts):
+    for symbols in map(_symbols, context.texts):
         for symbol in symbols:
             wanted[symbol] += 1 / math.sqrt(len(symbols) + 10)
     table = candidates.memory.tables.rows(_SYMBOLS) if wanted else {}

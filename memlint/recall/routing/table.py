@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.memory.layout import HOST_LOADED
-from memlint.memory.tables import Extractor, File, Row, Tables
 from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.declared import first_match
 from memlint.recall.routing.signal import Signal, stated
-from memlint.recall.routing.situation import Situation
-from memlint.recall.routing.vocabulary import telling_stems
+from memlint.recall.routing.vocabulary import distinctive_stems
+from memlint.recall.routing.work_context import WorkContext
+from memlint.storage.layout import HOST_LOADED
+from memlint.storage.tables import Extractor, File, Row, Tables
 
 _CELL = r"(?:\[\[[^\]\n]*\]\]|\\\||[^|\n])+"
 _GLOB = r"`([^`\s]*[*/.][^`\s]*)`"
@@ -26,15 +26,15 @@ class _Route(NamedTuple):
     targets: list[tuple[str, str]]  # the kind and the target of each link
 
 
-def routing_table(candidates: Candidates, situation: Situation) -> Signal:
+def routing_table(candidates: Candidates, context: WorkContext) -> Signal:
     memory, reasons = candidates.memory, {}
     places = {path: memory.places[path] for path in memory.with_role(*HOST_LOADED)}
     tables = Tables(memory.snapshot, memory.workspace.cache, places).rows(_ROUTES)
     routes = [(source, _Route(*row)) for source, rows in tables.items() for row in rows]
-    said = [telling_stems(topic.text) for topic in situation.topics] if routes else []
+    said = [distinctive_stems(topic.text) for topic in context.topics] if routes else []
     for source, route in routes:
         is_meant = any(2 * len(topic & stems) > len(topic) for topic in route.topics for stems in said)
-        if is_meant or first_match(memory.workspace.cache, route.globs, situation.paths):
+        if is_meant or first_match(memory.workspace.cache, route.globs, context.paths):
             from memlint.notes.links import Link
 
             for kind, written in route.targets:
@@ -64,7 +64,7 @@ def _read_routes(file: File) -> Iterator[_Route]:
             elif not (route.globs or route.topics):  # a later cell only comments
                 route.globs.extend(re.findall(_GLOB, cell[0]))
                 prose = re.sub(_GLOB, ",", cell[0])
-                route.topics.extend(filter(None, map(telling_stems, re.split(_ALTERNATIVES, prose))))
+                route.topics.extend(filter(None, map(distinctive_stems, re.split(_ALTERNATIVES, prose))))
         yield route
 
 

@@ -21,17 +21,17 @@ _BOILERPLATE = (
 )
 
 
-def is_telling(term: str) -> bool:
+def is_distinctive(term: str) -> bool:
     return not all(word in EVERYDAY_WORDS or word.isdigit() for word in term.split())
 
 
-def telling_stems(text: str) -> set[str]:
+def distinctive_stems(text: str) -> set[str]:
     from memlint.notes.terms import stem
 
-    return set(map(stem, filter(is_telling, words(text)))) - {""}
+    return set(map(stem, filter(is_distinctive, words(text)))) - {""}
 
 
-def telling_paths(paths: Iterable[str]) -> list[str]:
+def distinctive_paths(paths: Iterable[str]) -> list[str]:
     """A changelog or a lock file rides along with all kinds of work, so it counts only when nothing else changed."""
     paths = list(paths)
     return [path for path in paths if not re.search(_BOILERPLATE, path)] or paths

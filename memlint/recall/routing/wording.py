@@ -1,4 +1,4 @@
-"""What the notes' text says about the situation: its words, its tags, and the files that it names."""
+"""What the notes' text says about the context: its words, its tags, and the files that it names."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 
-from memlint.memory.layout import MEMORY, NOTE
 from memlint.notes.words import STOP_WORDS, fold, words
 from memlint.recall.query import split_humps, terms
 from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.overlap import Overlap, first_few
 from memlint.recall.routing.signal import Signal
-from memlint.recall.routing.situation import Situation
-from memlint.recall.routing.vocabulary import telling_paths
+from memlint.recall.routing.vocabulary import distinctive_paths
+from memlint.recall.routing.work_context import WorkContext
 from memlint.recall.text_index import TextIndex, Weights
+from memlint.storage.layout import MEMORY, NOTE
 
 _RANKED = 150  # hits that get a score
 _EXAMINED = 12  # of those, the best are looked at word by word
@@ -27,16 +27,16 @@ _FEW = 3  # notes; what more than a few name or are tagged with singles none of 
 
 
 class Wording:
-    def __init__(self, candidates: Candidates, situation: Situation) -> None:
+    def __init__(self, candidates: Candidates, context: WorkContext) -> None:
         self._notes = candidates.notes
         self._memory = candidates.memory
-        self._situation = situation
+        self._context = context
         self._index = TextIndex(candidates.memory)
 
     def text(self) -> Signal:
         """BM25 of what was said, over the whole note."""
         best = {*islice(self._text_scores, _EXAMINED), *islice(self._title_scores, _EXAMINED)}
-        overlap = Overlap(self._index, self._memory.notes, self._situation.topics, best)
+        overlap = Overlap(self._index, self._memory.notes, self._context.topics, best)
         return Signal(
             dict.fromkeys(best, 0.0) | self._text_scores, overlap.reason, list(filter(overlap.convinces, best))
         )
@@ -47,12 +47,12 @@ class Wording:
 
     def file_names(self) -> Signal:
         """BM25 of the files' names and the words in them, which also finds the classes and modules so named."""
-        names = self._situation.names
+        names = self._context.names
         stems = [path.rpartition("/")[2].rpartition(".")[0] for path in names]
         parts = (word for stem in stems for word in words(split_humps(stem)) if word not in STOP_WORDS)
         wanted = list(islice(filter(None, dict.fromkeys([*map(fold, stems), *parts])), _MAX_FILE_TERMS))
         scores = self._scores(wanted)
-        named, telling = self._naming_notes()
+        named, decisive = self._naming_notes()
 
         def reason(path: str) -> str:
             if path in named:
@@ -61,11 +61,11 @@ class Wording:
             quoted = ", ".join(f'"{term}"' for term in first_few(sorted(held, key=self._index.count)))
             return f"has {quoted}, from the files' names" if held else ""
 
-        return Signal(dict.fromkeys(named, 0.0) | scores, reason, telling)
+        return Signal(dict.fromkeys(named, 0.0) | scores, reason, decisive)
 
     def tags(self) -> Signal:
-        situation = self._situation
-        texts = [*(topic.text for topic in situation.topics), *situation.names]
+        context = self._context
+        texts = [*(topic.text for topic in context.topics), *context.names]
         said = f" {fold(' '.join(texts))} "
         tagged = {path: note.listed("tags") for path, note in self._notes.items() if "tags" in note.fields}
         uses = Counter(tag for tags in tagged.values() for tag in tags)
@@ -76,9 +76,9 @@ class Wording:
             if (shared := spoken.intersection(tags))
         }
         # A note's tags are there to bring it up. A wiki's mostly sort pages into categories.
-        telling = [path for path, tag in found.items() if uses[tag] <= _FEW and self._is_memory_note(path)]
+        decisive = [path for path, tag in found.items() if uses[tag] <= _FEW and self._is_memory_note(path)]
         scores = {path: 1 / math.sqrt(uses[tag]) for path, tag in found.items()}
-        return Signal(scores, lambda path: f'tagged "{found[path]}"', telling)
+        return Signal(scores, lambda path: f'tagged "{found[path]}"', decisive)
 
     @cached_property
     def _text_scores(self) -> dict[str, float]:
@@ -91,7 +91,7 @@ class Wording:
     @cached_property
     def _ranking_terms(self) -> list[str]:
         """BM25 gives nothing for a word that half the files hold, and those are the slow ones."""
-        said = list(dict.fromkeys(term for topic in self._situation.topics for term in terms(topic.text)))
+        said = list(dict.fromkeys(term for topic in self._context.topics for term in terms(topic.text)))
         most = max(_RANKED, len(self._memory.notes) // 2)
         return [term for term in said if 0 < self._index.count(term) <= most] or said
 
@@ -102,17 +102,17 @@ class Wording:
 
     def _naming_notes(self) -> tuple[dict[str, str], set[str]]:
         """The file that each note names, the rarest first; and the notes that are among few to name one."""
-        names, telling = self._situation.names, set()
+        names, decisive = self._context.names, set()
         named: dict[str, str] = {}
         # A name of one word, such as `deploy`, would match plain prose. `Makefile` and its like don't.
-        files = [file for file in telling_paths(names) if " " in fold(names[file]) or names[file].endswith("file")]
+        files = [file for file in distinctive_paths(names) if " " in fold(names[file]) or names[file].endswith("file")]
         for count, file in sorted((self._index.count(fold(names[file])), file) for file in files):
             hits = self._index.search([fold(names[file])], [NOTE], _EXAMINED) if count else []
             for rank, (path, _) in enumerate(hits):
                 named.setdefault(path, file)
                 if rank < _FEW:
-                    telling.add(path)
-        return named, telling
+                    decisive.add(path)
+        return named, decisive
 
     def _is_memory_note(self, path: str) -> bool:
         store = self._memory.places[path].store

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import date, timedelta
 
-from memlint.recall.archive.turns import Period
+from memlint.hosts.turns import Period
 
 _MONTHS = "january february march april may june july august september october november december".split()
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?\b"

@@ -6,12 +6,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
+from memlint.hosts.turns import Period, timestamp
 from memlint.memory.workspace import Workspace
-from memlint.recall.archive.intake import project_files, register, take_in
+from memlint.recall.archive.intake import import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.reading import complete
 from memlint.recall.archive.store import open_archive
-from memlint.recall.archive.turns import Period, timestamp
 from memlint.recall.searching.turn_index import discard_index
 from memlint.recall.semantic import forget_vectors
 
@@ -30,7 +30,7 @@ def forget(workspace: Workspace, session: str | None, period: Period, dry_run: b
     with open_archive(make_archive_folder(workspace)) as archive:
         if session and not dry_run:  # its turns must be known, to keep out a fork's copies of them
             register(archive, workspace)
-            take_in(archive, project_files(archive, workspace), workspace.progress)
+            import_transcripts(archive, project_files(archive, workspace), workspace.progress)
         since, until = period.bounds
         if session is None:
             until = min(until, timestamp(datetime.now()))  # what is said from now on is kept

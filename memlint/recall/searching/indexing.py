@@ -6,15 +6,15 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.memory.layout import SOURCE
+from memlint.hosts.claude.transcripts import count_unreadable, with_subagents
 from memlint.memory.workspace import Workspace
-from memlint.recall.archive.host_files import count_unreadable, with_subagents
-from memlint.recall.archive.intake import Intake, project_files, register, take_in
+from memlint.recall.archive.intake import Intake, import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.routing.router import fill_tables
 from memlint.recall.searching.turn_index import with_index
 from memlint.recall.user_data import own_workspaces
+from memlint.storage.layout import SOURCE
 
 
 class Indexed(NamedTuple):
@@ -36,7 +36,7 @@ def index_project(workspace: Workspace, semantic: bool = False) -> Indexed:
     # First, since the host will delete these, whatever is wrong with the notes.
     with open_archive(folder) as archive:
         register(archive, workspace)
-        intake = take_in(archive, project_files(archive, workspace), progress)
+        intake = import_transcripts(archive, project_files(archive, workspace), progress)
         turns = with_index(archive, lambda index: index.size, progress)
         sessions, unreadable = len(archive.sessions()), count_unreadable(archive.worktrees())
     memories = [own.memory() for own in own_workspaces(workspace)]
@@ -59,7 +59,7 @@ def index_session(workspace: Workspace, transcript: Path, seconds: float = 0.8) 
     deadline = time.monotonic() + seconds
     with open_archive(make_archive_folder(workspace), wait=seconds / 2) as archive:
         register(archive, workspace)
-        intake = take_in(archive, with_subagents(transcript), deadline=deadline)
+        intake = import_transcripts(archive, with_subagents(transcript), deadline=deadline)
         if time.monotonic() < deadline:
             with_index(archive, lambda index: None, deadline=deadline)
     return intake

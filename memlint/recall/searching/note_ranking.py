@@ -10,7 +10,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from memlint.memory import layout
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import mask
 from memlint.recall.query import expression
@@ -18,11 +17,18 @@ from memlint.recall.searching.reach import shown_path
 from memlint.recall.searching.results import NOTE, SOURCE, Candidate, Filters, Passage, Question, Result, Shortlist
 from memlint.recall.searching.statistics import frequencies
 from memlint.recall.text_index import TextIndex
+from memlint.storage import layout
 
 _HEADER = r"(?s)---[ \t]*\n.*?\n---[ \t]*\n"  # near enough for a snippet, and YAML is slow to import
 _OUTDATED = 0.7
 # An index only repeats what its notes say.
-_STANDING = {layout.SOURCE: 0.8, layout.LOG: 0.85, layout.ARCHIVE: _OUTDATED, layout.CONFLICT: 0.5, layout.INDEX: 0.4}
+_ROLE_WEIGHTS = {
+    layout.SOURCE: 0.8,
+    layout.LOG: 0.85,
+    layout.ARCHIVE: _OUTDATED,
+    layout.CONFLICT: 0.5,
+    layout.INDEX: 0.4,
+}
 
 
 def shortlist_notes(memory: Memory, question: Question, root: Path) -> Shortlist:
@@ -42,7 +48,7 @@ def shortlist_notes(memory: Memory, question: Question, root: Path) -> Shortlist
             hits.get(path, 0),
             frozenset(matched[path]),
             closeness.get(path, 0),
-            _standing(memory, path),
+            _weight(memory, path),
             partial(_passage, memory, path, root),
         )
         for path in paths
@@ -93,11 +99,11 @@ def _matched(index: TextIndex, terms: list[str], paths: list[str]) -> dict[str, 
     return matched
 
 
-def _standing(memory: Memory, path: str) -> float:
+def _weight(memory: Memory, path: str) -> float:
     note, role = memory.notes[path], memory.places[path].role
     if note.is_listing:
-        return _STANDING[layout.INDEX]
-    return _OUTDATED if note.status == "superseded" else _STANDING.get(role, 1)
+        return _ROLE_WEIGHTS[layout.INDEX]
+    return _OUTDATED if note.status == "superseded" else _ROLE_WEIGHTS.get(role, 1)
 
 
 def _passage(memory: Memory, path: str, root: Path) -> Passage:

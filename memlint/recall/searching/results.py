@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.recall.archive.turns import Period
+from memlint.hosts.turns import Period
 
 if TYPE_CHECKING:
     from memlint.recall.semantic.meaning import Meaning
@@ -55,7 +55,7 @@ class Candidate(NamedTuple):
     strength: float  # comparable only within its `Shortlist`
     matched: frozenset[str]  # the terms that it holds
     closeness: float  # in meaning; zero in a search by keywords
-    standing: float  # 1 for a curated note, and less for what is raw or outdated
+    weight: float  # 1 for a curated note, and less for what is raw or outdated
     load: Callable[[], Passage]
 
 

@@ -68,7 +68,7 @@ def search(
         head = ranked[:_RERANKED]
         verdicts = meaning.relevances([candidate.load() for _, candidate in head], question.terms)
         ranked[:_RERANKED] = [
-            (score + candidate.standing * _RERANKER * verdict, candidate)
+            (score + candidate.weight * _RERANKER * verdict, candidate)
             for (score, candidate), verdict in zip(head, verdicts, strict=True)
         ]
         ranked.sort(key=lambda pair: -pair[0])
@@ -115,7 +115,7 @@ def _scored(shortlists: list[Shortlist]) -> Iterator[tuple[float, Candidate]]:
                 relevance = coverage(best) * share
             else:
                 relevance = coverage(candidate) * (1 - _BM25_SHARE + _BM25_SHARE * share)
-            yield candidate.standing * (relevance + _CLOSENESS * candidate.closeness), candidate
+            yield candidate.weight * (relevance + _CLOSENESS * candidate.closeness), candidate
 
 
 def _result(score: float, passage: Passage, question: Question) -> Result:

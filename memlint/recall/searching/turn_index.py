@@ -13,11 +13,11 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TypeVar
 
-from memlint.memory.tables import Progress
+from memlint.hosts.turns import ACTIVITY, PROSE, Turn
 from memlint.recall.archive.location import DERIVED, private_file
 from memlint.recall.archive.store import Archive, is_damage
-from memlint.recall.archive.turns import ACTIVITY, PROSE, Turn
 from memlint.recall.query import TOKENIZER, indexable
+from memlint.storage.tables import Progress
 
 T = TypeVar("T")
 

@@ -7,10 +7,10 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
+from memlint.hosts import turns as roles
+from memlint.hosts.turns import Period, Turn
 from memlint.notes.secrets import mask
-from memlint.recall.archive import turns as roles
 from memlint.recall.archive.store import Archive
-from memlint.recall.archive.turns import Period, Turn
 from memlint.recall.query import any_of
 from memlint.recall.searching.dates import period_meant
 from memlint.recall.searching.results import ACTIVITY, TRANSCRIPT, Candidate, Passage, Question, Result, Shortlist
@@ -19,7 +19,7 @@ from memlint.recall.searching.turn_index import LANE_BITS, TurnIndex
 
 _Credit = dict[int, dict[str, float]]
 
-STANDING = 0.6
+TURN_WEIGHT = 0.6
 # What a word counts for in the turns around the one that holds it, by their distance. A reply takes up its subject.
 _REACH = {-2: 0.2, -1: 0.4, 0: 1.0, 1: 0.6, 2: 0.5}
 _REACH_OF_A_QUESTION = _REACH | {1: 1.0}
@@ -58,7 +58,7 @@ def shortlist_turns(index: TurnIndex, question: Question) -> Shortlist:
         context = archive.before(number, turn) if question.meaning else ""
         load = partial(_passage, _result(archive, turn, project), turn, context)
         candidates.setdefault(
-            (turn.session, turn.text), Candidate(strength, matched, closeness.get(number, 0), STANDING, load)
+            (turn.session, turn.text), Candidate(strength, matched, closeness.get(number, 0), TURN_WEIGHT, load)
         )
     return Shortlist(list(candidates.values()), index.size, counts, is_conversation=True)
 

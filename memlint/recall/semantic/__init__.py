@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from memlint.errors import MemlintError
-from memlint.memory.layout import NOTE
 from memlint.recall.archive.location import DERIVED
+from memlint.storage.layout import NOTE
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
-    from memlint.memory.tables import Progress
     from memlint.recall.semantic.meaning import Meaning
+    from memlint.storage.tables import Progress
 
 _EXTRA = "apsw huggingface_hub numpy onnxruntime safetensors sqlite_vec threadpoolctl tokenizers".split()
 

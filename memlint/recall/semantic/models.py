@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.memory.settings import data_folder
+from memlint.storage.settings import data_folder
 
 if TYPE_CHECKING:
     from memlint.recall.semantic.embedder import Embedder
@@ -39,7 +39,7 @@ def chosen() -> Models:
 
 def prepare(embedder: str | None = None, reranker: str | None = None) -> list[str]:
     """Download what is missing, and remember a choice that works. Returns notices for the user."""
-    from memlint.memory.transaction import replace_file
+    from memlint.files import replace_file
 
     before = chosen()
     models = Models(_named(embedder or before.embedder), _named(reranker or before.reranker))

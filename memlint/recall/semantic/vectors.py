@@ -15,9 +15,9 @@ import numpy as np
 import sqlite_vec
 
 from memlint.errors import MemlintError
-from memlint.memory.tables import Progress
 from memlint.recall.archive.location import private_file
 from memlint.recall.semantic.embedder import Embedder, Floats
+from memlint.storage.tables import Progress
 
 T = TypeVar("T")
 

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from memlint.memory.facts import Note
 from memlint.memory.freshness import freshness
-from memlint.memory.layout import NOTE
 from memlint.memory.memory import Memory
 from memlint.notes.fields import KNOWN_FIELDS, as_list
 from memlint.notes.secrets import mask
 from memlint.recall.searching.note_ranking import last_edit
 from memlint.recall.searching.reach import shown_path
+from memlint.storage.facts import Note
+from memlint.storage.layout import NOTE
 
 MAX_FIELDS = 500  # the commonest. All are in `fields`
 _FROM_HISTORY = ("freshness", "age_days", "first_commit", "last_edit")

@@ -14,8 +14,8 @@ from itertools import count
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.memory.schemas import nearest
 from memlint.memory.workspace import Workspace
+from memlint.notes.text import did_you_mean
 from memlint.recall.sql.tables import Table, tables
 
 Cell = str | int | float | None
@@ -120,5 +120,5 @@ def _explain(error: Exception, available: dict[str, Table]) -> str:
     hint = ""
     if missing := re.fullmatch(r"no such (table|column): (?:\w+\.)?(.*)", message):
         columns = (column for table in available.values() for column in table.columns)
-        hint = nearest(missing[2], available if missing[1] == "table" else columns)
+        hint = did_you_mean(missing[2], available if missing[1] == "table" else columns)
     return f"the query failed: {message}.{hint} `memlint sql` alone lists the tables and their columns."

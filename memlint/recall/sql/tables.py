@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.audit.events import Event, events
+from memlint.hosts import turns as roles
 from memlint.memory.graph import ELSEWHERE
 from memlint.memory.memory import Memory
 from memlint.memory.workspace import Workspace
 from memlint.notes.secrets import mask
-from memlint.recall.archive import turns as roles
 from memlint.recall.archive.store import open_archive
 from memlint.recall.searching.reach import archive_folders, shown_path
 from memlint.recall.sql.notes import NotesTable

@@ -11,14 +11,14 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from memlint import __version__
-from memlint.curate.items import APPLY
-from memlint.overview.gather import Overview
-from memlint.overview.screen import WITHHELD
+from memlint.curation.items import APPLY
+from memlint.curation.overview.gather import Overview
+from memlint.curation.overview.screen import WITHHELD
+from memlint.notes.text import join_first, plural
 from memlint.render.data import plain
 from memlint.render.plan import command_line, plan_data
 from memlint.render.terminal import safe_lines
-from memlint.rules.base import plural, some
+from memlint.version import __version__
 
 _FOLDER = Path(__file__).parent
 _STYLES = ("theme", "layout", "charts", "lists", "reader")
@@ -41,7 +41,7 @@ def report_html(overview: Overview, options: Sequence[str] = ()) -> str:
         lstrip_blocks=True,
         finalize=lambda value: safe_lines(value) if type(value) is str else value,
     )
-    templates.filters |= {"plural": plural, "some": some, "number": "{:,}".format}
+    templates.filters |= {"plural": plural, "some": join_first, "number": "{:,}".format}
     return templates.get_template("page.html").render(
         overview._asdict(),
         version=__version__,

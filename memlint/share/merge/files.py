@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from memlint.memory.layout import GUIDE, INDEX, LOG, is_markdown
-from memlint.memory.tables import open_document
 from memlint.notes.document import Document
 from memlint.notes.edits import BOM
 from memlint.notes.limits import Unreadable
@@ -13,6 +11,8 @@ from memlint.notes.links import Link
 from memlint.share.merge.header import has_keys, merge_header
 from memlint.share.merge.index import merge_index, read_listing
 from memlint.share.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
+from memlint.storage.layout import GUIDE, INDEX, LOG, is_markdown
+from memlint.storage.tables import open_document
 
 
 def merge_file(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterator
 from difflib import SequenceMatcher
 from typing import Generic, NamedTuple, TypeVar
 
-from memlint.git.hunks import Hunk, hunks
+from memlint.git.diff import Hunk, hunks
 
 T = TypeVar("T")
 _REWORDED = 0.6

@@ -8,12 +8,12 @@ from collections.abc import Mapping
 
 from memlint.git.trees import Objects, Tree
 from memlint.memory.graph import stem_of
-from memlint.memory.layout import ARCHIVE, CONFLICT, is_markdown
-from memlint.memory.tables import open_document
 from memlint.notes.edits import apply_edits
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import LINK, WIKILINK, Link, links, retarget
 from memlint.share.paths import MemoryPaths
+from memlint.storage.layout import ARCHIVE, CONFLICT, is_markdown
+from memlint.storage.tables import open_document
 
 _SHARED = 0.4  # of the lighter note's weight
 _BOILERPLATE = 20  # a line that more new notes than this hold tells none of them apart

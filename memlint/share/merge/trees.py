@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from memlint.errors import Refused
 from memlint.git.trees import Entry, Objects, Tree, difference
-from memlint.memory.conflicts import conflict_path
-from memlint.memory.layout import ARCHIVE, is_markdown
 from memlint.share.merge.files import merge_file
 from memlint.share.merge.lines import merge_value
 from memlint.share.merge.renames import find_renames, follow_renames, linked_path, statements
 from memlint.share.paths import MemoryPaths
+from memlint.storage.conflicts import conflict_path
+from memlint.storage.layout import ARCHIVE, is_markdown
 
 
 class Conflict(NamedTuple):

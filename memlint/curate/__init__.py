@@ -1,1 +1,0 @@
-"""Changing memory without losing any of it: the write verbs, and the plan that suggests them."""

@@ -1,0 +1,1 @@
+"""What memory needs and how it is doing: the plan, the status, and the report's data."""

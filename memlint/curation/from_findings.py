@@ -1,0 +1,106 @@
+"""Items for what `check` finds, with the evidence and the command that it has no room for."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from memlint.curation import overlaps
+from memlint.curation.code import Code
+from memlint.curation.items import APPLY, Item
+from memlint.curation.oversize import index_item, instruction_items, is_full
+from memlint.lint.findings import Finding
+from memlint.memory.freshness import freshness
+from memlint.memory.memory import Memory
+from memlint.notes.links import LINK
+from memlint.notes.secrets import mask
+from memlint.notes.text import join_first, plural, quoted
+from memlint.rules.base import ERROR
+from memlint.storage.layout import INSTRUCTIONS, is_markdown
+from memlint.write.moving import store_of
+
+_COMMITS_SHOWN = 3
+
+
+def finding_items(memory: Memory, code: Code, findings: list[Finding]) -> Iterator[Item]:
+    deleted = _deleted_targets(memory)
+    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    missed: dict[str, list[str]] = defaultdict(list)
+    for finding in findings:
+        rule, path, place = finding.rule, finding.path, memory.places.get(finding.path)
+        if finding.fix and finding.fix.safe:
+            groups["orphan" if rule == "orphan" else "fix", path].append(finding)
+        elif rule == "broken-link" and not finding.fix and (target := deleted.get(finding.location[:3])):
+            missed[target].append(f"{path}:{finding.location.line}")
+        elif rule in ("size-cap", "context-budget") and is_full(memory, path):
+            groups["index", path].append(finding)
+        elif rule in ("size-cap", "misplaced-content") and place and place.role == INSTRUCTIONS:
+            groups["instructions", path].append(finding)
+        elif rule in ("stale", "expired"):
+            yield _decay_item(memory, code, finding)
+        elif rule == "dead-reference":
+            groups["gone-reference", path].append(finding)
+        elif finding.severity == ERROR and rule not in overlaps.KIND_OF_RULE:
+            yield _error_item(finding)
+    for (kind, path), group in groups.items():
+        yield from _group_items(memory, kind, path, group)
+    if missed:
+        yield _deleted_item(missed)
+
+
+def _deleted_item(missed: dict[str, list[str]]) -> Item:
+    """One for them all: a tidying that left links behind has usually deleted many notes."""
+    paths = sorted(missed, key=lambda path: (-len(missed[path]), path))
+    links = plural(sum(map(len, missed.values())), "link")
+    summary = f"Deleting {plural(len(paths), 'note')} broke {links}. They can lead into the archive."
+    evidence = tuple(f"{path}: linked from {join_first(missed[path], 2)}" for path in paths)
+    return Item("deleted-note", paths[0], summary, evidence, ("restore", *paths, "--to-archive"))
+
+
+def _group_items(memory: Memory, kind: str, path: str, group: list[Finding]) -> Iterator[Item]:
+    first = group[0]
+    rest = tuple(f"line {finding.location.line}: {finding.message}" for finding in group[1:])
+    if kind == "index":
+        yield index_item(memory, path, group)
+    elif kind == "instructions":
+        yield from instruction_items(memory, path, group)
+    elif kind == "gone-reference":
+        yield Item(kind, path, first.message, rest, line=first.location.line, weight=len(group))
+    else:
+        yield Item(kind, path, first.message, rest, APPLY, mechanical=True, line=first.location.line)
+
+
+def _error_item(finding: Finding) -> Item:
+    location = finding.location
+    command: tuple[str, ...] = ()
+    if finding.rule == "private-note":
+        command = ("mv", finding.path, "--personal")
+    elif finding.rule == "schema" and not location.length:
+        command = ("add", "--update", finding.path, "--type", "...", "--description", "...")
+    elif finding.fix:
+        command = ("check", "--fix", "--unsafe", finding.path)
+    evidence = (quoted(location.source, 160),) if location.source else ()
+    return Item("error", finding.path, f"{finding.message} {finding.advice}", evidence, command, line=location.line)
+
+
+def _deleted_targets(memory: Memory) -> dict[tuple[str, int, int], str]:
+    """For the place of each link to a deleted note, that note."""
+    graph, past, found = memory.graph, memory.past, {}
+    for source, link, _ in graph.unresolved:
+        meant = graph.candidates(source, link.target) if link.kind == LINK else [graph.former_target(source, link)]
+        for path in filter(None, meant):
+            if path in past.gone and is_markdown(path) and store_of(memory, path) and not past.successor(path):
+                found[source, *memory.document(source).position(link.start)] = path
+    return found
+
+
+def _decay_item(memory: Memory, code: Code, finding: Finding) -> Item:
+    path = finding.path
+    fresh = freshness(memory, path)
+    changes = code.changes(code.cited_by(path), fresh.since) if fresh.since else []
+    evidence = [f"{c.commit[:8]} {c.day} {c.path}: {quoted(mask(c.subject))}" for c in changes[:_COMMITS_SHOWN]]
+    if len(changes) > _COMMITS_SHOWN:
+        evidence.append(f"and {plural(len(changes) - _COMMITS_SHOWN, 'earlier commit')} to the code that it cites")
+    kind = "behind-sources" if fresh.new_sources else finding.rule
+    weight = bool(changes) + 1 - (fresh.value or 0)
+    return Item(kind, path, finding.message, tuple(evidence), ("verify", path), weight=weight)

@@ -1,0 +1,69 @@
+"""Items for notes that say the same or the opposite."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from memlint.curation.items import Item
+from memlint.lint.findings import Finding
+from memlint.memory.freshness import last_confirmed
+from memlint.memory.memory import Memory
+from memlint.notes.secrets import mask
+from memlint.notes.text import quoted
+from memlint.storage.conflicts import original_of
+from memlint.storage.layout import CONFLICT, NOTE
+from memlint.write.merging import contradictions, new_passages
+
+Paraphrases = Mapping[tuple[str, str], float]
+KIND_OF_RULE = {"duplicate-topic": "duplicate", "conflicting-fact": "conflict", "similar-topic": "similar"}
+
+
+def overlap_items(memory: Memory, findings: list[Finding], paraphrases: Paraphrases) -> Iterator[Item]:
+    """One item for each pair, though both of its notes have a finding."""
+    seen: set[frozenset[str]] = set()
+    for finding in sorted(findings, key=lambda finding: list(KIND_OF_RULE).index(finding.rule)):
+        other = finding.related[0]
+        if (pair := frozenset((finding.path, other.path))) in seen:
+            continue
+        seen.add(pair)
+        if finding.rule == "conflicting-fact":
+            older, newer = sorted((finding.location, other), key=lambda side: last_confirmed(memory, side.path) or 0)
+            evidence = tuple(
+                f"{side.path}:{side.line}: {quoted(side.source[side.column - 1 :], 160)}" for side in (older, newer)
+            )
+            summary = f"It contradicts {newer.path}. Correct the one that is wrong, or archive it."
+            yield Item("conflict", older.path, summary, evidence, line=older.line)
+        else:
+            yield _merge_item(memory, KIND_OF_RULE[finding.rule], (finding.path, other.path), 1)
+    notes = memory.with_role(NOTE)
+    for paths, score in paraphrases.items():
+        if frozenset(paths) not in seen and notes.keys() >= set(paths) and not memory.graph.are_linked(*paths):
+            seen.add(frozenset(paths))
+            yield _merge_item(memory, "similar", paths, score)
+
+
+def conflict_copy_items(memory: Memory) -> Iterator[Item]:
+    for copy in memory.with_role(CONFLICT):
+        original = original_of(copy)
+        if original not in memory.notes:
+            summary = f"This is a version of {original}, which is gone. Put it in its place, or archive it."
+            yield Item("conflict-copy", copy, summary, command=("mv", copy, original))
+            continue
+        only_here = new_passages(memory.document(copy), memory.document(original))
+        evidence = tuple(f"only here: {quoted(mask(passage), 160)}" for passage in only_here)
+        summary = f"This version of {original} could not be merged, and the agent doesn't load it."
+        clashes = any(contradictions(memory, copy, original))
+        command = () if clashes else ("merge", copy, "--into", original)
+        advice = " They contradict each other: correct the original if need be, and archive this." if clashes else ""
+        yield Item("conflict-copy", copy, summary + advice, evidence, command, other=original)
+
+
+def _merge_item(memory: Memory, kind: str, pair: tuple[str, str], weight: float) -> Item:
+    """The longer note stays, unless only the other is private."""
+    notes = memory.notes
+    loser, winner = sorted(pair, key=lambda path: (notes[path].is_private, notes[path].tokens, path))
+    summary = f"It {'is a duplicate of' if kind == 'duplicate' else 'probably says the same as'} {winner}."
+    evidence = tuple(
+        f"{path}: {quoted(mask(notes[path].description or notes[path].title), 160)}" for path in (loser, winner)
+    )
+    return Item(kind, loser, summary, evidence, ("merge", loser, "--into", winner), other=winner, weight=weight)

@@ -1,0 +1,71 @@
+"""Notes that have done their work. Age alone retires only a session log."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from memlint.curation.items import Item
+from memlint.memory.freshness import last_confirmed
+from memlint.memory.graph import stem_of
+from memlint.memory.memory import Memory
+from memlint.notes.fields import parse_day
+from memlint.notes.links import SUPERSEDES
+from memlint.storage.layout import LOG, NOTE, scope_of
+
+SESSION_DAYS = 60
+_LESSONS = ("blocker", "pattern", "feedback")  # they are worth most once they are resolved
+
+
+def retiring_items(memory: Memory) -> Iterator[Item]:
+    notes, successors = memory.with_role(NOTE, LOG), _successors(memory)
+    for path, note in notes.items():
+        if note.fields and (last_day := note.day("expires")) and last_day < memory.today:
+            kind, summary = "expired", f"Its author set it to expire on {last_day}."
+        elif path in successors:
+            kind, summary = "superseded", f"{successors[path]} supersedes it."
+        elif note.status == "superseded":
+            kind, summary = "superseded", "It is marked as superseded."
+        elif note.fields.get("decay") == "never":
+            continue
+        elif note.status == "resolved" and note.type not in _LESSONS:
+            kind, summary = "resolved", "It is marked as resolved."
+        elif (
+            note.type == "session" and (day := _session_day(memory, path)) and (memory.today - day).days > SESSION_DAYS
+        ):
+            kind, summary = "old-session", f"This session log is from {day}."
+        else:
+            continue
+        # `archive` would refuse these two, and says why.
+        mechanical = path not in memory.host.importers and memory.document(path).header.readable
+        yield Item(kind, path, summary, command=("archive", path), mechanical=mechanical)
+
+
+def _successors(memory: Memory) -> dict[str, str]:
+    """For each note that another replaces, that other. Notes that replace each other in a ring are all kept."""
+    successors = {
+        edge.target: path
+        for path, note in memory.with_role(NOTE).items()
+        if "supersedes" in note.fields and note.status not in ("proposed", "rejected", "draft")
+        for edge in memory.graph.edges(path)
+        if edge.link.kind == SUPERSEDES and edge.target and not edge.link.anchor
+        if scope_of(path) in (None, scope_of(edge.target))  # one project doesn't retire what all of them read
+    }
+
+    def ends(path: str) -> bool:
+        seen = set()
+        while path in successors and path not in seen:
+            seen.add(path)
+            path = successors[path]
+        return path not in seen
+
+    return {path: successor for path, successor in successors.items() if ends(path)}
+
+
+def _session_day(memory: Memory, path: str) -> date | None:
+    """The day in its name, or else that of its last edit; unless someone verified it since."""
+    in_name = re.search(r"\d{4}-\d\d-\d\d", stem_of(path))
+    edited = last_confirmed(memory, path)
+    written = (parse_day(in_name[0]) if in_name else None) or (date.fromordinal(edited) if edited else None)
+    return written and max(written, memory.notes[path].day("verified") or written)

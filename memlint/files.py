@@ -1,0 +1,62 @@
+"""Reading and replacing single files, and memlint's marked block in other programs' files."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+_BLOCK = rb"(?s)# >>> memlint >>>\r?\n.*?# <<< memlint <<<\r?\n"
+
+
+def marked_block(lines: str) -> bytes:
+    """Return the lines between the two comments by which `without_block` finds them again."""
+    return f"# >>> memlint >>>\n{lines}# <<< memlint <<<\n".encode()
+
+
+def without_block(data: bytes) -> bytes:
+    return re.sub(_BLOCK, b"", data)
+
+
+def has_block(file: Path) -> bool:
+    return re.search(_BLOCK, read_file(file) or b"") is not None
+
+
+def put_block(file: Path, lines: str) -> None:
+    """Put the block first in a file, so that the user's own lines win. With no lines, take it out."""
+    replace_file(file, (marked_block(lines) if lines else b"") + without_block(read_file(file) or b"") or None)
+
+
+def read_file(location: Path) -> bytes | None:
+    """Return a file's bytes, or None if there is no such file."""
+    try:
+        return location.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def replace_file(location: Path, data: bytes | None) -> None:
+    """Write or (with None) remove one file in a single step, keeping its mode."""
+    if data is None:
+        location.unlink(missing_ok=True)
+    elif read_file(location) != data:
+        location.parent.mkdir(parents=True, exist_ok=True)
+        staged = temporary_beside(location)
+        try:
+            write_durably(staged, data)
+            if location.exists():
+                staged.chmod(location.stat().st_mode)
+            staged.replace(location)
+        finally:
+            staged.unlink(missing_ok=True)
+
+
+def temporary_beside(location: Path) -> Path:
+    return location.with_name(f".memlint-{os.urandom(6).hex()}.tmp")
+
+
+def write_durably(location: Path, data: bytes) -> None:
+    with location.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,112 @@
+"""One line of a Claude Code transcript, read as a turn. The format is the host's own, so nothing in it is assumed."""
+
+from __future__ import annotations
+
+import json
+import re
+from datetime import datetime
+from typing import Any
+
+from memlint.hosts.turns import ASSISTANT, CALL, OUTPUT, SUMMARY, USER, Turn, redacted, timestamp
+
+Row = dict[str, Any]
+
+MAX_PROSE = 100_000  # characters
+MAX_TOOL = 1_000
+_ROW_START = '{"parentUuid"'
+_SLASH_COMMAND = r"(?s)<command-name>(.*?)</command-name>.*?<command-args>\s*(\S.*?)</command-args>"
+# What these print came from memory, and their arguments would match the next search for the same thing.
+_OWN_COMMAND = r"\bmemlint (?:search|transcript|route|sql|forget)\b"
+_OWN_TOOL = r"mcp__\w*memlint"
+
+
+def parse_row(line: bytes) -> Row | None:
+    """None for a damaged line. A row that was appended to a torn one is still read."""
+    text = line.decode(errors="replace").removeprefix("\ufeff")
+    for start in (0, text.rfind(_ROW_START)):
+        try:
+            row = json.loads(text[start:])
+        except (ValueError, RecursionError):
+            continue
+        return row if isinstance(row, dict) else None
+    return None
+
+
+def field(row: Row, key: str) -> str:
+    value = row.get(key)
+    return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+
+
+class RowReader:
+    """Reads one transcript's rows in order."""
+
+    def __init__(self, session: str, agent: str) -> None:
+        self._session = session
+        self._agent = agent
+        self._time = timestamp(datetime.now())  # a row without a time has that of the one before
+        self._unwanted: set[str] = set()  # the calls whose output isn't kept
+
+    def turn(self, row: Row) -> Turn | None:
+        message = row.get("message")
+        if row.get("type") not in (USER, ASSISTANT) or row.get("isMeta") or not isinstance(message, dict):
+            return None
+        blocks = _blocks(message.get("content"))
+        prose = redacted(_typed(_text(blocks)), MAX_PROSE)
+        calls = [self._call(block) for block in blocks if block.get("type") == "tool_use"]
+        outputs = [self._output(block) for block in blocks if block.get("type") == "tool_result"]
+        text = "\n".join(filter(None, [prose, *calls, *outputs]))
+        if not (text and field(row, "uuid")):
+            return None
+        role = (SUMMARY if row.get("isCompactSummary") else row["type"]) if prose else CALL if calls else OUTPUT
+        session = field(row, "sessionId") or self._session
+        return Turn(field(row, "uuid"), session, self._agent, self._when(row), role, field(row, "gitBranch"), text)
+
+    def _when(self, row: Row) -> str:
+        try:
+            moment = datetime.fromisoformat(field(row, "timestamp"))
+        except ValueError:
+            return self._time
+        if 1971 <= moment.year < 3000:
+            self._time = timestamp(moment)
+        return self._time
+
+    def _call(self, block: Row) -> str:
+        name, given = field(block, "name"), block.get("input")
+        arguments = given if isinstance(given, dict) else {}
+        is_own = re.match(_OWN_TOOL, name) or re.search(_OWN_COMMAND, field(arguments, "command"))
+        if is_own or name == "Read":  # a file's contents are in the file
+            self._unwanted.add(field(block, "id"))
+        # Each argument is redacted with its name, which may be all that marks it as a secret.
+        named = (f"{key}: {value}" for key, value in arguments.items() if isinstance(value, str))
+        return "" if is_own else redacted("\n".join([name, *sorted(named, key=_is_long)]), MAX_TOOL)
+
+    def _output(self, block: Row) -> str:
+        if field(block, "tool_use_id") in self._unwanted:
+            return ""
+        text = _text(_blocks(block.get("content")))
+        if not block.get("is_error"):
+            return redacted(text, MAX_TOOL)
+        text = redacted(text, len(text))  # whole, since the cause of a failure is often at its end
+        return text if len(text) <= 2 * MAX_TOOL else f"{text[:MAX_TOOL]}\n…\n{text[-MAX_TOOL:]}"
+
+
+def _is_long(argument: str) -> bool:
+    return len(argument) > MAX_TOOL // 4
+
+
+def _blocks(content: object) -> list[Row]:
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+
+
+def _text(blocks: list[Row]) -> str:
+    return "\n".join(field(block, "text") for block in blocks if block.get("type") == "text")
+
+
+def _typed(text: str) -> str:
+    """A slash command as the user typed it. Without arguments it says nothing."""
+    if not text.startswith(("<command-name>", "<command-message>")):
+        return text
+    command = re.search(_SLASH_COMMAND, text)
+    return f"{command[1]} {command[2]}" if command else ""

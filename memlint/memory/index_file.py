@@ -1,0 +1,236 @@
+"""Adding and removing index entries, in the index's own format and within its cap."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from memlint.errors import Refused
+from memlint.hosts.loading import Size, measure
+from memlint.memory.draft import Draft
+from memlint.memory.graph import stem_of
+from memlint.memory.memory import Memory
+from memlint.notes.document import Document
+from memlint.notes.edits import Edit, Span, apply_edits, line_span
+from memlint.notes.links import LINK, WIKILINK, Link, link_destination, links
+from memlint.notes.phrases import find_phrases
+from memlint.notes.secrets import find_secrets
+from memlint.storage.facts import Note
+from memlint.storage.layout import HOST_INDEX, INDEX, NOTE, Store
+
+_HOOK_LENGTH = 110  # with its link, an entry then stays near the 150 characters that the host advises
+_ENTRY = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+|[ \t]*\|")
+_NESTED = re.compile(r"(?:\n[ \t]+\S.*)*")
+_CONTINUATION = re.compile(r"(?:\n[ \t]+(?![-*+] |\d+[.)] )\S.*)*")
+
+
+class Entry(NamedTuple):
+    """A list item or table row that holds a link."""
+
+    span: Span  # without the last line end
+    links: list[Link]
+
+
+def entries(document: Document) -> list[Entry]:
+    found: dict[int, Entry] = {}
+    text = document.text
+    for link in links(document):
+        start, end = line_span(text, link.start)
+        if (
+            link.kind in (LINK, WIKILINK)
+            and link.target
+            and start >= document.header.body
+            and _ENTRY.match(text, start)
+        ):
+            rest = _CONTINUATION.match(text, end)
+            found.setdefault(start, Entry(Span(start, rest.end() if rest else end), [])).links.append(link)
+    return list(found.values())
+
+
+def add_entry(draft: Draft, store: Store, path: str, note: Note) -> str:
+    """List a note in its store's index or, when that is full, in a sub-index. Returns the file that got it."""
+    index = store.index_path or store.prefix + HOST_INDEX
+    if draft.read(index) is None:
+        draft.write(index, b"# Memory\n")
+    document = draft.document(index)
+    title = _if_lasting(note.title or note.name) or stem_of(path)
+    hook = _if_lasting(note.description)
+    edit = _insertion(document, path, title, hook, _kin(draft, document, note.type))
+    if not index.endswith(HOST_INDEX) or size_after(document, [edit]).cut is None:
+        draft.edit(index, [edit])
+        return index
+    overflow = _sub_index(draft, index)
+    draft.edit(overflow, [_insertion(draft.document(overflow), path, title, hook, None)])
+    return overflow
+
+
+def remove_entries(draft: Draft, *paths: str) -> list[str]:
+    """Remove the index entries that list these notes and no other. Returns their text."""
+    memory, removed = draft.memory, []
+    leaving, names = set(paths), set(map(posixpath.basename, paths))
+    for source, targets in sorted(memory.graph.targets.items()):
+        if source in leaving or not is_index(memory, source):
+            continue
+        if not (leaving.isdisjoint(targets) and names.isdisjoint(memory.references[source].mentions)):
+            document = draft.document(source)
+            own = [e.span for e in entries(document) if {memory.graph.resolve(source, k) for k in e.links} <= leaving]
+            own += _bare_entries(document, leaving)
+            removed += [document.text[start:end] for start, end in own]
+            draft.edit(source, [without_lines(document, span) for span in own])
+    return removed
+
+
+def reword_entries(draft: Draft, path: str, old: str, new: str) -> None:
+    """Let a note's index lines follow its description, unless someone gave them words of their own."""
+    memory, old_hook = draft.memory, _shorten(old)
+    for source in {edge.source for edge in memory.graph.inbound(path) if old and is_index(memory, edge.source)}:
+        index, edits = draft.document(source), []
+        for (start, end), listed in entries(index):
+            in_table = index.text[start:end].lstrip().startswith("|")
+            before, after = (hook.replace("|", "\\|") if in_table else hook for hook in (old_hook, _shorten(new)))
+            at = index.text.find(before, listed[0].end, end)
+            if at >= 0 and memory.graph.resolve(source, listed[0]) == path:
+                edits.append(Edit(at, at + len(before), after))
+        draft.edit(source, edits)
+
+
+def is_index(memory: Memory, path: str) -> bool:
+    role = memory.places[path].role
+    return role == INDEX or (role == NOTE and memory.notes[path].is_listing)
+
+
+def without_lines(document: Document, lines: Span) -> Edit:
+    return Edit(lines.start, min(lines.end + 1, len(document.text)), "")
+
+
+def with_children(document: Document, entry: Entry) -> Span:
+    """An entry and the indented lines under it."""
+    nested = _NESTED.match(document.text, entry.span.end)
+    return Span(entry.span.start, nested.end() if nested else entry.span.end)
+
+
+def _bare_entries(index: Document, paths: set[str]) -> Iterator[Span]:
+    """Entries that open with a file's name, and neither link to it nor name another."""
+    folder = posixpath.dirname(index.path)
+    for line in re.finditer(rf"(?m)^(?:{_ENTRY.pattern})[ *`]*([\w./-]+\.md)\b(.*)", index.text):
+        if (line[1] in paths or posixpath.join(folder, line[1]) in paths) and not re.search(r"\.md\b|\[\[", line[2]):
+            yield Span(*line.span())
+
+
+def _if_lasting(text: str) -> str:
+    """A secret or a "yesterday" must not be copied into the index."""
+    return "" if any(find_secrets(text)) or any(find_phrases(Document("", text.encode()))) else text
+
+
+def _kin(draft: Draft, index: Document, kind: str) -> Entry | None:
+    """The last entry for a note of this type, since an index is often grouped by type."""
+    notes, folder = draft.base.notes, posixpath.dirname(index.path)
+    for entry in reversed(entries(index) if kind else []):
+        listed = notes.get(posixpath.join(folder, entry.links[0].target))
+        if listed and listed.type == kind and not listed.is_listing:
+            return entry
+    return None
+
+
+def _insertion(index: Document, path: str, title: str, hook: str, after: Entry | None) -> Edit:
+    text = index.text
+    model = after or next(reversed(entries(index)), None)
+    line = entry_line(index, model, path, title, hook)
+    if model:
+        end = with_children(index, model).end
+        return Edit(end, end, f"\n{line}")
+    last_line = text.rstrip().rpartition("\n")[2]
+    if last_line.lstrip().startswith("|"):  # a table with no rows yet
+        line = _table_row(last_line, 0, _link(index, None, path, title), _shorten(hook))
+    end = len(text.rstrip())
+    gap = "" if not end else "\n" if _ENTRY.match(last_line) else "\n\n"
+    return Edit(end, end, gap + line + ("" if text.endswith("\n") else "\n"))
+
+
+def entry_line(index: Document, model: Entry | None, path: str, title: str, hook: str) -> str:
+    link, hook = _link(index, model, path, title), _shorten(hook)
+    if model is None:
+        return f"- {link} — {hook}" if hook else f"- {link}"
+    line = index.text[slice(*model.span)]
+    if line.lstrip().startswith("|"):
+        column = len(re.findall(r"(?<!\\)\|", index.text[model.span.start : model.links[0].start])) - 1
+        return _table_row(line, column, link, hook)
+    marker = line.split()[0]
+    marker = f"{int(marker[:-1]) + 1}{marker[-1]}" if marker[0].isdigit() else marker
+    separator = re.match(r"\**(: | [-–—]+ )", index.text[model.links[0].end : model.span.end])
+    return f"{marker} {link}{separator[1] if separator else ' — '}{hook}" if hook else f"{marker} {link}"
+
+
+def _table_row(model: str, column: int, link: str, hook: str) -> str:
+    cells = [""] * max(1, len(re.findall(r"(?<!\\)\|", model.strip().rstrip("|"))))
+    cells[-1 if column < len(cells) - 1 else 0] = hook
+    cells[min(column, len(cells) - 1)] = link
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def _link(index: Document, model: Entry | None, path: str, title: str) -> str:
+    target = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{index.path}"))
+    if model and model.links[0].kind == WIKILINK:
+        return f"[[{target[:-3] if '/' in model.links[0].target else stem_of(path)}]]"
+    return f"[{as_text(title)}]({link_destination(target)})"
+
+
+def _shorten(hook: str) -> str:
+    if len(hook) > _HOOK_LENGTH:
+        hook = (hook[:_HOOK_LENGTH].rpartition(" ")[0] or hook[:_HOOK_LENGTH]).rstrip(",;:") + "…"
+    return as_text(hook)
+
+
+def as_text(text: str) -> str:
+    """Escape what would become a link or a comment, outside code spans."""
+    return re.sub(r"(`[^`]+`)|([\[\]<`\\])", lambda match: match[1] or f"\\{match[2]}", " ".join(text.split()))
+
+
+def _sub_index(draft: Draft, index: str) -> str:
+    """A sub-index with room, which the loaded part of the index links to."""
+    document = draft.document(index)
+    size = measure(document)
+    loaded = [entry for entry in entries(document) if size.cut is None or entry.span.end < size.cut]
+    linked = {link.target for entry in loaded for link in entry.links}
+    for path in _sub_index_paths(index):
+        if draft.read(path) is None:
+            break
+        if posixpath.basename(path) in linked and measure(draft.document(path)).fullness < 0.95:
+            return path
+    movable = [entry for entry in loaded if not re.fullmatch(r"MEMORY-\d+\.md", entry.links[0].target)]
+    for taken in range(len(movable) + 1):
+        # A full index pays for the link to its sub-index by handing over its last entries.
+        moved = movable[len(movable) - taken :]
+        model = moved[0] if moved else next(reversed(loaded), None)
+        edits = [without_lines(document, entry.span) for entry in moved[1:]]
+        pointer = (path, "More notes", "entries that don't fit here")
+        edits.append(
+            Edit(*moved[0].span, entry_line(document, model, *pointer))
+            if moved
+            else _insertion(document, *pointer, model)
+        )
+        after = size_after(document, edits)
+        if after.cut is None or (after.lines <= size.lines and after.units <= size.units):
+            lines = [*table_head(document, model), *(document.text[slice(*entry.span)] for entry in moved)]
+            draft.write(path, "\n".join(["# More notes", "", *lines, ""]).encode())
+            draft.edit(index, edits)
+            return path
+    raise Refused(f"{index} is at the host's limit, and has no entries to move to a sub-index. Shorten it first.")
+
+
+def _sub_index_paths(index: str) -> Iterator[str]:
+    return (f"{index[:-3]}-{number}.md" for number in count(2))
+
+
+def table_head(index: Document, row: Entry | None) -> list[str]:
+    if row is None or not index.text[slice(*row.span)].lstrip().startswith("|"):
+        return []
+    heads = re.findall(r"(?m)^[ \t]*\|.*\n[ \t]*\|[-:| \t]+$", index.text[: row.span.start])
+    return heads[-1:]
+
+
+def size_after(document: Document, edits: list[Edit]) -> Size:
+    return measure(Document(document.path, apply_edits(document.data, edits)))

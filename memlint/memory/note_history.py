@@ -1,0 +1,241 @@
+"""What history says about a snapshot's files: when they were really edited, and where the missing ones went."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Set
+from datetime import date
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint.git.log import Change
+from memlint.notes.document import Document
+from memlint.notes.edits import Span
+from memlint.notes.limits import Unreadable
+from memlint.notes.words import words
+from memlint.storage.history import IMPORT, SWEEP, Version
+from memlint.storage.layout import HOST_LOADED, NOTE, is_markdown
+from memlint.storage.tables import open_document
+
+if TYPE_CHECKING:
+    from memlint.memory.memory import Memory
+
+# The ordinal of the day (None if unknown), and whether the host's `modified` stamp dates from that edit.
+LastEdit = tuple[int | None, int]
+_UNKNOWN = (None, False)
+_A_FEW = 12
+_MAX_RENAMES = 20
+# Following a rename, silencing a finding or naming a fence's language says nothing new.
+_NOT_WORDING = (
+    r"\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]|<!--\s*memlint:[^<>]*-->|(?<![\w./-])[\w./-]+\.md\b|```\w+|(?m:^\s*\d+[.)])"
+)
+_CONTEXT_WORDS = 4
+
+
+class _Gist(NamedTuple):
+    wording: list[str]
+    stamp: object
+
+
+class NoteHistory:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._history = memory.workspace.history
+        self._pending = {change.path: change for change in memory.pending}
+        # A file with many findings asks for the same few versions again and again.
+        self._wording = lru_cache(64)(self._read_wording)
+        self._gist = lru_cache(64)(self._read_gist)
+        self._asked = 0
+        self._days_changed: dict[str, list[int]] = {}
+
+    def versions(self, path: str) -> list[Version]:
+        """A file's changes, newest first. An uncommitted one counts as made today."""
+        if (change := self._pending.get(path)) is None:
+            return self._history.versions(path)
+        committed = self._history.versions(change.old_path)
+        old = change.old or (committed[0].new if committed else "")  # a deleted note, restored
+        added, modified = self._pending_counts
+        unknown = self._memory.workspace.repository is None
+        today = self._memory.workspace.today.toordinal()
+        return [
+            Version("", today, path, old, change.new, modified >= SWEEP, not old and added >= IMPORT, unknown),
+            *committed,
+        ]
+
+    @cached_property
+    def last_edits(self) -> dict[str, LastEdit]:
+        """For each note and instruction file, the last change that was no rename, reformat, stamp or sweep."""
+        return self._look_up(self._history.known_edits(), self._memory.places.keys())
+
+    def last_edit(self, path: str) -> LastEdit:
+        """A hook asks about a few files, and can't afford them all. Who asks about more gets the whole table."""
+        self._asked += 1
+        if self._asked > _A_FEW or "last_edits" in vars(self):
+            return self.last_edits.get(path, _UNKNOWN)
+        return self._look_up(self._history.known_edits(path), self._memory.places.keys() & {path}).get(path, _UNKNOWN)
+
+    def _look_up(self, edits: dict[str, LastEdit], paths: Set[str]) -> dict[str, LastEdit]:
+        places, dated = self._memory.places, HOST_LOADED | {NOTE}
+        missing = [path for path in paths - edits.keys() - self._pending.keys() if places[path].role in dated]
+        if missing:
+            found = {path: self._last_edit(self._history.versions(path)) for path in missing}
+            self._history.keep_edits(found)
+            edits |= found
+        edits.update((path, self._last_edit(self.versions(path))) for path in self._pending if path in paths)
+        return edits
+
+    def commits_since(self, path: str, day: int) -> int:
+        """How many commits edited a file after that day."""
+        if path not in self._days_changed:
+            self._days_changed[path] = self._history.days_changed(path)
+        return sum(changed > day for changed in self._days_changed[path])
+
+    @cached_property
+    def gone(self) -> set[str]:
+        """The paths that were tracked once, and aren't now."""
+        removed = {change.old_path for change in self._pending.values() if change.source or not change.new}
+        gone = (removed | self._history.removed.keys()) - self._memory.snapshot.files.keys()
+        return set(filter(self._memory.workspace.sees, gone))
+
+    def successor(self, path: str) -> str | None:
+        """What a renamed file is called now."""
+        # Among identical copies git pairs renames at random, so a change of case is taken first.
+        namesakes = self._memory.graph.files_named(path.rpartition("/")[2])
+        if recased := [other for other in namesakes if other.casefold() == path.casefold()]:
+            return path if path in recased else recased[0]
+        moved = {change.source: change.path for change in self._pending.values() if change.source}
+        current: str | None = path
+        for _ in range(_MAX_RENAMES):
+            if current is None or current in self._memory.snapshot.files:
+                return current
+            current = moved.get(current) or (None if current in self._pending else self._history.renamed_to(current))
+        return None
+
+    def is_same_note(self, old_path: str, path: str) -> bool:
+        """Git takes two short notes from one template for a rename. A true one keeps its name, description or text."""
+        removal = next((change for change in self._pending.values() if change.old_path == old_path), None)
+        last = removal.old if removal else next((version.new for version in self._history.versions(old_path)), "")
+        if path not in self._memory.notes or (old := self.document(last)) is None:
+            return True
+        new = self._memory.document(path)
+        labels = [(old.header.fields.get(key), new.header.fields.get(key)) for key in ("name", "description")]
+        kept = [before == after for before, after in labels if before]
+        return not kept or any(kept) or words(old.body) == words(new.body)
+
+    def rewords(self, change: Change) -> bool:
+        """Whether a change says something new, and doesn't just follow a rename or reformat."""
+        reworded, _ = self._compare(change.old, change.new)
+        return reworded
+
+    @cached_property
+    def former_names(self) -> dict[str, str]:
+        """Each `name` that a note has had, and the path that it had then."""
+        memory = self._memory
+        earlier = self._history.earlier_contents(store.prefix for store in memory.stores if store.profile == "memory")
+        earlier |= {c.old: c.old_path for c in self._pending.values() if c.old and is_markdown(c.old_path)}
+        names = memory.workspace.cache.table("former names")
+        names.add({blob: self._name_in(blob) for blob in earlier if blob not in names.rows}, earlier)
+        return {names.rows[blob]: path for blob, path in sorted(earlier.items()) if names.rows[blob]}
+
+    def day_written(self, path: str, span: Span) -> date | None:
+        """The day on which these words came into the file, or None if that can't be known for sure."""
+        text = self._memory.document(path).text
+        phrase = _joined(text[span.start : span.end])
+        before, after = words(text[max(0, span.start - 200) : span.start]), words(text[span.end : span.end + 200])
+        sides = (" ".join(["", *before[-_CONTEXT_WORDS:]]) + phrase, phrase + " ".join([*after[:_CONTEXT_WORDS], ""]))
+        sides = (sides[0] if before else "\0", sides[1] if after else "\0")
+        current = self._wording(self._memory.snapshot.files[path]) or ""
+        for version in self.versions(path):
+            if (previous := self._wording(version.old)) is None:
+                return None
+            kept = [previous.count(side) for side in sides]
+            if any(kept) and all(n in (0, current.count(side)) for n, side in zip(kept, sides, strict=True)):
+                current = previous
+                continue
+            # Unless the phrase is an addition, its sentence was reworded, and either day could be right.
+            added = not any(kept) and previous.count(phrase) < current.count(phrase)
+            is_new = added and self._is_day_of_writing(version) and not self._came_from_elsewhere(version, sides)
+            return date.fromordinal(version.day) if is_new else None
+        return None
+
+    def _came_from_elsewhere(self, version: Version, passages: tuple[str, ...]) -> bool:
+        """Whether another file that changed at the same time already held the words."""
+        pending = [change.old for change in self._pending.values() if is_markdown(change.path)]
+        replaced = self._history.replaced_in(version.commit) if version.commit else pending
+        return any(passage in text for text in filter(None, map(self._wording, replaced)) for passage in passages)
+
+    def _read_wording(self, blob: str) -> str | None:
+        """All the words of a version; none before the first."""
+        document = self.document(blob)
+        return _joined(document.text) if document else None if blob else ""
+
+    def _is_day_of_writing(self, version: Version) -> bool:
+        if version.boundary or version.imported or version.swept:
+            return False
+        if not version.commit:
+            saved = self._memory.snapshot.root / version.path
+            if saved.exists() and date.fromtimestamp(os.path.getmtime(saved)) < date.today():
+                return False  # it has lain uncommitted for some days
+        new, old = self._gist(version.new), self._gist(version.old)
+        stamp = new.stamp if new and (old is None or old.stamp != new.stamp) else None
+        return not stamp or str(stamp)[:10] >= date.fromordinal(version.day).isoformat()
+
+    @cached_property
+    def _pending_counts(self) -> tuple[int, int]:
+        changes = [c for c in self._pending.values() if c.path in self._memory.places and not c.source]
+        return sum(not change.old for change in changes), sum(bool(change.old) for change in changes)
+
+    def _last_edit(self, versions: list[Version]) -> LastEdit:
+        for version in versions:
+            if version.boundary:
+                break
+            if not version.old:
+                return version.day, True
+            if version.old != version.new and not version.swept:
+                reworded, restamped = self._difference(version)
+                if reworded:
+                    return version.day, restamped
+        return _UNKNOWN
+
+    def _difference(self, version: Version) -> tuple[bool, bool]:
+        if version.commit:
+            return self._compare(version.old, version.new)
+        # Every hook asks again about what is uncommitted, and would have to load the parsers each time.
+        known, key = self._memory.workspace.cache.table("uncommitted edits"), version.old + version.new
+        if key not in known.rows:
+            current = [key, *(change.old + change.new for change in self._pending.values())]
+            known.add({key: self._compare(version.old, version.new)}, current)
+        reworded, restamped = known.rows[key]
+        return reworded, restamped
+
+    def _compare(self, old_blob: str, new_blob: str) -> tuple[bool, bool]:
+        """Whether the wording changed, and whether the host's stamp did."""
+        old, new = self._gist(old_blob), self._gist(new_blob)
+        return (True, True) if old is None or new is None else (old.wording != new.wording, old.stamp != new.stamp)
+
+    def _read_gist(self, blob: str) -> _Gist | None:
+        if (document := self.document(blob)) is None:
+            return None
+        fields = document.header.fields
+        wording = words(re.sub(_NOT_WORDING, " ", f"{fields.get('description', '')}\n{document.body}"))
+        return _Gist(wording, fields.get("modified"))
+
+    def _name_in(self, blob: str) -> str:
+        document = self.document(blob)
+        return str(document.header.fields.get("name") or "") if document else ""
+
+    def document(self, blob: str) -> Document | None:
+        """A version by its content id. None if the clone lacks it, or it can't be read."""
+        data = self._memory.snapshot.loose.get(blob)
+        if data is None and blob and self._history.blobs:
+            data = next(self._history.blobs.read([blob]))
+        try:
+            document = None if data is None else open_document("", data)
+            return document if document and document.header else None
+        except Unreadable:
+            return None
+
+
+def _joined(text: str) -> str:
+    return " ".join(["", *words(text), ""])

@@ -1,0 +1,140 @@
+"""Moving files so that every link, import and mention still leads where it did."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from memlint.errors import Refused
+from memlint.memory.citations import Citations
+from memlint.memory.draft import Draft
+from memlint.memory.graph import ELSEWHERE, Edge, stem_of
+from memlint.memory.memory import Memory
+from memlint.notes.edits import Edit
+from memlint.notes.links import IMPORT, LINK, SUPERSEDES, Link, retarget
+from memlint.storage.layout import SOURCE, scope_of
+
+_MENTION = r"(?<![\w./@-])(?<!\]\()(?<!\[\[)[\w./-]{1,200}\.md(?![\w/-]|\.\w)"
+
+
+def relocate(draft: Draft, moves: Mapping[str, str], heirs: Mapping[str, str] | None = None) -> None:
+    """Move files from old paths to new ones. Links to a file that has an heir go to the heir."""
+    before = draft.memory
+    refuse_if_other_scopes_link(before, moves)
+    for old, new in moves.items():
+        draft.move(old, new)
+    relinker = Relinker(before, draft.memory, moves, heirs or {})
+    for source in _concerned(before, moves):
+        here = moves.get(source, source)
+        if edits := relinker.edits(source, here):
+            draft.edit(here, edits)
+
+
+def follow_name(draft: Draft, before: Memory, path: str) -> None:
+    """Mend the wikilinks that found a note by a name which it no longer has."""
+    relinker = Relinker(before, draft.memory, {}, {})
+    for source in {edge.source for edge in before.graph.inbound(path)} - {path}:
+        draft.edit(source, relinker.edits(source, source))
+
+
+def refuse_if_other_scopes_link(memory: Memory, paths: Collection[str]) -> None:
+    """A project can't mend the links of another scope, so it must not break them."""
+    workspace = memory.workspace
+    if workspace.scope and (common := [path for path in paths if scope_of(path) is None]):
+        graph = workspace.unscoped().memory().graph
+        for path in common:
+            if not all(workspace.sees(edge.source) for edge in graph.inbound(path)):
+                raise Refused(f"other projects link to {path}. Run this in {workspace.root}, which sees them all.")
+
+
+class Relinker(NamedTuple):
+    before: Memory
+    after: Memory
+    moves: Mapping[str, str]
+    heirs: Mapping[str, str]
+
+    def edits(self, source: str, here: str) -> list[Edit]:
+        """What to change in the text of `source`, for it to stand at `here`."""
+        document = self.before.document(source)
+        targets = ((edge.link, self._written(edge, here)) for edge in _edges(self.before, source) if edge.link.target)
+        changed = (retarget(document, link, new) for link, new in targets if new and new != link.target)
+        edits = list(filter(None, changed))
+        mentions = self._mentions(source, here)
+        return edits + [new for new in mentions if not any(new.start < e.end and e.start < new.end for e in edits)]
+
+    def _destination(self, source: str, target: str) -> str:
+        heir = self.heirs.get(target)
+        return heir if heir and source not in (target, heir) else self.moves.get(target, target)
+
+    def _written(self, edge: Edge, here: str) -> str | None:
+        """What a link must say from now on. None if it can stay."""
+        source, link, target = edge
+        if link.kind in (LINK, IMPORT):
+            return self._path(edge, here)
+        if target is None:
+            return None
+        new = self.moves.get(target, target) if link.kind == SUPERSEDES else self._destination(source, target)
+        has_old_name = stem_of(new) != stem_of(target) == link.target.rpartition("/")[2]
+        has_old_folder = new != target and "/" in link.target
+        if has_old_name or has_old_folder or self.after.graph.resolve(here, link) != new:
+            return self.after.graph.name_for(here, new)
+        return None
+
+    def _path(self, edge: Edge, here: str) -> str | None:
+        source, link, target = edge
+        written = link.target
+        if target and target in self.moves:
+            new = self._destination(source, target)
+            new = new if ".md" in written.lower() else new[:-3]  # as a GitHub wiki writes its links
+            return f"/{new}" if written.startswith("/") else self._relative(new, here)
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), written))
+        is_relative = target in (None, ELSEWHERE, f"{beside}.md") or beside.startswith(target or "")
+        if posixpath.dirname(here) == posixpath.dirname(source) or written[0] in "/~$\\" or not is_relative:
+            return None
+        return self._relative(beside, here) + ("/" if written.endswith("/") else "")
+
+    def _relative(self, path: str, here: str) -> str:
+        root = f"/{self.before.snapshot.root.as_posix()}"  # a link may lead out of the repository
+        return posixpath.relpath(f"{root}/{path}", posixpath.dirname(f"{root}/{here}"))
+
+    def _mentions(self, source: str, here: str) -> Iterator[Edit]:
+        """Agents name a note's file more often than they link to it."""
+        citations = Citations(self.before)
+        for match in re.finditer(_MENTION, self.before.document(source).text):
+            written = match[0]
+            meant = citations.present(source, written)
+            if len(meant) == 1 and meant[0] in self.moves:
+                new = self._destination(source, meant[0])
+                if "/" not in written:
+                    new = posixpath.basename(new)
+                elif written != meant[0]:
+                    new = self._relative(new, here)
+                if new != written:
+                    yield Edit(*match.span(), new)
+
+
+def _edges(memory: Memory, source: str) -> Iterator[Edge]:
+    yield from memory.graph.edges(source)
+    if source in memory.host.importers:
+        for link in map(Link._make, memory.host.files[source].imports):
+            if (target := memory.host.import_target(source, link.target)) in memory.snapshot.files:
+                yield Edge(source, link, target)
+
+
+def _concerned(memory: Memory, moves: Mapping[str, str]) -> list[str]:
+    """The files that may point at a moved one, or at a note whose name it takes. A source is never edited."""
+    stems = {stem_of(path) for move in moves.items() for path in move}
+    names = stems | {f"{stem}.md" for stem in stems}
+    return [
+        path
+        for path, references in memory.references.items()
+        if memory.places[path].role != SOURCE
+        and (
+            path in moves
+            or not moves.keys().isdisjoint(memory.graph.targets.get(path, ()))
+            or not names.isdisjoint(references.mentions)
+            or any(target.rpartition("/")[2] in names for _, target, *_ in references.links)
+        )
+    ]

@@ -1,0 +1,141 @@
+"""What the work at hand is about: the files that it touches, and what was said of it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.git.branch import Branch, current_branch
+from memlint.git.snapshot import Snapshot
+from memlint.memory.memory import Memory
+from memlint.notes.secrets import mask
+from memlint.notes.words import words
+from memlint.recall.query import MAX_QUERY_CHARS
+
+MAX_PATHS = 100  # for text and history; a note's own `paths` are matched against all
+_READ_BYTES = 60_000
+_BRANCH_COMMITS = 30
+_RECENT_COMMITS = 3
+_SWEEP = 50  # a commit of more files is about none of them
+_PATH_LIKE = r"[\w./-]+"
+
+
+class Topic(NamedTuple):
+    text: str
+    origin: str  # such as "the prompt"
+
+
+class WorkContext(NamedTuple):
+    topics: list[Topic]
+    paths: list[str]  # from the project's root, the most pertinent first
+    names: Mapping[str, str]  # for the first MAX_PATHS, the shortest ending that no other file has
+    texts: list[str]  # how those files start
+
+
+class _Commit(NamedTuple):
+    subject: str
+    paths: list[str]
+
+
+def prompt_context(memory: Memory, prompt: str) -> WorkContext:
+    """A prompt and the files that it names. Nothing is inferred from the repository."""
+    paths = _named_in(memory, prompt)
+    topics = [Topic(prompt, "the prompt")]
+    return _context(topics, paths, _project_snapshot(memory)) if paths else WorkContext(_said(topics), [], {}, [])
+
+
+def read_context(memory: Memory, paths: Sequence[str] = (), prompt: str = "", folder: str = "") -> WorkContext:
+    """`paths` replace those that would be inferred. They and `folder`, the current one, run from the project's root."""
+    repository = memory.workspace.project.repository
+    if repository is None and not paths:
+        return prompt_context(memory, prompt)
+    snapshot = _project_snapshot(memory)
+    branch = current_branch(repository, _BRANCH_COMMITS) if repository else Branch("", [])
+    topics = [Topic(prompt, "the prompt"), Topic(re.sub("[-_/]", " ", branch.name), "the branch name")]
+    found = [file for path in paths for file in _files_at(path, snapshot)]
+    if not found:
+        commits = _commits(memory, branch.commits)
+        pending = snapshot.changes_since(repository.head) if repository else []
+        found = _code(memory, [*(change.path for change in pending), *(p for commit in commits for p in commit.paths)])
+        if folder and not prompt:
+            topics.append(Topic(folder.rpartition("/")[2], "the current folder"))
+            found = found or _code(memory, _files_at(folder, snapshot))
+        # The trunk's last commits are a guess, so anything that is known to be this work's goes before them.
+        if not (found or commits or prompt):
+            commits = _commits(memory, _latest(memory))
+            found = _code(memory, [path for commit in commits for path in commit.paths])
+        # A subject of one word, such as "init" or "wip", names no topic.
+        topics += [Topic(c.subject, "a recent commit") for c in commits[:_RECENT_COMMITS] if len(words(c.subject)) > 1]
+    return _context(topics, [*_named_in(memory, prompt), *found], snapshot)
+
+
+def _context(topics: list[Topic], paths: list[str], snapshot: Snapshot) -> WorkContext:
+    paths = list(dict.fromkeys(paths))
+    namesakes: dict[str, list[str]] = {path.rpartition("/")[2]: [] for path in paths[:MAX_PATHS]}
+    for file in snapshot.files:
+        if (name := file[file.rfind("/") + 1 :]) in namesakes:
+            namesakes[name].append(file)
+    names = {path: _own_name(path, namesakes[path.rpartition("/")[2]]) for path in paths[:MAX_PATHS]}
+    contents = snapshot.read_many([path for path in names if path in snapshot.files])
+    texts = [data[:_READ_BYTES].decode(errors="replace") for data in contents if data]
+    return WorkContext(_said(topics), paths, names, texts)
+
+
+def _said(topics: list[Topic]) -> list[Topic]:
+    """Masked now, since reasons quote single words, among which a secret would no longer be recognised."""
+    return [Topic(mask(text[:MAX_QUERY_CHARS]), origin) for text, origin in topics if text.strip()]
+
+
+def _own_name(path: str, namesakes: list[str]) -> str:
+    """`tax.py` if there is only one, or else `billing/tax.py`. A file that doesn't exist has only its whole path."""
+    parts, others = path.split("/"), [f"/{other}" for other in namesakes if other != path]
+    endings = ("/".join(parts[-count:]) for count in range(1, len(parts))) if path in namesakes else ()
+    return next((end for end in endings if not any(other.endswith(f"/{end}") for other in others)), path)
+
+
+def _project_snapshot(memory: Memory) -> Snapshot:
+    project = memory.workspace.project
+    return memory.snapshot if project.root == memory.workspace.root else project.snapshot()
+
+
+def _files_at(path: str, snapshot: Snapshot) -> list[str]:
+    """A folder stands for its files."""
+    if path in snapshot.files:
+        return [path]
+    prefix = f"{path}/".lstrip("/")
+    return [file for file in snapshot.files if file.startswith(prefix)] or [path]
+
+
+def _named_in(memory: Memory, prompt: str) -> list[str]:
+    root = memory.workspace.project.root
+    written = (word.rstrip(".") for word in re.findall(_PATH_LIKE, prompt[:MAX_QUERY_CHARS]))
+    likely = islice(dict.fromkeys(word for word in written if "." in word or "/" in word), MAX_PATHS)
+    files = (Path(os.path.normpath(root / word)) for word in likely)
+    return [file.relative_to(root).as_posix() for file in files if file.is_relative_to(root) and os.path.isfile(file)]
+
+
+def _code(memory: Memory, paths: list[str]) -> list[str]:
+    """Without the notes themselves, which are not what the work is about."""
+    if memory.workspace.project.root != memory.workspace.root:
+        return paths
+    return [path for path in paths if path not in memory.places]
+
+
+def _latest(memory: Memory) -> list[str]:
+    query = "select id from commits where files between 1 and ? order by generation desc, time desc limit ?"
+    return [commit for (commit,) in memory.workspace.project.history.database.execute(query, (_SWEEP, _RECENT_COMMITS))]
+
+
+def _commits(memory: Memory, ids: list[str]) -> list[_Commit]:
+    workspace, commits = memory.workspace, []
+    query = "select subject, path from commits join changes on commit_id = id where id = ? and files <= ?"
+    for commit in ids:
+        rows = workspace.project.history.database.execute(query, (commit, _SWEEP)).fetchall()
+        paths = [path for _, path in rows]
+        if rows and (workspace.project.root != workspace.root or all(map(workspace.sees, paths))):
+            commits.append(_Commit(rows[0][0], paths))
+    return commits

@@ -1,0 +1,112 @@
+"""`memlint.toml`."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple, TypeVar
+
+from memlint.errors import MemlintError
+from memlint.git.blobs import MAX_BYTES
+from memlint.git.snapshot import Snapshot
+from memlint.storage.cache import Cache
+
+CONFIG_FILE = "memlint.toml"
+Settings = dict[str, dict[str, Any]]  # rule -> its severity and options
+Options = TypeVar("Options", bound=NamedTuple)
+
+
+class ConfigError(MemlintError):
+    """The config, or a schema that it names, can't be used."""
+
+
+class Config(NamedTuple):
+    """Globs are held as regular expressions."""
+
+    id: str = ""
+    audience: str | None = None
+    stores: tuple[tuple[str, str | None], ...] = ()  # folder and profile
+    exclude: str | None = None
+    types: tuple[str, ...] = ()
+    schemas: tuple[tuple[str, str], ...] = ()  # paths, and the file of their schema
+    overrides: tuple[tuple[str, Settings], ...] = ()  # paths and settings; a later one wins
+
+    def settings(self, rule: str, path: str) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for paths, settings in self.overrides:
+            if rule in settings and re.match(paths, path):
+                found |= settings[rule]
+        return found
+
+    def options(self, rule: str, defaults: Options, path: str = "") -> Options:
+        chosen = {key.replace("-", "_"): value for key, value in self.settings(rule, path).items()}
+        chosen.pop("severity", None)
+        return defaults._replace(**chosen) if chosen else defaults
+
+    def severities(self, rule: str) -> set[str]:
+        """Each severity that the rule is given for some path."""
+        return {settings[rule]["severity"] for _, settings in self.overrides if "severity" in settings.get(rule, ())}
+
+    def schema_file(self, path: str) -> str | None:
+        return next((file for paths, file in reversed(self.schemas) if re.match(paths, path)), None)
+
+
+def load_config(snapshot: Snapshot, cache: Cache) -> Config:
+    if CONFIG_FILE not in snapshot.files:
+        return Config()
+    path = own_file(snapshot, CONFIG_FILE)
+    blob = snapshot.files[path]
+    return Config._make(cache.remember("config", blob, lambda: tuple(parse_config(read_text(snapshot, path), blob))))
+
+
+def own_file(snapshot: Snapshot, path: str) -> str:
+    """Where a file that configures memlint really is. It must be in the repository."""
+    target = snapshot.follow(path)
+    if target is None or target not in snapshot.files:
+        raise ConfigError(f"{path} is not a file of this repository. Add it, or mend its path in {CONFIG_FILE}.")
+    return target
+
+
+def read_text(snapshot: Snapshot, path: str) -> str:
+    data = snapshot.read(path) or b""
+    if len(data) > MAX_BYTES:
+        raise ConfigError(f"{path} is larger than {MAX_BYTES // 2**20} MiB.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+
+
+def parse_config(text: str, blob: str = "") -> Config:
+    import tomllib
+
+    from memlint.notes.globs import glob_regex
+    from memlint.storage.schemas import config_problem
+
+    try:
+        data = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ConfigError(f"{CONFIG_FILE} is not valid TOML: {error}.") from None
+    if problem := config_problem(data):
+        raise ConfigError(f"{CONFIG_FILE}: {problem}")
+    stores = [{"path": store} if isinstance(store, str) else store for store in data.get("stores", ())]
+    overrides = [(glob_regex(entry["paths"]), _settings(entry["rules"])) for entry in data.get("overrides", ())]
+    return Config(
+        id=blob,
+        audience=data.get("audience"),
+        stores=tuple((_inside(store["path"]), store.get("profile")) for store in stores),
+        exclude=glob_regex(data["exclude"]) if data.get("exclude") else None,
+        types=tuple(name.lower() for name in data.get("types", ())),
+        schemas=tuple((glob_regex([glob]), _inside(file)) for glob, file in data.get("schemas", {}).items()),
+        overrides=(("", _settings(data.get("rules", {}))), *overrides),
+    )
+
+
+def _settings(rules: dict[str, Any]) -> Settings:
+    return {rule: {"severity": value} if isinstance(value, str) else value for rule, value in rules.items()}
+
+
+def _inside(path: str) -> str:
+    parts = [part for part in re.split(r"[/\\]", path) if part not in ("", ".")]
+    if ".." in parts or re.match(r"[/\\~]|[A-Za-z]:", path):
+        raise ConfigError(f"{CONFIG_FILE}: {path!r} must be a path inside the repository, from its root.")
+    return "/".join(parts)

@@ -1,0 +1,1 @@
+"""Changing memory. A verb edits a `Draft`, and `apply` checks and saves it."""

@@ -1,0 +1,135 @@
+"""`ingest`: filing raw material as evidence, and marking the pages that must take it in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+from memlint.curation.inbox import queue
+from memlint.errors import Refused
+from memlint.git.blobs import MAX_BYTES
+from memlint.memory.draft import Draft
+from memlint.memory.memory import Memory
+from memlint.memory.topics import Topics
+from memlint.notes.document import Document
+from memlint.notes.fields import parse_day
+from memlint.notes.header_edits import new_header
+from memlint.notes.limits import Unreadable
+from memlint.notes.secrets import find_secrets, mask
+from memlint.notes.words import estimate_tokens, slugify
+from memlint.storage.layout import NOTE, SOURCE, scope_of
+from memlint.storage.tables import open_document
+from memlint.write.captions import transcript_text
+from memlint.write.change import Outcome
+from memlint.write.gate import SAFETY, vet
+from memlint.write.scopes import has_scopes
+from memlint.write.writing import moment_of
+
+SHARED = "Filed sources are committed with the repository, so all who can read it can read them."
+_CAPTIONS = (".vtt", ".srt")
+_SUFFIXES = (".md", ".markdown", ".txt", ".text", *_CAPTIONS)
+_DATE_IN_NAME = r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?!\d)"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_SPELT_DATE = rf"(?i)(?<![a-z\d])(?:{_MONTH}[ ._-]+\d\d?|\d\d?[ ._-]+{_MONTH})[ ,._-]+20\d\d(?!\d)"
+_BEARS_ON = 0.2  # the cosine from which a page counts as behind a source
+_MAX_PAGES = 5
+_HEADER_TOKENS = 1000  # the most that filing adds
+
+
+def ingest_files(
+    draft: Draft,
+    files: Sequence[Path],
+    *,
+    origin: str | None = None,
+    day: date | None = None,
+    pages: Sequence[str] = (),
+    redact: bool = False,
+    common: bool = False,
+) -> list[Outcome]:
+    """File copies under `sources/`. `pages` replace the ones that would be found by their words."""
+    memory = draft.base
+    if has_scopes(memory) and not (common or memory.workspace.scope):
+        raise Refused(
+            "this memory has scopes, and every project would see a source that is filed here. "
+            "Run this in the project that it belongs to, or add --common."
+        )
+    folder = f"{'' if common else memory.workspace.base}sources/"
+    named = [memory.find_note(page, (NOTE,)) for page in pages]
+    if stray := next((page for page in named if scope_of(page) not in (None, scope_of(folder))), None):
+        raise Refused(f"{stray} belongs to one project, and a common source must not name it.")
+    topics, outcomes = Topics(memory, scope_of(folder)), []
+    for file in files:
+        original = _read(file, redact)
+        body = _body(file, original)
+        if filed := _already_filed(draft.memory, body, scope_of(folder)):
+            outcomes.append(Outcome("unchanged", filed, notices=(f"{file.name} is filed there already.",)))
+            continue
+        written = day or _day_of(file, original) or memory.today
+        bearing = named or topics.nearest(body, _BEARS_ON, _MAX_PAGES)
+        fields = {
+            "origin": origin or file.name,  # its folder would tell about this machine
+            "date": written,
+            "ingested": moment_of(memory.today),
+            "bears_on": {page: memory.snapshot.files[page][:12] for page in bearing},
+        }
+        is_private = original.header.fields.get("private") is True or original.header.fields.get("type") == "user"
+        title = slugify(re.sub(_DATE_IN_NAME, " ", re.sub(_SPELT_DATE, " ", mask(file.stem)))) or "source"
+        path = draft.free_path(f"{folder}{written}-{title}")
+        draft.write(path, f"{new_header(fields | ({'private': True} if is_private else {}))}\n{body}\n".encode())
+        queue(draft, path)
+        notices = [f"It bears on {page}, which is behind its sources until edited or verified." for page in bearing]
+        notices = notices or ["It bears on no page yet. It waits in the inbox until a note links to it."]
+        outcomes.append(Outcome("filed", path, file.name, (*notices, *vet(draft, path, SAFETY))))
+    if any(outcome.action == "filed" for outcome in outcomes):
+        outcomes[-1] = outcomes[-1]._replace(notices=(*outcomes[-1].notices, SHARED))
+    return outcomes
+
+
+def _read(file: Path, redact: bool) -> Document:
+    if file.suffix.lower() not in ("", *_SUFFIXES):
+        raise Refused(f"{file} is not a kind of file that can be filed. Save it as {', '.join(_SUFFIXES)}.")
+    with file.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    try:
+        document = open_document(file.name, data)
+        document.markdown  # noqa: B018 - so that a file past a limit is refused here
+    except Unreadable as error:
+        raise Refused(f"{file} can't be filed, since {error}. Save it as UTF-8, in parts if it is large.") from None
+    if not redact and (secret := next(find_secrets(document.text), None)):
+        raise Refused(
+            f"{file}:{document.position(secret.start)[0]} holds a credential ({secret.kind}), so nothing was filed. "
+            "With --redact, the copy gets asterisks in its place."
+        )
+    return Document(file.name, mask(document.text).encode())
+
+
+def _body(file: Path, original: Document) -> str:
+    text = original.text
+    if file.suffix.lower() in _CAPTIONS or text.startswith("WEBVTT"):
+        text = transcript_text(text) or ""
+    elif original.header.block and original.header.readable:
+        # Its own frontmatter is part of the evidence, and must not mix with the filing's.
+        text = f"````yaml\n{text[slice(*original.header.block)]}````\n{original.body}"
+    if not text.strip():
+        raise Refused(f"{file} holds no text, so there is nothing to file.")
+    return text.strip("\n").rstrip()
+
+
+def _day_of(file: Path, original: Document) -> date | None:
+    """The day that the material itself gives."""
+    if stated := parse_day(original.header.fields.get("date")):
+        return stated
+    if in_digits := re.search(_DATE_IN_NAME, file.stem):
+        return parse_day("-".join(in_digits.groups()))
+    spelt = re.search(_SPELT_DATE, file.stem)
+    return parse_day(re.sub(r"[\W_]+", " ", spelt[0])) if spelt else None
+
+
+def _already_filed(memory: Memory, body: str, scope: str | None) -> str | None:
+    """A copy in one scope doesn't serve the top level."""
+    tokens = estimate_tokens(body)
+    alike = (path for path, note in memory.with_role(SOURCE).items() if 0 <= note.tokens - tokens <= _HEADER_TOKENS)
+    seen = (path for path in alike if scope_of(path) in (None, scope))
+    return next((path for path in seen if memory.document(path).body.strip() == body.strip()), None)

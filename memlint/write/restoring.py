@@ -1,0 +1,122 @@
+"""`restore`: bringing a note back from the archive, or from history."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from memlint.audit.lineage import blob_at, find_any
+from memlint.audit.show import note_at
+from memlint.errors import MemlintError, Refused
+from memlint.lint.check import require_git
+from memlint.memory.draft import Draft
+from memlint.memory.freshness import is_expired
+from memlint.memory.memory import Memory
+from memlint.memory.relink import relocate
+from memlint.notes.links import SUPERSEDES
+from memlint.storage.layout import ARCHIVE, SOURCE
+from memlint.write.archiving import archive_path, move_to_archive
+from memlint.write.change import Located, Outcome, require_readable, search, stamp
+from memlint.write.gate import vet
+from memlint.write.moving import store_of
+from memlint.write.relisting import relist
+
+
+def restore_note(draft: Draft, wanted: str, at: str | None = None, to_archive: bool = False) -> Outcome:
+    """Undo an archiving, a deletion or an uncommitted edit; or go back to a revision or a day.
+
+    With `to_archive`, a deleted note comes back into the archive, so that links to it lead somewhere.
+    """
+    owner, path = found = search(draft, lambda memory: find_any(memory, wanted) if at else _find(memory, wanted))
+    place = owner.base.places.get(path)
+    if to_archive and place:
+        raise Refused(f"{path} exists, so there is nothing to bring into the archive.")
+    if (place and place.role == SOURCE) or not (place or store_of(owner.base, path)):
+        raise Refused(f"{path} is not a note. `git restore` brings back other files.")
+    is_archived = place is not None and place.role == ARCHIVE
+    new_path = _unarchive(owner, path) if is_archived else path
+    notices = _rewind(owner, path, new_path, at) if at or not is_archived else []
+    if to_archive:
+        new_path = move_to_archive(owner, [path])[0][path]
+    elif is_archived or place is None:
+        relist(owner, new_path)
+    if not to_archive and is_expired(owner.memory, new_path):
+        notices.append("It has expired. If it holds, `memlint verify --expires DATE` says until when.")
+    former = found.shown_in(draft) if is_archived else None
+    return Outcome("restored", Located(owner, new_path).shown_in(draft), former, tuple(notices))
+
+
+def _find(memory: Memory, wanted: str) -> str:
+    """What there is to undo: an uncommitted edit first, then an archiving, and then a deletion."""
+    with suppress(MemlintError):
+        if _is_edited(memory, path := memory.find_note(wanted)):
+            return path
+    with suppress(MemlintError):
+        return memory.find_note(wanted, (ARCHIVE,))
+    typed = {wanted}
+    with suppress(MemlintError):
+        typed.add(memory.workspace.relative(wanted))
+    archived = (path for path in memory.with_role(ARCHIVE) if _unarchived(memory, path) in typed)
+    return next(archived, None) or find_any(memory, wanted)
+
+
+def _is_edited(memory: Memory, path: str) -> bool:
+    return any(change.path == path and change.old and not change.source for change in memory.pending)
+
+
+def _unarchived(memory: Memory, path: str) -> str:
+    store = memory.places[path].store
+    prefix = store.prefix if store else ""
+    return prefix + re.sub(r"(^|/)archive/", r"\1", path[len(prefix) :], count=1)
+
+
+def _unarchive(draft: Draft, path: str) -> str:
+    require_readable(draft, path)
+    memory = draft.memory
+    new_path = _unarchived(memory, path)
+    if draft.read(new_path) is not None:
+        raise Refused(f"another note is at {new_path} now. `memlint mv` that one first.")
+    # Left superseded, it would be archived again.
+    if memory.notes[path].status == "superseded":
+        stamp(draft, path, {"status": None, "superseded_by": None})
+    for source, link, _ in memory.graph.inbound(path):
+        if link.kind == SUPERSEDES:
+            others = [name for name in memory.notes[source].listed("supersedes") if link.target != name.strip("[]")]
+            stamp(draft, source, {"supersedes": others or None})
+    relocate(draft, {path: new_path})
+    return new_path
+
+
+def _version(memory: Memory, path: str, at: str | None) -> tuple[str, str]:
+    """The commit to go back to, and the note's content id in it."""
+    require_git(memory.workspace, "restore")
+    if at:
+        shown = note_at(memory, path, at)
+        return shown.commit, blob_at(memory, shown.commit, shown.path) or ""
+    committed = [version for version in memory.past.versions(path) if version.commit and version.new]
+    if committed and (path not in memory.places or _is_edited(memory, path)):
+        return committed[0].commit, committed[0].new
+    if len(committed) > 1:
+        command = f"memlint restore {path} --at {committed[1].commit[:8]}"
+        raise Refused(f"{path} is neither archived nor deleted. To undo its last commit, run `{command}`.")
+    gap = memory.workspace.history.gap
+    raise Refused(f"history has no earlier version of {path}{f': {gap}' if gap else ''}.")
+
+
+def _rewind(draft: Draft, known_as: str, path: str, at: str | None) -> list[str]:
+    memory = draft.base
+    commit, blob = _version(memory, known_as, at)
+    if (document := memory.past.document(blob)) is None:
+        raise Refused(f"this clone lacks the text of {path} from commit {commit[:8]}, or it can't be read.")
+    notices = [f"It has the text from commit {commit[:8]}."]
+    current, data = draft.read(path), document.data
+    if current is not None:
+        # The disk's line ends may not be git's.
+        data = data if b"\r\n" not in current else data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+        if current != data and any(change.path == known_as and change.old != change.new for change in memory.pending):
+            store = store_of(memory, path)
+            kept = archive_path(draft, f"{path[:-3]}.replaced-{memory.today}.md", store)
+            draft.write(kept, current)
+            notices.append(f"What it replaces was never committed, and is kept as {kept}.")
+    draft.write(path, data)
+    return notices + vet(draft, path, ("secret", "private-note"))

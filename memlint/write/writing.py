@@ -1,0 +1,165 @@
+"""`add`, `update` and `verify`: writing what a note says."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, date, datetime
+from typing import Any
+
+from memlint.errors import Refused
+from memlint.git.blobs import MAX_BYTES
+from memlint.memory.draft import Draft
+from memlint.memory.graph import stem_of
+from memlint.memory.index_file import add_entry, reword_entries
+from memlint.memory.personal import personal_draft
+from memlint.memory.relink import follow_name
+from memlint.notes.document import Document
+from memlint.notes.edits import Edit, decode
+from memlint.notes.fields import TYPES
+from memlint.notes.header_edits import new_header, require_valid
+from memlint.notes.limits import Unreadable
+from memlint.notes.shapes import PARTS, missing_parts, with_parts
+from memlint.notes.text import did_you_mean
+from memlint.storage.facts import Note
+from memlint.storage.layout import HOST_LOADED, MEMORY, Store
+from memlint.write.change import PAGES, Located, Outcome, locate, require_text, stamp
+from memlint.write.gate import resolve_dates, vet
+from memlint.write.naming import new_note_path
+
+_WENT_PERSONAL = "This repository is a team's, so the note went to your personal store."
+
+
+def add_note(
+    draft: Draft,
+    kind: str,
+    description: str,
+    body: str = "",
+    *,
+    name: str | None = None,
+    parts: Mapping[str, str] | None = None,
+    fields: Mapping[str, Any] | None = None,
+    common: bool = False,
+) -> Outcome:
+    """Write a new note and its index line. `parts` are labelled paragraphs, such as Why."""
+    require_text(description=description, name=name)
+    today, kind = draft.base.today, _known_type(draft, kind)
+    extra = {key: value for key, value in (fields or {}).items() if value is not None}
+    if taken := extra.keys() & {"name", "description", "type", "metadata"}:
+        raise Refused(f"`{min(taken)}` can't be set as an extra field. Use its own option.")
+    description, notices = resolve_dates(" ".join(_clean(description).split()), today)
+    body = with_parts(_clean(body) or description, kind, parts or {})
+    if kind == "blocker" and "Date" in missing_parts(body, PARTS[kind]):
+        body = with_parts(body, kind, {"Date": str(today)})
+    body, dated = resolve_dates(_clean(body), today)
+
+    is_private = Note("", "", kind, "", extra, 0, False).is_private
+    owner = personal_draft(draft) if is_private and draft.base.config.audience == "team" else draft
+    store = owner.base.home(common)
+    folder = store.prefix + ("sessions/" if kind == "session" else "")
+    path = new_note_path(owner, folder, name, description, today if kind == "session" else None)
+    header = new_header({"name": name or stem_of(path), "description": description, "type": kind, **extra})
+    owner.write(path, f"{header}\n{body}\n".encode())
+    if kind != "session":
+        list_note(owner, store, path, Note(name or stem_of(path), description, kind, "", extra, 0, False))
+    notices += dated + vet(owner, path)
+    if owner is not draft:
+        notices.append(_WENT_PERSONAL)
+    return Outcome("added", Located(owner, path).shown_in(draft), notices=tuple(dict.fromkeys(notices)))
+
+
+def update_note(
+    draft: Draft,
+    wanted: str,
+    *,
+    body: str | None = None,
+    append: str | None = None,
+    description: str | None = None,
+    fields: Mapping[str, Any] | None = None,
+) -> Outcome:
+    """Replace a note's body, add to it, or set its fields (None removes one), with the checks of `add_note`."""
+    require_text(body=body, description=description)
+    owner, path = found = locate(draft, wanted)
+    document, today = owner.document(path), draft.base.today
+    require_valid(document)
+    changes = dict(fields or {})
+    if "metadata" in changes:  # it would replace every field that is there
+        raise Refused("`metadata` can't be set as a whole. Set each of its fields by its own name.")
+    notices: list[str] = []
+    if changes.get("type"):
+        changes["type"] = _known_type(owner, str(changes["type"]))
+    if description is not None:
+        earlier = owner.memory.notes[path].description
+        description, notices = resolve_dates(" ".join(_clean(description).split()), today, earlier)
+        changes = {"description": description, **changes}
+        reword_entries(owner, path, earlier, description)
+    if "type" in changes and "name" not in document.header.fields:
+        changes = {"name": stem_of(path), **changes}
+    if body is not None or append:
+        old = document.body.strip("\n")
+        text = "\n\n".join(filter(None, [old if body is None else _clean(body), _clean(append or "")]))
+        text, dated = resolve_dates(text, today, old)
+        start = len(document.text) - len(document.body.lstrip("\n"))
+        gap = "\n" if start and document.text[start - 1] != "\n" else ""
+        owner.edit(path, [Edit(start, len(document.text), f"{gap}{text}\n")])
+        notices += dated
+    before = owner.memory if "name" in changes else None
+    stamp(owner, path, changes)
+    if before:
+        follow_name(owner, before, path)
+    action = "unchanged" if owner.read(path) == document.data else "updated"
+    return Outcome(action, found.shown_in(draft), notices=(*notices, *vet(owner, path)))
+
+
+def verify_note(draft: Draft, wanted: str, expires: date | None = None) -> Outcome:
+    """Record that a note was read today, and still holds."""
+    owner, path = found = locate(draft, wanted, (*PAGES, *HOST_LOADED))
+    memory = owner.base
+    require_valid(owner.document(path))
+    if memory.notes[path].day("verified") != memory.today:
+        stamp(owner, path, {"verified": memory.today})
+    elif any(
+        memory.snapshot.files[path].startswith(filing.page_id) for filing in memory.ingested_sources.get(path, ())
+    ):
+        # Only a change to the file shows that this check came after today's sources.
+        stamp(owner, path, {"verified": moment_of(memory.today)})
+    if expires:
+        stamp(owner, path, {"expires": expires})
+    last_day = expires or memory.notes[path].day("expires")
+    lapsed = (
+        [f"It expired on {last_day}. `--expires DATE` moves that on."] if last_day and last_day < memory.today else []
+    )
+    return Outcome("verified", found.shown_in(draft), notices=tuple(lapsed))
+
+
+def list_note(draft: Draft, store: Store, path: str, note: Note) -> None:
+    """Give a note its index line, in a store that has or should have an index."""
+    if store.index_path or store.profile == MEMORY:
+        add_entry(draft, store, path, note)
+
+
+def moment_of(day: date) -> str:
+    """The present time of day on `day`, as a timestamp."""
+    return datetime.combine(day, datetime.now(UTC).astimezone().timetz()).isoformat(timespec="milliseconds")
+
+
+def _known_type(draft: Draft, kind: str) -> str:
+    known = (*TYPES, *draft.base.config.types)
+    if (kind := kind.strip().lower()) not in known:
+        raise Refused(f"{kind!r} is not a type of note.{did_you_mean(kind, known)} The types are {', '.join(known)}.")
+    return kind
+
+
+def _clean(text: str) -> str:
+    """Text as it goes into a note's body."""
+    data = text.encode(errors="surrogatepass")
+    if len(data) > MAX_BYTES:
+        raise Refused(f"the text is larger than {MAX_BYTES // 2**20} MiB. Write one fact in each note.")
+    try:
+        document = Document("", data)
+        document.markdown  # noqa: B018 - so that text past a limit is refused here
+    except Unreadable as error:
+        raise Refused(f"the text can't be used, since {error}.") from None
+    if document.header.fields.keys() & {"name", "description", "type"}:
+        raise Refused("the text starts with frontmatter. Give the body alone, and set its fields with options.")
+    return re.sub(r"\A\s*\n", "", decode(data)).rstrip()
