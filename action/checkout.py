@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from memlint.errors import MemlintError
+from memlint.git.remote import fetch_from_origin
 from memlint.git.repository import GitError, Repository
 
 _ADVICE = "Set `fetch-depth: 0` on actions/checkout."
@@ -15,7 +16,7 @@ def deepen(repository: Repository) -> None:
     """Ages and merge bases come from history, and actions/checkout fetches one commit by default."""
     if repository.shallow_commits():
         try:
-            _fetch(repository, "--unshallow")
+            fetch_from_origin(repository, "--unshallow")
         except GitError as error:
             raise MemlintError(f"this checkout is shallow, and can't be deepened. {_ADVICE} ({error})") from None
 
@@ -42,7 +43,7 @@ def _branch(repository: Repository, name: str) -> str:
     tracking = f"refs/remotes/origin/{name}"
     if repository.commit_id(tracking) is None:
         try:
-            _fetch(repository, f"+refs/heads/{name}:{tracking}")
+            fetch_from_origin(repository, f"+refs/heads/{name}:{tracking}")
         except GitError as error:
             raise MemlintError(f"the branch {name} is not here, and can't be fetched. {_ADVICE} ({error})") from None
     return tracking
@@ -52,9 +53,5 @@ def _commit(repository: Repository, commit: str) -> str | None:
     """A new branch starts from all zeros, and a forced push from a commit that may be gone."""
     if commit.strip("0") and repository.commit_id(commit) is None:
         with suppress(GitError):
-            _fetch(repository, commit)
+            fetch_from_origin(repository, commit)
     return repository.commit_id(commit)
-
-
-def _fetch(repository: Repository, what: str) -> None:
-    repository.run("fetch", "--quiet", "--no-tags", "origin", what, env={"GIT_TERMINAL_PROMPT": "0"})

@@ -22,10 +22,12 @@ from scipy.optimize import minimize
 
 from memlint.git.repository import discover
 from memlint.git.snapshot import commit_snapshot
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import View
 from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.router import WEIGHTS, gather
 from memlint.recall.routing.work_context import read_context
+from memlint.storage.layer import Layer, ProjectOptions
+from memlint.storage.project import Project
 
 FITTED = [name for name in WEIGHTS if name not in ("paths", "routing table")]
 PENALTY = 0.01
@@ -46,10 +48,11 @@ def samples(source: Path, store: str, most: int | None) -> Iterator[Sample]:
         clone = discover(repo)
         for case in found:
             repository = clone._replace(head=clone.commit_id(f"{case.commit}^"))
-            workspace = Workspace(repo, repository, stores=[store], today=date.fromisoformat(case.day))
-            memory = workspace.memory(commit_snapshot(repository, repository.head))
+            layer = Layer(repo, repository, ProjectOptions(today=date.fromisoformat(case.day)), stores=[store])
+            view = View(Project(layer))
+            memory = view.main = view.read(layer, commit_snapshot(repository, repository.head))
             candidates = Candidates(memory)
-            signals = gather(candidates, read_context(memory, case.paths, case.subject))
+            signals = gather(candidates, read_context(view, case.paths, case.subject))
             notes = sorted(filter(candidates.allows, candidates.notes))
             scores = [[signals[name].scores.get(note, 0.0) for name in FITTED] for note in notes]
             yield Sample(np.array(scores), np.array([note in case.notes for note in notes]))

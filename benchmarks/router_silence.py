@@ -15,16 +15,17 @@ from statistics import mean
 from router import Case, cases
 from sandbox import sandbox
 
-from memlint.memory.memory import Memory
-from memlint.memory.workspace import Workspace
-from memlint.recall.routing.router import route
+from memlint.memory.view import View
+from memlint.recall.routing.router import rank_notes
 from memlint.recall.routing.work_context import read_context
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
 
 
-def silence(memory: Memory, asked: list[Case]) -> list[float]:
+def silence(view: View, asked: list[Case]) -> list[float]:
     """The share that gets nothing: for the prompt, for the paths, and for both."""
     forms = [(((), case.subject), (case.paths, ""), (case.paths, case.subject)) for case in asked]
-    return [mean(not route(memory, read_context(memory, *ask)) for ask in form) for form in zip(*forms, strict=True)]
+    return [mean(not rank_notes(view, read_context(view, *ask)) for ask in form) for form in zip(*forms, strict=True)]
 
 
 def measure(stores: list[tuple[Path, str]], most: int) -> None:
@@ -36,9 +37,9 @@ def measure(stores: list[tuple[Path, str]], most: int) -> None:
         rows = []
         print(f"{'silent for':20}others' prompts, paths, both; its own prompts, paths, both")
         for repo, store in repos.items():
-            memory = Workspace.find(repo, stores=[repo / store]).memory()
+            view = View(Project.find(ProjectOptions(repo, [repo / store])))
             foreign = [case for other in repos if other != repo for case in drawn[other]]
-            rows.append([*silence(memory, foreign), *silence(memory, drawn[repo])])
+            rows.append([*silence(view, foreign), *silence(view, drawn[repo])])
             print(f"{store:20}" + "  ".join(f"{share:.2f}" for share in rows[-1]))
         print(f"{'mean':20}" + "  ".join(f"{mean(column):.2f}" for column in zip(*rows, strict=True)))
 

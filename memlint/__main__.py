@@ -7,7 +7,11 @@ import sys
 
 
 def main() -> None:
-    # LoadedSize tables makes many objects and no cycles, and each collection would walk them all.
+    if __name__ == "__main__" and not sys.flags.safe_path:
+        del sys.path[0]  # `python -m` puts the current folder first, and that is the repository to check
+    if sys.getfilesystemencoding() != "utf-8":  # notes and their names are UTF-8, whatever the locale
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "memlint", *sys.argv[1:]])
+    # Loading tables makes many objects and no cycles, and each collection would walk them all.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)  # and the process is about to give all its memory back anyway
     # Click is slow to import, and its exit status for a usage error is the one that blocks an agent.

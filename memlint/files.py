@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from pathlib import Path
+from typing import Any
+
+from memlint.errors import MemlintError
 
 _BLOCK = rb"(?s)# >>> memlint >>>\r?\n.*?# <<< memlint <<<\r?\n"
 
@@ -33,6 +37,21 @@ def read_file(location: Path) -> bytes | None:
         return location.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def read_json(file: Path) -> dict[str, Any]:
+    """Return the object in a JSON file, which is empty if there is no such file."""
+    try:
+        value = json.loads((read_file(file) or b"").strip() or b"{}")
+    except ValueError as error:
+        raise MemlintError(f"{file} is not valid JSON ({error}). Mend it, and try again.") from None
+    if not isinstance(value, dict):
+        raise MemlintError(f"{file} should hold a JSON object. Mend it, and try again.")
+    return value
+
+
+def write_json(file: Path, value: object) -> None:
+    replace_file(file, json.dumps(value, indent=2).encode())
 
 
 def replace_file(location: Path, data: bytes | None) -> None:

@@ -1,14 +1,13 @@
 """What the tests of `sync` share."""
 
-from memlint.memory.workspace import Workspace
-from memlint.share.sync import sync
+import memlint
 from support import INDEX, note
 
 SECRET = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 
 
 def synced(repo, **options):
-    return sync(Workspace.find(repo.root), **options)
+    return memlint.sync(**options, project=repo.root)
 
 
 def add(repo, name, body=None, **fields):

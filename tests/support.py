@@ -7,8 +7,11 @@ import sys
 from datetime import date, timedelta
 from pathlib import Path
 
-from memlint.lint.check import check_all, check_staged
-from memlint.memory.workspace import Workspace
+import memlint
+from memlint.files import write_json
+from memlint.memory.view import View
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
 
 CHECKOUT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
@@ -97,10 +100,14 @@ class Repo:
         return self
 
     def memory(self, **options):
-        return Workspace.find(self.root, **options).memory()
+        return self.view(**options).main
+
+    def serve_from(self, memory, scope):
+        """Link this project to a memory repository, or with None to its own, without wiring an agent."""
+        write_json(self.project().settings_file, {"memory": memory and str(memory.root), "scope": scope})
 
     def findings(self, rule=None, **options):
-        return [f for f in check_all(self.memory(**options)).findings if rule in (None, f.rule)]
+        return [f for f in memlint.check(project=self.view(**options)).findings if rule in (None, f.rule)]
 
     def found(self, rule, **options):
         """The paths in which a rule fires."""
@@ -108,4 +115,10 @@ class Repo:
 
     def staged(self):
         """What the staged changes introduce, as (rule, severity, path)."""
-        return [(f.rule, f.severity, f.path) for f in check_staged(Workspace.find(self.root)).findings]
+        return [(f.rule, f.severity, f.path) for f in memlint.check(staged=True, project=self.root).findings]
+
+    def project(self, **options):
+        return Project.find(ProjectOptions(self.root, **options))
+
+    def view(self, **options):
+        return View(self.project(**options))

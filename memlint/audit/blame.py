@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from memlint.audit.actions import ADDED, RESTORED
 from memlint.audit.events import Event
-from memlint.audit.lineage import Merge, blob_at, lineage, merges_of
+from memlint.audit.lineage import lineage
 from memlint.errors import MemlintError
+from memlint.git.log import Merge, merges_touching
 from memlint.memory.memory import Memory
 from memlint.notes.limits import Unreadable
-from memlint.notes.sentences import Statement, statements
+from memlint.notes.sentences import Sentence, sentences
 
 # Emphasis, quoting, list markers and the path behind a link's label can change without anything new being said.
 _FORM = re.compile(r"^(?:[-+>#]+ |\d+[.)] )+|[*`\"']|(?<=\]\()[^():]*(?=\))")
@@ -37,11 +38,17 @@ class Blamed(NamedTuple):
     origin: Origin
 
 
-def blame(memory: Memory, path: str) -> list[Blamed]:
+class Blame(NamedTuple):
+    path: str
+    statements: list[Blamed]
+    history_gap: str | None  # why some authors are unknown
+
+
+def attribute(memory: Memory, path: str) -> Blame:
     if path not in memory.snapshot.files:
         raise MemlintError(f"{path} was deleted. `memlint log {path}` says when, and `memlint show` what it held.")
     try:
-        current = statements(memory.document(path))
+        current = sentences(memory.document(path))
     except Unreadable as error:
         raise MemlintError(f"{path} can't be read: {error}.") from None
     reader = _Reader(memory)
@@ -53,8 +60,9 @@ def blame(memory: Memory, path: str) -> list[Blamed]:
     origins = dict.fromkeys(fresh, Origin(UNCOMMITTED)) | reader.origins(story, wanted - fresh, _MAX_MERGES)
     if wanted - origins.keys():
         paths = list({path, *(event.path for event in story)})
-        origins = reader.origins_in_merges(merges_of(memory, paths), paths) | origins
-    return [Blamed(said.line, said.text, origins.get(_gist(said), Origin(UNKNOWN))) for said in current]
+        origins = reader.origins_in_merges(merges_touching(memory.layer.require_git("blame"), paths), paths) | origins
+    blamed = [Blamed(said.line, said.text, origins.get(_gist(said), Origin(UNKNOWN))) for said in current]
+    return Blame(path, blamed, memory.layer.history.gap)
 
 
 class _Reader:
@@ -63,7 +71,7 @@ class _Reader:
         self._gists: dict[str, set[str] | None] = {"": set()}
 
     def origins(self, story: list[Event], wanted: set[str], depth: int) -> dict[str, Origin]:
-        """Each statement is the work of the latest change that brought it in."""
+        """Return where each statement came from: the latest change that brought it in."""
         found: dict[str, Origin] = {}
         restored: dict[str, Origin] = {}  # to restore a text is not to write it, unless nobody earlier did
         for event, old, new in self._versions(story):
@@ -91,27 +99,25 @@ class _Reader:
         return found
 
     def gists(self, blob: str) -> set[str] | None:
-        """None if the clone lacks that version, or it can't be read."""
+        """Return what a version says, or None if the clone lacks it or it can't be read."""
         if blob not in self._gists:
             document = self._memory.past.document(blob)
             try:
-                self._gists[blob] = set(map(_gist, statements(document))) if document else None
+                self._gists[blob] = set(map(_gist, sentences(document))) if document else None
             except Unreadable:
                 self._gists[blob] = None
         return self._gists[blob]
 
     def _gists_at(self, revision: str, path: str) -> set[str]:
-        return self.gists(blob_at(self._memory, revision, path) or "") or set()
+        return self.gists(self._memory.layer.require_git("blame").object_id(f"{revision}:{path}") or "") or set()
 
     def _versions(self, story: list[Event]) -> Iterator[tuple[Event, str, str]]:
         """Each event with the content ids before and after it."""
-        query = "select old, new from changes where commit_id = ? and path = ?"
-        database = self._memory.workspace.history.database
+        changes = self._memory.layer.history.changes_in(event.commit for event in story)
         for event in story:
-            old, _ = database.execute(query, (event.commit, event.old_path or event.path)).fetchone()
-            _, new = database.execute(query, (event.commit, event.path)).fetchone()
-            yield event, "" if event.action == ADDED else old, new
+            at = {change.path: change for change in changes[event.commit]}
+            yield event, "" if event.action == ADDED else at[event.old_path or event.path].old, at[event.path].new
 
 
-def _gist(statement: Statement) -> str:
+def _gist(statement: Sentence) -> str:
     return _FORM.sub("", statement.exact).strip() or statement.exact

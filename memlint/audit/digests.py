@@ -8,13 +8,13 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from memlint.git.repository import Repository
-from memlint.git.trailers import origins
-from memlint.memory.workspace import Workspace
+from memlint.git.log import origins
+from memlint.hosts import HOST
+from memlint.notes.document import Document
 from memlint.notes.fields import as_list, text_field
 from memlint.notes.limits import Unreadable
-from memlint.notes.secrets import mask
-from memlint.storage.tables import open_document
+from memlint.storage.database import unpack
+from memlint.storage.layer import Layer
 
 BODY = "body"
 _SCHEMA = "create table if not exists digests (id text primary key, data blob) without rowid;"
@@ -24,39 +24,41 @@ class Digest(NamedTuple):
     name: str = ""
     type: str = ""
     status: str = ""
-    session: str = ""  # the host's `originSessionId`
+    session: str = ""  # by the host's stamp
     supersedes: tuple[str, ...] = ()
     parts: Mapping[str, int] = {}  # a checksum for each field, and for the body
 
     def differences(self, other: Digest) -> tuple[str, ...]:
-        """The fields whose values differ. Empty if the clone lacks either version."""
+        """Return the fields whose values differ. Empty if the clone lacks either version."""
         if not (self.parts and other.parts):
             return ()
         return tuple(key for key in {**self.parts, **other.parts} if self.parts.get(key) != other.parts.get(key))
 
 
 class Digests:
-    def __init__(self, workspace: Workspace, repository: Repository) -> None:
-        self._repository = repository
-        self._history = workspace.history
-        self._database = workspace.cache.connect("audit", _SCHEMA)
+    def __init__(self, layer: Layer) -> None:
+        self._repository = layer.require_git("history")
+        self._history = layer.history
+        self._database = layer.cache.database("audit", _SCHEMA)
 
     def of_versions(self, blobs: Collection[str]) -> dict[str, Digest]:
-        """A version that the clone lacks is left out."""
+        """Return each version's digest. One that the clone lacks is left out."""
         return {blob: Digest(*row) for blob, row in self._remembered(blobs, self._read).items()}
 
     def of_commits(self, commits: Collection[str]) -> dict[str, tuple[str, str]]:
         """Each author's email, and agent session."""
-        return self._remembered(commits, lambda missing: origins(self._repository, missing))
+        return self._remembered(commits, lambda missing: origins(self._repository, missing, HOST.session_trailer))
 
     def _remembered(self, ids: Collection[str], compute: Callable[[list[str]], Mapping[str, Any]]) -> dict[str, Any]:
         query = "select id, data from digests where id in (select value from json_each(?))"
-        found = {key: marshal.loads(data) for key, data in self._database.execute(query, (json.dumps(list(ids)),))}
+        wanted = (json.dumps(list(ids)),)
+        found = self._database.run(
+            lambda database: {key: unpack(data) for key, data in database.execute(query, wanted)}
+        )
         if missing := [key for key in ids if key not in found]:
             computed = compute(missing)
-            with self._database as database:
-                rows = ((key, marshal.dumps(value)) for key, value in computed.items())
-                database.executemany("replace into digests values (?, ?)", rows)
+            rows = [(key, marshal.dumps(value)) for key, value in computed.items()]
+            self._database.run(lambda database: database.executemany("replace into digests values (?, ?)", rows))
             found |= computed
         return found
 
@@ -68,16 +70,18 @@ class Digests:
 
 def _digest(data: bytes) -> Digest:
     try:
-        document = open_document("", data)
+        document = Document("", data)
         fields = document.header.fields
     except Unreadable:
         return Digest(parts={BODY: crc32(data)})
     parts = {key: _checksum(json.dumps(value, sort_keys=True)) for key, value in fields.items()}
-    name, kind, status, session = (text_field(fields, key) for key in ("name", "type", "status", "originSessionId"))
+    name, kind, status, session = (
+        text_field(fields, key) for key in ("name", "type", "status", HOST.files.session_stamp)
+    )
     supersedes = tuple(as_list(fields.get("supersedes")))
-    return Digest(mask(name), kind, status, session, supersedes, parts | {BODY: _checksum(document.body)})
+    return Digest(name, kind, status, session, supersedes, parts | {BODY: _checksum(document.body)})
 
 
 def _checksum(text: str) -> int:
-    """Of the text, however it is wrapped."""
+    """Return a checksum of the text, however it is wrapped."""
     return crc32(" ".join(text.split()).encode())

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import json
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from memlint.audit.actions import ADDED, ARCHIVED, MERGED, RESTORED, Step, action_of, merges_in, steps_of
-from memlint.audit.digests import Digests
+from memlint.audit.actions import ADDED, ARCHIVED, EDITED, MERGED, RESTORED, VERIFIED, Step, kind_of_change, merges_in
+from memlint.audit.digests import Digest, Digests
 from memlint.git.log import Change
-from memlint.git.snapshot import Snapshot
+from memlint.git.snapshot import path_snapshot
+from memlint.hosts import HOST
 from memlint.memory.memory import Memory
-from memlint.notes.secrets import mask
-from memlint.storage.history import storable
+from memlint.storage.history import LoggedCommit
 from memlint.storage.layout import ARCHIVE, FileRole, find_layout, is_markdown
 
 _FIRST_BATCH, _LARGEST_BATCH = 32, 2048  # commits: few for a caller that wants the latest, many for one that wants all
@@ -31,7 +29,7 @@ class Event(NamedTuple):
     old_path: str | None  # where it moved from
     name: str
     type: str
-    role: str  # as in `memory.layout`; empty for a file that was not yet memory
+    role: str  # as in `storage.layout`; empty for a file that was not yet memory
     fields: tuple[str, ...]  # those that changed, and "body"
     merged_into: str | None
     merged_from: tuple[str, ...]
@@ -60,15 +58,8 @@ class Filter(NamedTuple):
         )
 
 
-class _Commit(NamedTuple):
-    id: str
-    day: int
-    author: str
-    subject: str
-
-
 def events(memory: Memory, wanted: Filter | None = None) -> Iterator[Event]:
-    """Committed events, newest first. They are worked out as they are asked for, so the first few cost little."""
+    """Yield committed events, newest first. They are worked out as they are asked for, so the first few cost little."""
     wanted = wanted or Filter()
     return filter(wanted.passes, EventReader(memory).between(wanted.since or date.min, wanted.until or date.max))
 
@@ -78,49 +69,37 @@ class EventReader:
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._workspace = memory.workspace
-        self._history = memory.workspace.history
+        self._layer = memory.layer
+        self._history = memory.layer.history
 
     def between(self, since: date, until: date) -> Iterator[Event]:
-        commits = self._commits("day between ? and ? order by time desc,", since.toordinal(), until.toordinal())
-        return self._events(commits)
+        return self.of(self._history.commits_between(since, until))
 
     def touching(self, path: str) -> list[Event]:
-        """What happened at one path, children before their parents."""
-        commits = self._commits("id in (select commit_id from changes where path = ?) order by", storable(path))
-        return list(self._events(commits, path))
+        """Return what happened at one path, children before their parents."""
+        return list(self.of(self._history.commits_touching(path), path))
 
-    def _commits(self, selection: str, *values: object) -> Iterator[_Commit]:
-        query = f"select id, day, author, subject from commits where not boundary and {selection} generation desc, id"
-        return map(_Commit._make, self._history.database.execute(query, values).fetchall())
-
-    def _events(self, commits: Iterator[_Commit], path: str | None = None) -> Iterator[Event]:
-        size = _FIRST_BATCH
+    def of(self, commits: Iterable[LoggedCommit], path: str | None = None) -> Iterator[Event]:
+        """Yield the events of these commits, or only those at one path."""
+        size, commits = _FIRST_BATCH, (commit for commit in commits if not commit.boundary)
         while batch := list(islice(commits, size)):
             size = min(2 * size, _LARGEST_BATCH)
             changes, partly_hidden = self._changes([commit.id for commit in batch], path)
             blobs = {blob for own in changes.values() for change in own for blob in (change.old, change.new) if blob}
             digests, origins = self._digests.of_versions(blobs), self._digests.of_commits(changes)
             for commit in (commit for commit in batch if commit.id in changes):
-                subject = "" if commit.id in partly_hidden else mask(commit.subject)
-                steps = steps_of(changes[commit.id], digests)
+                subject = "" if commit.id in partly_hidden else commit.subject
+                steps = [
+                    Step(c, digests.get(c.old, Digest()), digests.get(c.new, Digest())) for c in changes[commit.id]
+                ]
                 told = self._tell(commit._replace(subject=subject), steps, *origins[commit.id])
                 yield from (event for event in told if path is None or path in (event.path, event.old_path))
 
     def _changes(self, commits: list[str], path: str | None) -> tuple[dict[str, list[Change]], set[str]]:
         """Each commit's changes to memory and to `path`, and the commits that also reach out of sight."""
-        query = """
-            select commit_id, path, old, new, source from changes
-            where commit_id in (select value from json_each(?)) order by path
-        """
-        sees = self._workspace.sees
-        listed: dict[str, list[Change]] = defaultdict(list)
-        partly_hidden = set()
-        for commit, changed, old, new, source in self._history.database.execute(query, (json.dumps(commits),)):
-            if not sees(changed):
-                partly_hidden.add(commit)
-            elif is_markdown(changed):
-                listed[commit].append(Change(changed, old, new, source))
+        sees, listed = self._layer.sees, self._history.changes_in(commits)
+        partly_hidden = {commit for commit, own in listed.items() if not all(sees(change.path) for change in own)}
+        listed = {commit: [c for c in own if sees(c.path) and is_markdown(c.path)] for commit, own in listed.items()}
         changes = {commit: self._relevant(self._with_renames(commit, own), path) for commit, own in listed.items()}
         return {commit: own for commit, own in changes.items() if own}, partly_hidden
 
@@ -146,19 +125,21 @@ class EventReader:
         has_departures = any(change.source or not change.new for change in changes)
         return changes if has_departures else [change for change in changes if change.path == path]
 
-    def _tell(self, commit: _Commit, steps: list[Step], email: str, session: str) -> Iterator[Event]:
+    def _tell(self, commit: LoggedCommit, steps: list[Step], email: str, session: str) -> Iterator[Event]:
         day = date.fromordinal(commit.day)
         merges = {loser: winner for loser, winner in merges_in(steps).items() if self._role(loser) == ARCHIVE}
         for step in steps:
             change, version = step.change, step.after if step.change.new else step.before
             role = self._role(change.path)
-            action = action_of(step, self._role(change.old_path) == ARCHIVE, role == ARCHIVE)
+            action = kind_of_change(change, self._role(change.old_path), role)
             into = merges.get(change.path) if action == ARCHIVED else None
             absorbed = tuple(loser for loser, winner in merges.items() if winner == change.path)
             if into or (absorbed and action != ADDED):
                 action = MERGED
             elif action == ADDED and self._is_comeback(change, commit.id):
                 action = RESTORED
+            elif action == EDITED and set(step.fields).difference(HOST.files.stamps) == {"verified"}:
+                action = VERIFIED
             yield Event(
                 commit=commit.id,
                 date=day,
@@ -180,14 +161,10 @@ class EventReader:
 
     def _is_comeback(self, change: Change, commit: str) -> bool:
         """Whether this very text stood at this path before, and the note didn't just move on from there."""
-        query = """
-            select 1 from changes join commits on id = commit_id
-            where path = ? and old = ? and generation < (select generation from commits where id = ?)
-        """
-        database, values = self._history.database, (change.path, change.new, commit)
-        if change.path not in self._history.removed or database.execute(query, values).fetchone() is None:
-            return False
-        return self._history.renamed_to(change.path) is None
+        history, path = self._history, change.path
+        return (
+            path in history.removed and history.held_before(commit, path, change.new) and not history.renamed_to(path)
+        )
 
     def _role(self, path: str) -> str:
         places = self._memory.places if path in self._memory.snapshot.files else self._former_places
@@ -197,11 +174,9 @@ class EventReader:
     def _former_places(self) -> dict[str, FileRole]:
         """The layout as if no file had ever left."""
         memory = self._memory
-        everything = Snapshot(memory.snapshot.root, None)
-        everything.files = dict.fromkeys(filter(is_markdown, memory.past.gone), "") | memory.snapshot.files
-        return find_layout(everything, memory.config, self._workspace.stores).places
+        everything = path_snapshot([*filter(is_markdown, memory.past.gone), *memory.snapshot.files])
+        return find_layout(everything, memory.config, self._layer.stores).places
 
     @cached_property
     def _digests(self) -> Digests:
-        assert self._workspace.repository is not None
-        return Digests(self._workspace, self._workspace.repository)
+        return Digests(self._layer)

@@ -4,30 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
-from typing import NamedTuple
 
 from memlint.audit.actions import ADDED, DELETED, RESTORED
 from memlint.audit.events import Event, EventReader
 from memlint.errors import MemlintError
-from memlint.git.repository import OFFLINE, literal, split_z
-from memlint.lint.check import require_git
-from memlint.memory.graph import stem_of
 from memlint.memory.memory import Memory
 from memlint.notes.words import fold
-from memlint.storage.layout import EVERY_ROLE, LIVE, is_markdown
-
-
-class Merge(NamedTuple):
-    """A merge commit that gave a note a text that neither side had."""
-
-    commit: str
-    date: date
-    author: str
+from memlint.storage.layout import EVERY_ROLE, LIVE, is_markdown, stem_of
 
 
 def find_any(memory: Memory, wanted: str) -> str:
-    """The path of a note that exists, was renamed or was deleted."""
+    """Return the path of a note that exists, was renamed or was deleted."""
     with suppress(MemlintError):
         return memory.find_note(wanted, LIVE)
     try:
@@ -42,31 +29,14 @@ def find_any(memory: Memory, wanted: str) -> str:
 
 
 def lineage(memory: Memory, path: str) -> list[Event]:
-    """A note's events, newest first, back to when it was written."""
+    """Return a note's events, newest first, back to when it was written."""
     uncommitted = {change.path: change.old_path for change in memory.pending}
     return list(_trace(EventReader(memory), uncommitted.get(path, path), None))
 
 
-def merges_of(memory: Memory, paths: list[str]) -> list[Merge]:
-    """Newest first."""
-    repository = require_git(memory.workspace, "history")
-    if repository.head is None:
-        return []
-    args = ("--merges", "--topo-order", "--no-follow", "--no-show-signature", "--format=%H%x00%as%x00%aN", "-z")
-    cells = split_z(repository.run("log", *args, repository.head, "--", *literal(paths), env=OFFLINE))
-    return list(map(Merge, cells[::3], map(date.fromisoformat, cells[1::3]), cells[2::3]))
-
-
-def blob_at(memory: Memory, commit: str, path: str) -> str | None:
-    repository = require_git(memory.workspace, "history")
-    return (
-        repository.run("rev-parse", "--verify", "--quiet", f"{commit}:{path}", env=OFFLINE, ok=(0, 1)).strip() or None
-    )
-
-
-def _trace(chronicle: EventReader, path: str, departure: Event | None) -> Iterator[Event]:
+def _trace(reader: EventReader, path: str, departure: Event | None) -> Iterator[Event]:
     """The events at one path up to the note's `departure` from it, and then those at the path that it came from."""
-    events = chronicle.touching(path)
+    events = reader.touching(path)
     if departure:
         start = events.index(departure)
         # Another clone may have edited it under its old name, not knowing of the move.
@@ -78,7 +48,7 @@ def _trace(chronicle: EventReader, path: str, departure: Event | None) -> Iterat
             return
         yield event
         if event.old_path:
-            yield from _trace(chronicle, event.old_path, event)
+            yield from _trace(reader, event.old_path, event)
             return
 
 
@@ -88,10 +58,7 @@ def _is_edit(event: Event) -> bool:
 
 def _gone_called(memory: Memory, wanted: str) -> list[str]:
     gone = set(filter(is_markdown, memory.past.gone))
-    typed = wanted
-    with suppress(MemlintError):
-        typed = memory.workspace.relative(wanted)
-    if exact := [path for path in (typed, wanted, f"{typed}.md") if path in gone]:
+    if exact := [path for path in memory.layer.spellings(wanted) if path in gone]:
         return exact[:1]
     name = fold(wanted.removesuffix(".md"))
     if any(name in (fold(stem_of(path)), fold(note.name)) for path, note in memory.notes.items()):
@@ -103,9 +70,9 @@ def _gone_called(memory: Memory, wanted: str) -> list[str]:
 
 def _last_path(memory: Memory, path: str) -> str:
     """Where the note that last had this path is now, or was when it was deleted."""
-    chronicle = EventReader(memory)
+    reader = EventReader(memory)
     seen = set()
     while path not in memory.snapshot.files and path not in seen:
         seen.add(path)
-        path = next((event.path for event in chronicle.touching(path) if not _is_edit(event)), path)
+        path = next((event.path for event in reader.touching(path) if not _is_edit(event)), path)
     return next((change.path for change in memory.pending if change.source == path), path)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from memlint.audit.events import Event, Filter, events
 from memlint.audit.lineage import find_any, lineage
-from memlint.lint.check import require_git
 from memlint.memory.memory import Memory
 from memlint.notes.text import join_first
 from memlint.storage.layout import is_markdown
@@ -20,7 +19,7 @@ class Log(NamedTuple):
 
 
 def read_log(memory: Memory, note: str | None, wanted: Filter, limit: int | None = None) -> Log:
-    require_git(memory.workspace, "log")
+    memory.layer.require_git("log")
     path = None if note is None else find_any(memory, note)
     found = events(memory, wanted) if path is None else filter(wanted.passes, lineage(memory, path))
     listed = list(islice(found, limit))
@@ -29,7 +28,7 @@ def read_log(memory: Memory, note: str | None, wanted: Filter, limit: int | None
 
 def _notices(memory: Memory, path: str | None) -> list[str]:
     notices = []
-    if gap := memory.workspace.history.gap:
+    if gap := memory.layer.history.gap:
         notices.append(f"Earlier history is unknown: {gap}.")
     stores = tuple(store.prefix for store in memory.stores)
     pending = sorted(

@@ -9,15 +9,15 @@ from memlint.audit.affected import Citing, Neighbour, citing, neighbours
 from memlint.audit.revisions import Comparison, Revision, SuppressionChange
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot, commit_snapshot
-from memlint.lint.check import check_change, require_git
+from memlint.hosts import HOST
+from memlint.lint.check import check_change
 from memlint.lint.findings import Report
 from memlint.memory.memory import Memory
-from memlint.memory.workspace import Workspace
-from memlint.storage.config import CONFIG_FILE, Config, ConfigError
-from memlint.storage.layout import HOST_LOADED, SCOPES, is_markdown
+from memlint.memory.startup import sessions
+from memlint.memory.view import View
+from memlint.storage.config import Config, ConfigError
+from memlint.storage.layout import HOST_LOADED, is_markdown
 
-# They decide which commands and tools the agent runs.
-_HOST_CONFIG = (".claude/settings.json", ".mcp.json")
 _INSTRUCTIONS, _CONFIG, _NOTES, _CODE = range(4)
 
 
@@ -46,71 +46,62 @@ class Review(NamedTuple):
         return not (self.instructions or self.config or self.notes or self.citing or self.report.findings)
 
 
-def review(workspace: Workspace, base: str, head: str | None = None, *, for_others: bool = False) -> Review:
-    """Compare a commit, or the work tree, with its merge base. Revisions are the project's, even if it is linked.
-
-    The text of private notes is left out `for_others`, in a linked project, and in a team's repository.
-    """
-    own = workspace if workspace.stores else workspace.project
-    repository = require_git(own, "review")
-    fork = repository.merge_base(base, head or "HEAD")
-    commit = repository.commit_id(head) if head else None
-    snapshot = commit_snapshot(repository, commit) if commit else own.snapshot()
-    report = check_change(own, snapshot, [fork])
-
-    before, after = _memory(own, snapshot.undo(snapshot.changes_since(fork))), _memory(own, snapshot)
-    discreet = for_others or own is not workspace or "team" in (before.config.audience, after.config.audience)
-    comparison = Comparison(before, after, sorted(after.snapshot.changes_since(fork)), discreet)
-    parts: list[list[Change]] = [[], [], [], []]
-    for change in sorted(comparison.changes + comparison.untouched_but_superseded()):
-        parts[_part_of(change, comparison)].append(change)
-    instructions, config, notes = (list(map(comparison.revision, part)) for part in parts[:_CODE])
-
-    code = {change.old_path for change in parts[_CODE] if change.old and not is_markdown(change.path)}
-    cited = list(citing(after, before, code))
-    if own is not workspace:
-        cited += citing(workspace.memory(), before, code)
-    similar = neighbours(after, {note.path for note in notes if note.action in (ADDED, RESTORED)})
-    return Review(
-        base=fork,
-        head=commit,
-        instructions=instructions,
-        config=config,
-        suppressions=[found for c in parts[_INSTRUCTIONS] + parts[_NOTES] for found in comparison.silences(c)],
-        notes=notes,
-        tokens=_cost(before, after),
-        similar=[near for near in similar if comparison.hidden_after.notes.isdisjoint((near.path, near.other))],
-        citing=sorted(cited, key=lambda note: (-len(note.code), note.path)),
-        report=comparison.hidden_after.report(report),
-    )
-
-
-def _memory(workspace: Workspace, snapshot: Snapshot) -> Memory:
-    """A broken config is for the check to report: this change may be the one that mends it."""
-    try:
-        return workspace.memory(snapshot)
-    except ConfigError:
-        return Memory(workspace, snapshot, workspace.today, Config())
-
-
 def _part_of(change: Change, comparison: Comparison) -> int:
     sides = ((comparison.before, change.old_path), (comparison.after, change.path))
     for memory, path in sides:
         place = memory.layout.places.get(path)  # unlike `places`, it has the symlinks
         if path in memory.host.importers or path in memory.host.indexes or (place and place.role in HOST_LOADED):
             return _INSTRUCTIONS
-        if path in (CONFIG_FILE, *_HOST_CONFIG, *(file for _, file in memory.config.schemas)):
+        if path in (*memory.config.files, *HOST.files.config):
             return _CONFIG
     return _NOTES if comparison.role(change) else _CODE
 
 
-def _cost(before: Memory, after: Memory) -> Cost:
-    old, new = _loaded(before), _loaded(after)
+def _cost(before: Memory, after: Memory, beside: list[Memory]) -> Cost:
+    """Return the tokens of the heaviest session before and after, and of each file that differs in any session."""
+    totals, sizes = [], []
+    for loaded in (sessions(memory, beside).values() for memory in (before, after)):
+        totals.append(max(sum(file.tokens for file in files) for files in loaded))
+        sizes.append({file.path: file.tokens for files in loaded for file in files})
+    old, new = sizes
     files = {path: (old.get(path, 0), new.get(path, 0)) for path in sorted(old | new) if old.get(path) != new.get(path)}
-    return Cost(sum(old.values()), sum(new.values()), files)
+    return Cost(totals[0], totals[1], files)
 
 
-def _loaded(memory: Memory) -> dict[str, int]:
-    """With several scopes in sight, what any of their sessions loads."""
-    bases = {"", *(f"{SCOPES}/{store.scope}/" for store in memory.stores if store.scope)}
-    return {file.path: file.tokens for base in bases for file in memory.host.at_launch(base)}
+def compare_revisions(view: View, base: str, head: str | None = None) -> Review:
+    """Compare a commit, or the work tree, with its merge base. Revisions are the project's, even if it is linked."""
+    own = view.unlinked() if view.project.is_linked else view
+    repository = own.layer.require_git("review")
+    fork = repository.merge_base(base, head or "HEAD")
+    commit = repository.commit_id(head) if head else None
+    snapshot = commit_snapshot(repository, commit) if commit else own.layer.snapshot()
+    report = check_change(own, snapshot, [fork])
+    before, after = _read(own, snapshot.undo(snapshot.changes_since(fork))), _read(own, snapshot)
+    comparison = Comparison(before, after, sorted(after.changes_since(fork)))
+    parts: list[list[Change]] = [[], [], [], []]
+    for change in sorted(comparison.changes + comparison.untouched_but_superseded()):
+        parts[_part_of(change, comparison)].append(change)
+    instructions, config, notes = (list(map(comparison.revision, part)) for part in parts[:_CODE])
+    code = {change.old_path for change in parts[_CODE] if change.old and not is_markdown(change.path)}
+    citers = [after] if own is view else [after, view.main]
+    cited = [note for memory in citers for note in citing(memory, before.snapshot, code)]
+    return Review(
+        base=fork,
+        head=commit,
+        instructions=instructions,
+        config=config,
+        suppressions=[s for c in parts[_INSTRUCTIONS] + parts[_NOTES] for s in comparison.suppression_changes(c)],
+        notes=notes,
+        tokens=_cost(before, after, view.beside_main if own is view else view.with_notes),
+        similar=neighbours(after, {note.path for note in notes if note.action in (ADDED, RESTORED)}),
+        citing=sorted(cited, key=lambda note: (-len(note.code), note.path)),
+        report=report,
+    )
+
+
+def _read(view: View, snapshot: Snapshot) -> Memory:
+    """Return a snapshot's memory. A broken config is for the check to report: this change may mend it."""
+    try:
+        return view.read(view.layer, snapshot)
+    except ConfigError:
+        return view.read(view.layer, snapshot, Config())

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import json
 from datetime import date, datetime
 from typing import NamedTuple
 
 from memlint.audit.actions import DELETED
 from memlint.audit.events import Event
-from memlint.audit.lineage import blob_at, find_any, lineage, merges_of
+from memlint.audit.lineage import find_any, lineage
 from memlint.audit.moments import HOW_TO_WRITE, read_day, read_time
 from memlint.errors import MemlintError
+from memlint.git.log import commits_between, merges_touching
 from memlint.git.repository import Repository
 from memlint.git.snapshot import commit_snapshot
-from memlint.lint.check import require_git
 from memlint.memory.memory import Memory
-from memlint.notes.secrets import mask
+from memlint.memory.view import View
 from memlint.storage.layout import EVERY_ROLE
 
 
@@ -26,9 +25,9 @@ class Shown(NamedTuple):
     last_change: Event | None
 
 
-def note_at(memory: Memory, wanted: str, moment: str) -> Shown:
-    """`moment` is a revision, a timestamp or a date, which means the end of that day."""
-    repository = require_git(memory.workspace, "show")
+def note_at(view: View, memory: Memory, wanted: str, moment: str) -> Shown:
+    """Return a note of one of the view's layers as it was at a revision, a timestamp or the end of a day."""
+    repository = memory.layer.require_git("show")
     commit = repository.commit_id(moment)
     when = None if commit else read_time(moment) or read_day(moment, memory.today)
     try:
@@ -37,7 +36,7 @@ def note_at(memory: Memory, wanted: str, moment: str) -> Shown:
         if commit is None:
             raise
         # It may be on a branch that has not been merged.
-        path = memory.workspace.memory(commit_snapshot(repository, commit)).find_note(wanted, EVERY_ROLE)
+        path = view.read(memory.layer, commit_snapshot(repository, commit)).find_note(wanted, EVERY_ROLE)
     story = lineage(memory, path)
     if when:
         commit = _commit_by(memory, story, path, when)
@@ -47,40 +46,35 @@ def note_at(memory: Memory, wanted: str, moment: str) -> Shown:
     # A note that came from another scope has no past here, and another note may have held its name.
     is_before = last is None and bool(story) and commit is not None and _is_behind(repository, commit, story[-1].commit)
     then = last.path if last else path
-    if commit is None or is_before or (blob := blob_at(memory, commit, then)) is None:
+    if commit is None or is_before or (blob := repository.object_id(f"{commit}:{then}")) is None:
         raise MemlintError(_absence(memory, path, moment, story, last))
     if (document := memory.past.document(blob)) is None:
         raise MemlintError(f"that version is not text, or this clone lacks it. Try `git show {commit[:12]}:{then}`.")
-    return Shown(then, commit, mask(document.text), last)
+    return Shown(then, commit, document.masked, last)
 
 
 def _commit_by(memory: Memory, story: list[Event], path: str, when: date | datetime) -> str | None:
     """The last commit that had changed the note by then."""
-    merges = merges_of(memory, list({path, *(event.path for event in story)}))
-    commits = [event.commit for event in story] + [merge.commit for merge in merges]
-    column, limit = ("time", when.timestamp()) if isinstance(when, datetime) else ("day", when.toordinal())
-    query = f"""
-        select id from commits where (boundary or id in (select value from json_each(?))) and {column} <= ?
-        order by generation desc, time desc
-    """
-    row = memory.workspace.history.database.execute(query, (json.dumps(commits), limit)).fetchone()
-    return row[0] if row else None
+    merges = merges_touching(memory.layer.require_git("show"), {path, *(event.path for event in story)})
+    return memory.layer.history.commit_by(
+        when, [*(event.commit for event in story), *(merge.commit for merge in merges)]
+    )
 
 
 def _latest_in(repository: Repository, story: list[Event], commit: str) -> Event | None:
-    later = set(repository.run("rev-list", f"{commit}..{repository.head}", "--").split()) if story else set()
+    later = set(commits_between(repository, [commit], f"{repository.head}")) if story else set()
     return next((event for event in story if event.commit not in later), None)
 
 
 def _is_behind(repository: Repository, commit: str, other: str) -> bool:
     """Whether `commit` comes before the other in a history that is known from its start."""
-    return not repository.shallow_commits() and not repository.run("rev-list", "-1", f"{other}..{commit}", "--")
+    return not repository.shallow_commits() and not commits_between(repository, [other], commit)
 
 
 def _absence(memory: Memory, path: str, moment: str, story: list[Event], last: Event | None) -> str:
     if last and last.action == DELETED:
         return f"{path} was deleted on {last.date}. `--at {last.commit[:8]}^` shows its last version."
-    if gap := memory.workspace.history.gap:
+    if gap := memory.layer.history.gap:
         return f"{path} is not known at {moment}: {gap}."
     first = f"It was added on {story[-1].date}, in {story[-1].commit[:8]}." if story else "It has not been committed."
     return f"{path} did not exist at {moment}. {first}"

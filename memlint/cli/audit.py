@@ -4,19 +4,13 @@ from __future__ import annotations
 
 import click
 
+import memlint
 from memlint.audit.actions import ACTIONS
-from memlint.audit.blame import blame as attribute
-from memlint.audit.events import Filter
-from memlint.audit.lineage import find_any
-from memlint.audit.log import read_log
-from memlint.audit.show import note_at
-from memlint.cli import common
-from memlint.cli.common import format_option, with_workspace
-from memlint.cli.days import period
-from memlint.lint.check import require_git
-from memlint.memory.workspace import Workspace
+from memlint.cli.common import format_option, with_project
+from memlint.cli.days import period, since_option, until_option
 from memlint.render.audit import blame_data, blame_text, log_text, shown_heading
-from memlint.render.terminal import safe_lines
+from memlint.render.output import Output
+from memlint.storage.layer import ProjectOptions
 
 _TEXT_LIMIT = 100  # events
 _every_scope = click.option("--all", "every_scope", is_flag=True, help="Look in every scope, not only this project's.")
@@ -24,8 +18,8 @@ _every_scope = click.option("--all", "every_scope", is_flag=True, help="Look in 
 
 @click.command()
 @click.argument("note", required=False)
-@click.option("--since", metavar="DATE", help="From this day on.")
-@click.option("--until", metavar="DATE", help="Up to the end of this day.")
+@since_option
+@until_option
 @click.option("--author", default="", metavar="TEXT", help="Part of a name or an email.")
 @click.option("--type", "types", multiple=True, metavar="TYPE", help="Notes of this type, such as feedback.")
 @click.option(
@@ -43,9 +37,9 @@ _every_scope = click.option("--all", "every_scope", is_flag=True, help="Look in 
 )  # fmt: skip
 @_every_scope
 @format_option()
-@with_workspace
+@with_project
 def log(
-    workspace: Workspace,
+    project: ProjectOptions,
     note: str | None,
     since: str | None,
     until: str | None,
@@ -55,7 +49,7 @@ def log(
     session: str,
     limit: int | None,
     every_scope: bool,
-    output: str,
+    output: Output,
 ) -> None:
     """List what happened to memory, or to one note.
 
@@ -64,21 +58,22 @@ def log(
       memlint log --since "7 days ago" --type feedback
       memlint log deploy-order     one note, through its renames, even if it is deleted
     """
-    if limit is None and output == "text":
+    if limit is None and output.format == "text":
         limit = _TEXT_LIMIT
-    first, last = period(since, until, workspace.today)
-    wanted = Filter(first, last, author, [kind.lower() for kind in types], actions, session)
-    memory = (workspace.unscoped() if every_scope else workspace).memory()
-    found = read_log(memory, note, wanted, limit or None)
-    common.show(output, lambda: log_text(found), lambda: found)
+    first, last = period(since, until, project)
+    found = memlint.log(
+        note, since=first, until=last, author=author, types=types, actions=actions, session=session,
+        limit=limit or None, every_scope=every_scope, project=project,
+    )  # fmt: skip
+    output.emit(found, text=log_text)
 
 
 @click.command()
 @click.argument("note")
 @_every_scope
 @format_option()
-@with_workspace
-def blame(workspace: Workspace, note: str, every_scope: bool, output: str) -> None:
+@with_project
+def blame(project: ProjectOptions, note: str, every_scope: bool, output: Output) -> None:
     """Say who wrote each statement of a note, and when.
 
     A statement keeps its author through renames, rewrapping and merges of notes.
@@ -87,13 +82,7 @@ def blame(workspace: Workspace, note: str, every_scope: bool, output: str) -> No
     Example:
       memlint blame staging
     """
-    require_git(workspace, "blame")
-    memory = (workspace.unscoped() if every_scope else workspace).memory()
-    path = find_any(memory, note)
-    blamed = attribute(memory, path)
-    common.show(
-        output, lambda: blame_text(path, blamed, memory.workspace.history.gap), lambda: blame_data(path, blamed)
-    )
+    output.emit(memlint.blame(note, every_scope=every_scope, project=project), text=blame_text, json=blame_data)
 
 
 @click.command()
@@ -103,8 +92,8 @@ def blame(workspace: Workspace, note: str, every_scope: bool, output: str) -> No
 )
 @_every_scope
 @format_option()
-@with_workspace
-def show(workspace: Workspace, note: str, moment: str, every_scope: bool, output: str) -> None:
+@with_project
+def show(project: ProjectOptions, note: str, moment: str, every_scope: bool, output: Output) -> None:
     """Print a note as the agent knew it then.
 
     \b
@@ -112,7 +101,7 @@ def show(workspace: Workspace, note: str, moment: str, every_scope: bool, output
       memlint show deploy-order --at 2026-03-09
       memlint show CLAUDE.md --at HEAD~5
     """
-    shown = note_at((workspace.unscoped() if every_scope else workspace).memory(), note, moment)
-    if output == "text":
-        click.echo(shown_heading(shown), err=True)
-    common.show(output, lambda: safe_lines(shown.text).removesuffix("\n"), lambda: shown)
+    shown = memlint.show(note, moment, every_scope=every_scope, project=project)
+    if output.format == "text":
+        output.warn(shown_heading(shown))
+    output.emit(shown, text=lambda shown: shown.text.removesuffix("\n"))

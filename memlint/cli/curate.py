@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import sys
-from pathlib import Path
+from datetime import date
 
 import click
 
-from memlint.cli.common import echo, format_option, require_memory, show, store_options, with_workspace
-from memlint.curation.due import mark_curated
+import memlint
+from memlint.cli.common import format_option, store_options, with_project
 from memlint.curation.items import APPLY, Item
-from memlint.curation.plan import apply_plan, make_plan
 from memlint.errors import MemlintError
-from memlint.memory.workspace import Workspace
-from memlint.notes.secrets import mask
-from memlint.recall.semantic import paraphrases
 from memlint.render.changes import result_data, result_text
+from memlint.render.output import Output, escaped
 from memlint.render.plan import item_lines, mechanical_lines, plan_data, plan_text
-from memlint.render.terminal import coloured, safe_lines
+from memlint.render.terminal import coloured
 from memlint.rules.base import ERROR
-from memlint.write.change import perform
-from memlint.write.scopes import as_seen_from
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
 
 _SHOWN = 15
 
@@ -34,8 +31,10 @@ _SHOWN = 15
     help=f"List this many items; 0 for all. By default {_SHOWN} as text, and all as JSON.",
 )  # fmt: skip
 @format_option()
-@with_workspace
-def curate(workspace: Workspace, apply: bool, diff: bool, only_list: bool, limit: int | None, output: str) -> None:
+@with_project
+def curate(
+    project: ProjectOptions, apply: bool, diff: bool, only_list: bool, limit: int | None, output: Output
+) -> None:
     """List what memory needs, the most pressing first, and help do it.
 
     On a terminal it walks through the items. Nothing is deleted or committed, and age alone archives only session
@@ -47,59 +46,53 @@ def curate(workspace: Workspace, apply: bool, diff: bool, only_list: bool, limit
       memlint curate --apply          only what takes no judgement
       memlint curate --format json    for an agent
     """
-    workspace = as_seen_from(Path.cwd().resolve(), workspace)
-    options = store_options(workspace)
+    options = store_options(project)
     if apply or diff:
-        result = perform(workspace, apply_plan, preview=diff)
-        show(output, lambda: result_text(result), lambda: result_data(result))
-    elif output == "text" and not only_list and sys.stdin.isatty() and sys.stdout.isatty():
-        _walk_through(workspace, options)
+        output.emit(memlint.tidy(preview=diff, project=project), text=result_text, json=result_data)
+    elif output.format == "text" and not only_list and sys.stdin.isatty() and sys.stdout.isatty():
+        _walk_through(project, output)
     else:
-        items = _plan(workspace)
-        shown = _SHOWN if limit is None else limit or len(items)
-        show(output, lambda: plan_text(items, shown, options), lambda: plan_data(items[: limit or None], options))
-    if not diff:
-        mark_curated(workspace)
+        output.emit(
+            memlint.curate(project=project),
+            text=lambda items: plan_text(items, _SHOWN if limit is None else limit or len(items), options),
+            json=lambda items: plan_data(items[: limit or None], options),
+        )
 
 
-def _plan(workspace: Workspace) -> list[Item]:
-    memory = require_memory(workspace)
-    return make_plan(memory, paraphrases(memory))
-
-
-def _walk_through(workspace: Workspace, options: list[str]) -> None:
-    items = _plan(workspace)
+def _walk_through(project: ProjectOptions, output: Output) -> None:
+    items = memlint.curate(project=project)
     if mechanical := [item for item in items if item.mechanical]:
-        echo("\n".join(mechanical_lines(mechanical, _SHOWN)))
+        output.emit(mechanical, text=lambda items: "\n".join(mechanical_lines(items, _SHOWN)))
         if click.confirm("Do these now?", default=True):
-            _run(workspace, APPLY, options)
-            items = _plan(workspace)
+            _run(project, APPLY, output)
+            items = memlint.curate(project=project)
     judged = [item for item in items if not item.mechanical]
     gone: set[str | None] = set()
     for number, item in enumerate(judged, 1):
         if gone.isdisjoint((item.path, item.other)):
-            echo("\n".join(["", *item_lines(item, f"{number}/{len(judged)}", options)]))
-            if (answer := _settle(workspace, item, options)) == "quit":
+            lines = item_lines(escaped(item), f"{number}/{len(judged)}", store_options(project))
+            output.send("\n".join(["", *lines, ""]))
+            if (answer := _settle(project, item, output)) == "quit":
                 break
             if answer in ("archive", "merge"):
                 gone.add(item.path)
-    echo("\nReview the changes with `git diff`, and commit them." if items else "Nothing to curate.")
+    output.say("\nReview the changes with `git diff`, and commit them." if items else "Nothing to curate.")
 
 
-def _settle(workspace: Workspace, item: Item, options: list[str]) -> str:
+def _settle(project: ProjectOptions, item: Item, output: Output) -> str:
     """Ask until an answer has been carried out, and return it."""
-    file, commands = workspace.root / item.path, _commands(item)
+    file, commands = Project.find(project).main.root / item.path, _commands(item)
     answers = [*commands, *(["view", "edit"] if file.is_file() and not file.is_symlink() else []), "skip", "quit"]
     by_letter = {answer[0]: answer for answer in answers}
     question = "    " + ", ".join(f"[{answer[0]}]{answer[1:]}" for answer in answers)
     while True:
         answer = by_letter[click.prompt(question, "s", type=click.Choice(list(by_letter), False), show_choices=False)]
         if answer == "view":
-            echo(safe_lines(mask(file.read_text("utf-8-sig", errors="replace"))))
+            output.say(file.read_text("utf-8-sig", errors="replace"))
         elif answer == "edit":
             click.edit(filename=str(file))
             return answer
-        elif answer not in commands or _run(workspace, commands[answer], options):
+        elif answer not in commands or _run(project, commands[answer], output):
             return answer
 
 
@@ -117,15 +110,18 @@ def _commands(item: Item) -> dict[str, tuple[str, ...]]:
     return commands
 
 
-def _run(workspace: Workspace, arguments: tuple[str, ...], options: list[str]) -> bool:
+def _run(project: ProjectOptions, arguments: tuple[str, ...], output: Output) -> bool:
     """Run another memlint command in this process. False if it was refused."""
     context = click.get_current_context().find_root()
     assert isinstance(context.command, click.Group)
     command = context.command.get_command(context, arguments[0])
     assert command is not None
     try:
-        command.main([*arguments[1:], *options, "--today", str(workspace.today)], standalone_mode=False)
+        command.main(
+            [*arguments[1:], *store_options(project), "--today", str(project.today or date.today())],
+            standalone_mode=False,
+        )
     except MemlintError as error:
-        echo(f"{coloured('memlint:', ERROR)} {safe_lines(mask(str(error)))}")
+        output.warn(str(error), f"{coloured('memlint:', ERROR)} ")
         return False
     return True

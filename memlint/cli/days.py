@@ -7,9 +7,14 @@ from datetime import date
 import click
 
 from memlint.audit.moments import HOW_TO_WRITE, read_day
+from memlint.storage.layer import ProjectOptions
+
+since_option = click.option("--since", metavar="DATE", help="From this day on.")
+until_option = click.option("--until", metavar="DATE", help="Up to the end of this day.")
 
 
-def period(since: str | None, until: str | None, today: date) -> tuple[date | None, date | None]:
+def period(since: str | None, until: str | None, project: ProjectOptions) -> tuple[date | None, date | None]:
+    today = project.today or date.today()
     first, last = _day(since, today), _day(until, today)
     if first and last and first > last:
         raise click.UsageError(f"--since {first} is after --until {last}. Swap them.")

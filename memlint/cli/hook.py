@@ -8,7 +8,7 @@ import click
 @click.command()
 @click.argument("page", required=False)
 def hook(page: str | None) -> None:
-    """Answer one of Claude Code's hook events, read from stdin.
+    """Answer one of the agent's hook events, read from stdin.
 
     `memlint link` has the host call it. It always exits 0, and `memlint doctor` shows its failures. Instructions
     that are too long for one answer continue on PAGE 2 and 3.

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
 import click
 
-from memlint.cli.write import DAY, verb
-from memlint.memory.draft import Draft
-from memlint.write.change import Outcome
-from memlint.write.ingest import ingest_files
+import memlint
+from memlint.cli.common import DAY, as_day
+from memlint.cli.write import Writing, verb
+from memlint.write.change import WriteResult
 
 
 @click.command()
@@ -18,7 +18,14 @@ from memlint.write.ingest import ingest_files
     "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(True, dir_okay=False, path_type=Path)
 )
 @click.option("--origin", metavar="TEXT", help="Where it came from. By default, the file's name.")
-@click.option("--date", "day", type=DAY, metavar="DATE", help="Its own date. By default, one in its name, or today.")
+@click.option(
+    "--date",
+    "day",
+    type=DAY,
+    callback=as_day,
+    metavar="DATE",
+    help="Its own date. By default, one in its name, or today.",
+)
 @click.option(
     "--page", "pages", multiple=True, metavar="NOTE", help="A page that it bears on, in place of those found."
 )
@@ -26,14 +33,14 @@ from memlint.write.ingest import ingest_files
 @click.option("--common", is_flag=True, help="File it at the top level, which every scope sees.")
 @verb
 def ingest(
-    draft: Draft,
+    writing: Writing,
     files: tuple[Path, ...],
     origin: str | None,
-    day: datetime | None,
+    day: date | None,
     pages: tuple[str, ...],
     redact: bool,
     common: bool,
-) -> list[Outcome]:
+) -> WriteResult:
     """File raw material under sources/, and queue it in the inbox.
 
     It takes markdown, text, and VTT or SRT transcripts. The pages that one bears on count as stale until they are
@@ -43,5 +50,4 @@ def ingest(
     Example:
       memlint ingest call-2026-03-09.vtt
     """
-    written = day.date() if day else None
-    return ingest_files(draft, files, origin=origin, day=written, pages=pages, redact=redact, common=common)
+    return memlint.ingest(*files, origin=origin, day=day, pages=pages, redact=redact, common=common, **writing)

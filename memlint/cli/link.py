@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from memlint.cli.common import format_option, show
-from memlint.memory.workspace import Workspace
+import memlint
+from memlint.cli.common import format_option, project_here
 from memlint.render.link import link_text
-from memlint.setup import link as linking
+from memlint.render.output import Output
 
 
 @click.command()
@@ -17,7 +17,7 @@ from memlint.setup import link as linking
 @click.option("--scope", metavar="NAME", help="This project's folder under projects/. A new name creates it.")
 @click.option("--sync/--no-sync", default=None, help="Sync as each session starts and ends. Off until you ask.")
 @format_option()
-def link(memory: Path | None, scope: str | None, sync: bool | None, output: str) -> None:
+def link(memory: Path | None, scope: str | None, sync: bool | None, output: Output) -> None:
     """Connect this project to its own memory, or to a memory repository.
 
     Claude Code then keeps its memory there, with memlint's hooks and skills, and what it already remembered is
@@ -28,5 +28,4 @@ def link(memory: Path | None, scope: str | None, sync: bool | None, output: str)
       memlint link                          this project's own notes
       memlint link ~/memory --scope acme    one project of a repository that serves several
     """
-    done = Workspace.here().run(lambda project: linking.link(project, memory, scope, sync))
-    show(output, lambda: link_text(done), lambda: done)
+    output.emit(memlint.link(memory, scope=scope, sync=sync, project=project_here()), text=link_text)

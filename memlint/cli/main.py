@@ -5,12 +5,17 @@ from __future__ import annotations
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
+from memlint.debug import timed
 from memlint.errors import MemlintError, explain
+from memlint.notes.text import did_you_mean
+from memlint.render.output import Output
+from memlint.render.terminal import coloured
 from memlint.version import __version__
 
 # Job -> command -> its module in this package, which is imported only when that command runs.
@@ -57,8 +62,6 @@ class _Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         names = self.list_commands(ctx)
         if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from memlint.notes.text import did_you_mean
-
             ctx.fail(f"No such command {args[0]!r}.{did_you_mean(args[0], names)}")
         return super().resolve_command(ctx, args)
 
@@ -72,7 +75,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with timed("whole command"):
+                return super().invoke(ctx)
         except BrokenPipeError:
             _drop_output()
             sys.exit(_CLOSED_PIPE)
@@ -101,7 +105,7 @@ def run() -> None:
         sys.stdin = io.TextIOWrapper(io.BytesIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a note may be in any script, whatever the terminal's
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # for click's own help and prompts
     try:
         cli(prog_name="memlint")
     except Exception as error:
@@ -109,15 +113,13 @@ def run() -> None:
 
 
 def _fail(error: Exception) -> NoReturn:
-    from memlint.notes.secrets import mask
-    from memlint.render.terminal import coloured, safe_lines
-
-    click.echo(f"{coloured('memlint:', 'error')} {safe_lines(mask(explain(error)))}", err=True)
+    with suppress(OSError):
+        Output().warn(explain(error), f"{coloured('memlint:', 'error')} ")
     if isinstance(error, OSError) and sys.stdout:
         _drop_output()
     sys.exit(error.exit_code if isinstance(error, MemlintError) else MemlintError.exit_code)
 
 
 def _drop_output() -> None:
-    """After a write has failed, Python would flush again at exit, and complain."""
+    """Send the rest of stdout nowhere. After a write has failed, Python would flush again at exit, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import sys
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
 import click
+
+from memlint.cli.common import DAY, as_day
+from memlint.render.output import Output
+from memlint.storage.layer import ProjectOptions
 
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
@@ -17,8 +21,8 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
     "--store", "stores", multiple=True, metavar="DIR", type=_FOLDER,
     help="Serve this folder of notes, in place of those that are found.",
 )  # fmt: skip
-@click.option("--today", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Judge ages as of this day.")
-def mcp(folder: Path | None, stores: tuple[Path, ...], today: datetime | None) -> None:
+@click.option("--today", type=DAY, callback=as_day, metavar="DATE", help="Judge ages as of this day.")
+def mcp(folder: Path | None, stores: tuple[Path, ...], today: date | None) -> None:
     """Serve a project's memory to any agent, over MCP on stdin and stdout.
 
     DIR is the project; by default, the one around the current folder. The tools are search, read, route, add, update,
@@ -29,8 +33,8 @@ def mcp(folder: Path | None, stores: tuple[Path, ...], today: datetime | None) -
       claude mcp add memlint -- memlint mcp
       codex mcp add memlint -- memlint mcp
     """
-    from memlint.agent.mcp.server import Project, serve
+    from memlint.agent.mcp.server import serve
 
     if sys.stdin.isatty():
-        click.echo("Waiting for an MCP client. An agent starts this command itself: see `memlint mcp -h`.", err=True)
-    serve(Project(folder or Path.cwd(), folder is not None, stores, today.date() if today else None))
+        Output().warn("Waiting for an MCP client. An agent starts this command itself: see `memlint mcp -h`.")
+    serve(ProjectOptions(folder, stores, today, parallel=True))

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 import click
 
-from memlint.cli.common import echo, require_memory, store_options, with_workspace
+import memlint
+from memlint.cli.common import store_options, with_project
 from memlint.errors import MemlintError, Refused
 from memlint.files import replace_file
-from memlint.memory.workspace import Workspace
 from memlint.notes.text import plural
-from memlint.render.terminal import safe
+from memlint.render.output import Output, formatted
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
 
 
 @click.command()
@@ -19,8 +22,8 @@ from memlint.render.terminal import safe
     "--output", "-o", "file", default="memlint-report.html", show_default=True, metavar="FILE",
     type=click.Path(path_type=Path, dir_okay=False, allow_dash=True), help="Where to write the page; - for stdout.",
 )  # fmt: skip
-@with_workspace
-def report(workspace: Workspace, file: Path) -> None:
+@with_project
+def report(project: ProjectOptions, file: Path) -> None:
     """Write a picture of memory as one HTML page.
 
     It shows what the agent loads, what is going stale, how notes link, who changed what, and what to do first. It
@@ -31,26 +34,25 @@ def report(workspace: Workspace, file: Path) -> None:
       memlint report
       memlint report --output site/memory.html
     """
-    from memlint.curation.overview.gather import gather
-    from memlint.recall.semantic import paraphrases
+
     from memlint.render.report.page import report_html
 
     to_stdout = str(file) == "-"
     if not to_stdout and _holds_other_data(file):
         raise Refused(f"{file} exists, and is no HTML file. Give --output a name that ends in .html.")
-    memory = require_memory(workspace)
-    overview = gather(memory, paraphrases(memory))
-    page = report_html(overview, store_options(workspace)).encode()
+    overview, output = memlint.report(project=project), Output()
+    page = formatted(overview, partial(report_html, options=store_options(project)))
     if to_stdout:
-        click.echo(page, nl=False)
+        output.send(page)
         return
     try:
-        replace_file(file, page)
+        Project.find(project).keep_from_commits(file)
+        replace_file(file, page.encode())
     except OSError as error:
         raise MemlintError(f"{file} can't be written: {error.strerror}. Give --output another place.") from None
     notes, hidden = sum(page.decay is not None for page in overview.pages), overview.left_out.files
     left_out = f", and left out {plural(hidden, 'private file')}" if hidden else ""
-    echo(f"Wrote {plural(notes, 'note')} to {safe(str(file))}{left_out}. Open it in a browser.")
+    output.say(f"Wrote {plural(notes, 'note')} to {file}{left_out}. Open it in a browser.")
 
 
 def _holds_other_data(file: Path) -> bool:

@@ -6,10 +6,11 @@ import sys
 
 import click
 
-from memlint.audit.review import review as compare
-from memlint.cli.common import echo, format_option, show, with_workspace
-from memlint.memory.workspace import Workspace
+import memlint
+from memlint.cli.common import format_option, with_project
+from memlint.render.output import Output
 from memlint.render.review import review_data, review_markdown, review_text
+from memlint.storage.layer import ProjectOptions
 
 
 @click.command()
@@ -17,8 +18,8 @@ from memlint.render.review import review_data, review_markdown, review_text
 @click.argument("head", required=False)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @format_option("markdown")
-@with_workspace
-def review(workspace: Workspace, base: str, head: str | None, strict: bool, output: str) -> None:
+@with_project
+def review(project: ProjectOptions, base: str, head: str | None, strict: bool, output: Output) -> None:
     """Say what the agent will believe after a change.
 
     HEAD, or without it the work tree, is compared with its merge base with BASE. The exit status is 1 if the
@@ -30,9 +31,6 @@ def review(workspace: Workspace, base: str, head: str | None, strict: bool, outp
       memlint review HEAD           what is not committed yet
       memlint review main their-branch --format markdown
     """
-    found = compare(workspace, base, head, for_others=output == "markdown")
-    if output == "markdown":
-        echo(review_markdown(found))
-    else:
-        show(output, lambda: review_text(found), lambda: review_data(found))
+    found = memlint.review(base, head, project=project)
+    output.emit(found, text=review_text, json=review_data, markdown=review_markdown)
     sys.exit(int(found.report.fails(strict)))

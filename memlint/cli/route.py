@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 
 import click
 
-from memlint.cli.common import format_option, show, with_workspace
-from memlint.memory.workspace import Workspace
-from memlint.recall.routing import router
-from memlint.recall.routing.work_context import read_context
+import memlint
+from memlint.cli.common import format_option, with_project
+from memlint.memory.view import View
+from memlint.render.output import Output
 from memlint.render.routes import routes_text
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
 
 
 @click.command()
@@ -18,8 +21,8 @@ from memlint.render.routes import routes_text
 @click.option("--query", default="", metavar="TEXT", help="A prompt, or what the work is about.")
 @click.option("--limit", type=click.IntRange(1, 1000), metavar="N", help="Give the best N, however weak.")
 @format_option()
-@with_workspace
-def route(workspace: Workspace, paths: tuple[str, ...], query: str, limit: int | None, output: str) -> None:
+@with_project
+def route(project: ProjectOptions, paths: tuple[str, ...], query: str, limit: int | None, output: Output) -> None:
     """Name the few notes that matter for the work at hand.
 
     It reads the branch, the current folder, your changes and recent commits. It names nothing when nothing is
@@ -30,10 +33,13 @@ def route(workspace: Workspace, paths: tuple[str, ...], query: str, limit: int |
       memlint route
       memlint route --path src/billing/tax.py --query "round per line"
     """
-    memory, project = workspace.memory(), workspace.project
-    situation = read_context(memory, [project.relative(path) for path in paths], query, project.relative("."))
-    routes = router.route(memory, situation, limit)
-    show(output, lambda: routes_text(routes, project.root), lambda: {"results": routes})
-    if not routes and output == "text" and sys.stderr.isatty():
-        advice = "`--limit 3` gives the nearest." if memory.stores else "There is no memory here: run `memlint init`."
-        click.echo(f"No note stands out. {advice}", err=True)
+    view = View(Project.find(project))
+    routes = memlint.route(paths, query, limit=limit, project=view)
+    output.emit(
+        routes, text=partial(routes_text, project=view.project.checkout.root), json=lambda found: {"results": found}
+    )
+    if not routes and output.format == "text" and sys.stderr.isatty():
+        advice = (
+            "`--limit 3` gives the nearest." if view.main.stores else "There is no memory here: run `memlint init`."
+        )
+        output.warn(f"No note stands out. {advice}")

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import click
 
-from memlint.cli.common import format_option, show, with_workspace
-from memlint.cli.days import period
-from memlint.hosts.turns import Period
-from memlint.memory.workspace import Workspace
-from memlint.notes.secrets import mask
-from memlint.recall.archive.reading import read_excerpt
+import memlint
+from memlint.cli.common import format_option, with_project
+from memlint.cli.days import period, since_option, until_option
+from memlint.memory.view import View
 from memlint.recall.searching.reach import archive_folders
 from memlint.recall.searching.results import KINDS, TRANSCRIPT, Filters
 from memlint.recall.searching.search import MAX_LIMIT
-from memlint.recall.searching.search import search as find
+from memlint.render.output import Output
 from memlint.render.search import excerpt_text, forgotten_text, indexed_text, results_text
-from memlint.render.terminal import safe
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
 
 _everywhere = click.option("--all", "everywhere", is_flag=True, help="Look in every scope and every indexed project.")
-_since = click.option("--since", metavar="DATE", help="From this day on.")
-_until = click.option("--until", metavar="DATE", help="Up to the end of this day.")
 
 
 # A query may be a flag, such as `--no-verify`. So there are no short options, whose letters it could hold.
@@ -28,14 +27,14 @@ _until = click.option("--until", metavar="DATE", help="Up to the end of this day
 @click.option("--limit", type=click.IntRange(1, MAX_LIMIT), default=10, metavar="N", help="How many results.")
 @click.option("--kind", "kinds", multiple=True, type=click.Choice(KINDS), help="Only results of this kind.")
 @click.option("--type", "types", multiple=True, metavar="TYPE", help="Only notes of this type, such as decision.")
-@_since
-@_until
+@since_option
+@until_option
 @_everywhere
 @click.option("--semantic", is_flag=True, help="Match by meaning too. Run `memlint index --semantic` first.")
 @format_option()
-@with_workspace
+@with_project
 def search(
-    workspace: Workspace,
+    project: ProjectOptions,
     words: tuple[str, ...],
     limit: int,
     kinds: tuple[str, ...],
@@ -44,7 +43,7 @@ def search(
     until: str | None,
     everywhere: bool,
     semantic: bool,
-    output: str,
+    output: Output,
 ) -> None:
     """Search notes, sources and past sessions.
 
@@ -56,20 +55,22 @@ def search(
       memlint search "ECONNRESET" --kind transcript --since 2026-03-01
     """
     if words == ("-h",):
-        click.echo(click.get_current_context().get_help())
+        output.say(click.get_current_context().get_help())
         return
-    query, filters = (
-        " ".join(words),
-        Filters(kinds, tuple(map(str.lower, types)), Period(*period(since, until, workspace.today))),
+    query, view, (first, last) = " ".join(words), View(Project.find(project)), period(since, until, project)
+    results = memlint.search(
+        query, limit=limit, kinds=kinds, types=types, since=first, until=last,
+        everywhere=everywhere, semantic=semantic, project=view,
+    )  # fmt: skip
+    base = view.layer.root if view.layer.is_elsewhere else ""  # so that a linked note can be opened
+    output.emit(
+        results, text=lambda found: results_text(found, query, base, everywhere), json=lambda found: {"results": found}
     )
-    results = find(workspace, query, limit, filters, everywhere=everywhere, semantic=semantic)
-    base = "" if workspace.root == workspace.project.root else workspace.root  # so that a linked note can be opened
-    show(output, lambda: results_text(results, query, base, everywhere), lambda: {"results": results})
-    if not results and filters.types:
-        used = sorted({note.type for note in workspace.memory().notes.values() if note.type})
-        click.echo(safe(mask(f"The types in use here: {', '.join(used) or 'none'}.")), err=True)
-    elif not results and filters.wants(TRANSCRIPT) and not archive_folders(workspace, everywhere):
-        click.echo("NoteHistory sessions were not searched. `memlint index` takes them in.", err=True)
+    if not results and types:
+        used = sorted({note.type for note in view.main.notes.values() if note.type})
+        output.warn(f"The types in use here: {', '.join(used) or 'none'}.")
+    elif not results and Filters(kinds).wants(TRANSCRIPT) and not archive_folders(view, everywhere):
+        output.warn("Past sessions were not searched. `memlint index` takes them in.")
 
 
 @click.command()
@@ -77,9 +78,9 @@ def search(
 @click.option("--model", metavar="NAME_OR_DIR", help="From now on, embed with this ONNX model.")
 @click.option("--reranker", metavar="NAME_OR_DIR", help="From now on, rerank with this cross-encoder, or with `none`.")
 @format_option()
-@with_workspace
-def index(workspace: Workspace, semantic: bool, model: str | None, reranker: str | None, output: str) -> None:
-    """Archive and index this project's Claude Code sessions.
+@with_project
+def index(project: ProjectOptions, semantic: bool, model: str | None, reranker: str | None, output: Output) -> None:
+    """Archive and index the agent's sessions in this project.
 
     Only what is new is read. Secrets are redacted first, and the archive stays on this machine.
 
@@ -88,15 +89,14 @@ def index(workspace: Workspace, semantic: bool, model: str | None, reranker: str
       memlint index
       memlint index --semantic
     """
-    from memlint.recall.searching.indexing import index_project
+
     from memlint.recall.semantic import prepare_models
 
     if (model or reranker) and not semantic:
         raise click.UsageError("--model and --reranker need --semantic.")
     for notice in prepare_models(model, reranker) if semantic else ():
-        click.echo(safe(notice), err=True)
-    indexed = index_project(workspace, semantic)
-    show(output, lambda: indexed_text(indexed), lambda: indexed)
+        output.warn(notice)
+    output.emit(memlint.index(semantic=semantic, project=project), text=indexed_text)
 
 
 @click.command()
@@ -105,8 +105,10 @@ def index(workspace: Workspace, semantic: bool, model: str | None, reranker: str
 @click.option("--tools", is_flag=True, help="Show tool calls and their output too.")
 @_everywhere
 @format_option()
-@with_workspace
-def transcript(workspace: Workspace, wanted: str, context: int, tools: bool, everywhere: bool, output: str) -> None:
+@with_project
+def transcript(
+    project: ProjectOptions, wanted: str, context: int, tools: bool, everywhere: bool, output: Output
+) -> None:
     """Print the turns around a search result, or a whole session.
 
     ID is the id of a turn or of a session, or its start.
@@ -115,19 +117,19 @@ def transcript(workspace: Workspace, wanted: str, context: int, tools: bool, eve
     Example:
       memlint transcript 3f2a91c4 --context 5
     """
-    excerpt = read_excerpt(archive_folders(workspace, everywhere), wanted, context, tools)
-    show(output, lambda: excerpt_text(excerpt), lambda: excerpt)
+    excerpt = memlint.transcript(wanted, context=context, tools=tools, everywhere=everywhere, project=project)
+    output.emit(excerpt, text=excerpt_text)
 
 
 @click.command()
 @click.argument("session", required=False)
-@_since
-@_until
+@since_option
+@until_option
 @click.option("--dry-run", is_flag=True, help="Only count what would go.")
 @format_option()
-@with_workspace
+@with_project
 def forget(
-    workspace: Workspace, session: str | None, since: str | None, until: str | None, dry_run: bool, output: str
+    project: ProjectOptions, session: str | None, since: str | None, until: str | None, dry_run: bool, output: Output
 ) -> None:
     """Erase a session or a period from this project's archive, for good.
 
@@ -136,11 +138,6 @@ def forget(
       memlint forget 785e0e4d
       memlint forget --until 2026-06-30
     """
-    from memlint.agent.hooks.session import forget_steps
-    from memlint.recall.searching.forgetting import forget as erase
-
-    days = Period(*period(since, until, workspace.today))
-    forgotten = erase(workspace, session, days, dry_run)
-    if not dry_run:
-        forget_steps(workspace.project.state_folder, session, days)
-    show(output, lambda: forgotten_text(forgotten, dry_run), lambda: forgotten)
+    first, last = period(since, until, project)
+    forgotten = memlint.forget(session, since=first, until=last, preview=dry_run, project=project)
+    output.emit(forgotten, text=partial(forgotten_text, dry_run=dry_run))

@@ -7,14 +7,12 @@ from pathlib import Path
 
 import click
 
-from memlint.agent.hooks.session import discard_sessions
-from memlint.cli.common import format_option, show, with_workspace
-from memlint.memory.workspace import Workspace
-from memlint.render.setup import copy_back_offer, doctor_text, init_text, uninstall_text
-from memlint.setup.diagnosis import FAIL
-from memlint.setup.doctor import diagnose
-from memlint.setup.init import initialise
-from memlint.setup.uninstall import remove
+import memlint
+from memlint.cli.common import format_option, project_here, with_project
+from memlint.render.output import Output
+from memlint.render.setup import copy_back_offer, doctor_data, doctor_text, init_text, uninstall_text
+from memlint.setup.diagnosis import is_healthy
+from memlint.storage.layer import ProjectOptions
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 
@@ -27,7 +25,7 @@ _FOLDER = click.Path(path_type=Path, file_okay=False)
     "--from", "source", metavar="GIT_URL[@REF]", help="Add GitHub workflows, which install memlint from here."
 )
 @format_option()
-def init(folder: Path, team: bool, stores: tuple[Path, ...], source: str | None, output: str) -> None:
+def init(folder: Path, team: bool, stores: tuple[Path, ...], source: str | None, output: Output) -> None:
     """Start a memory repository, or gate the one that is here.
 
     An empty folder gets the template and a first commit. An existing repository gets a short config and the
@@ -38,33 +36,30 @@ def init(folder: Path, team: bool, stores: tuple[Path, ...], source: str | None,
       memlint init my-memory     a new repository
       memlint init               this one
     """
-    done = initialise(folder, team, stores, source)
-    show(output, lambda: init_text(done), lambda: done)
+    output.emit(memlint.init(folder, team=team, stores=stores, source=source), text=init_text)
 
 
 @click.command()
 @format_option()
-@with_workspace
-def doctor(workspace: Workspace, output: str) -> None:
+@with_project
+def doctor(project: ProjectOptions, output: Output) -> None:
     """Say whether commits are really gated, and the agent is wired."""
-    diagnoses = diagnose(workspace)
-    healthy = all(diagnosis.state != FAIL for diagnosis in diagnoses)
-    show(output, lambda: doctor_text(diagnoses), lambda: {"ok": healthy, "checks": diagnoses})
-    sys.exit(int(not healthy))
+    diagnoses = memlint.doctor(project=project)
+    output.emit(diagnoses, text=doctor_text, json=doctor_data)
+    sys.exit(int(not is_healthy(diagnoses)))
 
 
 @click.command()
-@click.option("--copy-back/--no-copy-back", default=None, help="Give Claude Code the notes written since `link`.")
+@click.option(
+    "--copy-back/--no-copy-back", default=None, help="Give the agent's own memory the notes written since `link`."
+)
 @format_option()
-def uninstall(copy_back: bool | None, output: str) -> None:
+def uninstall(copy_back: bool | None, output: Output) -> None:
     """Undo `init` and `link` in this project. Notes, config and the transcript archive stay."""
 
     def wants_copies(count: int) -> bool:
-        if copy_back is None and output == "text" and sys.stdin.isatty():
+        if copy_back is None and output.format == "text" and sys.stdin.isatty():
             return click.confirm(copy_back_offer(count), default=True)
         return bool(copy_back)
 
-    project = Workspace.here()
-    done = remove(project, wants_copies)
-    discard_sessions(project.state_folder)
-    show(output, lambda: uninstall_text(project.root, done), lambda: done)
+    output.emit(memlint.uninstall(copy_back=wants_copies, project=project_here()), text=uninstall_text)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import click
 
-from memlint.cli.common import format_option, show, with_workspace
-from memlint.memory.workspace import Workspace
-from memlint.recall.sql.running import SECONDS, describe, run_query
+import memlint
+from memlint.cli.common import format_option, with_project
+from memlint.recall.sql.running import SECONDS
+from memlint.render.output import Output
 from memlint.render.sql import answer_csv, answer_data, answer_text, tables_text
+from memlint.storage.layer import ProjectOptions
 
 
 @click.command()
@@ -18,8 +20,8 @@ from memlint.render.sql import answer_csv, answer_data, answer_text, tables_text
     help="Stop the query after this long.",
 )  # fmt: skip
 @format_option("csv")
-@with_workspace
-def sql(workspace: Workspace, query: str | None, every_scope: bool, timeout: int, output: str) -> None:
+@with_project
+def sql(project: ProjectOptions, query: str | None, every_scope: bool, timeout: int, output: Output) -> None:
     """Query notes, links, events and sessions with SQL. It only reads.
 
     Without QUERY, list the tables and their columns. Every frontmatter field is a column of `notes`.
@@ -29,11 +31,5 @@ def sql(workspace: Workspace, query: str | None, every_scope: bool, timeout: int
       memlint sql "select type, count(*) from notes group by 1"
       memlint sql "select path, freshness from notes where freshness < 0.5" --format csv
     """
-    if query is None:
-        answer = describe(workspace, every_scope)
-    else:
-        answer = run_query(workspace, query, every_scope=every_scope, seconds=timeout)
-    if output == "csv":
-        click.echo(answer_csv(answer), nl=False)
-    else:
-        show(output, lambda: (tables_text if query is None else answer_text)(answer), lambda: answer_data(answer))
+    answer = memlint.sql(query, every_scope=every_scope, seconds=timeout, project=project)
+    output.emit(answer, text=tables_text if query is None else answer_text, json=answer_data, csv=answer_csv)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import click
 
-from memlint.cli.common import format_option, show, with_workspace
-from memlint.curation.status import status as measure
-from memlint.memory.workspace import Workspace
+import memlint
+from memlint.cli.common import format_option, with_project
+from memlint.render.output import Output
 from memlint.render.status import status_text
+from memlint.storage.layer import ProjectOptions
 
 
 @click.command()
 @format_option()
-@with_workspace
-def status(workspace: Workspace, output: str) -> None:
+@with_project
+def status(project: ProjectOptions, output: Output) -> None:
     """Show memory's health: freshness, cost in tokens, and findings."""
-    health = measure(workspace.memory())
-    show(output, lambda: status_text(health), lambda: health)
+    output.emit(memlint.status(project=project), text=status_text)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
 
-from memlint.cli.common import echo, format_option, progress_bar, show
-from memlint.errors import MemlintError
-from memlint.memory.workspace import Workspace
-from memlint.render.terminal import safe
+import memlint
+from memlint.cli.common import format_option, project_here
+from memlint.memory.view import View
+from memlint.render.output import Output
+from memlint.storage.project import Project
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _UNATTENDED_SECONDS = 300
@@ -26,7 +28,9 @@ _UNATTENDED_SECONDS = 300
     help=f"Stop waiting for the network or a hook. Without a terminal, the default is {_UNATTENDED_SECONDS}.",
 )  # fmt: skip
 @format_option()
-def sync(propose: bool, personal: bool, rebuild: bool, message: str | None, timeout: float | None, output: str) -> None:
+def sync(
+    propose: bool, personal: bool, rebuild: bool, message: str | None, timeout: float | None, output: Output
+) -> None:
     """Commit memory, merge what others wrote, and push.
 
     Beside code, or where the branch is protected, it pushes a branch for a pull request.
@@ -37,32 +41,18 @@ def sync(propose: bool, personal: bool, rebuild: bool, message: str | None, time
       memlint sync --propose    have it reviewed first
     """
     from memlint.render.sync import sync_data, sync_text
-    from memlint.share.sync import sync as synchronize
 
-    workspace = _personal_store() if personal else Workspace.find()
-    unattended = not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+    project = Project.find(project_here())
+    unattended = not (sys.stdin.isatty() and sys.stderr.isatty())
     seconds = timeout or (_UNATTENDED_SECONDS if unattended else None)
-    with progress_bar() as workspace.progress:
-        outcome = workspace.run(
-            lambda workspace: synchronize(
-                workspace, propose=propose, rebuild=rebuild, message=message, unattended=unattended, seconds=seconds
-            )
-        )
-    show(output, lambda: sync_text(outcome, "memlint sync" + " --personal" * personal), lambda: sync_data(outcome))
-    if personal and outcome.upstream is None and output == "text":
-        echo(safe(f"The personal store is in {workspace.root}."))
+    outcome = memlint.sync(
+        propose=propose, personal=personal, rebuild=rebuild, message=message,
+        unattended=unattended, seconds=seconds, project=project,
+    )  # fmt: skip
+    output.emit(outcome, text=partial(sync_text, command="memlint sync" + " --personal" * personal), json=sync_data)
+    if personal and outcome.upstream is None and output.format == "text":
+        output.say(f"The personal store is in {project.personal.root}.")
     sys.exit(int(outcome.fails))
-
-
-def _personal_store() -> Workspace:
-    from memlint.memory.personal import personal_workspace
-
-    workspace = personal_workspace(Workspace.find())
-    if workspace.repository is None:
-        raise MemlintError(
-            f"you have no personal store yet. To use one from another machine, run `git clone URL {workspace.root}`."
-        )
-    return workspace
 
 
 @click.command("merge-driver")
@@ -82,9 +72,9 @@ def merge_driver(base: Path, ours: Path, theirs: Path, path: str) -> None:
     """
     from memlint.share.driver import MERGED, drive
 
-    driven = Workspace.here().run(lambda workspace: drive(workspace, base, ours, theirs, path))
+    driven = drive(View(Project.here()), base, ours, theirs, path)
     if driven.copy:
         advice = "Move what is true into the first, or `git add` both; then commit."
-        click.echo(safe(f"memlint: {path} keeps your version, and {driven.copy} the other. {advice}"), err=True)
-    echo(driven.verdict)
+        Output().warn(f"memlint: {path} keeps your version, and {driven.copy} the other. {advice}")
+    Output().say(driven.verdict)
     sys.exit(int(driven.verdict != MERGED))

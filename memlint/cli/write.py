@@ -4,45 +4,39 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Sequence
-from datetime import datetime
+from collections.abc import Callable
+from datetime import date
 from functools import wraps
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 import click
 
-from memlint.cli.common import Callback, format_option, show, with_workspace
-from memlint.git.blobs import MAX_BYTES
-from memlint.memory.draft import Draft
-from memlint.memory.workspace import Workspace
-from memlint.notes.fields import TEXT_FIELDS, as_list, canonical_key, canonical_value
+import memlint
+from memlint.cli.common import DAY, Callback, as_day, format_option, with_project
+from memlint.notes.fields import LIST_FIELDS, TEXT_FIELDS, as_list, canonical_key
+from memlint.notes.limits import MAX_BYTES
 from memlint.notes.shapes import with_parts
 from memlint.render.changes import result_data, result_text
-from memlint.write.archiving import archive_notes
-from memlint.write.change import Outcome, perform
-from memlint.write.merging import merge_notes
-from memlint.write.moving import COMMON, PERSONAL, TEAM, move_note
-from memlint.write.restoring import restore_note
-from memlint.write.scopes import as_seen_from
-from memlint.write.sections import move_section
-from memlint.write.writing import add_note, update_note, verify_note
-
-DAY = click.DateTime(["%Y-%m-%d"])
-_LIST_FIELDS = ("tags", "paths", "supersedes", "aliases")
+from memlint.render.output import Output
+from memlint.storage.layer import ProjectOptions
+from memlint.write.change import WriteResult
+from memlint.write.moving import COMMON, PERSONAL, TEAM
 
 
-def verb(command: Callable[..., Outcome | Sequence[Outcome]]) -> Callback:
-    """Pass a command a draft, and then save it or show it."""
+class Writing(TypedDict):
+    preview: bool
+    project: ProjectOptions
+
+
+def verb(command: Callable[..., WriteResult]) -> Callback:
+    """Add the options of a command that writes, pass them to it first, and print what it did."""
 
     @click.option("--diff", is_flag=True, help="Show what would change, and write nothing.")
     @format_option()
-    @with_workspace
+    @with_project
     @wraps(command)
-    def callback(workspace: Workspace, diff: bool, output: str, **options: Any) -> None:
-        workspace = as_seen_from(Path.cwd().resolve(), workspace)
-        result = perform(workspace, lambda draft: command(draft, **options), preview=diff)
-        show(output, lambda: result_text(result), lambda: result_data(result))
+    def callback(project: ProjectOptions, diff: bool, output: Output, **options: Any) -> None:
+        output.emit(command(Writing(preview=diff, project=project), **options), text=result_text, json=result_data)
 
     return callback
 
@@ -76,7 +70,7 @@ def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str
 @click.option("--append", is_flag=True, help="With --update: add BODY to its text.")
 @verb
 def add(
-    draft: Draft,
+    writing: Writing,
     body: str | None,
     kind: str | None,
     description: str | None,
@@ -88,7 +82,7 @@ def add(
     common: bool,
     update: str | None,
     append: bool,
-) -> Outcome:
+) -> WriteResult:
     """Write a note and its index line, after checking it.
 
     A duplicate or a secret is refused, and "yesterday" becomes a date. With `-` for BODY, it is read from stdin.
@@ -100,34 +94,34 @@ def add(
       memlint add --update staging --append "It needs the VPN."
     """
     parts = {label: text for label, text in (("Why", why), ("How to apply", how)) if text} | parts
-    fields = {canonical_key(key): _field_value(canonical_key(key), text) for key, text in settings.items()}
+    fields = {key: _field_value(canonical_key(key), text) for key, text in settings.items()}
     if update:
         fields |= {key: value for key, value in (("name", name), ("type", kind)) if value}
         addition = with_parts((body or "") if append else "", kind or "", parts)
         body = None if append else body
-        return update_note(draft, update, body=body, append=addition, description=description, fields=fields)
+        return memlint.update(update, body=body, append=addition, description=description, fields=fields, **writing)
     if kind is None or description is None or append:
         raise click.UsageError("A new note needs --type and --description. To change one, use --update NOTE.")
-    return add_note(draft, kind, description, body or "", name=name, parts=parts, fields=fields, common=common)
+    return memlint.add(kind, description, body or "", name=name, parts=parts, fields=fields, common=common, **writing)
 
 
 def _field_value(key: str, text: str) -> object:
-    """Lists and whole numbers keep their type, for the sake of schemas and `sql`."""
+    """Return a field's value as typed. Lists and whole numbers keep their type, for the sake of schemas and `sql`."""
     if not text:
         return None
     if text.startswith("[") and text.endswith("]") and not text.startswith("[["):
         return as_list(text[1:-1])
-    if key in _LIST_FIELDS:
+    if key in LIST_FIELDS:
         return as_list(text)
     is_number = key not in TEXT_FIELDS and re.fullmatch(r"0|-?[1-9][0-9]{0,14}", text)
-    return int(text) if is_number else canonical_value(key, text)
+    return int(text) if is_number else text
 
 
 @click.command()
 @click.argument("notes", metavar="NOTE...", nargs=-1, required=True)
-@click.option("--expires", type=DAY, metavar="DATE", help="Also set the last day on which it holds.")
+@click.option("--expires", type=DAY, callback=as_day, metavar="DATE", help="Also set the last day on which it holds.")
 @verb
-def verify(draft: Draft, notes: tuple[str, ...], expires: datetime | None) -> list[Outcome]:
+def verify(writing: Writing, notes: tuple[str, ...], expires: date | None) -> WriteResult:
     """Record that you read a note today, and that it still holds.
 
     \b
@@ -135,7 +129,7 @@ def verify(draft: Draft, notes: tuple[str, ...], expires: datetime | None) -> li
       memlint verify staging deploys
       memlint verify freeze --expires 2027-03-31
     """
-    return [verify_note(draft, note, expires.date() if expires else None) for note in notes]
+    return memlint.verify(*notes, expires=expires, **writing)
 
 
 @click.command()
@@ -145,7 +139,7 @@ def verify(draft: Draft, notes: tuple[str, ...], expires: datetime | None) -> li
 @click.option("--team", "to", flag_value=TEAM, help="Move it to this project's store, from your personal one.")
 @click.option("--common", "to", flag_value=COMMON, help="Move it to the top level, which every scope sees.")
 @verb
-def mv(draft: Draft, note: str, new: str | None, to: str | None) -> Outcome:
+def mv(writing: Writing, note: str, new: str | None, to: Literal["personal", "team", "common"] | None) -> WriteResult:
     """Rename or move a note, and mend every link to it.
 
     \b
@@ -155,12 +149,7 @@ def mv(draft: Draft, note: str, new: str | None, to: str | None) -> Outcome:
       memlint mv my-editor --personal            take it out of the team's repository
       memlint mv CLAUDE.md#troubleshooting       make a note of one section
     """
-    file, marker, anchor = note.partition(".md#")
-    if marker and not to:
-        return move_section(draft, f"{file}.md", anchor, new)
-    if not (new or to):
-        raise click.UsageError("Give NEW, or one of --personal, --team and --common.")
-    return move_note(draft, note, new, to)
+    return memlint.move(note, new, to=to, **writing)
 
 
 @click.command()
@@ -168,27 +157,27 @@ def mv(draft: Draft, note: str, new: str | None, to: str | None) -> Outcome:
 @click.option("--into", required=True, metavar="NOTE", help="The note that stays.")
 @click.option("--keep-both", is_flag=True, help="Merge even statements that contradict each other.")
 @verb
-def merge(draft: Draft, note: str, into: str, keep_both: bool) -> Outcome:
+def merge(writing: Writing, note: str, into: str, keep_both: bool) -> WriteResult:
     """Add what a note says to another, and archive it as superseded.
 
     \b
     Example:
       memlint merge tunnel --into staging --diff
     """
-    return merge_notes(draft, note, into, keep_both)
+    return memlint.merge(note, into, keep_both=keep_both, **writing)
 
 
 @click.command()
 @click.argument("notes", metavar="NOTE...", nargs=-1, required=True)
 @verb
-def archive(draft: Draft, notes: tuple[str, ...]) -> list[Outcome]:
+def archive(writing: Writing, notes: tuple[str, ...]) -> WriteResult:
     """Move a note to the archive, where only search finds it.
 
     \b
     Example:
       memlint archive old-freeze
     """
-    return archive_notes(draft, notes)
+    return memlint.archive(*notes, **writing)
 
 
 @click.command()
@@ -196,7 +185,7 @@ def archive(draft: Draft, notes: tuple[str, ...]) -> list[Outcome]:
 @click.option("--at", metavar="REV_OR_DATE", help="Bring back the text that it had then.")
 @click.option("--to-archive", is_flag=True, help="Bring a deleted note into the archive, so that links to it hold.")
 @verb
-def restore(draft: Draft, notes: tuple[str, ...], at: str | None, to_archive: bool) -> list[Outcome]:
+def restore(writing: Writing, notes: tuple[str, ...], at: str | None, to_archive: bool) -> WriteResult:
     """Bring back a note that was archived, deleted or overwritten.
 
     \b
@@ -204,4 +193,4 @@ def restore(draft: Draft, notes: tuple[str, ...], at: str | None, to_archive: bo
       memlint restore old-freeze
       memlint restore staging --at HEAD~3
     """
-    return [restore_note(draft, note, at, to_archive) for note in notes]
+    return memlint.restore(*notes, at=at, to_archive=to_archive, **writing)

@@ -6,23 +6,23 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memlint.curation import overlaps
-from memlint.curation.code import Code
+from memlint.curation.code import changes_under_note
 from memlint.curation.items import APPLY, Item
 from memlint.curation.oversize import index_item, instruction_items, is_full
 from memlint.lint.findings import Finding
 from memlint.memory.freshness import freshness
 from memlint.memory.memory import Memory
+from memlint.memory.view import View
 from memlint.notes.links import LINK
-from memlint.notes.secrets import mask
 from memlint.notes.text import join_first, plural, quoted
 from memlint.rules.base import ERROR
 from memlint.storage.layout import INSTRUCTIONS, is_markdown
-from memlint.write.moving import store_of
 
 _COMMITS_SHOWN = 3
 
 
-def finding_items(memory: Memory, code: Code, findings: list[Finding]) -> Iterator[Item]:
+def finding_items(view: View, findings: list[Finding]) -> Iterator[Item]:
+    memory = view.main
     deleted = _deleted_targets(memory)
     groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     missed: dict[str, list[str]] = defaultdict(list)
@@ -37,7 +37,7 @@ def finding_items(memory: Memory, code: Code, findings: list[Finding]) -> Iterat
         elif rule in ("size-cap", "misplaced-content") and place and place.role == INSTRUCTIONS:
             groups["instructions", path].append(finding)
         elif rule in ("stale", "expired"):
-            yield _decay_item(memory, code, finding)
+            yield _decay_item(view, finding)
         elif rule == "dead-reference":
             groups["gone-reference", path].append(finding)
         elif finding.severity == ERROR and rule not in overlaps.KIND_OF_RULE:
@@ -49,7 +49,7 @@ def finding_items(memory: Memory, code: Code, findings: list[Finding]) -> Iterat
 
 
 def _deleted_item(missed: dict[str, list[str]]) -> Item:
-    """One for them all: a tidying that left links behind has usually deleted many notes."""
+    """Return one item for all the deleted notes, since a tidying that left links behind has usually deleted many."""
     paths = sorted(missed, key=lambda path: (-len(missed[path]), path))
     links = plural(sum(map(len, missed.values())), "link")
     summary = f"Deleting {plural(len(paths), 'note')} broke {links}. They can lead into the archive."
@@ -89,16 +89,16 @@ def _deleted_targets(memory: Memory) -> dict[tuple[str, int, int], str]:
     for source, link, _ in graph.unresolved:
         meant = graph.candidates(source, link.target) if link.kind == LINK else [graph.former_target(source, link)]
         for path in filter(None, meant):
-            if path in past.gone and is_markdown(path) and store_of(memory, path) and not past.successor(path):
+            if path in past.gone and is_markdown(path) and memory.store_of(path) and not past.successor(path):
                 found[source, *memory.document(source).position(link.start)] = path
     return found
 
 
-def _decay_item(memory: Memory, code: Code, finding: Finding) -> Item:
+def _decay_item(view: View, finding: Finding) -> Item:
     path = finding.path
-    fresh = freshness(memory, path)
-    changes = code.changes(code.cited_by(path), fresh.since) if fresh.since else []
-    evidence = [f"{c.commit[:8]} {c.day} {c.path}: {quoted(mask(c.subject))}" for c in changes[:_COMMITS_SHOWN]]
+    fresh = freshness(view.main, path)
+    changes = changes_under_note(view, path, fresh.since) if fresh.since else []
+    evidence = [f"{c.commit[:8]} {c.day} {c.path}: {quoted(c.subject)}" for c in changes[:_COMMITS_SHOWN]]
     if len(changes) > _COMMITS_SHOWN:
         evidence.append(f"and {plural(len(changes) - _COMMITS_SHOWN, 'earlier commit')} to the code that it cites")
     kind = "behind-sources" if fresh.new_sources else finding.rule

@@ -8,7 +8,7 @@ from memlint.curation.items import Item
 from memlint.lint.findings import Finding
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.memory import Memory
-from memlint.notes.secrets import mask
+from memlint.memory.privacy import private_files
 from memlint.notes.text import quoted
 from memlint.storage.conflicts import original_of
 from memlint.storage.layout import CONFLICT, NOTE
@@ -50,7 +50,7 @@ def conflict_copy_items(memory: Memory) -> Iterator[Item]:
             yield Item("conflict-copy", copy, summary, command=("mv", copy, original))
             continue
         only_here = new_passages(memory.document(copy), memory.document(original))
-        evidence = tuple(f"only here: {quoted(mask(passage), 160)}" for passage in only_here)
+        evidence = tuple(f"only here: {quoted(passage, 160)}" for passage in only_here)
         summary = f"This version of {original} could not be merged, and the agent doesn't load it."
         clashes = any(contradictions(memory, copy, original))
         command = () if clashes else ("merge", copy, "--into", original)
@@ -59,11 +59,9 @@ def conflict_copy_items(memory: Memory) -> Iterator[Item]:
 
 
 def _merge_item(memory: Memory, kind: str, pair: tuple[str, str], weight: float) -> Item:
-    """The longer note stays, unless only the other is private."""
+    """Return the item that merges two notes. The longer stays, unless only the other is private."""
     notes = memory.notes
-    loser, winner = sorted(pair, key=lambda path: (notes[path].is_private, notes[path].tokens, path))
+    loser, winner = sorted(pair, key=lambda path: (path in private_files(memory), notes[path].tokens, path))
     summary = f"It {'is a duplicate of' if kind == 'duplicate' else 'probably says the same as'} {winner}."
-    evidence = tuple(
-        f"{path}: {quoted(mask(notes[path].description or notes[path].title), 160)}" for path in (loser, winner)
-    )
+    evidence = tuple(f"{path}: {quoted(notes[path].description or notes[path].title, 160)}" for path in (loser, winner))
     return Item(kind, loser, summary, evidence, ("merge", loser, "--into", winner), other=winner, weight=weight)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Set
+from itertools import chain
 
 from memlint.curation import overlaps
-from memlint.curation.code import Code
 from memlint.curation.from_findings import finding_items
 from memlint.curation.inbox import clear_done, inbox_items
 from memlint.curation.items import KINDS, Item
@@ -18,48 +19,42 @@ from memlint.lint.engine import Linter
 from memlint.lint.fixes import apply_fixes
 from memlint.memory.draft import Draft
 from memlint.memory.index_parts import split_index
-from memlint.memory.memory import Memory
-from memlint.notes.secrets import mask
+from memlint.memory.view import View
+from memlint.storage.progress import with_progress
 from memlint.write.archiving import archive_paths
 from memlint.write.change import Outcome
 
 _PLANNING = "Making the plan"
 
 
-def make_plan(memory: Memory, paraphrases: overlaps.Paraphrases | None = None) -> list[Item]:
-    """Every item, the most pressing first. `paraphrases` are more pairs of notes that may say the same."""
-    progress = memory.workspace.progress or (lambda what, done, total: None)
-    findings, code = check_all(memory).findings, Code(memory)
-    retiring = list(retiring_items(memory))
+def make_plan(view: View, paraphrases: overlaps.Paraphrases | None = None) -> list[Item]:
+    """Return every item, the most pressing first. `paraphrases` are more pairs of notes that may say the same."""
+    memory = view.main
+    findings, retiring = check_all(memory, view=view).findings, list(retiring_items(memory))
     leaving = {item.path for item in retiring if item.mechanical}
     pairs = [finding for finding in findings if finding.rule in overlaps.KIND_OF_RULE]
     searches = [
-        finding_items(memory, code, findings),
+        finding_items(view, findings),
         overlaps.overlap_items(memory, pairs, paraphrases or {}),
         overlaps.conflict_copy_items(memory),
-        gone_symbol_items(memory, code),
+        gone_symbol_items(view),
         inbox_items(memory),
         unrouted_pages(memory),
-        unnoted_code(memory, code),
+        unnoted_code(view),
     ]
-    others: list[Item] = []
-    for done, search in enumerate(searches):
-        progress(_PLANNING, done, len(searches))
-        others += search
-    progress(_PLANNING, len(searches), len(searches))
+    others = chain.from_iterable(with_progress(searches, memory.layer.options.progress, _PLANNING, len(searches)))
     # Archiving settles all about a note but its errors: a secret is no safer in the archive.
     items = retiring + [item for item in others if item.kind == "error" or leaving.isdisjoint((item.path, item.other))]
-    masked = [item._replace(summary=mask(item.summary), evidence=tuple(map(mask, item.evidence))) for item in items]
-    return sorted(masked, key=lambda item: (KINDS.index(item.kind), -item.weight, item.path, item.line))
+    return sorted(items, key=lambda item: (KINDS.index(item.kind), -item.weight, item.path, item.line))
 
 
-def apply_plan(draft: Draft) -> list[Outcome]:
+def do_mechanical_items(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     """Do the mechanical items. None of them loses text, and `restore`, `mv` or git undoes each."""
     outcomes = []
-    if retiring := [item.path for item in retiring_items(draft.memory) if item.mechanical]:
-        outcomes += archive_paths(draft, draft, retiring)
+    if retiring := [item.path for item in retiring_items(draft.memory) if item.mechanical and item.path not in skipped]:
+        outcomes += archive_paths(draft, retiring)
     fixes = defaultdict(list)
-    for finding in apply_fixes(draft, check_all):
+    for finding in apply_fixes(draft, check_all, skipped=skipped):
         fixes[finding.path].append(f"{finding.rule}: {finding.fix and finding.fix.description}")
     outcomes += [Outcome("fixed", path, notices=tuple(dict.fromkeys(done))) for path, done in fixes.items()]
     crowded = {rated.fault.path for rated in Linter(draft.memory).faults({"size-cap", "context-budget"})}

@@ -8,23 +8,22 @@ from datetime import date
 
 from memlint.curation.items import Item
 from memlint.memory.freshness import last_confirmed
-from memlint.memory.graph import stem_of
+from memlint.memory.lifecycle import successors
 from memlint.memory.memory import Memory
 from memlint.notes.fields import parse_day
-from memlint.notes.links import SUPERSEDES
-from memlint.storage.layout import LOG, NOTE, scope_of
+from memlint.storage.layout import LOG, NOTE, stem_of
 
 SESSION_DAYS = 60
 _LESSONS = ("blocker", "pattern", "feedback")  # they are worth most once they are resolved
 
 
 def retiring_items(memory: Memory) -> Iterator[Item]:
-    notes, successors = memory.with_role(NOTE, LOG), _successors(memory)
+    notes, replaced = memory.with_role(NOTE, LOG), successors(memory)
     for path, note in notes.items():
         if note.fields and (last_day := note.day("expires")) and last_day < memory.today:
             kind, summary = "expired", f"Its author set it to expire on {last_day}."
-        elif path in successors:
-            kind, summary = "superseded", f"{successors[path]} supersedes it."
+        elif path in replaced:
+            kind, summary = "superseded", f"{replaced[path]} supersedes it."
         elif note.status == "superseded":
             kind, summary = "superseded", "It is marked as superseded."
         elif note.fields.get("decay") == "never":
@@ -42,29 +41,8 @@ def retiring_items(memory: Memory) -> Iterator[Item]:
         yield Item(kind, path, summary, command=("archive", path), mechanical=mechanical)
 
 
-def _successors(memory: Memory) -> dict[str, str]:
-    """For each note that another replaces, that other. Notes that replace each other in a ring are all kept."""
-    successors = {
-        edge.target: path
-        for path, note in memory.with_role(NOTE).items()
-        if "supersedes" in note.fields and note.status not in ("proposed", "rejected", "draft")
-        for edge in memory.graph.edges(path)
-        if edge.link.kind == SUPERSEDES and edge.target and not edge.link.anchor
-        if scope_of(path) in (None, scope_of(edge.target))  # one project doesn't retire what all of them read
-    }
-
-    def ends(path: str) -> bool:
-        seen = set()
-        while path in successors and path not in seen:
-            seen.add(path)
-            path = successors[path]
-        return path not in seen
-
-    return {path: successor for path, successor in successors.items() if ends(path)}
-
-
 def _session_day(memory: Memory, path: str) -> date | None:
-    """The day in its name, or else that of its last edit; unless someone verified it since."""
+    """Return the day in a log's name, or else that of its last edit; or a later day on which it was verified."""
     in_name = re.search(r"\d{4}-\d\d-\d\d", stem_of(path))
     edited = last_confirmed(memory, path)
     written = (parse_day(in_name[0]) if in_name else None) or (date.fromordinal(edited) if edited else None)

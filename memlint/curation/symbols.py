@@ -9,54 +9,46 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from zlib import crc32
 
-from memlint.curation.code import Code
+from memlint.curation.code import code_commit, contents
 from memlint.curation.items import Item
-from memlint.git.log import RAW, parse_changes
-from memlint.git.repository import OFFLINE
+from memlint.git.log import worktree_changes
 from memlint.memory.freshness import last_confirmed
+from memlint.memory.lifecycle import speaks_of_today
 from memlint.memory.memory import Memory
+from memlint.memory.view import View
+from memlint.notes.symbols import FLAG, cited_symbols
 from memlint.notes.text import join_first
-from memlint.storage.facts import is_dated
 from memlint.storage.layout import HOST_LOADED, NOTE, is_markdown
+from memlint.storage.progress import with_progress
 from memlint.storage.tables import Extractor, File, Row
 
-_FLAG = r"(?<![\w-])--[a-z][a-z0-9-]*[a-z0-9]"
-_SYMBOL = r"(?a)(?:\w+(?:\.|::|#|->))*([A-Za-z_]\w{3,80})(\(.*\))?"
 _NOT_CODE = r"(?i)\.(?:png|jpe?g|gif|ico|svg|pdf|zip|gz|woff2?|ttf|mp[34]|lock|map|csv|jsonl|txt|log|min\.js)$"
-_PROGRESS_STEP = 200
 _NAMES = bytes(byte if byte < 128 and (chr(byte).isalnum() or byte == ord("_")) else 32 for byte in range(256))
 
 
 def _cited_symbols(file: File, earlier: Row | None) -> Row:
-    """Each name in a code span that no ordinary word could be, with its first line."""
-    found: dict[str, int] = {}
-    for start, _, _, code in file.document.markdown.find("code"):
-        names = re.findall(_FLAG, code)
-        if (symbol := re.fullmatch(_SYMBOL, code)) and (symbol[2] or re.search(r"[^_]_[^_]|[a-z][A-Z]", symbol[1])):
-            names.append(symbol[1])
-        for name in names:
-            found.setdefault(name, file.document.position(start)[0])
-    return tuple(found.items())
+    return tuple(cited_symbols(file.document).items())
 
 
 SYMBOLS = Extractor("cited symbols", _cited_symbols)
 
 
-def gone_symbol_items(memory: Memory, code: Code) -> Iterator[Item]:
-    repository = code.memory.workspace.repository
+def gone_symbol_items(view: View) -> Iterator[Item]:
+    memory, code = view.main, view.code
+    repository = code.layer.repository
     if repository is None or repository.head is None:
         return
     rows = memory.tables.rows(SYMBOLS)
     cited = {
         path: dict(rows[path])
-        for path, note in memory.with_role(NOTE, *HOST_LOADED).items()
-        if rows[path] and not (note.type == "session" or note.status in ("resolved", "superseded") or is_dated(path))
+        for path in memory.with_role(NOTE, *HOST_LOADED)
+        if rows[path] and speaks_of_today(memory, path)
     }
     scanner = _Scanner(code, {name for names in cited.values() for name in names})
     for path, lines in cited.items():
         missing = lines.keys() & scanner.missing
         commit = _confirmed_in(memory, path) if missing else None
-        then = scanner.places_at(commit) if commit and (commit := code.commit_when(commit)) else {}
+        then = scanner.places_at(commit) if commit and (commit := code_commit(view, commit)) else {}
         if gone := sorted(missing & then.keys(), key=lines.__getitem__):
             yield Item(
                 "gone-reference",
@@ -80,17 +72,15 @@ def _confirmed_in(memory: Memory, path: str) -> str | None:
 class _Scanner:
     """Looks for many names at once, and reads each version of a file only once."""
 
-    def __init__(self, code: Code, names: set[str]) -> None:
+    def __init__(self, code: Memory, names: set[str]) -> None:
         self._code = code
-        self._cache = code.memory.workspace.cache
-        snapshot, progress = code.memory.snapshot, code.memory.workspace.progress
+        self._cache = code.layer.cache
+        snapshot, progress = code.snapshot, code.layer.options.progress
         paths = [path for path in snapshot.files if _is_code(path) and path not in snapshot.submodules] if names else []
 
         def scan() -> list[str]:
             missing = set(names)
-            for done, data in enumerate(code.contents(paths)):
-                if progress and done % _PROGRESS_STEP == 0:
-                    progress("Reading the code", done, len(paths))
+            for data in with_progress(contents(code, paths), progress, "Reading the code", len(paths)):
                 if data is None:  # a partial clone lacks the file, so any name may be in it
                     return []
                 missing -= _found(data, missing)
@@ -99,18 +89,15 @@ class _Scanner:
         key = _checksum([*sorted(names), *map(snapshot.files.__getitem__, paths)])
         self.missing = set(self._cache.remember("missing symbols", key, scan))
         self._in_blob: dict[str, set[str]] = {}
-        self._at_commit = self._cache.table(
-            "former symbols", _checksum([code.memory.workspace.base, *sorted(self.missing)])
-        )
+        self._at_commit = self._cache.table("former symbols", _checksum([code.layer.base, *sorted(self.missing)]))
 
     def places_at(self, commit: str) -> Mapping[str, str]:
         """Each missing name that a commit had, and a file that held it. Only files changed since can."""
         if commit not in self._at_commit.rows:
-            repository, blobs = self._code.memory.workspace.repository, self._code.history.blobs
+            repository, blobs = self._code.layer.repository, self._code.layer.history.blobs
             assert repository is not None
             assert blobs is not None
-            listing = repository.run("diff-index", "--no-renames", "--ignore-submodules", *RAW, commit, env=OFFLINE)
-            changed = (change for change in parse_changes(listing) if self._code.memory.workspace.sees(change.path))
+            changed = (change for change in worktree_changes(repository, commit) if self._code.layer.sees(change.path))
             paths = {change.old: change.path for change in changed if change.old and _is_code(change.path)}
             unread = [blob for blob in paths if blob not in self._in_blob]
             for blob, data in zip(unread, blobs.read(unread), strict=True):
@@ -124,7 +111,7 @@ class _Scanner:
 def _found(data: bytes | None, names: set[str]) -> set[str]:
     if not data or not names or b"\0" in data[:1000]:
         return set()
-    flags = re.findall(rb"--[a-z][a-z0-9-]*[a-z0-9]", data)
+    flags = re.findall(FLAG.encode(), data)
     return names.intersection(b" ".join([data.translate(_NAMES), *flags]).decode().split())
 
 

@@ -6,9 +6,10 @@ import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from subprocess import Popen
 
+from memlint.debug import timed
 from memlint.git.repository import Repository
+from memlint.notes.limits import MAX_BYTES
 
-MAX_BYTES = 4 * 1024 * 1024
 _BATCH = 48  # requests that fit the smallest pipe buffer, so that writing them never blocks
 
 
@@ -30,7 +31,8 @@ class Blobs:
 
     def _ask(self, ids: Sequence[str]) -> list[bytes | None]:
         if self._process is None:
-            self._process = self._repository.start("cat-file", "--batch", env=self._env).process
+            with timed("git cat-file --batch"):
+                self._process = self._repository.start_git("cat-file", "--batch", env=self._env).process
             weakref.finalize(self, _stop, self._process)
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None

@@ -1,13 +1,38 @@
-"""The branch that is checked out, and the commits that are its own."""
+"""The branch that is checked out, and moving refs."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
+from memlint.errors import Refused
 from memlint.git.repository import Repository
 
 _TRUNK_NAMES = ("main", "master", "trunk", "develop")
 _PLACES = ("refs/heads/", "refs/remotes/origin/")
+_UNDER_WAY = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+
+
+def require_branch(repository: Repository) -> str:
+    """Return the branch's name. Raises Refused if HEAD is detached, or git is in the middle of something."""
+    for name, command in _UNDER_WAY.items():
+        if (repository.git_dir / name).exists():
+            raise Refused(f"a {command} is under way. End it with `git {command} --continue` or `--abort` first.")
+    if repository.git("ls-files", "--unmerged"):
+        raise Refused("git has unresolved conflicts here. `git status` lists them; resolve them first.")
+    if ref := repository.git("symbolic-ref", "--quiet", "HEAD", ok=(0, 1)).strip():
+        return ref.removeprefix("refs/heads/")
+    raise Refused("HEAD is detached. Run `git switch BRANCH` first.")
+
+
+def move_ref(repository: Repository, ref: str, commit: str, old: str | None = None) -> None:
+    """Point a ref at a commit. Raises GitError unless it is at `old`, where "" means that it must be new."""
+    repository.git("update-ref", "-m", "memlint sync", ref, commit, *([] if old is None else [old]))
 
 
 class Branch(NamedTuple):
@@ -16,16 +41,17 @@ class Branch(NamedTuple):
 
 
 def current_branch(repository: Repository, most: int) -> Branch:
+    """Return the branch, with at most `most` of its own commits."""
     patterns = ["refs/remotes/origin/HEAD", *(place + name for place in _PLACES for name in _TRUNK_NAMES)]
-    listing = repository.start(
+    listing = repository.start_git(
         "for-each-ref", "--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)", *patterns
     )
-    name = repository.run("branch", "--show-current").strip()
+    name = repository.git("branch", "--show-current").strip()
     # A pattern also matches the branches under it, such as develop/login.
     trunks = [ref for ref in listing.output().split() if not ref.startswith(tuple(f"{p}/" for p in patterns))]
     if name in _TRUNK_NAMES or any(place + name in trunks for place in _PLACES):
         return Branch("", [])
     if not trunks or repository.head is None:
         return Branch(name, [])
-    own = repository.run("rev-list", "--no-merges", f"--max-count={most}", repository.head, "--not", *trunks, "--")
+    own = repository.git("rev-list", "--no-merges", f"--max-count={most}", repository.head, "--not", *trunks, "--")
     return Branch(name, own.split())

@@ -1,18 +1,21 @@
-"""Commits and the changes in them, parsed from git's raw format."""
+"""Reading the log, whatever the user's settings for it, and parsing git's raw format."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from typing import NamedTuple
 
-from memlint.git.repository import Repository
+from memlint.git.repository import OFFLINE, Repository, Running, literal, split_z
 
 RAW = ("--raw", "-z", "--no-abbrev", "--no-relative")
 _RAW_CHANGE = re.compile(r":(\d+) \d+ (\w+) (\w+) (?:R\d+\0([^\0]*)|\w+)\0([^\0]*)\0")
 # A commit starts with \1 right after a NUL or a newline, which no path can.
 _COMMIT_START = re.compile(r"(?<![^\0\n])\x01(?=[<>][0-9a-f]{40})")
 SYMLINK = "120000"
+# The user's settings could otherwise change the encoding, add signatures, follow renames or stop the command.
+_LOG = ("-c", "log.date=iso", "log", "--encoding=UTF-8", "--no-show-signature", "--no-follow", "--no-color")
 
 
 class Change(NamedTuple):
@@ -38,6 +41,12 @@ class Commit(NamedTuple):
     left: bool  # in `A...B`, reachable from A alone
 
 
+class Merge(NamedTuple):
+    commit: str
+    date: date
+    author: str
+
+
 def parse_changes(raw: str) -> list[Change]:
     return [
         Change(path, old if old.strip("0") else "", new if new.strip("0") else "", source, mode == SYMLINK)
@@ -45,11 +54,12 @@ def parse_changes(raw: str) -> list[Change]:
     ]
 
 
-def log_args(revisions: str) -> tuple[str, ...]:
-    """Parents before children. Only exact renames, which need no file contents."""
+def start_log(repository: Repository, revisions: str, spool: bool) -> Running:
+    """Start the log that `parse_log` reads: parents first, with only exact renames, which need no contents."""
     fields = "--format=%x01%m%H%x00%P%x00%at%x00%as%x00%aN%x00%s"
     order = ("--topo-order", "--reverse", "--left-right")
-    return ("log", *order, *RAW, "--root", "-M100%", "--no-show-signature", fields, revisions, "--")
+    args = (*_LOG, *order, *RAW, "--root", "-M100%", fields, revisions, "--")
+    return repository.start_git(*args, env=OFFLINE, spool=spool)
 
 
 def parse_log(output: str) -> Iterator[Commit]:
@@ -59,6 +69,68 @@ def parse_log(output: str) -> Iterator[Commit]:
         yield Commit(head[1:], parents.split(), int(time or 0), day, author, subject, changes, head[0] == "<")
 
 
-def last_day_changed(repository: Repository, commit: str, pathspecs: list[str]) -> str | None:
-    args = ("-1", "--no-show-signature", "--format=%as", commit, "--", *pathspecs)
-    return repository.run("log", *args).strip() or None
+def last_day_changed(repository: Repository, commit: str, paths: Iterable[str]) -> date | None:
+    days = _cells(repository, "%as", "-1", commit, "--", *literal(paths))
+    return date.fromisoformat(days[0]) if days else None
+
+
+def merges_touching(repository: Repository, paths: Iterable[str]) -> list[Merge]:
+    """Return the merges that gave one of the files a text which neither side had, newest first."""
+    selection = ("--merges", "--topo-order", f"{repository.head}", "--", *literal(paths))
+    cells = _cells(repository, "%H%x00%as%x00%aN", *selection) if repository.head else []
+    return list(map(Merge, cells[::3], map(date.fromisoformat, cells[1::3]), cells[2::3]))
+
+
+def origins(repository: Repository, commits: Iterable[str], trailer: str) -> dict[str, tuple[str, str]]:
+    """Return each commit's author's email, and the values of a trailer."""
+    fields = f"%H%x00%aE%x00%(trailers:key={trailer},valueonly,unfold,separator=%x2C)"
+    cells = _cells(repository, fields, "--no-walk", "--stdin", stdin="\n".join(commits))
+    return dict(zip(cells[::3], zip(cells[1::3], cells[2::3], strict=True), strict=True))
+
+
+def messages(repository: Repository, commits: Iterable[str]) -> dict[str, str]:
+    cells = _cells(repository, "%H%x00%B", "--no-walk", "--stdin", stdin="\n".join(commits))
+    return dict(zip(cells[::2], cells[1::2], strict=True))
+
+
+def count_authors(repository: Repository) -> int:
+    return len(set(_cells(repository, "%aN", repository.head, "--"))) if repository.head else 0
+
+
+def renames_in(repository: Repository, commit: str) -> list[Change]:
+    """Return the renames that git sees in a commit, with or without edits."""
+    args = ("diff-tree", "-r", "-M", "--diff-filter=R", "--no-commit-id", *RAW, commit)
+    return parse_changes(repository.git(*args, env=OFFLINE, ok=(0, 128)))  # 128: a partial clone lacks the contents
+
+
+def worktree_changes(repository: Repository, commit: str) -> list[Change]:
+    """Return the tracked files that differ from a commit, with their ids in it."""
+    return parse_changes(repository.git("diff-index", "--no-renames", "--ignore-submodules", *RAW, commit, env=OFFLINE))
+
+
+def _cells(repository: Repository, fields: str, *args: str, stdin: str = "") -> list[str]:
+    return split_z(repository.git(*_LOG, "-z", f"--format={fields}", *args, stdin=stdin, env=OFFLINE))
+
+
+def common_ancestor(repository: Repository, first: str | None, second: str | None) -> str | None:
+    return (first and second and repository.git("merge-base", first, second, ok=(0, 1)).strip()) or None
+
+
+def commits_between(repository: Repository, known: Sequence[str], tip: str) -> list[str]:
+    """Return the commits that `tip` has and none of `known` has, newest first. Unknown ids are passed over."""
+    listing = "".join([f"{tip}\n", *(f"^{commit}\n" for commit in known)])
+    return repository.git("rev-list", "--topo-order", "--ignore-missing", "--stdin", stdin=listing).split()
+
+
+def written_in(repository: Repository, commits: Sequence[str]) -> list[tuple[str, str, str]]:
+    """Return the commit, path and content id (empty if removed) of each change. A merge has only what no parent had."""
+    args = ("diff-tree", "--stdin", "-r", "-c", "--root", "--raw", "-z", "--no-renames", "--no-abbrev")
+    cells = iter(repository.git(*args, stdin="".join(f"{commit}\n" for commit in commits)).split("\0")[:-1])
+    found, commit = [], ""
+    for cell in cells:
+        if cell.startswith(":"):
+            blob = cell.split()[-2]
+            found.append((commit, next(cells), blob if blob.strip("0") else ""))
+        else:
+            commit = cell
+    return found

@@ -6,9 +6,10 @@ import re
 from typing import NamedTuple
 
 from memlint.errors import Refused
-from memlint.git.repository import GitError
+from memlint.git.repository import GitError, Repository
 from memlint.git.stashing import nothing_to_stash
-from memlint.git.timed import Reply, TimedGit, without_credentials
+from memlint.git.timed import Finished, TimedGit
+from memlint.git.urls import without_credentials
 
 _DENIED = (
     r"(?i)authentication failed|permission (?:denied|to)|could not read (?:username|password)|error: 40[13]|host key"
@@ -46,7 +47,7 @@ class Remote:
         return f"refs/remotes/{self.name}/{branch}"
 
     def survey(self, prefer_default: bool = False) -> None:
-        """Ask the remote itself, since tracking refs may be stale or from an earlier URL."""
+        """Ask the remote for its branches, since tracking refs may be stale or from an earlier URL."""
         listing = self._reach("ls-remote", "--symref", "--", self.name, "HEAD", "refs/heads/*").output
         self.tips = {branch: tip for tip, branch in re.findall(r"(?m)^(\w+)\trefs/heads/(.*)$", listing)}
         if self.branch not in self.tips and (prefer_default or self.branch in _TRUNKS):
@@ -57,7 +58,7 @@ class Remote:
         return self._git.repository.commit_id(self.tracking_ref(branch))
 
     def fetch(self, branch: str) -> str | None:
-        """The branch's commit, now in this clone; None if the survey found no such branch."""
+        """Fetch a branch and return its commit, or None if the survey found no such branch."""
         if branch not in self.tips:
             return None
         if self.last_seen(branch) != self.tips[branch]:
@@ -67,6 +68,7 @@ class Remote:
         return self.tips[branch]
 
     def push(self, commit: str, branch: str) -> Rejection | None:
+        """Push without force. Return the server's rejection, or None if it took the commit."""
         only = ("--porcelain", "--no-follow-tags", "--recurse-submodules=no")
         with nothing_to_stash(self._git.repository, {"LANGUAGE": "en"}) as env:  # for the pre-push hook
             reply = self._git.call("push", *only, "--", self.name, f"{commit}:refs/heads/{branch}", env=env)
@@ -80,13 +82,13 @@ class Remote:
             raise Refused("\n".join(["the pre-push hook refused the push. Your notes are kept.", *said]))
         raise self._failure(reply)
 
-    def _reach(self, *args: str) -> Reply:
+    def _reach(self, *args: str) -> Finished:
         reply = self._git.call(*args, env={"LANGUAGE": "en"})
         if not reply.ok:
             raise self._failure(reply)
         return reply
 
-    def _failure(self, reply: Reply) -> GitError:
+    def _failure(self, reply: Finished) -> GitError:
         if re.search(_DENIED, reply.complaint):
             return GitError(
                 f"{self.url} denied access. Your notes are kept; sign in, and sync again.\n{reply.complaint}"
@@ -97,12 +99,17 @@ class Remote:
 
 
 def find_remote(timed_git: TimedGit, branch: str) -> Remote | None:
-    """The branch's own remote, or else `origin`, or else the only one."""
+    """Return the branch's own remote, or else `origin`, or else the only one."""
     repository = timed_git.repository
-    names = repository.run("remote").split()
+    names = repository.remotes()
     tracked = repository.config(f"branch.{branch}.remote")
     if tracked in names and (merge := repository.config(f"branch.{branch}.merge")):
         return Remote(timed_git, f"{tracked}", merge.removeprefix("refs/heads/"), True)
     if len(names) > 1 and "origin" not in names:
         raise GitError(f"there are several remotes. Choose one with `git branch --set-upstream-to REMOTE/{branch}`.")
     return Remote(timed_git, "origin" if "origin" in names else names[0], branch, False) if names else None
+
+
+def fetch_from_origin(repository: Repository, what: str) -> None:
+    """Fetch a refspec, a commit or `--unshallow`, without asking for a password."""
+    repository.git("fetch", "--quiet", "--no-tags", "origin", what, env={"GIT_TERMINAL_PROMPT": "0"})

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from memlint.debug import log_time
 from memlint.errors import MemlintError
+from memlint.files import read_file, replace_file
+from memlint.git.urls import without_credentials
 
 # Git exports these to hooks. They describe one repository, and would mislead git in any other.
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
@@ -25,7 +30,7 @@ class Running:
 
     def __init__(self, cwd: Path, env: Mapping[str, str], args: tuple[str, ...], spool: bool = False) -> None:
         """With `spool`, output goes to a file, so that git needn't wait for a reader."""
-        self._name = args[0]
+        self._args, self._started = args, time.monotonic()
         self._spool = _temporary_file() if spool else None
         pipe = subprocess.PIPE
         try:
@@ -36,7 +41,7 @@ class Running:
             raise GitError(f"cannot run git in {cwd}: {error}. Is git installed and on PATH?") from None
 
     def wait(self, seconds: float) -> bool:
-        """Whether it is time to read the output: a spooling command must have ended."""
+        """Wait a moment, and return whether the output can be read: a spooling command must have ended."""
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(seconds)
         return self._spool is None or self.process.returncode is not None
@@ -47,8 +52,10 @@ class Running:
             with self._spool:
                 self._spool.seek(0)
                 stdout = self._spool.read()
+        log_time(f"git {' '.join(self._args)}", self._started)
         if self.process.returncode not in ok:
-            raise GitError(f"git {self._name} failed: {(stderr or stdout).decode(errors='replace').strip()}")
+            reason = without_credentials((stderr or stdout).decode(errors="replace").strip())
+            raise GitError(f"git {command_name(self._args)} failed: {reason}")
         return stdout.decode("utf-8", "surrogateescape")
 
 
@@ -68,27 +75,65 @@ class Repository(NamedTuple):
     head: str | None  # as it was at discovery; None before the first commit
     env: Mapping[str, str]
 
-    def start(self, *args: str, env: Mapping[str, str] | None = None, spool: bool = False) -> Running:
+    def start_git(self, *args: str, env: Mapping[str, str] | None = None, spool: bool = False) -> Running:
+        """Start a git command. Only this package may call it, or `git`."""
         return Running(self.root, {**self.env, **(env or {})}, args, spool)
 
-    def run(self, *args: str, stdin: str = "", env: Mapping[str, str] | None = None, ok: tuple[int, ...] = (0,)) -> str:
-        return self.start(*args, env=env).output(stdin, ok)
+    def git(self, *args: str, stdin: str = "", env: Mapping[str, str] | None = None, ok: tuple[int, ...] = (0,)) -> str:
+        """Run a git command and return its output. Raises GitError unless its exit status is in `ok`."""
+        return self.start_git(*args, env=env).output(stdin, ok)
 
     def config(self, key: str, *options: str) -> str | None:
-        return self.run("config", *options, "--get", key, ok=(0, 1)).rstrip("\n") or None
+        return self.git("config", *options, "--get", key, ok=(0, 1)).rstrip("\n") or None
+
+    def set_config(self, key: str, value: str | None) -> None:
+        """Set a value in this repository's own config or, with None, remove it."""
+        self.git("config", "--local", *(("--unset", key) if value is None else (key, value)), ok=(0, 5))
+
+    def remove_config_section(self, name: str) -> None:
+        self.git("config", "--local", "--remove-section", name)
+
+    def remotes(self) -> list[str]:
+        return self.git("remote").split()
+
+    def worktrees(self) -> list[Path]:
+        lines = self.git("worktree", "list", "--porcelain").splitlines()
+        return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
+
+    def hooks_folder(self) -> Path:
+        return (self.root / self.git("rev-parse", "--git-path", "hooks").rstrip("\n")).resolve()
+
+    def is_tracked(self, path: str) -> bool:
+        return bool(self.git("ls-files", "--", *literal([path])))
+
+    def exclude(self, path: str) -> None:
+        """Keep a file out of commits, without touching the repository's .gitignore."""
+        if not self.ignored([path]):
+            pattern = re.sub(r"[*?\[\\ ]", r"\\\g<0>", path)
+            replace_file(self.exclude_file, (read_file(self.exclude_file) or b"") + os.fsencode(f"\n/{pattern}\n"))
+
+    @property
+    def exclude_file(self) -> Path:
+        return self.common_dir / "info" / "exclude"
+
+    def object_id(self, name: str) -> str | None:
+        """Return the id of any object, such as `HEAD:a.md`, or None if this clone lacks it."""
+        return self.git("rev-parse", "--verify", "--quiet", name, env=OFFLINE, ok=(0, 1)).strip() or None
 
     def commit_id(self, revision: str) -> str | None:
+        """Return the full id of the commit that a revision names, or None."""
         args = ("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
-        return self.run("rev-parse", *args, ok=(0, 1, 128)).strip() or None
+        return self.git("rev-parse", *args, ok=(0, 1, 128)).strip() or None
 
     def merge_base(self, revision: str, other: str = "HEAD") -> str:
+        """Return where two revisions forked. Raises GitError, with advice, if they never did."""
         advice = " This clone is shallow: run `git fetch --unshallow`." if self.shallow_commits() else ""
         commits = []
         for name in (revision, other):
             if not (commit := self.commit_id(name)):
                 raise GitError(f"{name!r} is not a commit here. Check the name, or fetch it.{advice}")
             commits.append(commit)
-        if base := self.run("merge-base", *commits, ok=(0, 1)).strip():
+        if base := self.git("merge-base", *commits, ok=(0, 1)).strip():
             return base
         raise GitError(f"{revision} and {other} share no history.{advice}")
 
@@ -106,12 +151,13 @@ class Repository(NamedTuple):
         return [name.removeprefix("GITHEAD_").lower() for name in self.env if name.startswith("GITHEAD_")]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Return those of the paths that git ignores."""
         # "./" keeps a leading colon from being read as pathspec magic.
         listing = "".join(f"./{path}\0" for path in paths)
         if not listing:
             return set()
         # 128: a path inside a submodule or behind a symlink, which git refuses to judge.
-        found = self.run("check-ignore", "--no-index", "-z", "--stdin", stdin=listing, ok=(0, 1, 128))
+        found = self.git("check-ignore", "--no-index", "-z", "--stdin", stdin=listing, ok=(0, 1, 128))
         return {path.removeprefix("./") for path in split_z(found)}
 
 
@@ -153,3 +199,8 @@ def literal(paths: Iterable[str]) -> list[str]:
 
 def split_z(listing: str) -> list[str]:
     return listing.split("\0")[:-1]
+
+
+def command_name(args: Sequence[str]) -> str:
+    """Return the subcommand among git's arguments, past any `-c` settings."""
+    return command_name(args[2:]) if args[0] == "-c" else args[0]

@@ -10,9 +10,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from memlint.git.blobs import MAX_BYTES, Blobs
+from memlint.git.blobs import Blobs
 from memlint.git.log import RAW, SYMLINK, Change, parse_changes
 from memlint.git.repository import GitError, Repository, literal, split_z
+from memlint.notes.limits import MAX_BYTES
 
 _SUBMODULE = "160000"
 _SPECIAL_ENTRY = re.compile(rf"\0({SYMLINK}|{_SUBMODULE}) [^\t]+\t([^\0]*)")
@@ -39,7 +40,7 @@ class Snapshot:
         self._blobs = Blobs(repository) if repository else None
         self.loose: dict[str, bytes] = {}  # contents that git doesn't have, by id
         self._listed: dict[str, str] = {}  # for each path changed since the listing, its id then
-        self._moves: dict[str, str] = {}  # new path -> old path
+
         self._wanted: Callable[[str], bool] | None = None
         self._git_diffs: dict[str | None, list[Change]] = {}  # from a commit to the listing
         self._changes: dict[str | None, list[Change]] = {}
@@ -66,6 +67,17 @@ class Snapshot:
                 found.add(folder)
         return found
 
+    def files_named(self, name: str) -> list[str]:
+        """Return every file with this name, in any folder and any letter case."""
+        return self._by_name.get(name.casefold(), [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for path in self.files:
+            names.setdefault(path.rpartition("/")[2].casefold(), []).append(path)
+        return names
+
     def follow(self, path: str) -> str | None:
         """Resolve the symlinks in a path. None if they loop or lead out of the repository."""
         for _ in range(_MAX_SYMLINK_HOPS):
@@ -79,7 +91,7 @@ class Snapshot:
         return None
 
     def changes_since(self, commit: str | None) -> list[Change]:
-        """What differs from a commit, or from nothing at all."""
+        """Return what differs from a commit, or from nothing at all, with git's idea of renames."""
         if commit not in self._changes:
             self._changes[commit] = self._compare(commit)
         return self._changes[commit]
@@ -95,10 +107,10 @@ class Snapshot:
                 earlier._put(change.old_path, change.old, symlink=change.was_symlink)
         return earlier
 
-    def with_files(self, contents: Mapping[str, bytes | None], moves: Mapping[str, str] | None = None) -> Snapshot:
-        """A copy with files written or, for None, removed. `moves` maps new paths to old ones."""
+    def with_files(self, contents: Mapping[str, bytes | None]) -> Snapshot:
+        """A copy with files written or, for None, removed."""
         later = self._copy()
-        later._moves |= moves or {}
+
         for path, data in contents.items():
             later._put(path, "" if data is None else later._keep(data))
         return later
@@ -125,7 +137,7 @@ class Snapshot:
         if self._wanted:
             old = {path: blob for path, blob in old.items() if self._wanted(path)}
         deleted = {path: blob for path, blob in old.items() if blob and path not in self.files}
-        sources = {c.path: c.source for c in listed if c.source} | self._moves
+        sources = {c.path: c.source for c in listed if c.source}
         by_content = {blob: path for path, blob in deleted.items()}
         symlinks = {c.old_path for c in listed if c.was_symlink}
         changes = []
@@ -140,7 +152,7 @@ class Snapshot:
 
     def _copy(self) -> Snapshot:
         copy = Snapshot(self.root, self.repository, self.commit)
-        copy.files, copy._listed, copy._moves = dict(self.files), dict(self._listed), dict(self._moves)
+        copy.files, copy._listed = dict(self.files), dict(self._listed)
         copy.symlinks, copy.submodules, copy._wanted = set(self.symlinks), self.submodules, self._wanted
         copy._blobs, copy.loose, copy._git_diffs = self._blobs, self.loose, self._git_diffs
         return copy
@@ -188,35 +200,35 @@ class Snapshot:
 
 def staged_changes(repository: Repository, commit: str | None) -> list[Change]:
     """What the index changes against a commit, or against nothing at all."""
-    base = commit or repository.run("hash-object", "-t", "tree", "--stdin").strip()
+    base = commit or repository.git("hash-object", "-t", "tree", "--stdin").strip()
     return _diff(repository, "diff-index", "--cached", "--ita-invisible-in-index", base)
 
 
 def _diff(repository: Repository, command: str, *args: str) -> list[Change]:
     try:
-        return parse_changes(repository.run(command, "-M", *RAW, *args))
+        return parse_changes(repository.git(command, "-M", *RAW, *args))
     except GitError:  # the clone lacks a file's contents, without which only exact renames can be found
-        return parse_changes(repository.run(command, "-M100%", *RAW, *args))
+        return parse_changes(repository.git(command, "-M100%", *RAW, *args))
 
 
 def index_snapshot(repository: Repository, staged: list[Change] | None = None) -> Snapshot:
-    """Pass the changes against HEAD if they are at hand, to spare a git call."""
+    """Return what is staged. Pass the changes against HEAD if they are at hand, to spare a git call."""
     snapshot = Snapshot(repository.root, repository)
     if staged is not None:
         snapshot._git_diffs[repository.head] = staged
-    listing = repository.run("ls-files", "--stage", "-z")
+    listing = repository.git("ls-files", "--stage", "-z")
     snapshot._load_listing(listing)
     # `git add -N` leaves an empty entry that no commit will hold.
     empty = _EMPTY_BLOBS[repository.object_format]
     if re.search(rf"{empty} 0\t[^\0]*\.md\0", listing):
-        for path in split_z(repository.run("diff-files", "--name-only", "--diff-filter=A", "-z")):
+        for path in split_z(repository.git("diff-files", "--name-only", "--diff-filter=A", "-z")):
             del snapshot.files[path]
     return snapshot
 
 
 def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
     snapshot = Snapshot(repository.root, repository, commit)
-    listing = repository.run("ls-tree", "-r", "-z", "--full-tree", commit)
+    listing = repository.git("ls-tree", "-r", "-z", "--full-tree", commit)
     snapshot._load_listing(re.sub(r"(?<![^\0])(\d+) \w+ (\w+)\t", r"\1 \2 0\t", listing))
     return snapshot
 
@@ -224,13 +236,13 @@ def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
 def worktree_snapshot(repository: Repository, even_if_ignored: Collection[str] = ()) -> Snapshot:
     """The index with the disk's changes on top. Files outside a sparse checkout still exist."""
     dirty = [
-        repository.start("ls-files", "--modified", "-z"),  # unlike `diff-files`, it sees through a mere touch
-        repository.start("ls-files", "--others", "--exclude-standard", "-z"),
+        repository.start_git("ls-files", "--modified", "-z"),  # unlike `diff-files`, it sees through a mere touch
+        repository.start_git("ls-files", "--others", "--exclude-standard", "-z"),
     ]
     snapshot = Snapshot(repository.root, repository)
-    snapshot._load_listing(repository.run("ls-files", "--stage", "-z"))
+    snapshot._load_listing(repository.git("ls-files", "--stage", "-z"))
     if ignored := repository.ignored(f"{folder}/" for folder in even_if_ignored if folder):
-        dirty.append(repository.start("ls-files", "--others", "-z", "--", *literal(ignored)))
+        dirty.append(repository.start_git("ls-files", "--others", "-z", "--", *literal(ignored)))
     for listing in dirty:
         snapshot._load_from_disk(split_z(listing.output()))
     return snapshot
@@ -243,6 +255,13 @@ def folder_snapshot(root: Path) -> Snapshot:
         links = [name for name in subfolders if os.path.islink(os.path.join(folder, name))]
         prefix = f"{Path(folder).relative_to(root).as_posix()}/".removeprefix("./")
         snapshot._load_from_disk(prefix + name for name in sorted(names + links))
+    return snapshot
+
+
+def path_snapshot(paths: Iterable[str]) -> Snapshot:
+    """Return files without contents, for questions that paths alone answer."""
+    snapshot = Snapshot(Path(), None)
+    snapshot.files = dict.fromkeys(paths, "")
     return snapshot
 
 

@@ -28,7 +28,7 @@ def nothing_to_stash(repository: Repository, env: Mapping[str, str]) -> Iterator
         return
     with tempfile.TemporaryDirectory(prefix="memlint-") as folder:
         copy = {**env, "GIT_INDEX_FILE": str(shutil.copy2(index, folder))}
-        paths = repository.run("ls-files", "-z", env=copy)
+        paths = repository.git("ls-files", "-z", env=copy)
         for flag in _FLAGS:
-            repository.run("update-index", flag, "-z", "--stdin", stdin=paths, env=copy)
+            repository.git("update-index", flag, "-z", "--stdin", stdin=paths, env=copy)
         yield copy

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-import re
 import subprocess
 import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from memlint.git.repository import GitError, Repository
+from memlint.debug import log_time
+from memlint.git.repository import GitError, Repository, command_name
+from memlint.git.urls import without_credentials
 
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
 _WAYS_TO_PROMPT = ("GPG_TTY", "DISPLAY", "WAYLAND_DISPLAY", "SSH_ASKPASS", "VSCODE_GIT_IPC_HANDLE")
@@ -20,13 +21,15 @@ class OutOfTime(GitError):
     """The time limit passed."""
 
 
-class Reply(NamedTuple):
+class Finished(NamedTuple):
     ok: bool
     output: str
     complaint: str  # with no credential from a URL
 
 
 class TimedGit:
+    """Runs git within one time limit for all its calls and, if unattended, with no way to prompt."""
+
     def __init__(self, repository: Repository, unattended: bool, seconds: float | None) -> None:
         self.repository = repository
         self._unattended = unattended
@@ -39,11 +42,11 @@ class TimedGit:
     def seconds_left(self) -> float | None:
         return None if self._deadline is None else max(0, self._deadline - time.monotonic())
 
-    def call(self, *args: str, stdin: str = "", env: Mapping[str, str] | None = None) -> Reply:
-        late = OutOfTime(f"the time limit passed during git {args[0]}.")
+    def call(self, *args: str, stdin: str = "", env: Mapping[str, str] | None = None) -> Finished:
+        late = OutOfTime(f"the time limit passed during git {command_name(args)}.")
         if self.seconds_left == 0:
             raise late
-        pipe = subprocess.PIPE
+        pipe, started = subprocess.PIPE, time.monotonic()
         # In a session of its own, git has no terminal at which ssh or a hook could ask.
         process = subprocess.Popen(
             ("git", *args), cwd=self.repository.root, env={**self._env, **(env or {})},
@@ -55,11 +58,12 @@ class TimedGit:
             raise late from None
         finally:
             self._stop(process)
+            log_time(f"git {' '.join(args)}", started)
         output, complaint = stdout.decode(errors="surrogateescape"), stderr.decode(errors="replace")
-        return Reply(process.returncode == 0, output, without_credentials(complaint.strip()))
+        return Finished(process.returncode == 0, output, without_credentials(complaint.strip()))
 
     def _stop(self, process: subprocess.Popen[bytes]) -> None:
-        """Gently at first, so that git removes its locks."""
+        """End a process that still runs: gently at first, so that git removes its locks."""
         if process.returncode is not None:
             return
         if self._unattended and hasattr(os, "killpg"):
@@ -72,9 +76,3 @@ class TimedGit:
             process.wait(_GRACE_SECONDS)
         except subprocess.TimeoutExpired:
             process.kill()
-
-
-def without_credentials(text: str) -> str:
-    """A token may stand in a URL as the user, the password or a query."""
-    text = re.sub(r"(?<=://)\S*@|[^\s/:'\"]+:[^\s/@]+@", "", text)
-    return re.sub(r"\?[\w-]+=[^\s'\"]*", "", text)

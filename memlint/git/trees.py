@@ -6,13 +6,14 @@ import os
 import shutil
 import stat
 import uuid
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.git.blobs import MAX_BYTES, Blobs
+from memlint.git.blobs import Blobs
 from memlint.git.repository import GitError, Repository, split_z
+from memlint.notes.limits import MAX_BYTES
 
 FILE, SUBMODULE = "100644", "160000"
 
@@ -31,6 +32,7 @@ Patch = Mapping[str, Entry | None]  # None removes a path
 
 
 def difference(old: Tree, new: Tree) -> dict[str, Entry | None]:
+    """Return the patch that turns one tree into another."""
     return {path: new.get(path) for path in sorted({path for path, _ in old.items() ^ new.items()})}
 
 
@@ -40,6 +42,10 @@ def patched(tree: Tree, patch: Patch) -> dict[str, Entry]:
 
 def part(tree: Tree, paths: Collection[str]) -> dict[str, Entry]:
     return {path: tree[path] for path in paths if path in tree}
+
+
+def content_ids(tree: Tree, paths: Iterable[str]) -> dict[str, str]:
+    return {path: tree[path].id for path in paths}
 
 
 class Objects:
@@ -52,29 +58,32 @@ class Objects:
         self._trees: dict[str | None, Tree] = {None: {}}
 
     def tree(self, commit: str | None) -> Tree:
-        """By the full id of a commit or a tree."""
+        """Return the files of a commit or a tree, given its full id."""
         if commit not in self._trees:
-            rows = (row.split(None, 2) for row in split_z(self.repository.run("ls-tree", "-r", "-z", f"{commit}")))
+            rows = (row.split(None, 2) for row in split_z(self.repository.git("ls-tree", "-r", "-z", f"{commit}")))
             self._trees[commit] = {
                 rest.partition("\t")[2]: Entry(mode, rest.partition("\t")[0]) for mode, _, rest in rows
             }
         return self._trees[commit]
 
     def read(self, entry: Entry | None) -> bytes | None:
-        """None for all but a regular file that this clone has, within the limit of size."""
+        """Return a regular file's bytes. None for anything else, or if it is too large or not in this clone."""
         data = next(self._blobs.read([entry.id])) if entry and entry.is_file else None
         return data if data is not None and len(data) <= MAX_BYTES else None
+
+    def read_id(self, blob: str) -> bytes | None:
+        return self.read(Entry(FILE, blob))
 
     def read_many(self, ids: list[str]) -> Iterator[bytes | None]:
         return self._blobs.read(ids)
 
     def store(self, data: bytes, mode: str = FILE) -> Entry:
         text = data.decode(errors="surrogateescape")
-        return Entry(mode, self.repository.run("hash-object", "-w", "--stdin", stdin=text).strip())
+        return Entry(mode, self.repository.git("hash-object", "-w", "--stdin", stdin=text).strip())
 
     def write(self, tree: Tree) -> str:
         with self.index(tree) as env:
-            written = self.repository.run("write-tree", "--missing-ok", env=env).strip()
+            written = self.repository.git("write-tree", "--missing-ok", env=env).strip()
         self._trees[written] = tree
         return written
 
@@ -85,27 +94,46 @@ class Objects:
             return {}
         with self.index(part(known, present)) as env:
             listing = "".join(f"{path}\0" for path in present)
-            self.repository.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=listing, env=env)
+            self.repository.git("update-index", "--add", "--remove", "-z", "--stdin", stdin=listing, env=env)
             return self.listed(env)
 
     def check_out(self, tree: Tree, folder: Path) -> None:
         """Write files under another folder, as a checkout would have them."""
         with self.index(tree) as env:
-            self.repository.run("checkout-index", "--all", f"--prefix={folder.as_posix()}/", env=env)
+            self.repository.git("checkout-index", "--all", f"--prefix={folder.as_posix()}/", env=env)
 
     def listed(self, env: Mapping[str, str]) -> dict[str, Entry]:
-        rows = (row.split("\t", 1) for row in split_z(self.repository.run("ls-files", "--stage", "-z", env=env)))
+        rows = (row.split("\t", 1) for row in split_z(self.repository.git("ls-files", "--stage", "-z", env=env)))
         return {path: Entry(*fields.split()[:2]) for fields, path in rows}
 
     def update_index(self, patch: Patch, env: Mapping[str, str]) -> None:
         removed = Entry("0", "0" * (64 if self.repository.object_format == "sha256" else 40))
         ordered = sorted(patch.items(), key=lambda item: item[1] is not None)
         listing = "".join("{} {}\t{}\0".format(*(entry or removed), path) for path, entry in ordered)
-        self.repository.run("update-index", "-z", "--index-info", stdin=listing, env=env)
+        self.repository.git("update-index", "-z", "--index-info", stdin=listing, env=env)
+
+    def patch_user_index(self, patch: Patch) -> None:
+        """Change the user's index in one step, keeping a sparse checkout sparse. The caller holds its lock."""
+        hidden = "".join(f"{path}\0" for path in self.outside_sparse_checkout() if patch.get(path))
+        with self.index() as env:
+            self.update_index(patch, env)
+            if hidden:
+                self.repository.git("update-index", "--skip-worktree", "-z", "--stdin", stdin=hidden, env=env)
+            self.repository.git("update-index", "-q", "--refresh", "--force-write-index", env=env, ok=(0, 1))
+            os.replace(env["GIT_INDEX_FILE"], self.repository.git_dir / "index")
+
+    def outside_sparse_checkout(self) -> set[str]:
+        rows = split_z(self.repository.git("ls-files", "-t", "-z"))
+        return {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(self.repository.root / row[2:])}
+
+    def holds_text(self, commit: str, line: str) -> bool:
+        """Return whether any file of a commit holds this text."""
+        search = ("grep", "--fixed-strings", "--files-with-matches", "-f", "-")
+        return bool(self.repository.git(*search, commit, "--", stdin=line, ok=(0, 1)))
 
     @contextmanager
     def index(self, tree: Tree | None = None) -> Iterator[dict[str, str]]:
-        """The environment of a temporary index that holds `tree`, or else is a copy of the user's."""
+        """Yield the environment of a temporary index that holds `tree`, or else is a copy of the user's."""
         file, own = self.temporary(), self.repository.git_dir / "index"
         env = {"GIT_INDEX_FILE": str(file)}
         try:

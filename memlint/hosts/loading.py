@@ -1,14 +1,16 @@
-"""A file as Claude Code loads it, and where it cuts an index off."""
+"""A file as the host loads it, and where the host cuts an index off."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
+from memlint.hosts import HOST
 from memlint.notes.document import Document
 from memlint.notes.edits import Span
+from memlint.notes.fields import as_list
 
-INDEX_LINES = 200
-INDEX_UNITS = 25_000  # UTF-16 code units, though the host's docs say "25KB"
+INDEX_LINES = HOST.limits.index_lines
+INDEX_UNITS = HOST.limits.index_units
 
 
 class Size(NamedTuple):
@@ -23,7 +25,7 @@ class Size(NamedTuple):
 
 
 def loaded_spans(document: Document) -> list[Span]:
-    """What is left without the frontmatter and block comments."""
+    """Return what is left of a file without its frontmatter and block comments."""
     edges = [document.header.body, *(edge for span in document.comments for edge in span), len(document.text)]
     return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
@@ -33,6 +35,7 @@ def loaded_text(document: Document) -> str:
 
 
 def measure(document: Document) -> Size:
+    """Return a file's size as the host counts it."""
     spans = loaded_spans(document)
     kept = "".join(document.text[start:end] for start, end in spans)
     line_end = 2 if 2 * document.data.count(b"\r\n") > document.text.count("\n") else 1  # each CR counts
@@ -52,3 +55,11 @@ def _offset_in_document(spans: list[Span], offset: int) -> int:
             return start + offset
         offset -= end - start
     return spans[-1].end
+
+
+def has_paths(document: Document) -> bool:
+    """Whether the host would load this rule file only for certain files."""
+    header = document.header
+    valid = all(problem.kind == "cut" or problem.key == "description" for problem in header.problems)
+    place = header.places.get(("paths",))
+    return bool(valid and place and document.text.startswith("paths", place.start) and as_list(header.raw["paths"]))

@@ -1,10 +1,12 @@
-"""One thing that was said or done, as the archive keeps it."""
+"""A host's transcripts, read as turns: each one thing that was said or done."""
 
 from __future__ import annotations
 
 import re
-from datetime import UTC, date, datetime, time
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, NamedTuple, Protocol
 
 from memlint.notes.secrets import mask
 
@@ -17,11 +19,10 @@ OUTPUT = "output"
 ACTIVITY = "activity"  # a line of the activity log
 PROSE = (USER, ASSISTANT, SUMMARY)
 
-_WRAPPERS = "memlint-context|system-reminder|local-command-stdout|local-command-stderr|local-command-caveat"
-# A wrapper that was cut short runs to the end, unless its tag is only mentioned in a sentence.
-_INJECTED = rf"(?s)<({_WRAPPERS})(?: [^<>\n]*)?>(?:.*?</\1>|\n.*)"
 _COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
 _SECRET_MARGIN = 600  # read past a cut, so that a secret across it is still recognised
+CONTEXT_TAG = "memlint-context"
+MAX_LINE_BYTES = 32 * 2**20  # bytes
 
 
 class Turn(NamedTuple):
@@ -39,35 +40,55 @@ class Turn(NamedTuple):
         return datetime.fromisoformat(self.time).astimezone()
 
 
-class Period(NamedTuple):
-    """Local days, with both ends included."""
+class Launch(NamedTuple):
+    """When and where a session began."""
 
-    since: date | None = None
-    until: date | None = None
+    time: str
+    folder: Path
 
-    @property
-    def bounds(self) -> tuple[str, str]:
-        """The first and last timestamps."""
-        first, last = date(1971, 1, 1), date(3000, 1, 1)  # within what every platform can convert
-        since, until = (min(max(day, first), last) for day in (self.since or first, self.until or last))
-        return timestamp(datetime.combine(since, time.min)), timestamp(datetime.combine(until, time.max))
 
-    def holds(self, day: date | None) -> bool:
-        if day is None:
-            return not any(self)
-        return (self.since or day) <= day <= (self.until or day)
+class Line(NamedTuple):
+    """One line of a transcript."""
+
+    size: int  # in bytes
+    turn: Turn | None
+    is_damaged: bool
+
+
+class Transcripts(Protocol):
+    def find(self, roots: Collection[Path]) -> list[Path]:
+        """Return the transcripts that could be of a session in one of these folders, or below one."""
+
+    def count_unreadable(self, roots: Collection[Path]) -> int:
+        """Return how many of those, and of their folders, can't be opened."""
+
+    def with_subagents(self, transcript: Path) -> list[Path]: ...
+
+    def owner(self, file: Path) -> tuple[Path, str]:
+        """Return the main transcript of the session that wrote a file, and the subagent's id if one did."""
+
+    def launch(self, file: Path) -> Launch | None:
+        """Return how a transcript begins. None if it doesn't say yet, is gone, or is another user's."""
+
+    def read(self, stream: IO[bytes], session: str, agent: str) -> Iterator[Line]:
+        """Yield each line from the stream's position on."""
 
 
 def timestamp(moment: datetime) -> str:
-    """UTC, in a form that sorts as text."""
+    """Return a moment in UTC, in a form that sorts as text."""
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def redacted(text: str, limit: int) -> str:
+def without_injected(text: str, tags: Iterable[str] = ()) -> str:
+    """Return the text without what memlint put in the agent's context, and without anything in these tags."""
+    # A wrapper that was cut short runs to the end, unless its tag is only mentioned in a sentence.
+    injected = rf"(?s)<({'|'.join([CONTEXT_TAG, *tags])})(?: [^<>\n]*)?>(?:.*?</\1>|\n.*)"
+    return re.sub(injected, "", text) if "<" in text else text
+
+
+def redacted(text: str, limit: int, tags: Iterable[str] = ()) -> str:
     """At most `limit` characters that are fit to keep: no secrets, and no text that a program injected."""
-    if "<" in text:
-        text = re.sub(_INJECTED, "", text)
-    text = text[: limit + _SECRET_MARGIN]
+    text = without_injected(text, tags)[: limit + _SECRET_MARGIN]
     if "\x1b" in text:
         text = re.sub(_COLOUR, "", text)
     text = mask(text.replace("\0", " ").encode(errors="replace").decode()).strip()

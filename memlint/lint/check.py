@@ -2,90 +2,122 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 
 from memlint.errors import MemlintError
 from memlint.git.log import Change
-from memlint.git.repository import Repository
 from memlint.git.snapshot import Snapshot, index_snapshot, staged_changes
 from memlint.lint.compare import introduced, touches_memory
 from memlint.lint.engine import Linter, RatedFault
-from memlint.lint.findings import Report, describe
+from memlint.lint.findings import Finding, Report, describe
 from memlint.memory.memory import Memory
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import NO_MEMORY, View
 from memlint.notes.text import plural
 from memlint.rules.base import ERROR, WARNING
 from memlint.storage.config import Config, ConfigError
+from memlint.storage.layer import Layer
 from memlint.storage.layout import HOST_INDEX, NOTE, is_markdown
 
 _NOTHING = Report(0, [], old=0, blocking=False)
 _ABOUT_OTHER_FILES = ("broken-link", "dead-reference")
 
 
-def check_all(memory: Memory, paths: Sequence[str] = ()) -> Report:
-    """Every finding, or those in `paths` (files and folders, from the root)."""
-    faults = _within(Linter(memory).faults(), paths)
+def check_all(memory: Memory, paths: Sequence[str] = (), view: View | None = None) -> Report:
+    """Return every finding, or those in `paths`: files and folders, from the root."""
+    faults = _within(Linter(memory, view).faults(), paths)
     files = sum(map(_selector(paths), memory.places)) if paths else len(memory.places)
     return Report(files, describe(memory, faults), notices=_notices(memory))
 
 
-def check_staged(workspace: Workspace, paths: Sequence[str] = ()) -> Report:
-    """What the commit being made introduces."""
-    repository = require_git(workspace, "--staged")
+def check_layers(view: View, typed: Sequence[str | Path] = ()) -> Report:
+    """Return every finding in what the project checks, or only those in the paths that a user typed."""
+    files, findings, notices = 0, list[Finding](), list[str]()
+    for memory, paths in select_paths(view, typed):
+        report = check_all(memory, paths, view if memory is view.main else None)
+        files += report.files
+        findings += (finding.labelled(partial(view.label, memory)) for finding in report.findings)
+        notices += report.notices if memory is view.main else ()
+    if not files:
+        notices.append("That is not memory. `--store DIR` names a folder of notes." if typed else NO_MEMORY)
+    return Report(files, findings, notices=tuple(notices))
+
+
+def select_paths(view: View, typed: Sequence[str | Path]) -> list[tuple[Memory, list[str]]]:
+    """Return each layer to check, with the paths in it. With none typed, that is all of each layer."""
+    selected: dict[Memory, list[str]] = {} if typed else {memory: [] for memory in view.checked}
+    for path in typed:
+        location = ((view.project.options.folder or Path.cwd()) / path).resolve()
+        is_in_code = location.is_relative_to(view.project.checkout.root) and not location.is_relative_to(
+            view.layer.root
+        )
+        memory = view.checked[-1] if is_in_code and location.exists() else view.main
+        selected.setdefault(memory, []).extend(existing_paths(memory.layer, [path]))
+    return list(selected.items())
+
+
+def existing_paths(layer: Layer, typed: Sequence[str | Path]) -> list[str]:
+    paths = [layer.relative(path) for path in typed]
+    if missing := next((path for path in paths if not os.path.lexists(layer.root / path)), None):
+        raise MemlintError(f"{missing} doesn't exist.")
+    return paths
+
+
+def check_staged(view: View, paths: Sequence[str] = ()) -> Report:
+    """Return what the commit being made introduces."""
+    repository = view.layer.require_git("--staged")
     staged = staged_changes(repository, repository.head)
     # Code that is added or edited can break nothing, so most commits end here.
     if not any(is_markdown(c.path) or c.path.endswith((".toml", ".json")) or c.source or not c.new for c in staged):
         return _NOTHING
     parents = [repository.head, *repository.merge_heads()] if repository.head else []
-    return check_change(workspace, index_snapshot(repository, staged), parents, paths)
+    return check_change(view, index_snapshot(repository, staged), parents, paths)
 
 
-def check_change(workspace: Workspace, snapshot: Snapshot, parents: Sequence[str], paths: Sequence[str] = ()) -> Report:
-    """What a snapshot introduces: the findings that none of its parent commits had."""
-    changes = snapshot.changes_since(parents[0] if parents else None)
+def check_change(view: View, snapshot: Snapshot, parents: Sequence[str], paths: Sequence[str] = ()) -> Report:
+    """Return what a snapshot introduces: the findings that none of its parent commits had."""
+    first = parents[0] if parents else None
     try:
-        linter = Linter(_keeping_stores(workspace.memory(snapshot), changes))
-        memory = linter.memory
-        changes = memory.snapshot.changes_since(parents[0] if parents else None)
+        memory = _keeping_stores(Memory(view.layer, snapshot), snapshot.changes_since(first))
+        linter, changes = Linter(memory, view), memory.changes_since(first)
         # In a merge, only what differs from every parent is this commit's doing.
-        others = [{change.path for change in memory.snapshot.changes_since(parent)} for parent in parents[1:]]
+        others = [{change.path for change in memory.changes_since(parent)} for parent in parents[1:]]
         memory.changes = [change for change in changes if all(change.path in paths for paths in others)]
         touched = touches_memory(memory, changes)
     except ConfigError:
-        if touches_memory(Memory(workspace, snapshot, workspace.today, Config()), changes):
+        if touches_memory(Memory(view.layer, snapshot, Config()), snapshot.changes_since(first)):
             raise
         return _NOTHING
-    if touched:
-        faults = _within(linter.faults(), paths)
-        new = introduced(linter, faults, parents)
-        return Report(len(memory.places), describe(memory, new), len(faults) - len(new), notices=_notices(memory))
-    if all(change.new and not change.source for change in changes):
+    if not touched and all(change.new and not change.source for change in changes):
         return _NOTHING
     try:
-        new = introduced(linter, _within(linter.faults(_ABOUT_OTHER_FILES), paths), parents)
+        new = faults = _within(linter.faults(None if touched else _ABOUT_OTHER_FILES), paths)
+        for parent in parents:
+            new = introduced(linter, new, memory.changes_since(parent), parent)
     except ConfigError:
+        if touched:
+            raise
         return _NOTHING
+    view.seen.append(memory)
+    if touched:
+        return Report(len(memory.places), describe(memory, new), len(faults) - len(new), notices=_notices(memory))
     warnings = [rated._replace(severity=WARNING) if rated.severity == ERROR else rated for rated in new]
     return _NOTHING._replace(files=len(memory.places), findings=describe(memory, warnings))
 
 
 def _keeping_stores(memory: Memory, changes: list[Change]) -> Memory:
-    """A store is found by its index, but a change can't slip past the rules by deleting that."""
+    """Return the memory with each store whose index the change deletes, so that this is no way past the rules."""
     lost = (change.old_path.rpartition("/") for change in changes if change.source or not change.new)
     roots = [root for root, _, name in lost if name == HOST_INDEX]
     if not roots:
         return memory
-    before = Memory(memory.workspace, memory.snapshot.undo(changes), memory.today, memory.config)
+    before = memory.before(changes)
     surviving = {place.store for path, place in before.places.items() if path in memory.snapshot.files}
     kept = [(store.root, store.profile) for store in before.stores if store.root in roots and store in surviving]
     config = memory.config._replace(stores=(*memory.config.stores, *kept))
-    return Memory(memory.workspace, memory.snapshot, memory.today, config)
-
-
-def require_git(workspace: Workspace, what: str) -> Repository:
-    if workspace.repository is None:
-        raise MemlintError(f"{what} needs git, and {workspace.root} is not in a repository. Run `memlint init`.")
-    return workspace.repository
+    return Memory(memory.layer, memory.snapshot, config)
 
 
 def _selector(paths: Sequence[str]) -> Callable[[str], bool]:
@@ -104,7 +136,7 @@ def _notices(memory: Memory) -> tuple[str, ...]:
         for root, _ in memory.config.stores
         if not any(place.store and place.store.root == root for place in set(memory.places.values()))
     ]
-    if (gap := memory.workspace.history.gap) and (notes := memory.with_role(NOTE)):
+    if (gap := memory.layer.history.gap) and (notes := memory.with_role(NOTE)):
         from memlint.memory.freshness import freshness
 
         if unknown := sum(freshness(memory, path).value is None for path in notes):

@@ -3,61 +3,41 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from datetime import date
 
 from memlint.git.log import Change, last_day_changed
-from memlint.git.repository import literal
 from memlint.lint.engine import Linter, RatedFault
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
 from memlint.rules.base import ERROR, WARNING
-from memlint.storage.config import CONFIG_FILE
 from memlint.storage.layout import ARCHIVE
 
 _BY_THE_CLOCK = {"stale", "expired"}
 
 
-def introduced(linter: Linter, faults: list[RatedFault], parents: Sequence[str]) -> list[RatedFault]:
-    """The faults that no parent commit had. Parents are judged by today's config, so old text stays old."""
-    for parent in parents:
-        if faults:
-            faults = _new_since(linter, faults, parent)
-    return faults
+def introduced(
+    linter: Linter, faults: list[RatedFault], changes: list[Change], parent: str | None = None
+) -> list[RatedFault]:
+    """Return those of the faults that were not there before the changes. This is the gate's one test.
 
-
-def touches_memory(memory: Memory, changes: list[Change]) -> bool:
-    """Whether a change reaches a note, an instruction file or the config."""
-    configuring = {CONFIG_FILE, *(file for _, file in memory.config.schemas)}
-    paths = {path for change in changes for path in (change.path, change.old_path)}
-    if any(path in configuring or path in memory.places or path in memory.layout.places for path in paths):
-        return True
-    if all(change.new and not change.source for change in changes):
-        return False
-    before = Memory(memory.workspace, memory.snapshot.undo(changes), memory.today, memory.config)
-    return not paths.isdisjoint(before.places)
-
-
-def _new_since(linter: Linter, faults: list[RatedFault], parent: str) -> list[RatedFault]:
-    after = linter.memory
-    changes = after.snapshot.changes_since(parent)
-    rules = {rated.rule for rated in faults}
-    then = _last_committed(after, parent) if rules & _BY_THE_CLOCK else after.today
-    before = Memory(after.workspace, after.snapshot.undo(changes), then, after.config)
+    What was there is judged by today's config, so that old text stays old; and as of when memory was last committed
+    in `parent`, so that what has gone stale since is told once.
+    """
+    if not faults:
+        return []
+    after, rules = linter.memory, {rated.rule for rated in faults}
+    before = after.before(changes, _last_committed(after, parent) if parent and rules & _BY_THE_CLOCK else None)
     before.changes = []
     renamed = {change.source: change.path for change in changes if change.source}
     edited = {change.path for change in changes if change.old != change.new}
-
-    # As when CLAUDE.md becomes AGENTS.md and a link to it: git sees no rename, since the old path lives on.
+    # As when a file takes another name and leaves a symlink: git sees no rename, since the old path lives on.
     added = {change.new: change.path for change in changes if not change.old}
     handed_on = {change.path: added[change.old] for change in changes if change.old in added and not change.source}
     by_path = {change.path: change for change in changes}
-
     old = defaultdict(list)
-    for rule, severity, fault in Linter(before, linter.context).faults(rules):
+    for rule, severity, fault in Linter(before, linter.view, linter.context).faults(rules):
         for path in filter(None, (renamed.get(fault.path, fault.path), handed_on.get(fault.path))):
             old[rule, severity, path, fault.subject].append(fault)
-
     new = []
     for rated in _unchanged_lines_first(faults, edited, before, after, renamed):
         rule, severity, fault = rated
@@ -71,6 +51,17 @@ def _new_since(linter: Linter, faults: list[RatedFault], parent: str) -> list[Ra
     return new
 
 
+def touches_memory(memory: Memory, changes: list[Change]) -> bool:
+    """Whether a change reaches a note, an instruction file or the config."""
+    configuring = memory.config.files
+    paths = {path for change in changes for path in (change.path, change.old_path)}
+    if any(path in configuring or path in memory.places or path in memory.layout.places for path in paths):
+        return True
+    if all(change.new and not change.source for change in changes):
+        return False
+    return not paths.isdisjoint(memory.before(changes).places)
+
+
 def _is_rewritten(change: Change, before: Memory, after: Memory) -> bool:
     """Whether a change adds a note, brings it out of the archive, rewords it or sets when it expires."""
     if change.old_path not in before.notes or before.places[change.old_path].role == ARCHIVE:
@@ -82,7 +73,9 @@ def _is_rewritten(change: Change, before: Memory, after: Memory) -> bool:
 def _unchanged_lines_first(
     faults: list[RatedFault], edited: set[str], before: Memory, after: Memory, renamed: dict[str, str]
 ) -> list[RatedFault]:
-    """Of two like findings in a file, the one on a line that was there before is the old one."""
+    """Sort the faults so that, of two alike in a file, the one on a line that was there before is taken for the old
+    one.
+    """
     sources = {path: source for source, path in renamed.items()}
     lines: dict[str, set[str]] = {}
 
@@ -99,11 +92,7 @@ def _unchanged_lines_first(
     return sorted(faults, key=is_on_new_line)
 
 
-def _last_committed(memory: Memory, commit: str) -> date:
-    """The day on which memory was last committed: what had gone stale by then has been reported."""
-    repository = memory.workspace.repository
-    assert repository is not None
-    day = last_day_changed(
-        repository, commit, literal([*(store.root for store in memory.stores), *memory.host.entries])
-    )
-    return min(date.fromisoformat(day), memory.today) if day else memory.today
+def _last_committed(memory: Memory, commit: str) -> date | None:
+    paths = [*(store.root for store in memory.stores), *memory.host.entries]
+    day = last_day_changed(memory.layer.require_git("a comparison"), commit, paths)
+    return day and min(day, memory.today)

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
+from memlint.debug import timed
 from memlint.memory.memory import Memory
+from memlint.memory.view import View
 from memlint.notes.suppressions import Suppression, suppressions
 from memlint.notes.text import did_you_mean
 from memlint.rules import RULES, unused_suppression
 from memlint.rules.base import ERROR, INFO, OFF, WARNING, Context, Fault, Rule
 from memlint.storage.facts import NOTES, PAIR_KEYS, REFERENCES, SIGNATURES
+from memlint.storage.progress import with_progress
 from memlint.storage.schemas import own_schemas
 from memlint.storage.tables import Extractor, File, Row
 
@@ -24,7 +26,7 @@ _UNUSED = unused_suppression.RULE.name
 
 
 class RatedFault(NamedTuple):
-    """A fault that stands, before it is located for display."""
+    """A fault that stands, with its severity, before it is located for display."""
 
     rule: str
     severity: str
@@ -32,7 +34,9 @@ class RatedFault(NamedTuple):
 
 
 class Linter:
-    def __init__(self, memory: Memory, context: Context | None = None) -> None:
+    def __init__(self, memory: Memory, view: View | None = None, context: Context | None = None) -> None:
+        """Without the `view` that it is part of, a memory is judged alone."""
+        self.view = view
         self.memory = memory
         self.context = context or Context(memory.config, own_schemas(memory.snapshot, memory.config))
         self.rules = [name for name, rule in RULES.items() if _is_on(rule, self.context)]
@@ -41,15 +45,13 @@ class Linter:
         self._faults: dict[str, list[Fault]] = {}
 
     def faults(self, rules: Iterable[str] | None = None) -> list[RatedFault]:
-        """What the rules find: all that are on, or only these."""
+        """Return what the rules find, less what is silenced: all the rules that are on, or only these."""
         names = self.rules if rules is None else [name for name in self.rules if name in rules]
         if rules is None:
-            self.memory.workspace.history.start()
+            self.memory.layer.history.start()
             self.memory.tables.prepare([NOTES, REFERENCES, PAIR_KEYS, self._extractor], along=[SIGNATURES])
-        for done, name in enumerate(names, 1):
+        for name in with_progress(names, self.memory.layer.options.progress, "Running rules", len(names)):
             self._run(name)
-            if self.memory.workspace.progress:
-                self.memory.workspace.progress("Running rules", done, len(names))
         return [
             RatedFault(name, severity, fault)
             for name in names
@@ -59,12 +61,19 @@ class Linter:
 
     def _run(self, name: str) -> list[Fault]:
         if name not in self._faults:
-            rule = RULES[name]
-            found = (
-                self._unused_suppressions() if name == _UNUSED else rule.check_memory and rule.check_memory(self.memory)
-            )
-            self._faults[name] = list(_limited(chain(self._per_note[0][name] if rule.check_note else (), found or ())))
+            with timed(f"rule {name}"):
+                self._faults[name] = list(_limited(self._check(RULES[name])))
         return self._faults[name]
+
+    def _check(self, rule: Rule) -> Iterator[Fault]:
+        if rule.check_note:
+            yield from self._per_note[0][rule.name]
+        if rule.check_memory:
+            yield from rule.check_memory(self.memory)
+        if rule.check_layers:
+            yield from rule.check_layers(self.memory, self.view.beside_main if self.view else [])
+        if rule.name == _UNUSED:
+            yield from self._unused_suppressions()
 
     @cached_property
     def _per_note(self) -> tuple[dict[str, list[Fault]], dict[str, list[Suppression]]]:
@@ -98,7 +107,7 @@ class Linter:
         named = {comment.rule for own in comments.values() for comment in own}
         # A comment for a rule that is off, or that can't see the history it needs, may yet be of use.
         judged = named.intersection(self.rules) - {_UNUSED}
-        if judged and self.memory.workspace.history.gap:
+        if judged and self.memory.layer.history.gap:
             judged -= {"stale", "expired", "dead-reference", "broken-link"}
         used = {(fault.path, c) for name in judged for fault in self._run(name) for c in self._silencers(name, fault)}
         for path, own in comments.items():
@@ -126,7 +135,7 @@ def _is_on(rule: Rule, context: Context) -> bool:
 
 
 def _examine(context: Context, names: list[str], file: File, earlier: Row | None) -> Row:
-    """One file's faults, its suppressions, and a mark of its frontmatter."""
+    """Return one file's faults, its suppressions, and a mark of its frontmatter."""
     document = file.document
     header = document.text[: document.header.body] if document.header.block else None
     mark = None if header is None else len(header) << 32 | crc32(header.encode())

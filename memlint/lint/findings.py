@@ -1,15 +1,15 @@
-"""Findings as people and programs get them: located, with their fixes, and with secrets masked."""
+"""Findings as people and programs get them: located, and with their fixes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
 from memlint.lint.engine import RatedFault
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
-from memlint.notes.secrets import find_secrets, mask
+from memlint.notes.secrets import find_secrets
 from memlint.rules import RULES
 from memlint.rules.base import ERROR, WARNING, Fix, Where
 
@@ -35,6 +35,11 @@ class Finding(NamedTuple):
     def path(self) -> str:
         return self.location.path
 
+    def labelled(self, label: Callable[[str], str]) -> Finding:
+        """Return the finding with its paths as `label` gives them."""
+        location, *related = (place._replace(path=label(place.path)) for place in (self.location, *self.related))
+        return self._replace(location=location, related=related)
+
 
 class Report(NamedTuple):
     files: int
@@ -49,20 +54,20 @@ class Report(NamedTuple):
 
 
 def describe(memory: Memory, faults: Iterable[RatedFault]) -> list[Finding]:
-    """Only now are files read again and fixes worked out, so findings that nobody sees cost little."""
-
-    @cache
-    def masked(path: str) -> str:
-        return mask(memory.document(path).text)
+    """Return the faults as findings. Only now are files read again, so faults that nobody sees cost little."""
 
     @cache
     def line(path: str, start: int, end: int) -> str:
-        return masked(path)[start:end]
+        return memory.document(path).masked[start:end]
 
     @cache
     def secrets(path: str) -> list[str]:
         text = memory.document(path).text if path in memory.notes else ""
-        return [text[start:end] for start, end, _ in find_secrets(text)] if text and masked(path) != text else []
+        return (
+            [text[start:end] for start, end, _ in find_secrets(text)]
+            if text and memory.document(path).masked != text
+            else []
+        )
 
     def locate(path: str, where: Where) -> Location:
         if where is None or path not in memory.notes or (span := _span(memory.document(path), where)) is None:
@@ -75,7 +80,7 @@ def describe(memory: Memory, faults: Iterable[RatedFault]) -> list[Finding]:
         # Out of its context a secret may no longer be recognised, so the file's own are hidden by value.
         for secret in (secret for path in paths for secret in secrets(path)):
             text = text.replace(secret, "*" * len(secret))
-        return mask(text)
+        return text
 
     findings = []
     for name, severity, fault in faults:
@@ -84,7 +89,7 @@ def describe(memory: Memory, faults: Iterable[RatedFault]) -> list[Finding]:
         fix = mend and mend(fault, memory)
         related = [locate(*other) for other in fault.related]
         location = locate(fault.path, fault.where)
-        findings.append(Finding(name, severity, location, hide(fault.message, paths), mask(fault.advice), related, fix))
+        findings.append(Finding(name, severity, location, hide(fault.message, paths), fault.advice, related, fix))
     return sorted(findings, key=lambda finding: (finding.location[:3], finding.rule, finding.message))
 
 
@@ -93,3 +98,8 @@ def _span(document: Document, where: tuple[int, int] | str) -> tuple[int, int] |
         return where
     place = document.header.place(where)
     return None if place is None else (place.start, place.end)
+
+
+class Fixed(NamedTuple):
+    findings: list[Finding]  # those that were mended
+    diff: dict[str, str] | None  # by file; only for a preview

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from memlint.lint.findings import Finding, Report
 from memlint.memory.draft import Draft
@@ -13,7 +13,9 @@ from memlint.notes.edits import Edit
 _MAX_ROUNDS = 10
 
 
-def apply_fixes(draft: Draft, check: Callable[[Memory], Report], unsafe: bool = False) -> list[Finding]:
+def apply_fixes(
+    draft: Draft, check: Callable[[Memory], Report], unsafe: bool = False, skipped: Container[str] = ()
+) -> list[Finding]:
     """Put the fixes for what `check` finds into the draft, and return the findings that got one.
 
     One fix can uncover another, so it checks again until none is left: a second run changes nothing.
@@ -24,8 +26,9 @@ def apply_fixes(draft: Draft, check: Callable[[Memory], Report], unsafe: bool = 
             finding
             for finding in check(draft.memory).findings
             if finding.fix and (finding.fix.safe or unsafe) and draft.read(finding.path) is not None
+            if draft.label(finding.path) not in skipped
         ]
-        before = draft.writes()
+        before = draft.writes()  # a move to another layer changes this one too
         # Edits go first, while their offsets hold.
         fixed += _apply_edits(draft, fixable) or _apply_changes(draft, fixable)
         if draft.writes() == before:

@@ -1,41 +1,66 @@
-"""Matching the paths that notes cite, often in part, to the files that exist or existed."""
+"""Which code a note speaks of: the paths that it cites, often in part, and those that its `paths` cover."""
 
 from __future__ import annotations
 
 import posixpath
-from functools import cached_property
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Iterable, Sequence
 
-if TYPE_CHECKING:
-    from memlint.memory.memory import Memory
+from memlint.git.snapshot import Snapshot
+from memlint.memory.memory import Memory, once_per_memory
+from memlint.notes.globs import glob_regex
+from memlint.storage.cache import Cache
+from memlint.storage.layout import RULE_FILE, is_markdown
+
+_NOT_LITERAL = r"^!?\./|\{.*\}|\[.*\]|[*?/\\]"
 
 
-class Citations:
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+def files_meant(snapshot: Snapshot, source: str, cited: str) -> list[str]:
+    """Return the files that a citation may mean: from the root, from its note, or by the end of their paths."""
+    beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), cited))
+    if exact := [path for path in (cited, beside) if path in snapshot.files][:1]:
+        return exact
+    return [path for path in snapshot.files_named(posixpath.basename(cited)) if path.endswith(f"/{cited}")]
 
-    def present(self, source: str, cited: str) -> list[str]:
-        """The files that a citation may mean: from the root, from its note, or by the end of their paths."""
-        files = self._memory.snapshot.files
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), cited))
-        if exact := [path for path in (cited, beside) if path in files][:1]:
-            return exact
-        return [
-            path for path in self._memory.graph.files_named(posixpath.basename(cited)) if path.endswith(f"/{cited}")
-        ]
 
-    def gone(self, source: str, cited: str) -> str | None:
-        """The file that a citation meant, if there was just one and nothing answers to it now."""
-        meant = [
-            path for path in self._gone_by_name.get(posixpath.basename(cited), ()) if f"/{path}".endswith(f"/{cited}")
-        ]
-        if not meant or self.present(source, cited) or cited in self._memory.snapshot.folders:
-            return None
-        return cited if cited in meant else meant[0] if len(meant) == 1 else None
+def cited_code(memory: Memory, path: str, code: Snapshot) -> list[str]:
+    """Return the files of `code`, other than markdown, that a note cites beyond doubt."""
+    meant = (files_meant(code, path, cited) for cited in memory.references[path].cited_paths)
+    return list(dict.fromkeys(files[0] for files in meant if len(files) == 1 and not is_markdown(files[0])))
 
-    @cached_property
-    def _gone_by_name(self) -> dict[str, list[str]]:
-        names: dict[str, list[str]] = {}
-        for path in self._memory.past.gone:
-            names.setdefault(path.rpartition("/")[2], []).append(path)
-        return names
+
+def gone_file(memory: Memory, source: str, cited: str) -> str | None:
+    """Return the file that a citation meant, if there was just one and nothing answers to it now."""
+    namesakes = _gone_by_name(memory).get(posixpath.basename(cited), ())
+    meant = [path for path in namesakes if f"/{path}".endswith(f"/{cited}")]
+    if not meant or files_meant(memory.snapshot, source, cited) or cited in memory.snapshot.folders:
+        return None
+    return cited if cited in meant else meant[0] if len(meant) == 1 else None
+
+
+def covered(memory: Memory, path: str, files: Iterable[str]) -> list[str]:
+    """Return those of the files that a note's or a rule file's `paths` cover."""
+    globs = memory.notes[path].listed("paths")
+    if memory.places[path].role == RULE_FILE:  # the host matches these, and to it `./` matches nothing
+        globs = [glob for glob in globs if not glob.startswith("./")]
+    return matching(memory.layer.cache, globs, files)
+
+
+def matching(cache: Cache, globs: Sequence[str], files: Iterable[str]) -> list[str]:
+    """Return those of the files that the globs match."""
+    # Compiling a pattern is slow, and the plain text in a glob rules out nearly every file.
+    literals = [max(re.split(_NOT_LITERAL, glob), key=len) for glob in globs]
+    if not (likely := [file for file in files if any(literal in file for literal in literals)]):
+        return []
+    regexes, key = cache.table("globs"), "\n".join(globs)
+    if key not in regexes.rows:
+        regexes.add({key: glob_regex(globs)}, [key])
+    return list(filter(re.compile(regexes.rows[key]).match, likely))
+
+
+@once_per_memory
+def _gone_by_name(memory: Memory) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for path in memory.past.gone:
+        names.setdefault(path.rpartition("/")[2], []).append(path)
+    return names

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from memlint.storage.facts import Note, is_record
-from memlint.storage.layout import NOTE, SOURCE, is_markdown
-
-if TYPE_CHECKING:
-    from memlint.memory.memory import Memory
+from memlint.memory.citations import cited_code
+from memlint.memory.lifecycle import is_record
+from memlint.memory.memory import Memory, once_per_memory
+from memlint.storage.facts import Note
+from memlint.storage.layout import HOST_LOADED, NOTE, SOURCE
 
 STALE = 0.5
 EXPIRED_HALF_LIVES = 3
@@ -58,16 +58,29 @@ def half_life(path: str, note: Note) -> int | None:
     return None if note.is_listing or is_record(path, note) else HALF_LIVES[decay]
 
 
-def last_confirmed(memory: Memory, path: str) -> int | None:
-    """The ordinal of the day from which a file's age runs."""
+def last_edit(memory: Memory, path: str) -> date | None:
+    """Return the day of a file's last real edit, or None where history doesn't say."""
+    day = _last_edit(memory, path)
+    if day is None and memory.places[path].role not in (NOTE, *HOST_LOADED):
+        edits = (version for version in memory.past.versions(path) if version.old != version.new)
+        day = None if (edit := next(edits, None)) is None or edit.boundary else edit.day
+    return date.fromordinal(day) if day else None
+
+
+def _last_edit(memory: Memory, path: str) -> int | None:
     edited, stamped = memory.past.last_edit(path)
-    note = memory.notes[path]
+    # The host's own stamp keeps a note old that git first saw long after it was written.
+    stamp = memory.notes[path].day("modified") if edited and stamped else None
+    return min(edited, stamp.toordinal()) if edited and stamp else edited
+
+
+def last_confirmed(memory: Memory, path: str) -> int | None:
+    """Return the ordinal of the day from which a file's age runs: its last edit, or a later `verified`."""
+    edited, note = _last_edit(memory, path), memory.notes[path]
     if not note.fields:
         return edited
-    if edited and stamped and (stamp := note.day("modified")):
-        edited = min(edited, stamp.toordinal())
     verified = note.day("verified")
-    if verified is None or is_ahead(verified, memory.workspace.today):
+    if verified is None or is_ahead(verified, memory.layer.today):
         return edited
     if edited is None:
         # Without history, a recent check shows that a note is fresh, but an old one shows nothing.
@@ -76,7 +89,7 @@ def last_confirmed(memory: Memory, path: str) -> int | None:
 
 
 def is_ahead(day: date, today: date) -> bool:
-    """A day's grace, since a teammate may be in an earlier time zone."""
+    """Return whether a day is in the future, with a day's grace for a teammate in an earlier time zone."""
     return (day - today).days > 1
 
 
@@ -86,13 +99,11 @@ def freshness(memory: Memory, path: str) -> Freshness:
     if confirmed is None:
         return Freshness(None if life else 1.0, None, life, None, {})
     age = max(0, memory.today.toordinal() - confirmed)
-    cited = (
-        file for file in memory.references[path].cited_paths if file in memory.snapshot.files and not is_markdown(file)
-    )
+    cited = cited_code(memory, path, memory.snapshot)
     changed = {file: count for file in cited if (count := memory.past.commits_since(file, confirmed))}
     value = 0.5 ** (age / life) * max(CODE_FLOOR, _COST_OF_A_COMMIT ** sum(changed.values())) if life else 1.0
     sources = tuple(
-        source.path for source in memory.ingested_sources.get(path, ()) if _is_behind(memory, path, confirmed, source)
+        source.path for source in ingested_sources(memory).get(path, ()) if _is_behind(memory, path, confirmed, source)
     )
     return Freshness(value * (_BEHIND if sources else 1), age, life, date.fromordinal(confirmed), changed, sources)
 
@@ -103,8 +114,9 @@ def _is_behind(memory: Memory, path: str, confirmed: int, source: IngestedSource
     return confirmed < day or (confirmed == day and memory.snapshot.files[path].startswith(source.page_id))
 
 
+@once_per_memory
 def ingested_sources(memory: Memory) -> dict[str, list[IngestedSource]]:
-    """For each page, the sources that bear on it. A source lists them as `bears_on: {path: content id}`."""
+    """Return the sources that bear on each page. A source lists them as `bears_on: {path: content id}`."""
     found: dict[str, list[IngestedSource]] = {}
     for source, note in memory.with_role(SOURCE).items():
         pages, day = note.fields.get("bears_on"), note.day("ingested")
@@ -115,15 +127,15 @@ def ingested_sources(memory: Memory) -> dict[str, list[IngestedSource]]:
 
 
 def may_be_stale(memory: Memory, notes: Mapping[str, Note]) -> list[str]:
-    """Leave out the notes that are too young to be stale, however much their code has changed."""
+    """Return the notes less those that are too young to be stale, however much their code has changed."""
     decays = [life for life in HALF_LIVES.values() if life]
     cutoff = memory.today.toordinal() - min(decays) * math.log(STALE / CODE_FLOOR, 0.5)
-    edits, behind = memory.past.last_edits, memory.ingested_sources
+    edits, behind = memory.past.last_edits, ingested_sources(memory)
     return [path for path, note in notes.items() if note.fields or path in behind or (edits[path][0] or 0) < cutoff]
 
 
 def expiry(memory: Memory, path: str) -> date | None:
-    """The last day on which a note holds, if it has one."""
+    """Return the last day on which a note holds, if it has one."""
     note = memory.notes[path]
     if not note.fields:
         return None
@@ -136,3 +148,11 @@ def expiry(memory: Memory, path: str) -> date | None:
 def is_expired(memory: Memory, path: str) -> bool:
     last_day = expiry(memory, path)
     return last_day is not None and memory.today > last_day
+
+
+def state_of(memory: Memory, path: str) -> str:
+    """Return "expired", "stale", "fresh" or, without history, "unknown"."""
+    if is_expired(memory, path):
+        return "expired"
+    fresh = freshness(memory, path)
+    return "unknown" if fresh.value is None else "stale" if fresh.is_stale else "fresh"

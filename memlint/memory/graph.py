@@ -8,15 +8,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from memlint.memory.contents import Contents
+from memlint.memory.note_history import NoteHistory
 from memlint.notes.fields import TYPES
 from memlint.notes.links import LINE_SUFFIX, LINK, Link
 from memlint.notes.words import fold
-from memlint.storage.layout import ARCHIVE, HOST_LOADED, INDEX, LIVE, is_markdown, scope_of
-
-if TYPE_CHECKING:
-    from memlint.memory.memory import Memory
+from memlint.storage.layout import ARCHIVE, HOST_LOADED, INDEX, LIVE, is_markdown, scope_of, stem_of
 
 ELSEWHERE = "\0"  # the target of a link that leaves the repository, and so can't be judged
 _MACHINE_PATH = r"~|\$|/(?:home|Users|root|tmp|etc|usr|var|opt|mnt|srv|private|workspaces?|Volumes)/|/?[A-Za-z]:|\\\\"
@@ -31,8 +30,9 @@ class Edge(NamedTuple):
 
 
 class Graph:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Contents, past: NoteHistory) -> None:
         self._memory = memory
+        self._past = past
         self._files = memory.snapshot.files
         self.targets: dict[str, Sequence[str]] = {}  # what each file links to
         self._missing: list[Edge] = []
@@ -78,7 +78,7 @@ class Graph:
                 yield from (edge for edge in self.edges(source) if edge.target == target)
 
     def resolve(self, source: str, link: Link) -> str | None:
-        """The file or folder that a link leads to."""
+        """Return the file or folder that a link leads to, ELSEWHERE, or None if it leads nowhere."""
         if not link.target:
             return source
         if link.kind != LINK:
@@ -87,7 +87,7 @@ class Graph:
         return next(filter(None, map(self._existing, paths)), None) if paths else ELSEWHERE
 
     def candidates(self, source: str, written: str) -> list[str]:
-        """What a path may mean: from its own file, as GitHub reads it, or from its store or the root."""
+        """Return what a path may mean: from its own file, as GitHub reads it, or from its store or the root."""
         if re.match(_MACHINE_PATH, written):
             return []
         written = re.sub(LINE_SUFFIX, "", written)
@@ -107,7 +107,7 @@ class Graph:
     def _existing(self, path: str) -> str | None:
         snapshot = self._memory.snapshot
         real = snapshot.follow(path)
-        if real is None or not self._memory.workspace.sees(f"{real}/"):
+        if real is None or not self._memory.layer.sees(f"{real}/"):
             return ELSEWHERE
         if any(f"{real}/".startswith(f"{module}/") for module in snapshot.submodules):
             return ELSEWHERE
@@ -136,7 +136,8 @@ class Graph:
         for spelling in (name, stem):
             yield self._by_folded.get(fold(spelling), ())
         yield self._by_folded.get(without_type(fold(stem)), ())
-        yield self.files_named(f"{stem}.md") or self.files_named(stem)  # outside the stores, or an attachment
+        named = self._memory.snapshot.files_named  # outside the stores, or an attachment
+        yield named(f"{stem}.md") or named(stem)
 
     def _distance(self, source: str, path: str) -> tuple[bool, bool, int, str]:
         places = self._memory.places
@@ -167,10 +168,6 @@ class Graph:
             for spelling in _spellings(name)
         )
 
-    def files_named(self, name: str) -> list[str]:
-        """Every file of the repository with this name, in any letter case."""
-        return self._by_file_name.get(name.casefold(), [])
-
     def are_linked(self, first: str, second: str) -> bool:
         """Whether either note links to the other, or mentions it."""
         return any(
@@ -179,18 +176,18 @@ class Graph:
         )
 
     def name_for(self, source: str, path: str) -> str:
-        """The shortest wikilink by which `source` can reach a file."""
+        """Return the shortest wikilink by which `source` can reach a file."""
         name = stem_of(path) if is_markdown(path) else posixpath.basename(path)
         return name if self._resolve_name(source, name) == path else path.removesuffix(".md")
 
     def former_target(self, source: str, link: Link) -> str | None:
-        """The path of the note that an unresolved wikilink once led to."""
+        """Return the path of the note that an unresolved wikilink once led to."""
         names = (link.target, link.target.rpartition("/")[2].removesuffix(".md"))
         found = (path for name in names for path in self._by_former_name.get(without_type(fold(name)), ()))
         return next((path for path in found if _can_see(source, path)), None)
 
     def near_miss(self, source: str, name: str) -> str | None:
-        """The note whose name differs from this one by a slip of the keys."""
+        """Return the note whose name differs from this one by a slip of the keys."""
         from difflib import get_close_matches
 
         folded = without_type(fold(name))
@@ -203,16 +200,12 @@ class Graph:
         return None
 
     @cached_property
-    def _by_file_name(self) -> dict[str, list[str]]:
-        return _group((path.rpartition("/")[2].casefold(), path) for path in self._files)
-
-    @cached_property
     def _by_end(self) -> dict[str, list[str]]:
         return _group((end, name) for name in self._by_folded for end in _ends(name))
 
     @cached_property
     def _by_former_name(self) -> dict[str, list[str]]:
-        past, stores = self._memory.past, tuple(store.prefix for store in self._memory.stores)
+        past, stores = self._past, tuple(store.prefix for store in self._memory.stores)
         names = [(stem_of(path), path) for path in sorted(past.gone) if is_markdown(path) and path.startswith(stores)]
         return _group((without_type(fold(name)), path) for name, path in [*names, *past.former_names.items()])
 
@@ -255,12 +248,11 @@ class Graph:
             reached |= found
 
 
-def stem_of(path: str) -> str:
-    return path[path.rfind("/") + 1 : -3]
-
-
 def without_type(folded: str) -> str:
-    """`feedback db rules` -> `db rules`: agents drop or change the prefix that they file notes under."""
+    """Return a folded name without its type, as `db rules` for `feedback db rules`.
+
+    Agents drop or change that prefix.
+    """
     return re.sub(_TYPE_PREFIX, "", folded)
 
 
@@ -270,12 +262,12 @@ def _spellings(name: str) -> set[str]:
 
 
 def _can_see(source: str, path: str) -> bool:
-    """One scope never sees another."""
+    """Return whether a file may link to another, which it may not across scopes."""
     return scope_of(source) is None or scope_of(path) in (None, scope_of(source))
 
 
 def _ends(name: str) -> tuple[str, str]:
-    """A slip leaves at least one end of a name as it was."""
+    """Return a name's start and end, at least one of which a slip of the keys leaves as it was."""
     return f"{name[:4]}…", f"…{name[-4:]}"
 
 

@@ -1,25 +1,21 @@
-"""Adding and removing index entries, in the index's own format and within its cap."""
+"""Adding and removing index entries, in the index's own format."""
 
 from __future__ import annotations
 
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
-from memlint.errors import Refused
 from memlint.hosts.loading import Size, measure
 from memlint.memory.draft import Draft
-from memlint.memory.graph import stem_of
-from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, Span, apply_edits, line_span
-from memlint.notes.links import LINK, WIKILINK, Link, link_destination, links
+from memlint.notes.links import LINK, WIKILINK, Link, link_destination, links, path_from
 from memlint.notes.phrases import find_phrases
 from memlint.notes.secrets import find_secrets
 from memlint.storage.facts import Note
-from memlint.storage.layout import HOST_INDEX, INDEX, NOTE, Store
+from memlint.storage.layout import HOST_INDEX, MEMORY, Store, stem_of
 
 _HOOK_LENGTH = 110  # with its link, an entry then stays near the 150 characters that the host advises
 _ENTRY = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+|[ \t]*\|")
@@ -50,29 +46,25 @@ def entries(document: Document) -> list[Entry]:
     return list(found.values())
 
 
-def add_entry(draft: Draft, store: Store, path: str, note: Note) -> str:
-    """List a note in its store's index or, when that is full, in a sub-index. Returns the file that got it."""
+def add_entry(draft: Draft, store: Store, path: str, note: Note) -> None:
+    """List a note in its store's index, in a store that has or should have one."""
+    if not (store.index_path or store.profile == MEMORY):
+        return
     index = store.index_path or store.prefix + HOST_INDEX
     if draft.read(index) is None:
         draft.write(index, b"# Memory\n")
     document = draft.document(index)
     title = _if_lasting(note.title or note.name) or stem_of(path)
     hook = _if_lasting(note.description)
-    edit = _insertion(document, path, title, hook, _kin(draft, document, note.type))
-    if not index.endswith(HOST_INDEX) or size_after(document, [edit]).cut is None:
-        draft.edit(index, [edit])
-        return index
-    overflow = _sub_index(draft, index)
-    draft.edit(overflow, [_insertion(draft.document(overflow), path, title, hook, None)])
-    return overflow
+    draft.edit(index, [_insertion(document, path, title, hook, _last_of_type(draft, document, note.type))])
 
 
 def remove_entries(draft: Draft, *paths: str) -> list[str]:
-    """Remove the index entries that list these notes and no other. Returns their text."""
+    """Remove the index entries that list these notes and no other, and return their text."""
     memory, removed = draft.memory, []
     leaving, names = set(paths), set(map(posixpath.basename, paths))
     for source, targets in sorted(memory.graph.targets.items()):
-        if source in leaving or not is_index(memory, source):
+        if source in leaving or not memory.is_index(source):
             continue
         if not (leaving.isdisjoint(targets) and names.isdisjoint(memory.references[source].mentions)):
             document = draft.document(source)
@@ -86,7 +78,7 @@ def remove_entries(draft: Draft, *paths: str) -> list[str]:
 def reword_entries(draft: Draft, path: str, old: str, new: str) -> None:
     """Let a note's index lines follow its description, unless someone gave them words of their own."""
     memory, old_hook = draft.memory, _shorten(old)
-    for source in {edge.source for edge in memory.graph.inbound(path) if old and is_index(memory, edge.source)}:
+    for source in {edge.source for edge in memory.graph.inbound(path) if old and memory.is_index(edge.source)}:
         index, edits = draft.document(source), []
         for (start, end), listed in entries(index):
             in_table = index.text[start:end].lstrip().startswith("|")
@@ -97,17 +89,12 @@ def reword_entries(draft: Draft, path: str, old: str, new: str) -> None:
         draft.edit(source, edits)
 
 
-def is_index(memory: Memory, path: str) -> bool:
-    role = memory.places[path].role
-    return role == INDEX or (role == NOTE and memory.notes[path].is_listing)
-
-
 def without_lines(document: Document, lines: Span) -> Edit:
     return Edit(lines.start, min(lines.end + 1, len(document.text)), "")
 
 
 def with_children(document: Document, entry: Entry) -> Span:
-    """An entry and the indented lines under it."""
+    """Return the span of an entry and the indented lines under it."""
     nested = _NESTED.match(document.text, entry.span.end)
     return Span(entry.span.start, nested.end() if nested else entry.span.end)
 
@@ -121,12 +108,12 @@ def _bare_entries(index: Document, paths: set[str]) -> Iterator[Span]:
 
 
 def _if_lasting(text: str) -> str:
-    """A secret or a "yesterday" must not be copied into the index."""
+    """Return the text, or "" if it holds a secret or a "yesterday", which must not be copied into the index."""
     return "" if any(find_secrets(text)) or any(find_phrases(Document("", text.encode()))) else text
 
 
-def _kin(draft: Draft, index: Document, kind: str) -> Entry | None:
-    """The last entry for a note of this type, since an index is often grouped by type."""
+def _last_of_type(draft: Draft, index: Document, kind: str) -> Entry | None:
+    """Return the last entry for a note of this type, since an index is often grouped by type."""
     notes, folder = draft.base.notes, posixpath.dirname(index.path)
     for entry in reversed(entries(index) if kind else []):
         listed = notes.get(posixpath.join(folder, entry.links[0].target))
@@ -172,7 +159,7 @@ def _table_row(model: str, column: int, link: str, hook: str) -> str:
 
 
 def _link(index: Document, model: Entry | None, path: str, title: str) -> str:
-    target = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{index.path}"))
+    target = path_from(index.path, path)
     if model and model.links[0].kind == WIKILINK:
         return f"[[{target[:-3] if '/' in model.links[0].target else stem_of(path)}]]"
     return f"[{as_text(title)}]({link_destination(target)})"
@@ -187,42 +174,6 @@ def _shorten(hook: str) -> str:
 def as_text(text: str) -> str:
     """Escape what would become a link or a comment, outside code spans."""
     return re.sub(r"(`[^`]+`)|([\[\]<`\\])", lambda match: match[1] or f"\\{match[2]}", " ".join(text.split()))
-
-
-def _sub_index(draft: Draft, index: str) -> str:
-    """A sub-index with room, which the loaded part of the index links to."""
-    document = draft.document(index)
-    size = measure(document)
-    loaded = [entry for entry in entries(document) if size.cut is None or entry.span.end < size.cut]
-    linked = {link.target for entry in loaded for link in entry.links}
-    for path in _sub_index_paths(index):
-        if draft.read(path) is None:
-            break
-        if posixpath.basename(path) in linked and measure(draft.document(path)).fullness < 0.95:
-            return path
-    movable = [entry for entry in loaded if not re.fullmatch(r"MEMORY-\d+\.md", entry.links[0].target)]
-    for taken in range(len(movable) + 1):
-        # A full index pays for the link to its sub-index by handing over its last entries.
-        moved = movable[len(movable) - taken :]
-        model = moved[0] if moved else next(reversed(loaded), None)
-        edits = [without_lines(document, entry.span) for entry in moved[1:]]
-        pointer = (path, "More notes", "entries that don't fit here")
-        edits.append(
-            Edit(*moved[0].span, entry_line(document, model, *pointer))
-            if moved
-            else _insertion(document, *pointer, model)
-        )
-        after = size_after(document, edits)
-        if after.cut is None or (after.lines <= size.lines and after.units <= size.units):
-            lines = [*table_head(document, model), *(document.text[slice(*entry.span)] for entry in moved)]
-            draft.write(path, "\n".join(["# More notes", "", *lines, ""]).encode())
-            draft.edit(index, edits)
-            return path
-    raise Refused(f"{index} is at the host's limit, and has no entries to move to a sub-index. Shorten it first.")
-
-
-def _sub_index_paths(index: str) -> Iterator[str]:
-    return (f"{index[:-3]}-{number}.md" for number in count(2))
 
 
 def table_head(index: Document, row: Entry | None) -> list[str]:

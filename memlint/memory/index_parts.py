@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.errors import Refused
 from memlint.hosts.loading import INDEX_UNITS, measure
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import Entry, entries, entry_line, size_after, table_head, with_children, without_lines
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit, Span
+from memlint.notes.edits import Edit, Span, apply_edits
 from memlint.notes.links import LINK
+from memlint.notes.markdown import blank
 from memlint.notes.outline import sections
 from memlint.notes.text import plural
 from memlint.notes.words import slugify
-from memlint.storage.layout import INDEX
+from memlint.storage.layout import HOST_INDEX, INDEX
 
 _TARGET = 0.7  # of the cap, which leaves room for some weeks of notes
 _STAY_LONGEST = ("user", "feedback")  # they steer every session, so they are the last to go
 _ENTRIES_IN_A_PART = 160
+_FULLEST = 0.97  # text that is no entry stays as long as it can
 
 
 class Part(NamedTuple):
@@ -33,7 +34,10 @@ class Part(NamedTuple):
 
 
 def plan_split(memory: Memory, index: str) -> list[Part]:
-    """The fewest entries that bring an index down to its target, or as near as it can get. Older ones go first."""
+    """Return the fewest entries that bring an index down to its target, or as near as it can get.
+
+    Older ones go first.
+    """
     document = memory.document(index)
     queue = [(title, entry) for title, group in _groups(memory, document) for entry in group]
 
@@ -44,8 +48,23 @@ def plan_split(memory: Memory, index: str) -> list[Part]:
     return _parts(queue[: bisect_left(range(len(queue)), True, key=is_enough)])
 
 
+def fit_indexes(draft: Draft) -> None:
+    """Split each index that the draft would take past its cap, or further past it."""
+    for index, (_, _, new) in draft.writes().items():
+        if new and index.endswith(HOST_INDEX) and index in draft.memory.host.capped_indexes:
+            size, earlier = draft.memory.host.files[index], draft.base.host.files.get(index)
+            if size.cut is not None and (earlier is None or size.lines > earlier.lines or size.units > earlier.units):
+                split_index(draft, index)
+
+
 def split_index(draft: Draft, index: str) -> list[str]:
-    """Returns the new sub-indexes. Every entry keeps its words."""
+    """Make room in an index, and return the new sub-indexes."""
+    parts = _move_entries(draft, index)
+    return parts + (_move_end(draft, index) if measure(draft.document(index)).cut else [])
+
+
+def _move_entries(draft: Draft, index: str) -> list[str]:
+    """Move entries to new sub-indexes, word for word, and return those."""
     document, parts = draft.document(index), plan_split(draft.memory, index)
     newline, paths = "\r\n" if b"\r\n" in document.data else "\n", []
     for part, stem in zip(parts, _stems(index, parts), strict=True):
@@ -57,18 +76,22 @@ def split_index(draft: Draft, index: str) -> list[str]:
     return paths
 
 
-def keep_within_caps(draft: Draft) -> None:
-    """Split an index that a change would take past its cap, as a longer name or description can."""
-    host, changed = draft.base.host, {draft.label(write.location) for write in draft.writes() if write.new}
-    for index in changed.intersection(host.capped_indexes):
-        if host.files[index].cut is None and measure(draft.document(index)).cut:
-            split_index(draft, index)
-            if measure(draft.document(index)).cut:
-                raise Refused(f"this would take {index} past the host's limit. Shorten it first.")
+def _move_end(draft: Draft, index: str) -> list[str]:
+    """Move the end of an index that is too long even without its entries. The host wouldn't have loaded it."""
+    document, path = draft.document(index), draft.free_path(f"{index[:-3]}-more")
+    text, pointer = document.text, entry_line(document, None, path, "More", "what doesn't fit here")
+    outside_blocks = blank(text, [Span(0, document.header.body), *document.markdown.find("block", "html-block")])
+    ends = [line.end() + 1 for line in re.finditer(r"(?m)^[^#\n]*\w.*$(?=\n+\S)", outside_blocks)]
+    edits = [Edit(end, len(text), f"{pointer}\n") for end in ends]
+    if not (fitting := bisect_right(edits, _FULLEST, key=lambda edit: size_after(document, [edit]).fullness)):
+        return []
+    draft.write(path, apply_edits(document.data, [Edit(0, ends[fitting - 1], "")]))
+    draft.edit(index, [edits[fitting - 1]])
+    return [path]
 
 
 def _groups(memory: Memory, index: Document) -> list[tuple[str, list[Entry]]]:
-    """By heading where the index has several, and otherwise by type; in the order in which they should go."""
+    """Return the entries by heading, or by type if the index has no headings, in the order in which they should go."""
     movable, headings = list(_movable(memory, index)), sections(index)
     starts = [heading.start for heading in headings]
     by_heading = len({bisect_left(starts, entry.span.start) for entry, _ in movable}) > 1
@@ -98,7 +121,7 @@ def _movable(memory: Memory, index: Document) -> Iterator[tuple[Entry, str]]:
 
 
 def _parts(queue: list[tuple[str, Entry]]) -> list[Part]:
-    """A sub-index is no larger than an index may be, so that the agent can read it whole."""
+    """Cut the entries into sub-indexes that are no larger than an index may be, so that the agent can read each whole."""
     parts: list[Part] = []
     size = 0
     for title, entry in queue:
@@ -116,7 +139,7 @@ def _stems(index: str, parts: list[Part]) -> list[str]:
 
 
 def _edits(index: Document, parts: list[Part], stems: list[str]) -> list[Edit]:
-    """A line that points to its sub-index takes the place of each part."""
+    """Return the edits that put a line that points to its sub-index in place of each part."""
     edits = []
     for (title, (first, *rest)), stem in zip(parts, stems, strict=True):
         hook = f"{plural(len(rest) + 1, 'more entry')}; read them when this subject comes up"

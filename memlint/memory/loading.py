@@ -1,24 +1,21 @@
-"""What Claude Code loads by itself: instructions, their imports, rules and the index."""
+"""What the host loads by itself: instructions, their imports, rules and the index."""
 
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from memlint.git.snapshot import Snapshot
+from memlint.hosts import HOST
 from memlint.notes.links import Link
-from memlint.storage.cache import Cache
 from memlint.storage.facts import LOADING, LoadedSize
+from memlint.storage.layer import Layer
 from memlint.storage.layout import HOST_INDEX, IMPORTED, INSTRUCTIONS, RULE_FILE, FileRole, Layout, is_markdown
 from memlint.storage.tables import Tables
 
-MAX_HOPS = 4
-_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_FALLBACK_FILES = ("AGENTS.md", ".claude/AGENTS.md")
 
-
-class Loaded(NamedTuple):
+class StartupFile(NamedTuple):
     path: str
     tier: str  # instructions, rules or index
     tokens: int
@@ -26,15 +23,15 @@ class Loaded(NamedTuple):
 
 
 class HostFiles:
-    def __init__(self, snapshot: Snapshot, cache: Cache, layout: Layout) -> None:
+    def __init__(self, layer: Layer, snapshot: Snapshot, layout: Layout) -> None:
         self._snapshot = snapshot
-        self._cache = cache
+        self._layer = layer
         self._layout = layout
         self.entries = [path for path, place in layout.places.items() if place.role in (INSTRUCTIONS, RULE_FILE)]
         self.indexes = [store.index_path for store in layout.stores if store.index_path == store.prefix + HOST_INDEX]
         self.files: dict[str, LoadedSize] = {}  # by the path that symlinks lead to
         self._read(self.indexes)
-        self.importers = self._walk(self.entries)  # each file that loads, and what imports it
+        self.importers = self.reached_from(self.entries)  # each file that loads, and what imports it
 
     @property
     def imported(self) -> dict[str, FileRole]:
@@ -42,12 +39,12 @@ class HostFiles:
 
     @property
     def capped_indexes(self) -> list[str]:
-        """An index that instructions import loads whole."""
+        """The indexes that the host cuts off. One that instructions import loads whole."""
         real = dict.fromkeys(map(self._snapshot.follow, self.indexes))
         return [path for path in real if path and path in self.files and path not in self.importers]
 
     def dead_imports(self) -> Iterator[tuple[str, Link, str]]:
-        """Each import of a path in the repository that is no file: its file, itself and that path."""
+        """Yield each import of a path in the repository that is no file: its file, itself and that path."""
         for path in filter(is_markdown, self.importers):
             for link in map(Link._make, self.files[path].imports):
                 target = self.import_target(path, link.target)
@@ -58,48 +55,49 @@ class HostFiles:
         return self.files.get(self._snapshot.follow(path) or "")
 
     def import_target(self, importer: str, written: str) -> str | None:
-        """Where an import points, whether or not a file is there. None if it leaves the repository."""
+        """Return where an import points, whether or not a file is there, or None if it leaves the repository."""
         target = posixpath.normpath(posixpath.join(posixpath.dirname(importer), written))
         return None if written.startswith("~") or f"{target}/".startswith(("/", "../")) else target
 
-    def at_launch(self, base: str = "") -> list[Loaded]:
-        """All that a session started in `base` (a prefix such as "projects/acme/") has in context, each file once."""
-        claude = [base + name for name in _CLAUDE_FILES if (facts := self.facts(base + name)) and facts.bytes]
-        roots = claude or [base + name for name in _FALLBACK_FILES if self.facts(base + name)]
-        rules = [path for path in self.entries if path.startswith(f"{base}.claude/rules/") and self.facts(path)]
+    def at_launch(self, base: str = "") -> list[StartupFile]:
+        """Return all that a session started in `base`, a scope's prefix, has in context: each file once."""
+        own = [base + name for name in HOST.files.at_launch if (facts := self.facts(base + name)) and facts.bytes]
+        roots = own or [base + name for name in HOST.files.fallbacks if self.facts(base + name)]
+        rules = [path for path in self.entries if path.startswith(base + HOST.files.rules) and self.facts(path)]
         # A rule with `paths:` waits for its files, but what it imports does not.
         waiting = {self._snapshot.follow(path) for path in rules if (facts := self.facts(path)) and facts.conditional}
-        loaded: dict[str, Loaded] = {}
+        loaded: dict[str, StartupFile] = {}
         for tier, starts in (("instructions", roots), ("rules", rules)):
-            for path, via in self._walk(starts).items():
+            for path, via in self.reached_from(starts).items():
                 if path not in waiting:
-                    loaded.setdefault(path, Loaded(path, tier, self.files[path].tokens, via))
+                    loaded.setdefault(path, StartupFile(path, tier, self.files[path].tokens, via))
         for index in self._launch_index(base):
             facts = self.files[index]
-            loaded.setdefault(index, Loaded(index, "index", round(facts.tokens / max(1, facts.fullness))))
+            loaded.setdefault(index, StartupFile(index, "index", round(facts.tokens / max(1, facts.fullness))))
         return list(loaded.values())
 
     def _launch_index(self, base: str) -> list[str]:
-        """The host loads one index. Subagents' own are not it, and the shallowest is the likeliest."""
+        """Return the one index that the host loads: the shallowest that is no subagent's."""
         candidates = [
             path
             for store in self._layout.stores
             if store.index_path in self.indexes
             and store.scope == (base.split("/")[1] if base else None)
-            and "agent-memory" not in store.root
+            and HOST.files.subagent_stores not in store.root
             and (path := self._snapshot.follow(store.index_path or "")) in self.files
         ]
         return sorted(filter(None, candidates), key=lambda path: path.count("/"))[:1]
 
-    def _walk(self, starts: Iterable[str]) -> dict[str, str | None]:
+    def reached_from(self, starts: Iterable[str], avoiding: Container[str] = ()) -> dict[str, str | None]:
+        """Return each file that loads with these, through their imports, and the file that imports it."""
         reached: dict[str, str | None] = {}
         level: dict[str, str | None] = dict.fromkeys(starts)
-        for _ in range(MAX_HOPS + 1):
+        for _ in range(HOST.limits.import_hops + 1):
             self._read(level)
             found = {
                 real: via
                 for path, via in reversed(level.items())
-                if (real := self._snapshot.follow(path)) in self.files and real not in reached
+                if (real := self._snapshot.follow(path)) in self.files and real not in reached and real not in avoiding
             }
             reached |= {path: found[path] for path in reversed(found) if path}
             level = {target: path for path in found if path for target in self._imports(path)}
@@ -118,5 +116,5 @@ class HostFiles:
             if path and path in self._snapshot.files and path not in self.files
         }
         if places:
-            rows = Tables(self._snapshot, self._cache, places).rows(LOADING)
+            rows = Tables(self._layer, self._snapshot, places).rows(LOADING)
             self.files |= {path: LoadedSize(*row) for path, row in rows.items()}

@@ -7,19 +7,17 @@ import re
 from collections.abc import Set
 from datetime import date
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+from zlib import crc32
 
 from memlint.git.log import Change
+from memlint.memory.contents import Contents
 from memlint.notes.document import Document
 from memlint.notes.edits import Span
 from memlint.notes.limits import Unreadable
 from memlint.notes.words import words
-from memlint.storage.history import IMPORT, SWEEP, Version
-from memlint.storage.layout import HOST_LOADED, NOTE, is_markdown
-from memlint.storage.tables import open_document
-
-if TYPE_CHECKING:
-    from memlint.memory.memory import Memory
+from memlint.storage.history import IMPORT, SWEEP, History, Version, count_notes
+from memlint.storage.layout import HOST_LOADED, MEMORY, NOTE, is_markdown
 
 # The ordinal of the day (None if unknown), and whether the host's `modified` stamp dates from that edit.
 LastEdit = tuple[int | None, int]
@@ -39,25 +37,40 @@ class _Gist(NamedTuple):
 
 
 class NoteHistory:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Contents) -> None:
         self._memory = memory
-        self._history = memory.workspace.history
-        self._pending = {change.path: change for change in memory.pending}
+
         # A file with many findings asks for the same few versions again and again.
         self._wording = lru_cache(64)(self._read_wording)
         self._gist = lru_cache(64)(self._read_gist)
         self._asked = 0
         self._days_changed: dict[str, list[int]] = {}
 
+    @property
+    def _history(self) -> History:
+        return self._memory.layer.history
+
+    @cached_property
+    def _pending(self) -> dict[str, Change]:
+        return {change.path: change for change in self._memory.pending}
+
+    @cached_property
+    def _view(self) -> str:
+        """Stands for the folders whose files count towards a sweep."""
+        return f"{crc32(ascii(self._memory.layout.folders).encode()):08x}"
+
+    def _committed(self, path: str) -> list[Version]:
+        return self._history.versions(path, self._memory.could_hold)
+
     def versions(self, path: str) -> list[Version]:
-        """A file's changes, newest first. An uncommitted one counts as made today."""
+        """Return a file's changes, newest first. An uncommitted one counts as made today."""
         if (change := self._pending.get(path)) is None:
-            return self._history.versions(path)
-        committed = self._history.versions(change.old_path)
+            return self._committed(path)
+        committed = self._committed(change.old_path)
         old = change.old or (committed[0].new if committed else "")  # a deleted note, restored
         added, modified = self._pending_counts
-        unknown = self._memory.workspace.repository is None
-        today = self._memory.workspace.today.toordinal()
+        unknown = self._memory.layer.repository is None
+        today = self._memory.layer.today.toordinal()
         return [
             Version("", today, path, old, change.new, modified >= SWEEP, not old and added >= IMPORT, unknown),
             *committed,
@@ -66,29 +79,31 @@ class NoteHistory:
     @cached_property
     def last_edits(self) -> dict[str, LastEdit]:
         """For each note and instruction file, the last change that was no rename, reformat, stamp or sweep."""
-        return self._look_up(self._history.known_edits(), self._memory.places.keys())
+        return self._look_up(self._history.known_edits(self._view), self._memory.places.keys())
 
     def last_edit(self, path: str) -> LastEdit:
-        """A hook asks about a few files, and can't afford them all. Who asks about more gets the whole table."""
+        """Return when `path` was last reworded. It loads all paths after twelve calls."""
         self._asked += 1
         if self._asked > _A_FEW or "last_edits" in vars(self):
             return self.last_edits.get(path, _UNKNOWN)
-        return self._look_up(self._history.known_edits(path), self._memory.places.keys() & {path}).get(path, _UNKNOWN)
+        return self._look_up(self._history.known_edits(self._view, path), self._memory.places.keys() & {path}).get(
+            path, _UNKNOWN
+        )
 
     def _look_up(self, edits: dict[str, LastEdit], paths: Set[str]) -> dict[str, LastEdit]:
         places, dated = self._memory.places, HOST_LOADED | {NOTE}
         missing = [path for path in paths - edits.keys() - self._pending.keys() if places[path].role in dated]
         if missing:
-            found = {path: self._last_edit(self._history.versions(path)) for path in missing}
-            self._history.keep_edits(found)
+            found = {path: self._last_edit(self._committed(path)) for path in missing}
+            self._history.keep_edits(self._view, found)
             edits |= found
         edits.update((path, self._last_edit(self.versions(path))) for path in self._pending if path in paths)
         return edits
 
     def commits_since(self, path: str, day: int) -> int:
-        """How many commits edited a file after that day."""
+        """Return how many commits edited a file after that day."""
         if path not in self._days_changed:
-            self._days_changed[path] = self._history.days_changed(path)
+            self._days_changed[path] = self._history.days_edited(path)
         return sum(changed > day for changed in self._days_changed[path])
 
     @cached_property
@@ -96,12 +111,12 @@ class NoteHistory:
         """The paths that were tracked once, and aren't now."""
         removed = {change.old_path for change in self._pending.values() if change.source or not change.new}
         gone = (removed | self._history.removed.keys()) - self._memory.snapshot.files.keys()
-        return set(filter(self._memory.workspace.sees, gone))
+        return set(filter(self._memory.layer.sees, gone))
 
     def successor(self, path: str) -> str | None:
-        """What a renamed file is called now."""
+        """Return what a renamed file is called now, or None if it was deleted."""
         # Among identical copies git pairs renames at random, so a change of case is taken first.
-        namesakes = self._memory.graph.files_named(path.rpartition("/")[2])
+        namesakes = self._memory.snapshot.files_named(path.rpartition("/")[2])
         if recased := [other for other in namesakes if other.casefold() == path.casefold()]:
             return path if path in recased else recased[0]
         moved = {change.source: change.path for change in self._pending.values() if change.source}
@@ -112,10 +127,10 @@ class NoteHistory:
             current = moved.get(current) or (None if current in self._pending else self._history.renamed_to(current))
         return None
 
-    def is_same_note(self, old_path: str, path: str) -> bool:
-        """Git takes two short notes from one template for a rename. A true one keeps its name, description or text."""
+    def is_surely_the_same(self, old_path: str, path: str) -> bool:
+        """Return whether a renamed note kept its name, description or text, so that a fix may follow it unasked."""
         removal = next((change for change in self._pending.values() if change.old_path == old_path), None)
-        last = removal.old if removal else next((version.new for version in self._history.versions(old_path)), "")
+        last = removal.old if removal else next((version.new for version in self._committed(old_path)), "")
         if path not in self._memory.notes or (old := self.document(last)) is None:
             return True
         new = self._memory.document(path)
@@ -124,7 +139,7 @@ class NoteHistory:
         return not kept or any(kept) or words(old.body) == words(new.body)
 
     def rewords(self, change: Change) -> bool:
-        """Whether a change says something new, and doesn't just follow a rename or reformat."""
+        """Return whether a change says something new, and doesn't just follow a rename or reformat."""
         reworded, _ = self._compare(change.old, change.new)
         return reworded
 
@@ -132,14 +147,15 @@ class NoteHistory:
     def former_names(self) -> dict[str, str]:
         """Each `name` that a note has had, and the path that it had then."""
         memory = self._memory
-        earlier = self._history.earlier_contents(store.prefix for store in memory.stores if store.profile == "memory")
+        changes = self._history.changes_under(store.prefix for store in memory.stores if store.profile == MEMORY)
+        earlier = {change.old: change.path for _, change in changes if change.old and is_markdown(change.path)}
         earlier |= {c.old: c.old_path for c in self._pending.values() if c.old and is_markdown(c.old_path)}
-        names = memory.workspace.cache.table("former names")
+        names = memory.layer.cache.table("former names")
         names.add({blob: self._name_in(blob) for blob in earlier if blob not in names.rows}, earlier)
         return {names.rows[blob]: path for blob, path in sorted(earlier.items()) if names.rows[blob]}
 
     def day_written(self, path: str, span: Span) -> date | None:
-        """The day on which these words came into the file, or None if that can't be known for sure."""
+        """Return the day on which these words came into the file, or None if that can't be known for sure."""
         text = self._memory.document(path).text
         phrase = _joined(text[span.start : span.end])
         before, after = words(text[max(0, span.start - 200) : span.start]), words(text[span.end : span.end + 200])
@@ -161,8 +177,9 @@ class NoteHistory:
 
     def _came_from_elsewhere(self, version: Version, passages: tuple[str, ...]) -> bool:
         """Whether another file that changed at the same time already held the words."""
-        pending = [change.old for change in self._pending.values() if is_markdown(change.path)]
-        replaced = self._history.replaced_in(version.commit) if version.commit else pending
+        commit = version.commit
+        changes = self._history.changes_in([commit])[commit] if commit else self._memory.pending
+        replaced = [change.old for change in changes if is_markdown(change.path) and not (commit and change.source)]
         return any(passage in text for text in filter(None, map(self._wording, replaced)) for passage in passages)
 
     def _read_wording(self, blob: str) -> str | None:
@@ -183,8 +200,7 @@ class NoteHistory:
 
     @cached_property
     def _pending_counts(self) -> tuple[int, int]:
-        changes = [c for c in self._pending.values() if c.path in self._memory.places and not c.source]
-        return sum(not change.old for change in changes), sum(bool(change.old) for change in changes)
+        return count_notes(self._memory.pending, self._memory.could_hold)
 
     def _last_edit(self, versions: list[Version]) -> LastEdit:
         for version in versions:
@@ -202,7 +218,7 @@ class NoteHistory:
         if version.commit:
             return self._compare(version.old, version.new)
         # Every hook asks again about what is uncommitted, and would have to load the parsers each time.
-        known, key = self._memory.workspace.cache.table("uncommitted edits"), version.old + version.new
+        known, key = self._memory.layer.cache.table("uncommitted edits"), version.old + version.new
         if key not in known.rows:
             current = [key, *(change.old + change.new for change in self._pending.values())]
             known.add({key: self._compare(version.old, version.new)}, current)
@@ -226,12 +242,10 @@ class NoteHistory:
         return str(document.header.fields.get("name") or "") if document else ""
 
     def document(self, blob: str) -> Document | None:
-        """A version by its content id. None if the clone lacks it, or it can't be read."""
-        data = self._memory.snapshot.loose.get(blob)
-        if data is None and blob and self._history.blobs:
-            data = next(self._history.blobs.read([blob]))
+        """Return a version by its content id, or None if the clone lacks it or it can't be read."""
+        data = self._memory.blob(blob)
         try:
-            document = None if data is None else open_document("", data)
+            document = None if data is None else Document("", data)
             return document if document and document.header else None
         except Unreadable:
             return None

@@ -6,10 +6,9 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from memlint.memory.memory import Memory
+from memlint.memory.memory import Memory
 
 CROWD = 12  # more notes than this under one key are never compared pair by pair
 Pair = tuple[str, str]
@@ -26,7 +25,7 @@ def matches(
     pairs of a group that is no crowd. Then a group's result holds until a note joins or leaves it, and a small group
     without a match can't gain one by losing a note. So only the groups of changed notes need another look.
     """
-    cache, version_of = memory.workspace.cache, memory.tables.keys.__getitem__
+    cache, version_of = memory.layer.cache, memory.tables.keys.__getitem__
     versions = dict(zip(map(version_of, keys), keys, strict=True))
     state: Any = cache.get(f"pairs {name}") or ("", {}, {})
     seen, found, crowds = set(state[0].split("\0")) - {""}, state[1], state[2]
@@ -57,14 +56,14 @@ def matches(
 
 
 def some_pairs(paths: list[str]) -> Iterable[Pair]:
-    """All pairs of a small group. In a crowd, each note meets the first and its neighbour."""
+    """Return all pairs of a small group. In a crowd, each note meets the first and its neighbour."""
     if len(paths) <= CROWD:
         return combinations(paths, 2)
     return [*pairwise(paths), *((paths[0], path) for path in paths[2:])]
 
 
 def partners(pairs: Iterable[Pair]) -> dict[str, list[str]]:
-    """For each note in a pair, the notes that it is paired with."""
+    """Return, for each note in a pair, the notes that it is paired with."""
     found = defaultdict(set)
     for first, second in pairs:
         found[first].add(second)

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from memlint.errors import Refused
-from memlint.memory.citations import Citations
+from memlint.memory.citations import files_meant
 from memlint.memory.draft import Draft
-from memlint.memory.graph import ELSEWHERE, Edge, stem_of
+from memlint.memory.graph import ELSEWHERE, Edge
 from memlint.memory.memory import Memory
-from memlint.notes.edits import Edit
-from memlint.notes.links import IMPORT, LINK, SUPERSEDES, Link, retarget
-from memlint.storage.layout import SOURCE, scope_of
+from memlint.notes.document import Document
+from memlint.notes.edits import Edit, apply_edits
+from memlint.notes.limits import Unreadable
+from memlint.notes.links import IMPORT, LINK, SUPERSEDES, Link, likely_target, links, path_from, retarget
+from memlint.storage.layout import SOURCE, is_markdown, scope_of, stem_of
 
 _MENTION = r"(?<![\w./@-])(?<!\]\()(?<!\[\[)[\w./-]{1,200}\.md(?![\w/-]|\.\w)"
 
@@ -39,14 +41,35 @@ def follow_name(draft: Draft, before: Memory, path: str) -> None:
         draft.edit(source, relinker.edits(source, source))
 
 
+def follow_renames(path: str, data: bytes, moves: Mapping[str, str]) -> bytes:
+    """Return a file that no snapshot holds with its links and mentions pointed at their notes' new paths."""
+
+    def moved_to(written: str) -> tuple[str, str] | None:
+        meant = (written, posixpath.normpath(posixpath.join(posixpath.dirname(path), written)))
+        return next(((old, moves[old]) for old in meant if old in moves), None)
+
+    if not (moves and is_markdown(path)):
+        return data
+    try:
+        document = Document(path, data).parsed()
+    except Unreadable:
+        return data
+    edits = (
+        retarget(document, link, path_from(path, new) if link.kind == LINK else stem_of(new))
+        for link in links(document)
+        if link.kind != SUPERSEDES and (new := moves.get(likely_target(path, link)))
+    )
+    return apply_edits(data, _with_mentions(document, path, list(filter(None, edits)), moved_to))
+
+
 def refuse_if_other_scopes_link(memory: Memory, paths: Collection[str]) -> None:
-    """A project can't mend the links of another scope, so it must not break them."""
-    workspace = memory.workspace
-    if workspace.scope and (common := [path for path in paths if scope_of(path) is None]):
-        graph = workspace.unscoped().memory().graph
+    """Raise Refused if another scope links to any of `paths`. A project can't mend those links."""
+    layer = memory.layer
+    if layer.scope and (common := [path for path in paths if scope_of(path) is None]):
+        graph = Memory(layer.with_scope(None)).graph
         for path in common:
-            if not all(workspace.sees(edge.source) for edge in graph.inbound(path)):
-                raise Refused(f"other projects link to {path}. Run this in {workspace.root}, which sees them all.")
+            if not all(layer.sees(edge.source) for edge in graph.inbound(path)):
+                raise Refused(f"other projects link to {path}. Run this in {layer.root}, which sees them all.")
 
 
 class Relinker(NamedTuple):
@@ -56,20 +79,25 @@ class Relinker(NamedTuple):
     heirs: Mapping[str, str]
 
     def edits(self, source: str, here: str) -> list[Edit]:
-        """What to change in the text of `source`, for it to stand at `here`."""
+        """Return what to change in the text of `source`, for it to stand at `here`."""
         document = self.before.document(source)
         targets = ((edge.link, self._written(edge, here)) for edge in _edges(self.before, source) if edge.link.target)
         changed = (retarget(document, link, new) for link, new in targets if new and new != link.target)
-        edits = list(filter(None, changed))
-        mentions = self._mentions(source, here)
-        return edits + [new for new in mentions if not any(new.start < e.end and e.start < new.end for e in edits)]
+
+        def moved_to(written: str) -> tuple[str, str] | None:
+            meant = files_meant(self.before.snapshot, source, written)
+            return (
+                (meant[0], self._destination(source, meant[0])) if len(meant) == 1 and meant[0] in self.moves else None
+            )
+
+        return _with_mentions(document, here, list(filter(None, changed)), moved_to)
 
     def _destination(self, source: str, target: str) -> str:
         heir = self.heirs.get(target)
         return heir if heir and source not in (target, heir) else self.moves.get(target, target)
 
     def _written(self, edge: Edge, here: str) -> str | None:
-        """What a link must say from now on. None if it can stay."""
+        """Return what a link must say from now on, or None if it can stay."""
         source, link, target = edge
         if link.kind in (LINK, IMPORT):
             return self._path(edge, here)
@@ -99,20 +127,18 @@ class Relinker(NamedTuple):
         root = f"/{self.before.snapshot.root.as_posix()}"  # a link may lead out of the repository
         return posixpath.relpath(f"{root}/{path}", posixpath.dirname(f"{root}/{here}"))
 
-    def _mentions(self, source: str, here: str) -> Iterator[Edit]:
-        """Agents name a note's file more often than they link to it."""
-        citations = Citations(self.before)
-        for match in re.finditer(_MENTION, self.before.document(source).text):
-            written = match[0]
-            meant = citations.present(source, written)
-            if len(meant) == 1 and meant[0] in self.moves:
-                new = self._destination(source, meant[0])
-                if "/" not in written:
-                    new = posixpath.basename(new)
-                elif written != meant[0]:
-                    new = self._relative(new, here)
-                if new != written:
-                    yield Edit(*match.span(), new)
+
+def _with_mentions(
+    document: Document, here: str, edits: list[Edit], moved_to: Callable[[str], tuple[str, str] | None]
+) -> list[Edit]:
+    """Return the edits, with one for each mention of a moved file. Agents name a note more often than they link it."""
+    mentions = []
+    for match in re.finditer(_MENTION, document.text):
+        if (move := moved_to(match[0])) and not any(match.start() < e.end and e.start < match.end() for e in edits):
+            old, new = move
+            new = posixpath.basename(new) if "/" not in match[0] else new if match[0] == old else path_from(here, new)
+            mentions += [Edit(*match.span(), new)] if new != match[0] else []
+    return edits + mentions
 
 
 def _edges(memory: Memory, source: str) -> Iterator[Edge]:
@@ -124,7 +150,7 @@ def _edges(memory: Memory, source: str) -> Iterator[Edge]:
 
 
 def _concerned(memory: Memory, moves: Mapping[str, str]) -> list[str]:
-    """The files that may point at a moved one, or at a note whose name it takes. A source is never edited."""
+    """Return the files that may point at a moved one, or at a note whose name it takes. A source is never edited."""
     stems = {stem_of(path) for move in moves.items() for path in move}
     names = stems | {f"{stem}.md" for stem in stems}
     return [

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Set
 from functools import cache, cached_property, lru_cache
 from heapq import nsmallest
 from itertools import chain, combinations, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from memlint.memory.graph import stem_of
+from memlint.memory.lifecycle import is_dated, is_live, only_proposes_to_supersede, successors
+from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.pairs import Match, Pair, matches, some_pairs
-from memlint.notes.links import SUPERSEDES
 from memlint.notes.signature import (
     CLAIM,
     COPY,
@@ -28,20 +26,17 @@ from memlint.notes.signature import (
 )
 from memlint.notes.statements import disagree, statements
 from memlint.notes.terms import terms
+from memlint.notes.tf_idf import TfIdf, cosine
 from memlint.notes.words import fold
 from memlint.storage.cache import digest
-from memlint.storage.facts import PAIR_KEYS, Note, is_dated
-from memlint.storage.layout import NOTE, Store
-
-if TYPE_CHECKING:
-    from memlint.memory.memory import Memory
+from memlint.storage.facts import PAIR_KEYS, Note, signature_of
+from memlint.storage.layout import NOTE, Store, stem_of
 
 VERBATIM = 0.85  # the share of word pairs that a near-verbatim copy has in common
 _RETOUCHED, _FEW_WORDS = 0.7, range(12, 40)
 _SHARED_TOPIC = 0.25  # the share of topic words that makes two notes worth comparing in full
 _SHARED_WORDS = 0.22  # and of all their words
 _SHORT, _LONG = 60, 500  # in terms
-_TOPIC_WEIGHT = 2
 _SAMPLE = 500  # notes that are enough to tell common words from rare ones
 _A_FEW = 30
 _MAX_CLAIMANTS = 4  # a sentence that more notes share is a template's
@@ -72,7 +67,7 @@ class Similarity:
         self._asked: set[str] = set()
         # A pair comes up under each key that it shares.
         self._topic = cache(self._read_topic)
-        self._vector = cache(self._weigh)
+        self._vector = cache(lambda path: self._weights.of_note(self._signature(path)))
         self._is_copy = cache(self._compare_text)
         self._shingles = lru_cache(64)(lambda path: shingles(unpack_terms(self._signature(path).terms)))
 
@@ -89,7 +84,7 @@ class Similarity:
         if not pairs:
             return {}
         inputs = "\0".join(map(self._memory.tables.keys.__getitem__, chain(self._sample, *pairs)))
-        name, memos = f"scores {self._store.root!a}", self._memory.workspace.cache
+        name, memos = f"scores {self._store.root!a}", self._memory.layer.cache
         return dict(
             zip(pairs, memos.remember(name, digest(inputs), lambda: list(map(self._score, pairs))), strict=True)
         )
@@ -100,15 +95,17 @@ class Similarity:
         return sorted(Conflict(*found) for found in self._found(CLAIM))
 
     def cosine(self, pair: Pair) -> float:
-        """By TF-IDF."""
-        first, second = map(self._vector, pair)
-        return sum(first[term] * second[term] for term in first.keys() & second.keys())
+        """Return how well two notes' words agree, by TF-IDF."""
+        return cosine(*map(self._vector, pair))
 
     def _signature(self, path: str) -> Signature:
-        """After an edit only a few are needed, and parsing those is quicker than loading them all."""
+        """Return a note's signature.
+
+        After an edit only a few are needed, and parsing those is quicker than loading all.
+        """
         self._asked.add(path)
         is_few = len(self._asked) <= _A_FEW and len(self._notes) > _SAMPLE
-        return self._memory.document(path).signature if is_few else self._memory.signatures[path]
+        return signature_of(self._memory.document(path)) if is_few else self._memory.signatures[path]
 
     def _found(self, kind: int) -> set[Match]:
         return {match for key, found in self._matches.items() if kind_of(key) == kind for match in found}
@@ -161,25 +158,13 @@ class Similarity:
         return frozenset(unpack_terms(self._keys[path][1]))
 
     def _score(self, pair: Pair) -> float:
-        """Long pages on one subject share many words by chance, and short paraphrases share few."""
+        """Return a pair's cosine, raised for short notes, whose paraphrases share few words, and lowered for long ones."""
         sizes = [len(unpack_terms(self._signature(path).terms)) for path in pair]
         return self.cosine(pair) * (1.25 if max(sizes) <= _SHORT else 0.85 if min(sizes) >= _LONG else 1)
 
-    def _weigh(self, path: str) -> dict[int, float]:
-        signature = self._signature(path)
-        counts = Counter(unpack_terms(signature.terms + signature.topic * _TOPIC_WEIGHT))
-        size, frequency = self._frequencies
-        # Smoothed, so that in a store of two notes the words that they share still count.
-        weights = {t: (1 + math.log(n)) * math.log((size + 20) / (frequency[t] + 1)) for t, n in counts.items()}
-        length = math.hypot(*weights.values()) or 1
-        return {term: weight / length for term, weight in weights.items()}
-
     @cached_property
-    def _frequencies(self) -> tuple[int, Counter[int]]:
-        frequency = Counter[int]()
-        for signature in map(self._signature, self._sample):
-            frequency.update(set(unpack_terms(signature.terms + signature.topic)))
-        return len(self._sample), frequency
+    def _weights(self) -> TfIdf:
+        return TfIdf(list(map(self._signature, self._sample)))
 
     @cached_property
     def _sample(self) -> list[str]:
@@ -209,17 +194,19 @@ class Similarity:
         return spans if disagree(*texts) else []
 
 
+@once_per_memory
 def compare_stores(memory: Memory) -> list[Similarity]:
-    """Session logs, lists of links and superseded notes repeat others by design, and are left out."""
-    left_out: set[str | None] = set()
-    for path, note in memory.notes.items():
-        if note.is_listing or note.type == "session" or (note.fields and note.status == "superseded"):
-            left_out.add(path)
-        if "supersedes" in note.fields:
-            left_out.update(edge.target for edge in memory.graph.edges(path) if edge.link.kind == SUPERSEDES)
-    stores = []
+    """Return the comparisons within each store. Notes that repeat others by design are left out."""
+
+    def is_compared(path: str) -> bool:
+        note = memory.notes[path]
+        if note.is_listing or note.type == "session" or path in superseded:
+            return False
+        return not note.fields or (is_live(memory, path) and not only_proposes_to_supersede(note))
+
+    stores, superseded = [], successors(memory)
     for (role, store), paths in memory.by_place.items():
-        notes = {path: memory.notes[path] for path in paths if path not in left_out} if role == NOTE else {}
+        notes = {path: memory.notes[path] for path in filter(is_compared, paths)} if role == NOTE else {}
         if store and len(notes) > 1:
             stores.append(Similarity(memory, store, notes))
     return stores
@@ -234,6 +221,6 @@ def _are_dated(pair: Pair) -> bool:
 
 
 def _is_series(pair: Pair) -> bool:
-    """Dated or numbered notes, which look alike by design."""
+    """Return whether two notes are dated or numbered, and so look alike by design."""
     first, second = (re.match(r"(\D*)(\d+[a-z]?)\b", fold(stem_of(path))) for path in pair)
     return _are_dated(pair) or bool(first and second and first[1] == second[1] and first[2] != second[2])

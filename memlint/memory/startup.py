@@ -1,46 +1,59 @@
-"""All that a project's memory puts in every session, whether the host loads it or a hook does."""
+"""All that memory puts in every session, whether the host loads it or a hook does."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
+from memlint.hosts import HOST
+from memlint.hosts.loading import has_paths, loaded_text
+from memlint.memory.loading import StartupFile
 from memlint.memory.memory import Memory
-from memlint.storage.layout import scope_of
-from memlint.storage.settings import data_folder
+from memlint.notes.document import Document
+from memlint.notes.limits import MAX_BYTES, Unreadable
+from memlint.notes.words import estimate_tokens
+from memlint.storage.layout import scope_prefix
 
 
-class StartupFile(NamedTuple):
-    memory: Memory
-    path: str
-    tier: str
-    tokens: int
-
-    @property
-    def location(self) -> Path:
-        return self.memory.workspace.root / self.path
-
-    @property
-    def is_scoped(self) -> bool:
-        return scope_of(self.path) is not None
-
-
-def startup_files(memory: Memory) -> list[StartupFile]:
-    """The scope's files, the common ones and the personal store's. Instructions come before indexes."""
-    return sorted([*_at_launch(memory), *personal_files(memory)], key=lambda file: file.tier == "index")
-
-
-def personal_files(memory: Memory) -> list[StartupFile]:
-    from memlint.memory.personal import personal_workspace
-
-    # Finding the project's part of it takes git calls, and most users have none.
-    if memory.workspace.stores or not (data_folder() / "personal").is_dir():
-        return []
-    personal = personal_workspace(memory.workspace)
-    return [] if personal.root == memory.workspace.root else _at_launch(personal.memory())
-
-
-def _at_launch(memory: Memory) -> list[StartupFile]:
-    bases = dict.fromkeys([memory.workspace.base, ""])
+def startup_files(memory: Memory, scope: str | None = None) -> list[StartupFile]:
+    """Return what a session in a scope, by default the layer's own, gets from one layer. Indexes come last."""
+    bases = dict.fromkeys([scope_prefix(scope or memory.layer.scope), ""])
     loaded = {file.path: file for base in bases for file in memory.host.at_launch(base)}
-    return [StartupFile(memory, file.path, file.tier, file.tokens) for file in loaded.values()]
+    return sorted(loaded.values(), key=lambda file: file.tier == "index")
+
+
+def sessions(memory: Memory, beside: Iterable[Memory] = ()) -> dict[str | None, list[StartupFile]]:
+    """Return the start-up files for each scope in sight. Those of the layers `beside` have whole paths."""
+    others = [
+        file._replace(path=(other.layer.root / file.path).as_posix())
+        for other in beside
+        for file in startup_files(other)
+    ]
+    scopes = (
+        [memory.layer.scope] if memory.layer.scope else [None, *sorted({s.scope for s in memory.stores if s.scope})]
+    )
+    return {scope: startup_files(memory, scope) + others for scope in scopes}
+
+
+def user_files() -> list[StartupFile]:
+    """Return what the host loads in every project: the user's own instructions and rules, and their imports."""
+    from memlint.notes.links import imports
+
+    instructions, *_ = own = HOST.user_instructions()
+    level: list[tuple[Path, str | None]] = [(path, None) for path in own]
+    seen, loaded = set(), []
+    for _hop in range(HOST.limits.import_hops + 1):
+        files, level = level, []
+        for path, via in files:
+            if not os.path.isfile(path) or path.resolve() in seen or path.stat().st_size > MAX_BYTES:
+                continue
+            seen.add(path.resolve())
+            shown = f"~/{path.relative_to(Path.home()).as_posix()}" if path.is_relative_to(Path.home()) else str(path)
+            with suppress(OSError, Unreadable):  # the host can't load it either
+                document = Document(shown, path.read_bytes())
+                level += [(path.parent / os.path.expanduser(link.target), shown) for link in imports(document)]
+                if via or path == instructions or not has_paths(document):
+                    loaded.append(StartupFile(shown, "user", estimate_tokens(loaded_text(document)), via))
+    return loaded

@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING
 
 from memlint.notes.edits import Span, decode
 from memlint.notes.fields import text_field
-from memlint.notes.limits import Unreadable
+from memlint.notes.limits import MAX_BYTES, Unreadable
 
 if TYPE_CHECKING:
     from memlint.notes.header import Header
     from memlint.notes.markdown import Markdown
-    from memlint.notes.signature import Signature
 
 
 class Document:
-    """Raises Unreadable, at once or when a part is first parsed."""
+    """Raises Unreadable for a file that is not text or is past a limit: at once, or when a part is first parsed."""
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.data = data
+        if len(data) > MAX_BYTES:
+            raise Unreadable(f"it is larger than {MAX_BYTES // 2**20} MiB")
         try:
             self.text = decode(data)
         except UnicodeDecodeError as error:
@@ -36,6 +37,18 @@ class Document:
         if "\0" in self.text:
             raise Unreadable("it is not UTF-8 text (it holds NUL bytes, as UTF-16 and binary files do)")
 
+    def parsed(self) -> Document:
+        """Parse every part now, so that a file past a limit raises Unreadable here."""
+        self.markdown  # noqa: B018
+        return self
+
+    @cached_property
+    def masked(self) -> str:
+        """The text with its secrets masked, at the same offsets. Cut excerpts from this: half a secret goes unseen."""
+        from memlint.notes.secrets import mask
+
+        return mask(self.text)
+
     @cached_property
     def header(self) -> Header:
         from memlint.notes.header import read_header
@@ -47,12 +60,6 @@ class Document:
         from memlint.notes.markdown import Markdown
 
         return Markdown(self.text, self.header.body)
-
-    @cached_property
-    def signature(self) -> Signature:
-        from memlint.notes.signature import sign
-
-        return sign(self)
 
     @property
     def title(self) -> str:

@@ -9,10 +9,10 @@ from typing import Any
 Fields = dict[str, Any]
 
 TYPES = ("user", "feedback", "project", "reference", "decision", "pattern", "blocker", "session")
-HOST_STAMPS = ("node_type", "originSessionId", "modified")
 TEXT_FIELDS = ("name", "description", "title", "summary")
 DATE_FIELDS = ("verified", "expires")
 KEYWORD_FIELDS = ("type", "decay", "status", "trust")
+LIST_FIELDS = ("tags", "paths", "aliases", "supersedes")
 KNOWN_FIELDS = frozenset(
     (*TEXT_FIELDS, *DATE_FIELDS, *KEYWORD_FIELDS, "metadata", "supersedes", "source", "paths", "tags", "private")
 )
@@ -35,6 +35,13 @@ def canonical_value(key: str, value: Any) -> Any:
     if key == "decay" and (days := re.fullmatch(r"(\d{1,6})\s*(?:d|days?)?", value, re.I)):
         return int(days[1])
     return value.strip().lower() if key in KEYWORD_FIELDS else value
+
+
+def says_private(key: str, value: Any) -> bool:
+    """Return whether a field makes its note private. A `private` that is not plainly false does."""
+    key = canonical_key(key)
+    value = canonical_value(key, value)
+    return value == "user" if key == "type" else key == "private" and value not in (False, None, "", "0", "n", "N")
 
 
 def parse_day(value: object) -> date | None:

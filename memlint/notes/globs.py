@@ -1,31 +1,36 @@
-"""Globs as the host matches them: like gitignore, with braces."""
+"""Globs as in .gitignore, with braces."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
 
 _MAX_EXPANSIONS = 256
 
 
 def glob_regex(globs: Iterable[str]) -> str:
-    """One pattern for `re.match`. It is plain text, so a cache can hold it and spare a hook the import."""
+    """Return one pattern for `re.match`. The last glob that matches decides, and `./` is the root.
+
+    It is plain text, so that a cache can hold it and spare a hook the import.
+    """
+    pattern = "(?!)"
+    for is_wanted, run in groupby((part for glob in globs for part in _parts(glob)), key=lambda part: part[1]):
+        either = "|".join(f"(?:{regex})" for regex, _ in run)
+        pattern = f"(?:{either}|{pattern})" if is_wanted else f"(?!{either}){pattern}"
+    return pattern
+
+
+def _parts(glob: str) -> Iterator[tuple[str, bool]]:
+    """Yield the regular expression of each of a glob's spellings, and whether it includes or excludes."""
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
-    wanted: list[str] = []
-    excepted: list[str] = []
-    for glob in globs:
-        for expanded in _expand_braces(glob):
-            try:
-                regex, include = GitIgnoreBasicPattern.pattern_to_regex(expanded)
-                re.compile(regex or "")
-            except (ValueError, re.error):  # gitignore, too, lets a malformed pattern match nothing
-                continue
+    for expanded in _expand_braces(glob):
+        with suppress(ValueError, re.error):  # gitignore, too, lets a malformed pattern match nothing
+            regex, include = GitIgnoreBasicPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", expanded))
             if regex is not None:
-                (wanted if include else excepted).append(f"(?:{regex})")
-    if not wanted:
-        return "(?!)"
-    return (f"(?!{'|'.join(excepted)})" if excepted else "") + f"(?:{'|'.join(wanted)})"
+                yield re.compile(regex).pattern, bool(include)
 
 
 def _expand_braces(glob: str) -> list[str]:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from frontmatter.default_handlers import BaseHandler
 
 from memlint.notes.edits import Span, line_span
-from memlint.notes.fields import KNOWN_FIELDS, TEXT_FIELDS, Fields, canonical_key, canonical_value
+from memlint.notes.fields import KNOWN_FIELDS, TEXT_FIELDS, Fields, canonical_key, canonical_value, says_private
 from memlint.notes.limits import MAX_HEADER_CHARS, Unreadable
 from memlint.notes.markdown import blank
-from memlint.notes.yaml_values import BadYaml, Loaded, TooDeep, load_yaml
+from memlint.notes.yaml_values import BadYaml, Loaded, TooDeep, load_yaml, yaml_value
 
 _KEY = r"""(?:[\w$@][\w .$@/-]{0,80}|"[^"\n]*"|'[^'\n]*')"""
 _CLOSING = re.compile(r"^(?:-{3,}|\.{3})[ \t]*$\n?", re.M)
@@ -24,6 +24,7 @@ _KEY_LINE = re.compile(rf"^[ \t]*({_KEY}):(?:[ \t]+(.*))?$", re.M)
 # Quotes around the whole value, with unescaped ones inside: `"the "big" one"` or `'it's'`, but not `"a" or "b"`.
 _QUOTED_WHOLE = r"""(["'])(?:(?!\1).)*+(?:\1\w.*)?\1"""
 _YAML_BREAK = "[\n\x85\u2028\u2029]"
+TOP_LEVEL = ("name", "description")  # the host moves every other key under `metadata:`
 _WIKILINKS = re.compile(r"\[\[[^\[\]\n,]+\]\]")
 
 
@@ -49,25 +50,27 @@ class Header(NamedTuple):
     block: Span | None  # the text between the fences; None if there is no frontmatter
     body: int  # where the markdown starts
     problems: list[Problem]
+    is_private: bool = False  # any `private` or `type` says so, even one that another overrides
 
     @property
     def readable(self) -> bool:
         return all(problem.kind not in ("unclosed", "unreadable") for problem in self.problems)
 
     def place(self, key: str) -> Field | None:
-        """Where the value that counts for `key` stands."""
+        """Return where the value that counts for `key` stands."""
         return self.places.get(("metadata", key)) or self.places.get((key,))
 
 
 class Handler(BaseHandler):
     """Unlike the stock handler, it keeps offsets, and takes no opening `---` rule for frontmatter."""
 
+    START_DELIMITER = END_DELIMITER = "---"
     FM_BOUNDARY = re.compile(
         rf"\s*+(?<![^\n])-{{3,}}[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*+(?:[ \t]*{_KEY}:|-{{3,}}[ \t]*$))", re.M
     )
 
     def locate(self, text: str) -> tuple[int, re.Match[str] | None]:
-        """Where the block starts, and its closing fence."""
+        """Return where the block starts, and its closing fence."""
         opening = self.FM_BOUNDARY.match(text)
         assert opening is not None
         return opening.end(), _CLOSING.search(text, opening.end())
@@ -78,14 +81,22 @@ class Handler(BaseHandler):
             raise BadYaml("expected `key: value`, with a space after the colon", 0)
         return loaded
 
+    def export(self, metadata: dict[str, Any], **options: object) -> str:
+        """Return the fields in the shape that the host writes."""
+        lines = [f"{key}: {yaml_value(metadata[key])}" for key in TOP_LEVEL if key in metadata]
+        nested = [
+            f"  {yaml_value(key)}: {yaml_value(value)}" for key, value in metadata.items() if key not in TOP_LEVEL
+        ]
+        return "\n".join([*lines, *(["metadata:", *nested] if nested else [])])
 
-_HANDLER = Handler()
+
+HANDLER = Handler()
 
 
 def read_header(text: str) -> Header:
-    if not _HANDLER.detect(text):
+    if not HANDLER.detect(text):
         return Header({}, {}, {}, None, 0, [])
-    start, closing = _HANDLER.locate(text)
+    start, closing = HANDLER.locate(text)
     if closing is None:
         return _salvage(text, start, Problem("unclosed", line_span(text, start - 1), "", ""))
     span = Span(start, closing.start())
@@ -114,7 +125,8 @@ def read_header(text: str) -> Header:
     }
     problems += [Problem("duplicate", line_span(text, offset(line, 0)), key, "") for key, line in loaded.duplicates]
     raw = loaded.value or {}
-    return Header(raw, _lift(raw), places, span, closing.end(), pasted + problems)
+    is_private = any(says_private(*field) for field in loaded.every_field)
+    return Header(raw, _lift(raw), places, span, closing.end(), pasted + problems, is_private)
 
 
 def _hard_spaces(block: str) -> Iterator[re.Match[str]]:
@@ -128,7 +140,7 @@ def _load_leniently(block: str, offset: int) -> tuple[Loaded, list[Problem]]:
     """Load the block, first quoting the values that YAML would reject or misread."""
     if "#" not in block and "[[" not in block:
         try:
-            return _HANDLER.load(block), []
+            return HANDLER.load(block), []
         except TooDeep:
             raise
         except BadYaml:
@@ -141,7 +153,7 @@ def _load_leniently(block: str, offset: int) -> tuple[Loaded, list[Problem]]:
         padding = "\n" * block.count("\n", start, end)
         pieces += [block[done:start], json.dumps(problem.detail, ensure_ascii=False), padding]
         done = end
-    return _HANDLER.load("".join([*pieces, block[done:]])), problems
+    return HANDLER.load("".join([*pieces, block[done:]])), problems
 
 
 def _misread_values(block: str, offset: int) -> Iterator[Problem]:
@@ -186,7 +198,9 @@ def _salvage(text: str, start: int, problem: Problem) -> Header:
     first_paragraph = text[start : start + MAX_HEADER_CHARS].partition("\n\n")[0].partition("\n---")[0]
     pairs = ((canonical_key(key), value.strip(" \t\"'")) for key, value in _KEY_LINE.findall(first_paragraph))
     raw = {key: value for key, value in pairs if key in KNOWN_FIELDS and value}
-    return Header(raw, _lift(raw), {}, Span(start, start), start, [problem])
+    lines = _KEY_LINE.findall(text[start : start + MAX_HEADER_CHARS].partition("\n---")[0])
+    is_private = any(says_private(key, value.partition("#")[0].strip(" \t\"'")) for key, value in lines)
+    return Header(raw, _lift(raw), {}, Span(start, start), start, [problem], is_private)
 
 
 def _lift(raw: Fields) -> Fields:

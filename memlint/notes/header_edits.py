@@ -2,54 +2,28 @@
 
 from __future__ import annotations
 
-import io
-import re
 from collections.abc import Mapping
-from datetime import date
 from typing import Any
+
+import frontmatter
 
 from memlint.errors import Refused
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits, line_span
 from memlint.notes.fields import Fields
-
-_TOP_LEVEL = ("name", "description")  # the host moves every other key under `metadata:`
-# Text that YAML 1.1 and 1.2 both read as itself without quotes, in a list too.
-_PLAIN = r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d_](?:[\w ./()'+-]*[\w.)])?"
+from memlint.notes.header import HANDLER, TOP_LEVEL
+from memlint.notes.yaml_values import yaml_value
 
 
-def yaml_value(value: Any) -> str:
-    """A value on one line, spelt so that every YAML reader agrees on it."""
-    from ruamel.yaml import YAML
-    from ruamel.yaml.scalarstring import DoubleQuotedScalarString
-
-    def unambiguous(item: Any) -> Any:
-        if isinstance(item, list | tuple):
-            return [unambiguous(element) for element in item]
-        if isinstance(item, dict):
-            return {unambiguous(key): unambiguous(element) for key, element in item.items()}
-        if isinstance(item, date):
-            return item.replace()  # a copy, or a repeated date would be written as an alias
-        return DoubleQuotedScalarString(item) if isinstance(item, str) and not re.fullmatch(_PLAIN, item) else item
-
-    writer, output = YAML(), io.StringIO()
-    writer.default_flow_style = True
-    writer.width = 2**31
-    # A list's brackets keep a scalar from being written as a document, but would take the braces off a single pair.
-    is_mapping = isinstance(value, dict)
-    writer.dump(unambiguous(value if is_mapping else [value]), output)
-    return output.getvalue().strip() if is_mapping else output.getvalue().strip()[1:-1]
-
-
-def new_header(fields: dict[str, Any]) -> str:
-    """A whole block, in the shape that the host writes."""
-    lines = [f"{key}: {yaml_value(fields[key])}" for key in _TOP_LEVEL if key in fields]
-    nested = [f"  {yaml_value(key)}: {yaml_value(value)}" for key, value in fields.items() if key not in _TOP_LEVEL]
-    return "\n".join(["---", *lines, *(["metadata:", *nested] if nested else []), "---", ""])
+def new_note(fields: dict[str, Any], body: str) -> bytes:
+    """Return a whole new file."""
+    post = frontmatter.Post(body.strip("\n"), HANDLER)
+    post.metadata.update(fields)
+    return f"{frontmatter.dumps(post)}\n".encode()
 
 
 def with_fields(document: Document, fields: Mapping[str, Any]) -> bytes:
-    """The file with these fields set or, for None, removed."""
+    """Return the file with these fields set or, for None, removed."""
     for key, value in fields.items():
         edits = _remove_field(document, key) if value is None else [set_field(document, key, value)]
         edited = Document(document.path, apply_edits(document.data, edits))
@@ -80,11 +54,11 @@ def require_valid(document: Document) -> None:
 
 
 def set_field(document: Document, key: str, value: Any) -> Edit:
-    """The edit that sets a field where it stands, or adds it."""
+    """Return the edit that sets a field where it stands, or adds it."""
     require_valid(document)
     header, text = document.header, document.text
     if header.block is None:
-        return Edit(0, 0, new_header({key: value}) + "\n")
+        return Edit(0, 0, new_note({key: value}, "").decode() + "\n")
     if place := header.place(key):
         if not (colon := text.find(":", place.start, place.value + 1) + 1):
             raise _unusual(document, key)
@@ -95,7 +69,7 @@ def set_field(document: Document, key: str, value: Any) -> Edit:
     entry = f"{yaml_value(key)}: {yaml_value(value)}"
     metadata = header.places.get(("metadata",))
     margin = " " * min((document.position(field.start)[1] - 1 for field in header.places.values()), default=0)
-    if key in _TOP_LEVEL or (metadata and not isinstance(header.raw["metadata"], dict)):
+    if key in TOP_LEVEL or (metadata and not isinstance(header.raw["metadata"], dict)):
         return Edit(header.block.end, header.block.end, f"{margin}{entry}\n")
     if metadata is None:
         return Edit(header.block.end, header.block.end, f"{margin}metadata:\n{margin}  {entry}\n")

@@ -1,5 +1,6 @@
-"""How large and how deep a document may be. The size of a file is capped where it is read."""
+"""How large and how deep a document may be."""
 
+MAX_BYTES = 4 * 2**20
 MAX_HEADER_CHARS = 65_536
 MAX_MARKDOWN_DEPTH = 100
 

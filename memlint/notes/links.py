@@ -64,15 +64,19 @@ def _wikilink(kind: str, destination: str, start: int, end: int) -> Link:
 
 
 def likely_target(source: str, link: Link) -> str:
-    """Where a link leads if that file exists: the first of the ways to read it."""
-    folder = source[: source.rfind("/") + 1]
-    if link.kind != LINK:
-        return f"{folder}{link.target}.md"
-    return posixpath.normpath(folder + link.target) if link.target.startswith(".") else folder + link.target
+    """Return where a link leads if that file exists: read from its own folder, as nearly all are."""
+    path = source[: source.rfind("/") + 1] + link.target
+    path = posixpath.normpath(path) if link.target.startswith(".") else path
+    return path if link.kind == LINK or path.endswith(".md") else f"{path}.md"
+
+
+def path_from(source: str, target: str) -> str:
+    """Return the relative path by which one file of a repository reaches another."""
+    return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}"))
 
 
 def imports(document: Document) -> Iterator[Link]:
-    """`@path` imports, wherever Claude Code recognises them."""
+    """`@path` imports, wherever the host recognises them."""
     from memlint.notes.markdown import blank
 
     if "@" not in document.text:

@@ -66,6 +66,12 @@ def slug(heading: str) -> str:
     ).replace(" ", "-")
 
 
+def heading_level(text: str, heading: Element) -> int:
+    """Return 1 to 6, for an underlined heading too."""
+    written = text[heading.start : heading.end].strip()
+    return len(written) - len(written.lstrip("#")) or (1 if written.endswith("=") else 2)
+
+
 def _parse(body: str) -> list[tuple[int, int, str, str]]:
     elements = []
     heading: list[str] | None = None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memlint.notes.document import Document
 from memlint.notes.links import anchors
+from memlint.notes.markdown import heading_level
 
 
 class Section(NamedTuple):
@@ -23,8 +24,7 @@ def sections(document: Document) -> list[Section]:
     found: list[Section] = []
     enclosing: list[int] = []  # the sections that have not ended yet
     for heading, anchor in zip(document.markdown.find("heading"), anchors(document), strict=False):
-        written = document.text[heading.start : heading.end].strip()
-        level = len(written) - len(written.lstrip("#")) or (1 if written.endswith("=") else 2)
+        level = heading_level(document.text, heading)
         while enclosing and found[enclosing[-1]].level >= level:
             ended = enclosing.pop()
             found[ended] = found[ended]._replace(end=heading.start)

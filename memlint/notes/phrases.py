@@ -9,10 +9,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from memlint.notes.document import Document
+from memlint.notes.markdown import heading_level
 from memlint.notes.phrase_patterns import CLUES, DATE, PAST_VERB, PHRASE, WEEKDAY
 
 _REACH = 300  # how far to look for the rest of the sentence
 _MOST = 5000  # phrases that are judged in one file
+from memlint.notes.sentences import surroundings
+
 _FRAGMENT = 4  # words, in a note such as "Outage yesterday"
 
 # The sentence states a rule, a habit or a hypothesis, and tells of no event.
@@ -61,8 +64,7 @@ def _dated_sections(document: Document) -> tuple[list[int], list[bool]]:
     starts, dated = [0], [False]
     dated_level = None
     for heading in document.markdown.find("heading"):
-        marks = document.text[heading.start : heading.start + 6]
-        level = len(marks) - len(marks.lstrip("#"))
+        level = heading_level(document.text, heading)
         if dated_level is None or level <= dated_level:
             dated_level = level if re.search(DATE, heading.text) else None
         starts.append(heading.start)
@@ -71,10 +73,8 @@ def _dated_sections(document: Document) -> tuple[list[int], list[bool]]:
 
 
 def _judge(match: re.Match[str], prose: str) -> bool | None:
-    """True if the phrase surely rots, False if it may, None if it doesn't."""
-    paragraph = re.split(r"\n\s*\n|\n\s*(?:[-*+|#]|\d+\.)", prose[max(0, match.start() - _REACH) : match.start()])[-1]
-    before = re.split(r"(?<!e\.g)(?<!i\.e)[.!?]\**\s", paragraph)[-1]
-    after = re.split(r"[.!?]\**(?:\s|$)|\n\s*(?:\n|[-*+|#]|\d+\.)", prose[match.end() : match.end() + _REACH])[0]
+    """Return True if the phrase surely rots, False if it may, and None if it doesn't."""
+    paragraph, before, after = surroundings(prose, *match.span(), _REACH)
     if _in_quotation(paragraph, after) or _is_dated(paragraph, before, after) or _is_generic(match, before, after):
         return None
     has_other_date = re.search(DATE, f"{before} {after}")

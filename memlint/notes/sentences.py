@@ -1,4 +1,4 @@
-"""A file as the statements that it makes, which stay the same however it is wrapped."""
+"""Where sentences end, and a file as its sentences, which stay the same however it is wrapped."""
 
 from __future__ import annotations
 
@@ -9,42 +9,55 @@ from typing import NamedTuple
 
 from memlint.notes.document import Document
 from memlint.notes.edits import Span
-from memlint.notes.secrets import mask
 
 _MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
-_BOUNDARY = re.compile(
+_BLOCK_END = (
     rf"\n(?=[ \t>]*+(?:$|{_MARKER}|[#|@]|<!--|\*\*[^*\n]{{1,40}}:))"  # before a block, or a label such as **Why:**
     r"|(?<![^\n])[ \t]*+[#|@].*"  # after a heading, a table row or an import
-    r"|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!^\d)(?<!^\d\d)(?<!  \d)[.!?][*_\"')]{0,3}(?=\s++[^a-z])"
-    r"|[。！？]",
-    re.M,
 )
+_FULL_STOP = (
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!^\d)(?<!^\d\d)(?<!  \d)[.!?][*_\"')]{0,3}(?=\s++[^a-z]|\s*\Z)|[。！？]"
+)
+_SENTENCE_END = f"(?m){_BLOCK_END}|{_FULL_STOP}"
+# Finer, for comparing claims: a semicolon or a label ends one too. Its opening set lets the engine skip ahead.
+CLAUSE_END = r"[.!?;:\n。！？；](?:(?<=[.!?;])(?![^\s*])|(?<=:)\*\*|(?<=\n)(?! *[a-z(`]| +[A-Z])|(?<=[。！？；]))"
 
 
-class Statement(NamedTuple):
+class Sentence(NamedTuple):
     line: int
     text: str  # on one line, with secrets masked
     exact: str  # the same unmasked, to compare and never to show
 
 
-def statements(document: Document) -> list[Statement]:
-    """Sentences, list items and headings; and each line of frontmatter, code and tables."""
+def sentences(document: Document) -> list[Sentence]:
+    """Return sentences, list items and headings; and each line of frontmatter, code and tables."""
     return _read(document, _spans(document))
 
 
-def lines(document: Document) -> list[Statement]:
-    """For a file that is not markdown."""
+def line_by_line(document: Document) -> list[Sentence]:
+    """Return each line as a sentence, for a file that is not markdown."""
     return _read(document, _lines(document.text, 0, len(document.text)))
 
 
-def _read(document: Document, spans: Iterable[Span]) -> list[Statement]:
-    text, masked = document.text, mask(document.text)
+def surroundings(text: str, start: int, end: int, reach: int) -> tuple[str, str, str]:
+    """Return what stands before a span in its paragraph, and before and after it in its sentence, within reach."""
+    first, last = max(0, start - reach), end + reach
+    blocks = (boundary.end() for boundary in re.compile(f"(?m){_BLOCK_END}").finditer(text, first, last))
+    opening = max((at for at in blocks if at <= start), default=first)
+    stops = [stop.span() for stop in re.compile(f"(?m){_FULL_STOP}").finditer(text, opening, last)]
+    block_end = re.compile(f"(?m){_BLOCK_END}").search(text, end, last)
+    closing = min([block_end.start() if block_end else last, *(at for at, _ in stops if at >= end)])
+    return text[opening:start], text[max([opening, *(at for _, at in stops if at <= start)]) : start], text[end:closing]
+
+
+def _read(document: Document, spans: Iterable[Span]) -> list[Sentence]:
+    text, masked = document.text, document.masked
     found = []
     for start, end in spans:
         piece = text[start:end]
         if piece.strip(" \t\n-"):
             line, _ = document.position(end - len(piece.lstrip()))
-            found.append(Statement(line, " ".join(masked[start:end].split()), " ".join(piece.split())))
+            found.append(Sentence(line, " ".join(masked[start:end].split()), " ".join(piece.split())))
     return found
 
 
@@ -52,7 +65,7 @@ def _spans(document: Document) -> Iterator[Span]:
     text, done = document.text, 0
     by_line = [Span(0, document.header.body), *(Span(*block[:2]) for block in document.markdown.find("block"))]
     for start, end in [*by_line, Span(len(text), len(text))]:
-        cuts = [done, *(boundary.end() for boundary in _BOUNDARY.finditer(text, done, start)), start]
+        cuts = [done, *(boundary.end() for boundary in re.compile(_SENTENCE_END).finditer(text, done, start)), start]
         yield from map(Span._make, pairwise(cuts))
         yield from _lines(text, start, end)
         done = end

@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING
 
 from memlint.notes.edits import Span
+from memlint.notes.markdown import blank
+from memlint.notes.sentences import CLAUSE_END
 from memlint.notes.terms import FILLERS, NEGATIONS, Vocabulary, stem, term_of
 from memlint.notes.words import BREAK, spaced, words
-
-if TYPE_CHECKING:
-    from memlint.notes.document import Document
 
 Wording = tuple[int, ...]  # a statement's terms
 
@@ -46,14 +44,15 @@ _NUMBERED = frozenset(
 _YEARS = frozenset(map(str, range(2000, 2100)))
 _SCHEDULING = frozenset("is are will starts begins ends due expires ships launches".split())
 _FRAGMENT = r"[|#✅❌✓]|^\W*(?:No |[\w ./-]{1,40}\**:)|[A-Z]{2}-\d|\]\(|://"
-# It opens with a set of characters, which lets the engine skip ahead to each.
-_END = re.compile(r"[.!?;:\n。！？；](?:(?<=[.!?;])(?![^\s*])|(?<=:)\*\*|(?<=\n)(?! *[a-z(`]| +[A-Z])|(?<=[。！？；]))")
+from memlint.notes.document import Document
+
+_END = re.compile(CLAUSE_END)
 _LENGTHS = range(2, 21)  # in terms: a longer statement never recurs word for word
 _HAS_DIGIT = re.compile("[0-9]").search
 
 
 def wordings(text: str) -> Iterator[tuple[Wording, int | None]]:
-    """Each statement's terms, and the claim that it makes, if any."""
+    """Yield each statement's terms, and the claim that it makes, if any."""
     for statement in spaced(_END.sub(BREAK, text)).split(BREAK):
         if said := statement.split():
             wording = tuple(filter(None, map(term_of, said)))
@@ -66,13 +65,12 @@ def wordings(text: str) -> Iterator[tuple[Wording, int | None]]:
 
 
 def asides(document: Document) -> list[Span]:
-    """The parts of the body that assert nothing: code blocks, headings, quotations and comments."""
+    """Return the parts of the body that assert nothing: code blocks, headings, quotations and comments."""
     return [Span(*element[:2]) for element in document.markdown.find("block", "heading", "quote", "html-block")]
 
 
 def statements(document: Document, claim: int) -> Iterator[Span]:
-    """Where the description or the body makes this claim."""
-    from memlint.notes.markdown import blank
+    """Yield where the description or the body makes this claim."""
 
     text, header = blank(document.text, asides(document)), document.header
     description = header.place("description")

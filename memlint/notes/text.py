@@ -21,6 +21,15 @@ def spell_out(text: str) -> str:
     return re.sub(_UNSAFE, lambda match: f"<U+{ord(match[0]):04X}>", text.replace("\r\n", "\n"))
 
 
+def on_one_line(text: str) -> str:
+    return text.replace("\n", "<U+000A>")
+
+
+def sanitize(text: str) -> str:
+    """Return the text as any reader may get it: with secrets masked, and hidden characters spelt out."""
+    return spell_out(mask(text))
+
+
 def quoted(text: str, limit: int = 80) -> str:
     """Return a user's words in quotes, on one line. Secrets are masked first, since half of one is not recognised."""
     text = " ".join(mask(text).split())

@@ -1,8 +1,10 @@
-"""YAML to plain JSON values, with the position of each key and without YAML's surprises."""
+"""YAML to plain JSON values and back, with the position of each key and without YAML's surprises."""
 
 from __future__ import annotations
 
+import io
 import re
+from datetime import date
 from typing import Any, NamedTuple
 
 import yaml
@@ -18,6 +20,31 @@ _CONSTANTS = {
 }
 # Only plain decimals are numbers: `0123`, `12:30` and the commit id `1234e56` stay text.
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
+# Text that YAML 1.1 and 1.2 both read as itself without quotes, in a list too.
+_PLAIN = r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d_](?:[\w ./()'+-]*[\w.)])?"
+
+
+def yaml_value(value: Any) -> str:
+    """Return a value on one line, spelt so that every YAML reader agrees on it."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+
+    def unambiguous(item: Any) -> Any:
+        if isinstance(item, list | tuple):
+            return [unambiguous(element) for element in item]
+        if isinstance(item, dict):
+            return {unambiguous(key): unambiguous(element) for key, element in item.items()}
+        if isinstance(item, date):
+            return item.replace()  # a copy, or a repeated date would be written as an alias
+        return DoubleQuotedScalarString(item) if isinstance(item, str) and not re.fullmatch(_PLAIN, item) else item
+
+    writer, output = YAML(), io.StringIO()
+    writer.default_flow_style = True
+    writer.width = 2**31
+    # A list's brackets keep a scalar from being written as a document, but would take the braces off a single pair.
+    is_mapping = isinstance(value, dict)
+    writer.dump(unambiguous(value if is_mapping else [value]), output)
+    return output.getvalue().strip() if is_mapping else output.getvalue().strip()[1:-1]
 
 
 class BadYaml(Exception):
@@ -44,6 +71,7 @@ class Loaded(NamedTuple):
     value: Any
     positions: dict[tuple[str, ...], Position]  # by the keys that lead to the value
     duplicates: list[tuple[str, int]]  # each repeated key, and its line
+    every_field: list[tuple[str, Any]]  # at the top level and under `metadata:`, repeated ones too
 
 
 def load_yaml(block: str) -> Loaded:
@@ -66,6 +94,7 @@ class _Reader:
         self._next: Any = CBaseLoader(block).get_event
         self._positions: dict[tuple[str, ...], Position] = {}
         self._duplicates: list[tuple[str, int]] = []
+        self._fields: list[tuple[str, Any]] = []
         self._end: Any = None  # the mark after the last text read
 
     def read(self) -> Loaded:
@@ -76,7 +105,7 @@ class _Reader:
             self._next()
             if not isinstance(extra := self._next(), yaml.StreamEndEvent):
                 raise BadYaml("a second document starts here", extra.start_mark.line)
-        return Loaded(value, self._positions, self._duplicates)
+        return Loaded(value, self._positions, self._duplicates, self._fields)
 
     def _value(self, event: Any, keys: tuple[str, ...]) -> Any:
         kind = type(event)
@@ -96,11 +125,14 @@ class _Reader:
             mark = event.start_mark
             if type(event) is not ScalarEvent:
                 raise BadYaml("a key must be plain text", mark.line)
-            key = canonical_key(event.value) if keys in ((), ("metadata",)) else event.value
+            is_field = keys in ((), ("metadata",))
+            key = canonical_key(event.value) if is_field else event.value
             if key in mapping:
                 self._duplicates.append((key, mark.line))
             value, path = self._next(), (*keys, key)
             mapping[key] = self._value(value, path)
+            if is_field:
+                self._fields.append((key, mapping[key]))
             start, end = value.start_mark, self._end
             self._positions[path] = Position(
                 (mark.line, mark.column), (start.line, start.column), (end.line, end.column)

@@ -9,16 +9,15 @@ It holds words and not the text as written: take snippets from `Memory.document`
 from __future__ import annotations
 
 import os
+import sqlite3
 from collections.abc import Collection, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
-from zlib import crc32
+from typing import NamedTuple
 
+from memlint.memory.memory import Memory
 from memlint.notes.edits import decode
 from memlint.recall.query import TOKENIZER, any_of, expression, indexable
-from memlint.storage.layout import EVERY_ROLE
-
-if TYPE_CHECKING:
-    from memlint.memory.memory import Memory
+from memlint.storage.layout import EVERY_ROLE, stem_of
+from memlint.storage.progress import with_progress
 
 _SCHEMA = f"""
     create table if not exists state (listing blob);
@@ -27,7 +26,6 @@ _SCHEMA = f"""
     create virtual table if not exists texts using fts5(title, summary, body, tokenize = "{TOKENIZER}");
 """
 _IN_HEAD = "{title summary}: "
-_PROGRESS_STEP = 200
 
 
 class Weights(NamedTuple):
@@ -49,15 +47,14 @@ class Holders(NamedTuple):
 
 
 class TextIndex:
-    """Opening it brings it up to date with `memory`."""
+    """It is brought up to date with its memory at the first question."""
 
     def __init__(self, memory: Memory) -> None:
-        workspace = memory.workspace
-        # Each scope has its own index, so that not even a word's rarity crosses from another.
-        view = crc32(ascii((workspace.scope, workspace.stores)).encode())
         self._memory = memory
-        self.database = workspace.worktree_cache.connect(f"text-{view:08x}", _SCHEMA)
-        self._catch_up()
+        # Each scope has its own index, so that not even a word's rarity crosses from another.
+        self._query = memory.layer.worktree_cache.database(
+            f"text-{memory.layer.view_id}", _SCHEMA, self._catch_up
+        ).query
 
     def search(
         self,
@@ -72,7 +69,7 @@ class TextIndex:
             where texts match ? and role in ({", ".join("?" * len(roles))}) order by score desc, path limit ?
         """
         values = (*(weights or Weights()), any_of(terms), *roles, -1 if limit is None else limit)
-        hits = (Hit(os.fsdecode(path), score) for path, score in self.database.execute(query, values))
+        hits = (Hit(os.fsdecode(path), score) for path, score in self._query(query, *values))
         # Another process may have indexed a newer file since.
         return [hit for hit in hits if hit.path in self._memory.places]
 
@@ -80,51 +77,45 @@ class TextIndex:
         """How many files hold a term."""
         match = _IN_HEAD + expression(term) if in_head else expression(term)
         query = "select count(*) from texts where texts match ?"
-        return int(self.database.execute(query, (match,)).fetchone()[0])
+        return int(self._query(query, match)[0][0])
 
     def holders(self, terms: Iterable[str], among: Collection[str]) -> dict[str, Holders]:
         """For each term, which of a few files hold it."""
         query = f"select id, path from files where path in ({', '.join('?' * len(among))})"
-        paths = {row: os.fsdecode(path) for row, path in self.database.execute(query, list(map(os.fsencode, among)))}
+        paths = {row: os.fsdecode(path) for row, path in self._query(query, *map(os.fsencode, among))}
 
         def holding(match: str) -> set[str]:
             # With the plus, FTS5 runs the match once, and not once for each row.
             query = f"select rowid from texts where texts match ? and +rowid in ({', '.join(map(str, paths))})"
-            return {paths[row] for (row,) in self.database.execute(query, (match,))}
+            return {paths[row] for (row,) in self._query(query, match)}
 
         matches = {term: expression(term) for term in terms}
         return {term: Holders(holding(match), holding(_IN_HEAD + match)) for term, match in matches.items()}
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, database: sqlite3.Connection) -> None:
         files, places = self._memory.snapshot.files, self._memory.places
         listing = os.fsencode("\0".join([f"{files[path]} {place.role} {path}" for path, place in places.items()]))
-        if self.database.execute("select 1 from state where listing = ?", (listing,)).fetchone():
+        if database.execute("select 1 from state where listing = ?", (listing,)).fetchone():
             return
-        with self.database as database:
-            database.execute("begin immediate")
-            (held,) = database.execute("select listing from state").fetchone() or (b"",)
-            for gone in _paths_only_in(held, listing):
-                database.execute("delete from texts where rowid in (select id from files where path = ?)", (gone,))
-                database.execute("delete from files where path = ?", (gone,))
-            new = map(os.fsdecode, _paths_only_in(listing, held))
-            for path, columns in self._read([path for path in new if path in self._memory.notes]):
-                file = (os.fsencode(path), files[path], places[path].role)
-                number = database.execute("insert into files values (null, ?, ?, ?)", file).lastrowid
-                database.execute(
-                    "insert into texts (rowid, title, summary, body) values (?, ?, ?, ?)", (number, *columns)
-                )
-            database.execute("delete from state")
-            database.execute("insert into state values (?)", (listing,))
+        database.execute("begin immediate")
+        (held,) = database.execute("select listing from state").fetchone() or (b"",)
+        for gone in _paths_only_in(held, listing):
+            database.execute("delete from texts where rowid in (select id from files where path = ?)", (gone,))
+            database.execute("delete from files where path = ?", (gone,))
+        new = [path for path in map(os.fsdecode, _paths_only_in(listing, held)) if path in self._memory.notes]
+        for path, columns in with_progress(self._read(new), self._memory.layer.options.progress, "Indexing", len(new)):
+            file = (os.fsencode(path), files[path], places[path].role)
+            number = database.execute("insert into files values (null, ?, ?, ?)", file).lastrowid
+            database.execute("insert into texts (rowid, title, summary, body) values (?, ?, ?, ?)", (number, *columns))
+        database.execute("delete from state")
+        database.execute("insert into state values (?)", (listing,))
 
     def _read(self, paths: list[str]) -> Iterator[tuple[str, list[str]]]:
-        memory, progress = self._memory, self._memory.workspace.progress
-        for done, (path, data) in enumerate(zip(paths, memory.snapshot.read_many(paths), strict=True), 1):
-            note = memory.notes[path]
-            title = " ".join(dict.fromkeys([path.rpartition("/")[2][:-3], note.name, note.title]))
+        for path, data in zip(paths, self._memory.snapshot.read_many(paths), strict=True):
+            note = self._memory.notes[path]
+            title = " ".join(dict.fromkeys([stem_of(path), note.name, note.title]))
             summary = " ".join([note.description, *note.listed("tags"), *note.listed("aliases")])
             yield path, [indexable(text) for text in (title, summary, decode(data or b""))]
-            if progress and (done % _PROGRESS_STEP == 0 or done == len(paths)):
-                progress("Indexing notes", done, len(paths))
 
 
 def _paths_only_in(listing: bytes, other: bytes) -> list[bytes]:

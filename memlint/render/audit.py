@@ -9,12 +9,12 @@ from typing import Any
 from click import style, unstyle
 
 from memlint.audit.actions import ADDED, ARCHIVED, DELETED, MERGED, RENAMED, RESTORED, VERIFIED
-from memlint.audit.blame import UNCOMMITTED, UNKNOWN, Blamed, Origin
+from memlint.audit.blame import UNCOMMITTED, UNKNOWN, Blame, Blamed, Origin
 from memlint.audit.events import Event
 from memlint.audit.log import Log
 from memlint.audit.show import Shown
 from memlint.notes.text import join_first
-from memlint.render.terminal import bold, dim, safe, width
+from memlint.render.terminal import bold, dim, width
 
 SHORT_ID = 8
 _COLOURS = {
@@ -32,39 +32,40 @@ def log_text(log: Log) -> str:
         sessions = {event.session for event in events}
         shared = sessions.pop() if len(sessions) == 1 else None
         first = events[0]
-        lines.append(f"{_byline(first)}{_session(shared)}  {safe(first.subject)}".rstrip())
+        lines.append(f"{_byline(first)}{_session(shared)}  {first.subject}".rstrip())
         lines += [_event_line(event, with_session=shared is None) for event in events]
     more = ["There are older events: `--limit 0` lists all."] if log.more else []
-    footer = [*more, *map(safe, log.notices)]
+    footer = [*more, *log.notices]
     return "\n".join([*(lines or ["No events."]), *([""] if footer else []), *footer])
 
 
-def blame_text(path: str, blamed: list[Blamed], gap: str | None) -> str:
-    return "\n".join(_blame_lines(blamed, path, gap)) or "The note is empty."
+def blame_text(blame: Blame) -> str:
+    return "\n".join(_blame_lines(*blame)) or "The note is empty."
 
 
-def blame_data(path: str, blamed: list[Blamed]) -> dict[str, Any]:
-    return {"path": path, "statements": [{"line": b.line, "text": b.text, **b.origin._asdict()} for b in blamed]}
+def blame_data(blame: Blame) -> dict[str, Any]:
+    statements = [{"line": said.line, "text": said.text, **said.origin._asdict()} for said in blame.statements]
+    return {"path": blame.path, "statements": statements}
 
 
 def shown_heading(shown: Shown) -> str:
     last = shown.last_change
     change = f", as {last.action} by {last.author} on {last.date}" if last else ""
-    return dim(safe(f"{shown.path} at {shown.commit[:SHORT_ID]}{change}"))
+    return f"{shown.path} at {shown.commit[:SHORT_ID]}{change}"
 
 
-def _blame_lines(blamed: list[Blamed], path: str, gap: str | None) -> Iterator[str]:
-    """Each run of statements has its origin in the margin. What would not fit there follows, once."""
+def _blame_lines(path: str, blamed: list[Blamed], gap: str | None) -> Iterator[str]:
+    """Yield each run of statements with its origin in the margin, and then what would not fit there."""
     margins = {said.origin: _UNATTRIBUTED.get(said.origin.state) or _byline(said.origin) for said in blamed}
     widths = {origin: width(unstyle(margin)) for origin, margin in margins.items()}
     widest = max(widths.values(), default=0)
     for origin, run in groupby(blamed, key=lambda said: said.origin):
         margin = margins[origin] + " " * (widest - widths[origin])
         for said in run:
-            yield f"{margin} {dim(f'{said.line:>4} |')} {safe(said.text)}"
+            yield f"{margin} {dim(f'{said.line:>4} |')} {said.text}"
             margin = " " * widest
     notes = [
-        f"{origin.commit[:SHORT_ID]}{_session(origin.session)}" + (f" wrote in {safe(origin.path)}" if moved else "")
+        f"{origin.commit[:SHORT_ID]}{_session(origin.session)}" + (f" wrote in {origin.path}" if moved else "")
         for origin in margins
         if origin.commit and origin.path and ((moved := origin.path != path) or origin.session)
     ]
@@ -75,7 +76,7 @@ def _blame_lines(blamed: list[Blamed], path: str, gap: str | None) -> Iterator[s
 
 def _byline(source: Event | Origin) -> str:
     commit = style((source.commit or "")[:SHORT_ID], fg="yellow")
-    return f"{bold(str(source.date))} {commit} {safe(source.author or '')}"
+    return f"{bold(str(source.date))} {commit} {source.author or ''}"
 
 
 def _event_line(event: Event, with_session: bool) -> str:
@@ -85,10 +86,10 @@ def _event_line(event: Event, with_session: bool) -> str:
         what = f"{event.old_path} -> {event.path}"
     else:
         what = event.path + (f" took in {join_first(list(event.merged_from))}" if event.merged_from else "")
-    fields = dim(f"  ({safe(join_first(list(event.fields), 6))})") if event.fields and event.action != VERIFIED else ""
+    fields = dim(f"  ({join_first(list(event.fields), 6)})") if event.fields and event.action != VERIFIED else ""
     action = style(f"{event.action:<8}", fg=_COLOURS.get(event.action))
-    return f"  {action} {safe(what)}{fields}{_session(event.session if with_session else None)}"
+    return f"  {action} {what}{fields}{_session(event.session if with_session else None)}"
 
 
 def _session(session: str | None) -> str:
-    return dim(f" [session {safe(session)}]") if session else ""
+    return dim(f" [session {session}]") if session else ""

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from memlint.lint.findings import Finding, Location, Report
-from memlint.notes.text import plural
-from memlint.render.terminal import bold, coloured, dim, safe, width
+from memlint.lint.findings import Finding, Fixed, Location, Report
+from memlint.notes.text import SPELT_OUT, plural
+from memlint.render.terminal import bold, coloured, diff_text, dim, width
 from memlint.rules.base import ERROR, INFO, WARNING
 
 _WINDOW = 110  # characters of a long line that are shown
@@ -26,24 +27,24 @@ def report_text(report: Report, strict: bool = False) -> str:
         advised.add(advice)
     if lines and lines[-1]:
         lines.append("")
-    return "\n".join([*lines, *map(safe, report.notices), *_summary(report, strict)])
+    return "\n".join([*lines, *report.notices, *_summary(report, strict)])
 
 
 def finding_lines(finding: Finding, brief: bool = False) -> Iterator[str]:
     path, line, column, *_ = finding.location
     label = coloured(f"{finding.severity}[{finding.rule}]", finding.severity)
-    yield f"{bold(f'{safe(path)}:{line}:{column}')}: {label} {safe(finding.message)}"
+    yield f"{bold(f'{path}:{line}:{column}')}: {label} {finding.message}"
     if brief or finding.severity == INFO:
         return
     yield from _excerpt(finding.location, finding.severity)
     for other in finding.related:
         if other.length:
-            yield dim(f"      see {safe(other.path)}:{other.line}")
+            yield dim(f"      see {other.path}:{other.line}")
             yield from _excerpt(other, finding.severity)
     if fix := finding.fix:
-        yield f"      fix: {safe(fix.description)} {dim('(--fix)' if fix.safe else '(--fix --unsafe)')}"
+        yield f"      fix: {fix.description} {dim('(--fix)' if fix.safe else '(--fix --unsafe)')}"
     else:
-        yield f"      fix: {safe(finding.advice)}"
+        yield f"      fix: {finding.advice}"
     yield ""
 
 
@@ -68,6 +69,21 @@ def finding_data(finding: Finding) -> dict[str, Any]:
     }
 
 
+def fixed_text(fixed: Fixed, staged: bool) -> str:
+    if fixed.diff is not None:
+        return diff_text(fixed.diff) or "Nothing to fix.\n"
+    lines = [f"Fixed {f.path}:{f.location.line} [{f.rule}]: {f.fix.description}" for f in fixed.findings if f.fix]
+    if lines and staged:
+        lines.append("The fixes are in the work tree. What is staged keeps its findings until you `git add` them.")
+    return "\n".join([*(lines or ["Nothing to fix."]), ""])
+
+
+def fixed_data(fixed: Fixed) -> dict[str, Any]:
+    if fixed.diff is not None:
+        return {"diff": "".join(fixed.diff.values())}
+    return {"fixed": list(map(finding_data, fixed.findings))}
+
+
 def tally(severities: Iterable[str] | Mapping[str, int]) -> str:
     counts = Counter(severities)
     parts = [plural(counts[severity], severity) for severity in (ERROR, WARNING) if counts[severity]]
@@ -77,12 +93,13 @@ def tally(severities: Iterable[str] | Mapping[str, int]) -> str:
 def _excerpt(location: Location, severity: str) -> Iterator[str]:
     if not location.length:
         return
-    source, start = location.source.replace("\t", " "), location.column - 1
+    # Columns count a hidden character as one, however it is spelt out.
+    source, start = re.findall(f"{SPELT_OUT}|.", location.source.replace("\t", " ")), location.column - 1
     left = max(0, min(start - _WINDOW // 3, len(source) - _WINDOW))
     right = left + _WINDOW
-    before = ("…" if left else "") + safe(source[left:start])
-    marked = safe(source[start : min(start + location.length, right)])
-    after = safe(source[start + location.length : right]) + ("…" if len(source) > right else "")
+    before = ("…" if left else "") + "".join(source[left:start])
+    marked = "".join(source[start : min(start + location.length, right)])
+    after = "".join(source[start + location.length : right]) + ("…" if len(source) > right else "")
     yield f"{dim(f'{location.line:>5} |')} {before}{marked}{after}"
     yield f"{dim('      |')} {' ' * width(before)}{coloured('^' * max(1, width(marked)), severity)}"
 
@@ -104,6 +121,6 @@ def _summary(report: Report, strict: bool) -> Iterator[str]:
         named = paths if report.old is not None and len(paths) <= _MAX_NAMED else []
         command = shlex.join(["memlint", "check", "--fix", *(f"./{p}" if p.startswith("-") else p for p in named)])
         then = " Then stage the result." if report.old is not None else ""
-        yield f"`{safe(command)}` mends {'them all' if len(fixable) == len(findings) > 1 else len(fixable)}.{then}"
+        yield f"`{command}` mends {'them all' if len(fixable) == len(findings) > 1 else len(fixable)}.{then}"
     if report.fails(strict) and report.old is not None:
         yield "`memlint rule NAME` explains a rule, and `<!-- memlint: ignore NAME -->` silences one place."

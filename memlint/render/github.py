@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from memlint.lint.findings import Finding, Report
 from memlint.render.findings import tally
-from memlint.render.terminal import safe, safe_lines
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
@@ -17,13 +16,13 @@ def workflow_commands(report: Report) -> str:
 def _annotation(finding: Finding) -> str:
     path, line, column, length, _ = finding.location
     place = f"file={_property(path)},line={line}" + (f",col={column},endColumn={column + length}" if length else "")
-    text = escape_data(f"{safe(finding.message)}\n{safe(finding.advice)}")
+    text = escape_data(f"{finding.message}\n{finding.advice}")
     return f"::{_LEVELS[finding.severity]} {place},title=memlint {finding.rule}::{text}"
 
 
 def escape_data(text: str) -> str:
-    """Escaped as the runner expects, so that a note can't start a workflow command of its own."""
-    return safe_lines(text).replace("%", "%25").replace("\n", "%0A")
+    """Return text escaped as the runner expects, so that a note can't start a workflow command of its own."""
+    return text.replace("%", "%25").replace("\n", "%0A")
 
 
 def _property(text: str) -> str:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from memlint.hosts import HOST
 from memlint.notes.text import join_first, plural
 from memlint.render.findings import tally
-from memlint.render.terminal import bold, safe
+from memlint.render.terminal import bold
 from memlint.setup.importing import Imported
 from memlint.setup.link import Linked
 
 
 def link_text(done: Linked) -> str:
     memory = "its own memory" if done.memory == done.project else done.memory
-    rows = [f"  {label:<9} {safe(text)}" for label, text in _rows(done)]
-    return "\n".join([bold(safe(f"Linked {done.project} to {memory}")), *rows])
+    rows = [f"  {label:<9} {text}" for label, text in _rows(done)]
+    return "\n".join([bold(f"Linked {done.project} to {memory}"), *rows])
 
 
 def _rows(done: Linked) -> Iterator[tuple[str, str]]:
@@ -31,7 +32,7 @@ def _rows(done: Linked) -> Iterator[tuple[str, str]]:
         )
     if done.gate:
         yield "gate", f"commits in {done.memory} are checked"
-    yield "agent", f"Claude Code's memory and hooks are set in {done.wired.settings}, from its next session"
+    yield "agent", f"{HOST.name}'s memory and hooks are set in {done.wired.settings}, from its next session"
     if done.wired.skills:
         yield "skills", ", ".join(done.wired.skills)
     if done.wired.kept_skills:
@@ -68,6 +69,6 @@ def _import_rows(imported: Imported) -> Iterator[tuple[str, str]]:
             f"{tally(imported.findings)}; they block no commit, and `memlint curate`{where} goes through them",
         )
     for name, why in imported.held.items():
-        yield "held back", f"{imported.source / name}, since {why}. Mend it there, and link again"
+        yield "held back", f"{imported.source / name}. {why} Mend it there, and link again"
     if imported.left:
         yield "left", f"{join_first(imported.left)} in {imported.source}: only markdown is imported, and no symlink"

@@ -5,30 +5,27 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from click import unstyle
-
-from memlint.render.terminal import safe
+from memlint.render.output import unstyled
 
 
 def code(text: str) -> str:
-    text = safe(text)
     ticks = _backticks(text, 1)
     return f"{ticks} {text} {ticks}" if "`" in text or not text.strip() else f"`{text}`"
 
 
 def fenced(lines: Sequence[str], language: str = "text") -> str:
-    text = "\n".join(map(safe, lines))
+    text = "\n".join(lines)
     fence = _backticks(text, 3)
     return f"{fence}{language}\n{text}\n{fence}"
 
 
 def printout(title: str, output: str, limit: int) -> str:
-    """What a command printed, under a heading, cut at about `limit` bytes."""
-    whole = unstyle(output).strip()
+    """Return what a command printed, under a heading, cut at about `limit` bytes."""
+    whole = unstyled(output).strip()
     kept = whole.encode()[:limit].decode(errors="ignore")
     return f"## {title}\n\n{fenced(kept.splitlines())}" + ("" if kept == whole else "\n\nThe rest is too long to show.")
 
 
 def _backticks(text: str, least: int) -> str:
-    """A run that nothing in the text can close."""
+    """Return a run of backticks that nothing in the text can close."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

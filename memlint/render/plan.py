@@ -9,7 +9,7 @@ from typing import Any
 
 from memlint.curation.items import APPLY, Item
 from memlint.notes.text import plural
-from memlint.render.terminal import bold, coloured, dim, safe
+from memlint.render.terminal import bold, coloured, dim
 from memlint.rules.base import ERROR, WARNING
 
 _URGENT = ("error", "over-cap", "deleted-note", "expired", "duplicate")
@@ -17,7 +17,7 @@ _EVIDENCE_SHOWN = 4
 
 
 def plan_text(items: list[Item], limit: int, options: Sequence[str] = ()) -> str:
-    """One command does all the mechanical items, so they stand together."""
+    """Return the plan. The mechanical items stand together, since one command does them all."""
     if not items:
         return "Nothing to curate."
     judged = [item for item in items if not item.mechanical]
@@ -41,15 +41,15 @@ def item_lines(item: Item, number: str, options: Sequence[str] = ()) -> list[str
     is_check = item.command[:1] == ("verify",)
     command = f"$ {command_line(item.command, options)}{'    # once it is read, and true' if is_check else ''}"
     return [
-        f"{number:<3} {label} {bold(safe(place))}",
-        f"    {safe(item.summary)}",
-        *(dim(f"    | {safe(line)}") for line in evidence),
-        *([f"    {safe(command)}"] if item.command else []),
+        f"{number:<3} {label} {bold(place)}",
+        f"    {item.summary}",
+        *(dim(f"    | {line}") for line in evidence),
+        *([f"    {command}"] if item.command else []),
     ]
 
 
 def mechanical_lines(items: list[Item], limit: int) -> list[str]:
-    lines = [safe(f"    [{item.kind}] {item.path}: {item.summary}") for item in items[:limit]]
+    lines = [f"    [{item.kind}] {item.path}: {item.summary}" for item in items[:limit]]
     rest = [dim(f"    and {_tally(items[limit:])}")] if items[limit:] else []
     return [bold("Mechanical, and easy to undo:"), *lines, *rest]
 

@@ -16,7 +16,7 @@ from memlint.lint.findings import Finding
 from memlint.notes.text import join_first, plural
 from memlint.render.findings import finding_data, tally
 from memlint.render.markdown import code, fenced
-from memlint.render.terminal import bold, dim, safe
+from memlint.render.terminal import bold, dim
 
 COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters
 _LINES_OF_AN_ENTRY = (400, 40, 8, 0)  # tried in turn, until a review fits
@@ -37,13 +37,16 @@ def review_text(review: Review) -> str:
     for title, entries in _sections(review):
         lines += ["", bold(title)]
         for entry in entries:
-            lines.append(f"  {entry.label} {bold(safe(entry.subject))}")
-            lines += [f"    {style(safe(line), fg=_COLOURS.get(line[0]))}" for line in entry.lines]
-    return "\n".join([*lines, *(f"\n{dim(safe(notice))}" for notice in review.report.notices)])
+            lines.append(f"  {entry.label} {bold(entry.subject)}")
+            lines += [f"    {style(line, fg=_COLOURS.get(line[0]))}" for line in entry.lines]
+    return "\n".join([*lines, *(f"\n{dim(notice)}" for notice in review.report.notices)])
 
 
 def review_markdown(review: Review, limit: int = COMMENT_BYTES) -> str:
-    """At most `limit` bytes. Notes lose lines first, and then the end is left off; each cut is named."""
+    """Return a review in at most `limit` bytes.
+
+    Notes lose lines first, and then the end is left off; each cut is named.
+    """
     ending = f"The rest is too long to show here. {_IN_FULL}"
     room = limit - len(ending)
     for most in _LINES_OF_AN_ENTRY:
@@ -148,7 +151,7 @@ def _revision(revision: Revision) -> _Entry:
 
 
 def _findings(findings: list[Finding]) -> Iterator[_Entry]:
-    """By rule, the gravest first. Eighty stale notes mustn't bury the change itself."""
+    """Yield the findings by rule, the gravest first, and only a few of each so that they don't bury the change."""
     ranked = sorted(findings, key=lambda finding: (-RANKS[finding.severity], finding.rule))
     for label, group in groupby(ranked, key=lambda finding: f"{finding.severity} {finding.rule}"):
         alike = list(group)

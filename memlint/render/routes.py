@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from memlint.recall.routing.router import Route
-from memlint.render.terminal import bold, dim, safe
+from memlint.render.terminal import bold, dim
 
 _DESCRIPTION_LENGTH = 80
 
@@ -21,5 +21,5 @@ def _lines(route: Route, project: Path) -> list[str]:
     description = route.description
     if len(description) > _DESCRIPTION_LENGTH:
         description = f"{description[:_DESCRIPTION_LENGTH].rsplit(' ', 1)[0].rstrip(',;:')}…"
-    about = [f"  {safe(description)}"] if description else []
-    return [f"{bold(safe(path))} ({route.tokens:,} tokens)", *about, dim(f"  {safe('; '.join(route.reasons))}")]
+    about = [f"  {description}"] if description else []
+    return [f"{bold(path)} ({route.tokens:,} tokens)", *about, dim(f"  {'; '.join(route.reasons)}")]

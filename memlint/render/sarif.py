@@ -47,7 +47,7 @@ def _result(finding: Finding) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """In SARIF text, square brackets make links and braces make placeholders."""
+    """Return text as a message, in which square brackets would make links and braces placeholders."""
     return {"text": re.sub(r"[\[\]\\]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")}
 
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memlint.hosts import HOST
+from memlint.notes.text import plural
 from memlint.recall.archive.reading import SHORT_ID, Excerpt
 from memlint.recall.query import terms
 from memlint.recall.searching.results import Result
 from memlint.recall.searching.snippets import word_pattern
-from memlint.render.terminal import bold, dim, safe, safe_lines
+from memlint.render.terminal import bold, dim
 
 if TYPE_CHECKING:
     from memlint.recall.searching.forgetting import Forgotten
@@ -28,8 +31,8 @@ def results_text(results: list[Result], query: str, base: Path | str = "", every
         else:
             place = f"{Path(base, result.path).as_posix()}:{result.line}"
         about = ", ".join(dict.fromkeys(str(fact) for fact in facts if fact))
-        marked = pattern.sub(lambda match: bold(match[0]), safe(result.snippet))
-        entries.append(f"{bold(safe(place))}  {dim(safe(about))}\n  {marked}")
+        marked = pattern.sub(lambda match: bold(match[0]), result.snippet)
+        entries.append(f"{bold(place)}  {dim(about)}\n  {marked}")
     return "\n\n".join(entries) or "Nothing matches."
 
 
@@ -38,37 +41,33 @@ def excerpt_text(excerpt: Excerpt) -> str:
 
 
 def _excerpt(excerpt: Excerpt) -> Iterator[str]:
-    import textwrap
-
-    from memlint.notes.text import plural
 
     agent = next((f", subagent {turn.agent}" for turn in excerpt.turns if turn.agent), "")
-    yield bold(safe(f"Session {excerpt.session}{agent}"))
+    yield bold(f"Session {excerpt.session}{agent}")
     if excerpt.earlier:
         yield dim(f"({plural(excerpt.earlier, 'earlier turn')})")
     for turn in excerpt.turns:
         mark = "> " if turn.uuid == excerpt.hit else ""
-        heading = bold(mark + turn.role) + dim(f"  {turn.moment:%Y-%m-%d %H:%M}  {safe(turn.uuid[:SHORT_ID])}")
-        yield f"{heading}\n{textwrap.indent(safe_lines(turn.text), '    ')}"
+        heading = bold(mark + turn.role) + dim(f"  {turn.moment:%Y-%m-%d %H:%M}  {turn.uuid[:SHORT_ID]}")
+        yield f"{heading}\n{textwrap.indent(turn.text, '    ')}"
     if excerpt.later:
         yield dim(f"({plural(excerpt.later, 'later turn')})")
 
 
 def indexed_text(indexed: Indexed) -> str:
-    from memlint.notes.text import plural
 
     lines = [
         f"{plural(indexed.notes, 'note')} and {plural(indexed.sources, 'source')} are indexed.",
         f"{plural(indexed.sessions, 'session')} and {plural(indexed.turns, 'turn')} ({indexed.new_turns:,} new) "
-        f"are archived in {safe(str(indexed.archive))}.",
+        f"are archived in {indexed.archive}.",
     ]
     if not (indexed.sessions or indexed.unreadable_files):
-        lines[1] = "Claude Code has no sessions of this project on this machine yet."
+        lines[1] = f"{HOST.name} has no sessions of this project on this machine yet."
     if indexed.damaged_lines:
         lines.append(f"Skipped {plural(indexed.damaged_lines, 'damaged line')}.")
     if indexed.unreadable_files:
         lines.append(
-            f"Could not open {plural(indexed.unreadable_files, 'transcript')}. Check the permissions in Claude Code's "
+            f"Could not open {plural(indexed.unreadable_files, 'transcript')}. Check the permissions in {HOST.name}'s "
             "`projects` folder, and run this again before it deletes them."
         )
     if indexed.embedded is not None:
@@ -77,9 +76,8 @@ def indexed_text(indexed: Indexed) -> str:
 
 
 def forgotten_text(forgotten: Forgotten, dry_run: bool) -> str:
-    from memlint.notes.text import plural
 
     amount = f"{plural(forgotten.turns, 'turn')} of {plural(forgotten.sessions, 'session')}"
     if dry_run:
         return f"Would forget {amount}."
-    return f"Forgot {amount}. Claude Code's own transcripts were not touched, and won't be taken in again."
+    return f"Forgot {amount}. {HOST.name}'s own transcripts were not touched, and won't be taken in again."

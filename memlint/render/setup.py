@@ -9,10 +9,11 @@ from pathlib import Path
 
 from click import style
 
+from memlint.hosts import HOST
 from memlint.notes.text import join_first, plural
 from memlint.render.findings import tally
-from memlint.render.terminal import bold, safe
-from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis
+from memlint.render.terminal import bold
+from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, is_healthy
 from memlint.setup.init import Initialised
 from memlint.setup.uninstall import Removed
 
@@ -21,31 +22,35 @@ _COLOURS = {OK: "green", WARN: "yellow", FAIL: "red"}
 
 def init_text(done: Initialised) -> str:
     verb = "Started a memory repository in" if done.is_new else "Set up memlint in"
-    rows = [f"  {label:<9} {safe(text)}" for label, text in _init_rows(done)]
-    return "\n".join([bold(f"{verb} {safe(str(done.root))}"), *rows, "", bold("Next"), *map(safe, _next_steps(done))])
+    rows = [f"  {label:<9} {text}" for label, text in _init_rows(done)]
+    return "\n".join([bold(f"{verb} {done.root}"), *rows, "", bold("Next"), *_next_steps(done)])
 
 
 def doctor_text(diagnoses: list[Diagnosis]) -> str:
-    rows = [f"{style(d.state.ljust(4), fg=_COLOURS[d.state])}  {d.subject:<9} {safe(d.message)}" for d in diagnoses]
+    rows = [f"{style(d.state.ljust(4), fg=_COLOURS[d.state])}  {d.subject:<9} {d.message}" for d in diagnoses]
     return "\n".join(rows)
 
 
+def doctor_data(diagnoses: list[Diagnosis]) -> dict[str, object]:
+    return {"ok": is_healthy(diagnoses), "checks": diagnoses}
+
+
 def copy_back_offer(count: int) -> str:
-    return f"Copy the {plural(count, 'note')} written since `memlint link` into Claude Code's own memory?"
+    return f"Copy the {plural(count, 'note')} written since `memlint link` into {HOST.name}'s own memory?"
 
 
-def uninstall_text(root: Path, done: Removed) -> str:
-    rows = [f"  {'restored' if path.exists() else 'removed '} {safe(_shown(root, path))}" for path in done.undone]
+def uninstall_text(done: Removed) -> str:
+    rows = [f"  {'restored' if path.exists() else 'removed '} {_shown(done.project, path)}" for path in done.undone]
     if done.copied:
-        rows.append(f"  copied   {plural(len(done.copied), 'note')} to {safe(str(done.host_memory))}")
+        rows.append(f"  copied   {plural(len(done.copied), 'note')} to {done.host_memory}")
     if not rows and not done.not_copied:
         return "memlint is not installed here."
     rows.append("Your notes, memlint.toml and the transcript archive are untouched.")
     if done.still_gated:
-        rows.append(safe(f"Commits in {done.still_gated} are still checked. `memlint uninstall` there ends that."))
+        rows.append(f"Commits in {done.still_gated} are still checked. `memlint uninstall` there ends that.")
     if done.not_copied:
         notes = plural(done.not_copied, "note")
-        rows.append(f"`memlint uninstall --copy-back` gives Claude Code the {notes} written since `memlint link`.")
+        rows.append(f"`memlint uninstall --copy-back` gives {HOST.name} the {notes} written since `memlint link`.")
     return "\n".join([bold("memlint no longer runs in this project."), *rows])
 
 
@@ -80,12 +85,12 @@ def _next_steps(done: Initialised) -> Iterator[str]:
     if done.commit_problem:
         yield f"  The files are staged but not committed: {done.commit_problem}. Mend that, then run `git commit`."
     if done.is_new:
-        yield "  Fill in CLAUDE.md, and write notes in memory/. Each `git commit` is checked."
+        yield f"  Fill in {HOST.files.instructions}, and write notes in memory/. Each `git commit` is checked."
     elif done.written:
         yield f"  git add {shlex.join(done.written)}, and commit."
     if done.findings:
         yield "  `memlint check` lists the findings, and `memlint check --fix` mends the safe ones."
-    yield "  `memlint link`, in a project, has Claude Code use this memory there."
+    yield f"  `memlint link`, in a project, has {HOST.name} use this memory there."
     yield "  `memlint status` shows memory's health."
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from memlint.curation.status import STATES, Headroom, Status
 from memlint.notes.text import join_first, plural
-from memlint.render.terminal import bold, safe, table
+from memlint.render.terminal import bold, table
 
 _ROWS = 8
 _BAR = 20
@@ -20,7 +20,7 @@ def status_text(status: Status) -> str:
 
 def _heading(status: Status) -> Iterator[str]:
     count = sum(sum(states.values()) for states in status.notes.values())
-    where = f" in {safe(join_first(status.stores, 4))}" if status.stores else ""
+    where = f" in {join_first(status.stores, 4)}" if status.stores else ""
     yield bold(f"{plural(count, 'note')}{where}") + (f" ({status.audience})" if status.audience else "")
 
 
@@ -47,7 +47,7 @@ def _cost(status: Status) -> Iterator[str]:
         yield from table(("tier", "loads", "files", "tokens"), status.tiers)
     if len(status.always_loaded) > 1:
         largest = sorted(status.always_loaded, key=lambda file: -file.tokens)[:3]
-        yield "  Largest: " + ", ".join(f"{safe(file.path)} {file.tokens:,}" for file in largest)
+        yield "  Largest: " + ", ".join(f"{file.path} {file.tokens:,}" for file in largest)
 
 
 def _indexes(status: Status) -> Iterator[str]:
@@ -60,7 +60,7 @@ def _indexes(status: Status) -> Iterator[str]:
         filled = min(_BAR, round(_BAR * share(index)))
         room = f"{index.max_lines - index.lines} lines and {index.max_characters - index.characters:,} characters left"
         bar = "#" * filled + "." * (_BAR - filled)
-        yield f"  [{bar}] {share(index):>4.0%}  {safe(index.path)}: {room if share(index) <= 1 else 'over its cap'}"
+        yield f"  [{bar}] {share(index):>4.0%}  {index.path}: {room if share(index) <= 1 else 'over its cap'}"
 
 
 def _findings(status: Status) -> Iterator[str]:
@@ -72,4 +72,4 @@ def _findings(status: Status) -> Iterator[str]:
 def _personal(status: Status) -> Iterator[str]:
     if personal := status.personal:
         yield bold("Personal store") + f"  {plural(personal.notes, 'note')}, with {plural(personal.errors, 'error')}"
-        yield f"  `{safe(shlex.join(['memlint', 'curate', '--store', personal.folder]))}` tends them"
+        yield f"  `{shlex.join(['memlint', 'curate', '--store', personal.folder])}` tends them"

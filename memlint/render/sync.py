@@ -5,52 +5,46 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from memlint.notes.secrets import mask
 from memlint.notes.text import plural
-from memlint.render.data import plain
 from memlint.render.findings import finding_data, finding_lines
-from memlint.render.terminal import bold, coloured, dim, safe
+from memlint.render.terminal import bold, coloured, dim
 from memlint.rules.base import ERROR, WARNING
 from memlint.share.changes import spelt_out
-from memlint.share.outcome import LOCAL, STOPPED, WAITING, Changed, Outcome
+from memlint.share.outcome import LOCAL, STOPPED, WAITING, Changed, SyncResult
 
 _MAX_LISTED = 12
 
 
-def sync_text(outcome: Outcome, command: str = "memlint sync") -> str:
+def sync_text(outcome: SyncResult, command: str = "memlint sync") -> str:
     lines = [*_changes("Committed", outcome.committed), *_changes("Received", outcome.received), *_problems(outcome)]
     if outcome.backup:
         lines.append(f"The earlier commits are kept, on this machine only, in {outcome.backup}.")
-    return "\n".join([*lines, *map(_shown, outcome.notices), *_ending(outcome, command)])
+    return "\n".join([*lines, *outcome.notices, *_ending(outcome, command)])
 
 
-def sync_data(outcome: Outcome) -> dict[str, Any]:
-    data: dict[str, Any] = plain(outcome._replace(findings=[], notices=list(map(mask, outcome.notices))))
+def sync_data(outcome: SyncResult) -> dict[str, Any]:
+    data: dict[str, Any] = outcome._asdict()
     return data | {"findings": list(map(finding_data, outcome.findings))}
-
-
-def _shown(text: str) -> str:
-    return safe(mask(text))
 
 
 def _changes(title: str, changes: list[Changed]) -> Iterator[str]:
     if changes:
-        yield bold(f"{_shown(title)}:")
-        yield from (f"  {_shown(spelt_out(change))}" for change in changes[:_MAX_LISTED])
+        yield bold(f"{title}:")
+        yield from (f"  {spelt_out(change)}" for change in changes[:_MAX_LISTED])
     if len(changes) > _MAX_LISTED:
         yield dim(f"  and {len(changes) - _MAX_LISTED:,} more")
 
 
-def _problems(outcome: Outcome) -> Iterator[str]:
+def _problems(outcome: SyncResult) -> Iterator[str]:
     if outcome.held:
         yield coloured("Held back, and still on disk:", WARNING)
         for held in outcome.held:
-            yield _shown(f"  {held.path}{' (in part)' * held.partly} [{held.rule}] {held.reason}")
+            yield f"  {held.path}{' (in part)' * held.partly} [{held.rule}] {held.reason}"
     if any(held.rule not in ("link", "private-note") for held in outcome.held):
         yield "  `memlint check` shows each place and its fix. The next sync takes what is mended."
     if outcome.conflicts:
         yield coloured("Changed on both sides, and both versions are kept:", WARNING)
-        yield from (_shown(f"  {conflict.path} and {conflict.copy}") for conflict in outcome.conflicts)
+        yield from (f"  {conflict.path} and {conflict.copy}" for conflict in outcome.conflicts)
         yield "  Keep what is true in the first, and delete the second. `memlint curate` lists them until then."
     if outcome.findings:
         yield bold("The two sides together bring:")
@@ -59,13 +53,13 @@ def _problems(outcome: Outcome) -> Iterator[str]:
         yield f"Other scopes have {plural(outcome.elsewhere, 'problem')}. Run `memlint check` in the memory repository."
 
 
-def _ending(outcome: Outcome, command: str) -> Iterator[str]:
-    upstream = _shown(outcome.upstream or "")
+def _ending(outcome: SyncResult, command: str) -> Iterator[str]:
+    upstream = outcome.upstream or ""
     if outcome.status == STOPPED:
         yield coloured("Nothing was pushed, since these commits would publish what must stay here:", ERROR)
         for leak in outcome.leaks:
             what = "a secret" if leak.rule == "secret" else "a private note"
-            yield _shown(f"  commit {leak.commit[:10]}: {what}, in {leak.path or 'its message'}")
+            yield f"  commit {leak.commit[:10]}: {what}, in {leak.path or 'its message'}"
         yield f"Mend the files, then run `{command} --rebuild`."
         yield "It replaces the unpushed commits with one made from the files, and keeps the old ones in a local ref."
     elif outcome.status == LOCAL:
@@ -77,9 +71,9 @@ def _ending(outcome: Outcome, command: str) -> Iterator[str]:
         yield from _changes(
             f"{'Proposed' if proposal.updated else 'Already proposed'} on {proposal.branch}", proposal.changes
         )
-        where = f": {_shown(proposal.url)}" if proposal.url else "."
-        request = f"Open a pull request from {_shown(proposal.branch)} into {upstream}, unless one is open{where}"
-        yield request if proposal.changes else f"{_shown(proposal.branch)} now proposes nothing."
+        where = f": {proposal.url}" if proposal.url else "."
+        request = f"Open a pull request from {proposal.branch} into {upstream}, unless one is open{where}"
+        yield request if proposal.changes else f"{proposal.branch} now proposes nothing."
     elif outcome.pushed:
         yield f"Pushed {plural(outcome.pushed, 'commit')} to {upstream}."
     elif outcome.held or outcome.notices:

@@ -51,13 +51,18 @@ class Context(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """`check_note` sees one file, and runs only when that changes. `check_memory` sees tables of them all."""
+    """A rule, with one or more checks.
+
+    `check_note` sees one file, and runs only when that changes. `check_memory` sees tables of them all, and
+    `check_layers` the project's other layers too.
+    """
 
     name: str
     severity: str
     doc: str | None
     check_note: Callable[[File, Context], Iterable[Fault]] | None = None
     check_memory: Callable[[Memory], Iterable[Fault]] | None = None
+    check_layers: Callable[[Memory, list[Memory]], Iterable[Fault]] | None = None
     fix: Callable[[Fault, Memory], Fix | None] | None = None
     roles: frozenset[str] = LIVE  # the files that `check_note` sees
     header_only: bool = False  # `check_note` reads nothing but the frontmatter
@@ -70,6 +75,6 @@ def span_of(fault: Fault) -> tuple[int, int]:
 
 
 def merge_command(memory: Memory, *pair: str) -> str:
-    """The established note stays. It is the same for both, so that following each one's advice does one merge."""
+    """Return the command that merges the newer of two notes into the other. It is the same for both."""
     kept, merged = sorted(pair, key=lambda path: (path in memory.added, path))
     return shlex.join(["memlint", "merge", merged, "--into", kept])

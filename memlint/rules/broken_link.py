@@ -25,9 +25,10 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from memlint.hosts import HOST
 from memlint.memory.graph import Edge
 from memlint.memory.memory import Memory
-from memlint.notes.links import IMPORT, LINE_SUFFIX, LINK, SUPERSEDES, WIKILINK, Link, retarget
+from memlint.notes.links import IMPORT, LINE_SUFFIX, LINK, SUPERSEDES, WIKILINK, Link, path_from, retarget
 from memlint.notes.text import did_you_mean
 from memlint.notes.words import fold
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
@@ -67,14 +68,14 @@ def check(memory: Memory) -> Iterator[Fault]:
 
 
 def _dead(memory: Memory, source: str, link: Link, meant: list[str]) -> Fault:
-    """`meant` holds the paths that the link may have stood for."""
+    """Return the fault of a link that leads nowhere. `meant` holds the paths that it may have stood for."""
     past = memory.past
     gone = next((path for path in meant if path in past.gone or path in memory.snapshot.files), None)
     moved = past.successor(gone) if gone else _elsewhere(memory, source, link, meant)
     cause = "doesn't exist" if not gone else "has moved" if moved else "was deleted"
     hint = "" if not moved else f" It is now {moved}." if gone else f" Did you mean {moved}?"
     shown = {WIKILINK: f"[[{link.target}]]", IMPORT: f"@{link.target}"}.get(link.kind, link.target)
-    cost = {IMPORT: "Claude Code skips the import without a word", SUPERSEDES: "nothing is superseded"}
+    cost = {IMPORT: f"{HOST.name} skips the import without a word", SUPERSEDES: "nothing is superseded"}
     lost = "the index sends the agent nowhere" if memory.places[source].role == INDEX else "the agent can't follow it"
     return Fault(
         source,
@@ -89,7 +90,7 @@ def _dead(memory: Memory, source: str, link: Link, meant: list[str]) -> Fault:
 def _elsewhere(memory: Memory, source: str, link: Link, meant: list[str]) -> str | None:
     """The one file that has the name which the link gives, whatever its folder and letter case."""
     name = posixpath.basename(link.target)
-    namesakes = memory.graph.files_named(name) or memory.graph.files_named(f"{name}.md")
+    namesakes = memory.snapshot.files_named(name) or memory.snapshot.files_named(f"{name}.md")
     same_ending = [path for path in namesakes if f"/{path}".endswith(f"/{link.target.lstrip('./')}")]
     same_place = [path for path in namesakes if path.casefold() in map(str.casefold, meant)]
     same_store = [
@@ -136,7 +137,7 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     rows = (*memory.references[source].links, *(facts.imports if facts else ()))
     link = next(Link(*row) for row in rows if row[3:] == span_of(fault))
     if link.kind in (LINK, IMPORT):
-        target = posixpath.relpath(f"/{moved}", posixpath.dirname(f"/{source}"))
+        target = path_from(source, moved)
     else:
         target = memory.graph.name_for(source, moved)
     line = re.search(LINE_SUFFIX, link.target) if link.kind == LINK else None
@@ -146,7 +147,9 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     # A namesake in another folder is a guess, unless the link's own file has moved away from it.
     only_case = target.casefold() == posixpath.normpath(link.target).casefold()
     safe = (
-        (bool(gone) and memory.past.is_same_note(gone, moved)) or only_case or _moved_away(memory, source, link, moved)
+        (bool(gone) and memory.past.is_surely_the_same(gone, moved))
+        or only_case
+        or _moved_away(memory, source, link, moved)
     )
     return Fix(f"point it at {target}", (edit,), safe=safe) if edit else None
 

@@ -21,13 +21,14 @@ Fix: correct the one that is wrong, or name it in the other's `supersedes`.
 from collections.abc import Iterator
 
 from memlint.memory.memory import Memory
+from memlint.memory.similarity import compare_stores
 from memlint.notes.text import quoted
 from memlint.rules.base import WARNING, Fault, Rule
 
 
 def check(memory: Memory) -> Iterator[Fault]:
     reported = set()
-    for store in memory.similarities:
+    for store in compare_stores(memory):
         for conflict in store.conflicts:
             for (path, span), (other, other_span) in (conflict.sides, conflict.sides[::-1]):
                 if (path, conflict.claim) not in reported:

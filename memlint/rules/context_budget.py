@@ -31,11 +31,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.hosts.loading import INDEX_LINES, INDEX_UNITS
-from memlint.memory.loading import Loaded
 from memlint.memory.memory import Memory
-from memlint.memory.startup import personal_files
+from memlint.memory.startup import sessions
 from memlint.rules.base import WARNING, Fault, Rule
-from memlint.storage.layout import SCOPES
+from memlint.storage.layout import scope_of
 
 NEARLY_FULL = 0.8
 
@@ -44,23 +43,21 @@ class Options(NamedTuple):
     max_tokens: int = 5000
 
 
-def check(memory: Memory) -> Iterator[Fault]:
-    common = memory.host.at_launch()
-    scopes = sorted({store.scope for store in memory.stores if store.scope})
-    elsewhere = _from_elsewhere(memory)
-    for own in (common, *(memory.host.at_launch(f"{SCOPES}/{scope}/") for scope in scopes)):
-        loaded = (own if own is common else own + common) + elsewhere
+def check(memory: Memory, beside: list[Memory]) -> Iterator[Fault]:
+    for scope, loaded in sessions(memory, beside).items():
+        own = [file for file in loaded if file.path in memory.snapshot.files]
+        first = next((file.path for file in own if scope_of(file.path) == scope), own[0].path if own else None)
         total = sum(file.tokens for file in loaded)
-        if own and total > (budget := memory.config.options(RULE.name, Options(), own[0].path).max_tokens):
+        if first and total > (budget := memory.config.options(RULE.name, Options(), first).max_tokens):
             largest = sorted(loaded, key=lambda file: -file.tokens)[:3]
             shares = ", ".join(f"{file.path} {file.tokens:,}" for file in largest)
             yield Fault(
-                own[0].path,
+                first,
                 None,
                 f"About {total:,} tokens load in every session, over the budget of {budget:,}. The largest: {shares}.",
                 "Point to files and don't import them, and give rules `paths:`. `memlint status` lists what loads.",
                 subject="total",
-                related=tuple((file.path, None) for file in largest if file is not own[0] and file not in elsewhere),
+                related=tuple((file.path, None) for file in largest if file in own and file.path != first),
             )
     for index in memory.host.capped_indexes:
         facts = memory.host.files[index]
@@ -70,16 +67,4 @@ def check(memory: Memory) -> Iterator[Fault]:
             yield Fault(index, None, message, "Shorten entries, or move some to a sub-index.", "index")
 
 
-def _from_elsewhere(memory: Memory) -> list[Loaded]:
-    """What loads from other repositories, by whole paths."""
-    workspace, project = memory.workspace, memory.workspace.project
-    is_linked = project is not workspace and not workspace.stores
-    own = project.memory().host.at_launch() if is_linked else []
-    personal = personal_files(memory) if is_linked or memory.config.audience == "team" else []
-    return [
-        *(file._replace(path=(project.root / file.path).as_posix()) for file in own if file.tier != "index"),
-        *(Loaded(file.location.as_posix(), file.tier, file.tokens) for file in personal),
-    ]
-
-
-RULE = Rule("context-budget", WARNING, __doc__, check_memory=check, options=Options())
+RULE = Rule("context-budget", WARNING, __doc__, check_layers=check, options=Options())

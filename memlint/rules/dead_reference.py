@@ -26,14 +26,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from memlint.memory.citations import Citations
+from memlint.memory.citations import gone_file
+from memlint.memory.lifecycle import speaks_of_today
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
 from memlint.notes.links import cited_paths
 from memlint.rules.base import WARNING, Fault, Fix, Rule, span_of
-from memlint.storage.facts import is_dated, is_record
-from memlint.storage.layout import LIVE, LOG
-from memlint.storage.tables import Extractor, File, Row, Tables
+from memlint.storage.tables import Extractor, File, Row
 
 _SAYS_SO = (
     r"(?i)\b(?:(?:re)?moved?|delet(?:e|ed|ing|ion)|removal|renamed?|replac(?:ed|es)|retired?|dropp?(?:ed)?|gone|old|"
@@ -46,16 +45,18 @@ _PAST_SECTION = (
     r"(?i)\b(?:modified|changed|changes|created|added|updated|deleted|removed|moved|old|before|after|history|evidence|"
     r"results?|coverage|commits?|examples?|completed|implemented|phase \d|step \d|what happened|incident)\b"
 )
+from memlint.notes.sentences import surroundings
+
 _REACH = 160
 _SECTION = 3000
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    citations, files = Citations(memory), set(memory.snapshot.files)
+    files = set(memory.snapshot.files)
     dead: dict[str, dict[str, str]] = {}  # for each note, what it cites and the file that this was
     for path, references in memory.references.items():
-        if not files.issuperset(references.cited_paths) and _speaks_of_the_present(memory, path):
-            meant = ((cited, citations.gone(path, cited)) for cited in references.cited_paths if cited not in files)
+        if not files.issuperset(references.cited_paths) and speaks_of_today(memory, path):
+            meant = ((cited, gone_file(memory, path, cited)) for cited in references.cited_paths if cited not in files)
             if gone := {cited: file for cited, file in meant if file}:
                 dead[path] = gone
     if not dead:
@@ -63,8 +64,8 @@ def check(memory: Memory) -> Iterator[Fault]:
     successor = cache(memory.past.successor)
     # A file that is now ignored has only stopped being tracked.
     ignored = memory.ignored(file for gone in dead.values() for file in gone.values())
-    tables = Tables(memory.snapshot, memory.workspace.cache, {path: memory.places[path] for path in dead})
-    for path, current in tables.rows(_CURRENT).items():
+
+    for path, current in memory.rows(_CURRENT, dead).items():
         for cited, start, end in current:
             if cited in dead[path] and dead[path][cited] not in ignored:
                 yield _fault(path, (start, end), cited, dead[path][cited], successor(dead[path][cited]))
@@ -89,26 +90,12 @@ def _current_citations(file: File, earlier: Row | None) -> Row:
 _CURRENT = Extractor("current citations", _current_citations)  # worked out only for notes that cite a missing file
 
 
-def _speaks_of_the_present(memory: Memory, path: str) -> bool:
-    note = memory.notes[path]
-    is_over = note.status in ("superseded", "resolved") or is_dated(path) or is_record(path, note)
-    return memory.places[path].role in LIVE - {LOG} and not is_over
-
-
 def _tells_of_the_past(text: str, start: int, end: int) -> bool:
-    """By its sentence, or by the heading or label that it stands under."""
+    """Return whether a citation's sentence, or the heading or label above it, puts it in the past."""
     above = re.findall(r"(?m)^(?:#+ .*|\*\*.*\*\*:?|.{1,60}:)$", text[max(0, start - _SECTION) : start])
     headings = [line for line in above if line.startswith("#")][-1:] + above[-1:]
-    return bool(re.search(_SAYS_SO, _sentence(text, start, end)) or re.search(_PAST_SECTION, " ".join(headings)))
-
-
-def _sentence(text: str, start: int, end: int) -> str:
-    boundary = r"(?<!e\.g)[.!?]\s|\n\s*(?:\n|[-*+|#]|\d+\.)"
-    before, after = (
-        re.split(boundary, text[max(0, start - _REACH) : start]),
-        re.split(boundary, text[end : end + _REACH]),
-    )
-    return f"{before[-1]} {after[0]}"
+    _, before, after = surroundings(text, start, end, _REACH)
+    return bool(re.search(_SAYS_SO, f"{before} {after}") or re.search(_PAST_SECTION, " ".join(headings)))
 
 
 def fix(fault: Fault, memory: Memory) -> Fix | None:
@@ -119,7 +106,7 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     # A bare file name stays bare.
     new = moved if "/" in fault.subject else posixpath.basename(moved)
     return Fix(
-        f"cite {new}", (Edit(start, start + len(fault.subject), new),), safe=memory.past.is_same_note(gone, moved)
+        f"cite {new}", (Edit(start, start + len(fault.subject), new),), safe=memory.past.is_surely_the_same(gone, moved)
     )
 
 

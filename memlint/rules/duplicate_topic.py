@@ -22,6 +22,7 @@ from collections.abc import Iterator
 
 from memlint.memory.memory import Memory
 from memlint.memory.pairs import partners
+from memlint.memory.similarity import compare_stores
 from memlint.notes.text import join_first
 from memlint.rules.base import ERROR, Fault, Rule, merge_command
 
@@ -30,7 +31,7 @@ _SHOWN = 3
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    for store in memory.similarities:
+    for store in compare_stores(memory):
         shared = dict(store.duplicates)
         for path, others in partners(shared).items():
             what = shared[min(path, others[0]), max(path, others[0])]

@@ -19,16 +19,13 @@ from collections.abc import Iterator
 
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit, line_span
-from memlint.notes.text import plural, quoted
+from memlint.notes.text import HIDDEN, JOINERS, plural, quoted
 from memlint.rules.base import ERROR, Context, Fault, Fix, Rule, span_of
 from memlint.storage.layout import EVERY_ROLE
 from memlint.storage.tables import File
 
 _ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
-_RUN = (
-    "[\x08\x1b\u180e\u200b-\u200d\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufeff"
-    "\ufe00-\ufe0f\U000e0000-\U000e01ef]+"
-)
+_RUN = f"[{HIDDEN}{JOINERS}]+"
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"
 _TAGS = 0xE0000
 _REACH = 200

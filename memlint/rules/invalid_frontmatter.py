@@ -21,6 +21,7 @@ Fix: `--fix` quotes the value.
 
 from collections.abc import Iterator
 
+from memlint.hosts import HOST
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
@@ -48,7 +49,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
         template, advice = _WORDS[kind]
         message = template.format(key=f"`{key}`" if key else "this item", detail=detail)
         if file.place.role == RULE_FILE and kind not in ("cut", "wikilink") and key != "description":
-            message += " Claude Code then loads this rule in every session."
+            message += f" {HOST.name} then loads this rule in every session."
         yield Fault(
             file.document.path,
             (span.start, span.end),
@@ -61,7 +62,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
 
 
 def fix(fault: Fault, memory: Memory) -> Fix | None:
-    from memlint.notes.header_edits import yaml_value
+    from memlint.notes.yaml_values import yaml_value
 
     start, end = span_of(fault)
     if fault.advice == _SPACE:

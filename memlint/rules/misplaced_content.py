@@ -22,6 +22,7 @@ Fix: move the section to a note, and leave a line that says when to read it. Kee
 import re
 from collections.abc import Iterator
 
+from memlint.hosts import HOST
 from memlint.notes.document import Document
 from memlint.notes.text import quoted
 from memlint.rules.base import INFO, Context, Fault, Rule
@@ -43,7 +44,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
 
 
 def _situational(document: Document) -> Iterator[Fault]:
-    if "/" in document.path.removeprefix(".claude/"):  # a nested file loads only for its own folder
+    if "/" in document.path.removeprefix(HOST.files.folder):  # a nested file loads only for its own folder
         return
     headings = document.markdown.find("heading")
     for heading, end in zip(headings, [*(heading.start for heading in headings[1:]), len(document.text)], strict=False):

@@ -36,6 +36,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memlint.hosts import HOST
 from memlint.notes.shapes import INSTRUCTION_PARTS, PARTS, missing_parts
 from memlint.rules.base import OFF, Context, Fault, Rule
 from memlint.storage.facts import is_listing
@@ -52,7 +53,7 @@ class Options(NamedTuple):
 def check(file: File, context: Context) -> Iterator[Fault]:
     document, store = file.document, file.place.store
     path, fields = document.path, document.header.fields
-    parts = INSTRUCTION_PARTS if path == "CLAUDE.md" else PARTS.get(str(fields.get("type")), ())
+    parts = INSTRUCTION_PARTS if path == HOST.files.instructions else PARTS.get(str(fields.get("type")), ())
     if store and is_listing(file):
         return
     if store and store.profile == WIKI:

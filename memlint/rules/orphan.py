@@ -1,7 +1,7 @@
 """No chain of links or mentions reaches a note from its index or from instructions.
 
-The host loads only the index, so the agent never learns that the note exists. Session logs, dated wiki pages and
-stores without an index are left alone.
+The host loads only the index, so the agent never learns that the note exists. Records of the past, superseded
+notes and stores without an index are left alone.
 
 Given, `memory/deploys.md`:
 
@@ -24,10 +24,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from memlint.memory.lifecycle import is_live, is_record
 from memlint.memory.memory import Memory
 from memlint.rules.base import WARNING, Fault, Fix, Rule
-from memlint.storage.facts import is_dated
-from memlint.storage.layout import MEMORY, NOTE
+from memlint.storage.layout import NOTE
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
@@ -38,9 +38,13 @@ _NOT_TEXT = "[\0\ud800-\udfff]"  # NUL from a YAML escape, or the bytes of a fil
 def check(memory: Memory) -> Iterator[Fault]:
     for path in memory.notes.keys() - memory.graph.reachable:
         (role, store), note = memory.places[path], memory.notes[path]
-        is_record = note.type == "session" or "/sessions/" in f"/{path}" or note.status == "superseded"
-        is_record = is_record or (is_dated(path) and store is not None and store.profile != MEMORY)
-        if role == NOTE and store and store.index_path in memory.notes and not is_record:
+        if (
+            role == NOTE
+            and store
+            and store.index_path in memory.notes
+            and not is_record(path, note)
+            and is_live(memory, path)
+        ):
             message = f"Nothing leads here from {store.index_path}, so the agent won't know that this note exists."
             yield Fault(path, None, message, "Add a line for it to the index.")
 

@@ -32,7 +32,7 @@ from typing import TYPE_CHECKING
 
 from memlint.memory.memory import Memory
 from memlint.rules.base import ERROR, INFO, Fault, Fix, Rule
-from memlint.storage.layout import INDEX, NOTE
+from memlint.storage.layout import NOTE
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
@@ -43,7 +43,7 @@ def check(memory: Memory) -> Iterator[Fault]:
     if audience == "personal":
         return
     for path, note in memory.notes.items():
-        if (note.type == "user" or note.fields) and note.is_private:
+        if note.is_private:
             field = "type" if note.type == "user" else "private"
             if audience:
                 message = "This note is about one person, but the whole team can read this repository."
@@ -63,7 +63,7 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
         move_to_personal(draft, fault.path)
 
     sources = {edge.source for edge in memory.graph.inbound(fault.path)} - {fault.path}
-    only_listed = all(memory.places[path].role == INDEX or memory.notes[path].is_listing for path in sources)
+    only_listed = all(memory.is_index(path) for path in sources)
     safe = only_listed and memory.places[fault.path].role == NOTE
     return Fix("move it and its index line to your personal store", change=move, safe=safe)
 

@@ -18,6 +18,7 @@ There is no fix where that day is unknown (a bulk import, a shallow clone, moved
 
 from collections.abc import Iterator
 
+from memlint.memory.lifecycle import is_dated
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit, Span
 from memlint.notes.phrase_dates import absolute
@@ -25,7 +26,6 @@ from memlint.notes.phrases import find_phrases
 from memlint.notes.text import quoted
 from memlint.notes.words import words
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
-from memlint.storage.facts import is_dated
 from memlint.storage.layout import LIVE, LOG
 from memlint.storage.tables import File
 

@@ -24,7 +24,8 @@ Fix: add or mend the field. `types` and `[schemas]` in `memlint.toml` add your o
 
 from collections.abc import Iterator
 
-from memlint.notes.fields import HOST_STAMPS, TYPES, Fields, as_list
+from memlint.hosts import HOST
+from memlint.notes.fields import TYPES, Fields, as_list
 from memlint.notes.text import did_you_mean
 from memlint.rules.base import ERROR, WARNING, Context, Fault, Rule
 from memlint.storage.facts import is_listing
@@ -48,7 +49,9 @@ def check(file: File, context: Context) -> Iterator[Fault]:
     if own := context.config.schema_file(path):
         text = dict(context.schemas)[own]
         # Keys that the host adds must not fail a schema that has never heard of them.
-        fields = {key: value for key, value in header.fields.items() if key not in HOST_STAMPS or f'"{key}"' in text}
+        fields = {
+            key: value for key, value in header.fields.items() if key not in HOST.files.stamps or f'"{key}"' in text
+        }
         if '"metadata"' in text:
             fields = header.raw | fields
         yield from _validate(path, own, fields, context, is_own=True)
@@ -89,7 +92,7 @@ def _validate(path: str, schema: str, fields: Fields, context: Context, is_own: 
 def _loading_mistakes(file: File) -> Iterator[Fault]:
     document = file.document
     path, raw = document.path, document.header.raw
-    always = "so Claude Code loads this rule in every session"
+    always = f"so {HOST.name} loads this rule in every session"
     place = document.header.places.get(("paths",))
     if place is None:
         misnamed = (key for key in _OTHER_TOOLS_KEYS if set(as_list(raw.get(key))) - _EVERYTHING)

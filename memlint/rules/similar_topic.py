@@ -35,6 +35,7 @@ from typing import NamedTuple
 
 from memlint.memory.memory import Memory
 from memlint.memory.pairs import partners
+from memlint.memory.similarity import compare_stores
 from memlint.notes.text import join_first
 from memlint.rules.base import WARNING, Fault, Rule, merge_command
 
@@ -44,7 +45,7 @@ class Options(NamedTuple):
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    for store in memory.similarities:
+    for store in compare_stores(memory):
         conflicting = {conflict.pair for conflict in store.conflicts}
         pairs = [
             pair

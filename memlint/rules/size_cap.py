@@ -28,6 +28,7 @@ Options: `max-lines` for `CLAUDE.md`, and `max-bytes` for `AGENTS.md`.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memlint.hosts import HOST
 from memlint.hosts.loading import INDEX_LINES, INDEX_UNITS
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
@@ -52,7 +53,7 @@ def _check_instructions(memory: Memory) -> Iterator[Fault]:
         if path is None or facts is None:
             continue
         name, options = entry.rpartition("/")[2], memory.config.options(RULE.name, Options(), path)
-        if name in ("CLAUDE.md", "CLAUDE.local.md") and (over := facts.lines - options.max_lines) > 0:
+        if name in HOST.files.at_launch and (over := facts.lines - options.max_lines) > 0:
             size = f"{facts.lines:,} lines, over the cap of {options.max_lines}"
             name += "" if path == entry else ", which links here,"
             message = f"{name} has {size}. The longer it is, the less of it the agent follows."
@@ -76,8 +77,8 @@ def _check_index(memory: Memory, index: str) -> Iterator[Fault]:
     lines = len(text[facts.cut :].strip().split("\n"))
     cost = f"{plural(len(lost), 'entry')}: {join_first(lost, 10)}" if lost else f"its last {plural(lines, 'line')}"
     extra_lines, extra_units = max(0, facts.lines - INDEX_LINES), max(0, facts.units - INDEX_UNITS)
-    by_lines = f"{facts.lines:,} lines, and Claude Code loads {INDEX_LINES}"
-    size = by_lines if extra_lines else f"{facts.units:,} characters, and Claude Code loads {INDEX_UNITS:,}"
+    by_lines = f"{facts.lines:,} lines, and {HOST.name} loads {INDEX_LINES}"
+    size = by_lines if extra_lines else f"{facts.units:,} characters, and {HOST.name} loads {INDEX_UNITS:,}"
     yield Fault(
         index,
         line_span(text, facts.cut),

@@ -59,7 +59,7 @@ def check(memory: Memory) -> Iterator[Fault]:
         if fresh.is_stale and not is_expired(memory, path) and not _may_be_timeless(memory, path, fresh):
             yield Fault(path, None, _explain(fresh, notes[path].status == "open"), _ADVICE)
     for path, note in notes.items():
-        if note.fields and (verified := note.day("verified")) and is_ahead(verified, memory.workspace.today):
+        if note.fields and (verified := note.day("verified")) and is_ahead(verified, memory.layer.today):
             message = f"`verified` is {verified}, which is in the future, so it doesn't count."
             yield Fault(path, "verified", message, "Set it to the day on which the note was checked.", "future")
     yield from _unreviewed_instructions(memory, [path for path, note in notes.items() if note.type == "session"])

@@ -1,4 +1,4 @@
-"""`doctor`, on Claude Code's side: whether it calls the hooks, and keeps its memory in the store."""
+"""`doctor`, on the host's side: whether it calls the hooks, and keeps its memory in the store."""
 
 from __future__ import annotations
 
@@ -7,87 +7,74 @@ import shutil
 from collections.abc import Iterator
 
 from memlint.errors import MemlintError
-from memlint.hosts.claude.settings import (
-    LOCAL_SETTINGS,
-    auto_memory_folder,
-    local_settings,
-    main_checkout,
-    notes_folder,
-    our_hooks,
-    setting,
-)
-from memlint.memory.personal import personal_workspace
-from memlint.memory.workspace import Workspace
+from memlint.hosts import HOST
+from memlint.memory.view import View
 from memlint.notes.text import join_first, plural
 from memlint.setup import skills
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 from memlint.setup.hook_log import RECENT, log_file, recent_failures
-from memlint.setup.host_memory import host_folder
+from memlint.setup.host_folders import host_folder, load_wiring, notes_folder, told_folder
 from memlint.setup.importing import not_imported
-from memlint.setup.wiring import load_record, shipped_hooks
 from memlint.storage.config import ConfigError
+from memlint.storage.project import Project
 
 _RELINK = "Run `memlint link`."
 
 
-def diagnose_agent(workspace: Workspace) -> Iterator[Diagnosis]:
+def diagnose_agent(view: View) -> Iterator[Diagnosis]:
+    project = view.project
     try:
-        hooks = our_hooks(local_settings(workspace))
-        if record := load_record(workspace):
-            yield _hooks(workspace, hooks, record.program)
-            yield _skills(workspace)
-            yield _auto_memory(workspace)
-            yield from _loose_ends(workspace)
+        hooks = HOST.settings.our_hooks(project.main_checkout)
+        if wiring := load_wiring(project):
+            yield _hooks(project, hooks, wiring.program)
+            yield _skills(project)
+            yield _host_memory(view)
+            yield from _loose_ends(project)
         else:
-            yield Diagnosis("agent", OK, "Not linked. In a project, `memlint link` has Claude Code use this memory.")
+            yield Diagnosis("agent", OK, f"Not linked. In a project, `memlint link` has {HOST.name} use this memory.")
     except ConfigError:
         pass  # it has its own line
     except MemlintError as error:
         yield Diagnosis("agent", FAIL, str(error))
-    if failures := recent_failures(workspace.project.root):
+    if failures := recent_failures(project.checkout.root):
         last, count = failures[-1], f"{plural(len(failures), 'hook failure')} in {RECENT.days} days, in {log_file()}"
         yield Diagnosis("failures", WARN, f"{count}. The last, in {last.event} at {last.time}: {last.message}")
 
 
-def _hooks(workspace: Workspace, hooks: dict[str, str], program: list[str]) -> Diagnosis:
-    if missing := [event for event in shipped_hooks() if event not in hooks]:
-        return Diagnosis("agent", FAIL, f"{LOCAL_SETTINGS} has no hook for {join_first(missing)}. {_RELINK}")
-    if setting(workspace, "disableAllHooks") is True:
-        return Diagnosis("agent", FAIL, "Claude Code runs no hooks. Remove `disableAllHooks` from its settings.")
+def _hooks(project: Project, hooks: dict[str, str], program: list[str]) -> Diagnosis:
+    if problem := HOST.settings.hook_problem(project.checkout.root, project.main_checkout):
+        return Diagnosis("agent", FAIL, problem)
     # Only what `link` recorded is run: the settings file could have come with a clone.
     if not all(command.startswith(shlex.join(program)) for command in hooks.values()) or not version_of(program):
         return Diagnosis("agent", FAIL, f"The agent's hooks can't start memlint with {program[0]}. {_RELINK}")
-    syncing = "It syncs as a session starts and ends." if workspace.settings.sync else "Syncing by itself is off."
-    return Diagnosis("agent", OK, f"Claude Code calls memlint through {LOCAL_SETTINGS}. {syncing}")
+    syncing = "It syncs as a session starts and ends." if project.settings.sync else "Syncing by itself is off."
+    return Diagnosis("agent", OK, f"{HOST.name} calls memlint through {HOST.files.local_settings}. {syncing}")
 
 
-def _skills(workspace: Workspace) -> Diagnosis:
-    root = main_checkout(workspace)
-    if missing := [path for path in skills.shipped() if not (root / path).is_file()]:
+def _skills(project: Project) -> Diagnosis:
+    if missing := [path for path in skills.shipped() if not (project.main_checkout / path).is_file()]:
         return Diagnosis("skills", WARN, f"Missing: {join_first(missing)}. {_RELINK}")
     if not shutil.which("memlint"):
         return Diagnosis("skills", WARN, "They run `memlint`, which is not on PATH. Add its folder to PATH.")
-    return Diagnosis("skills", OK, f"{plural(len(skills.shipped()), 'skill')} in {skills.FOLDER}.")
+    return Diagnosis("skills", OK, f"{plural(len(skills.shipped()), 'skill')} in {HOST.files.skills}.")
 
 
-def _auto_memory(workspace: Workspace) -> Diagnosis:
-    wanted, actual = notes_folder(workspace.memory()), auto_memory_folder(workspace)
+def _host_memory(view: View) -> Diagnosis:
+    wanted, actual = notes_folder(view), told_folder(view.project)
+    if not HOST.settings.keeps_memory(view.project.checkout.root, view.project.main_checkout):
+        return Diagnosis("notes", WARN, f"{HOST.name}'s auto memory is off, so only the skills write notes.")
     if actual == wanted:
-        return Diagnosis("notes", OK, f"Claude Code keeps its memory in {wanted}.")
-    if actual is None and "autoMemoryDirectory" in local_settings(workspace):
-        return Diagnosis("notes", WARN, "Claude Code's auto memory is off, so only the skills write notes.")
-    return Diagnosis(
-        "notes", FAIL, f"Claude Code keeps its memory in {actual or 'its own folder'}, not {wanted}. {_RELINK}"
-    )
+        return Diagnosis("notes", OK, f"{HOST.name} keeps its memory in {wanted}.")
+    where = actual or "its own folder"
+    return Diagnosis("notes", FAIL, f"{HOST.name} keeps its memory in {where}, not {wanted}. {_RELINK}")
 
 
-def _loose_ends(workspace: Workspace) -> Iterator[Diagnosis]:
-    if names := not_imported(workspace):
-        folder = host_folder(workspace.project)
-        yield Diagnosis("import", WARN, f"The agent no longer sees {join_first(names)} in {folder}. {_RELINK}")
-    if not workspace.settings.sync:
-        return
-    for synced in (workspace, personal_workspace(workspace)):
-        if synced.repository and not synced.repository.run("remote"):
+def _loose_ends(project: Project) -> Iterator[Diagnosis]:
+    if names := not_imported(project):
+        yield Diagnosis(
+            "import", WARN, f"The agent no longer sees {join_first(names)} in {host_folder(project)}. {_RELINK}"
+        )
+    for synced in (project.main, project.personal) if project.settings.sync else ():
+        if synced.repository and not synced.repository.remotes():
             advice = "Run `git remote add origin URL` there."
             yield Diagnosis("sync", WARN, f"{synced.root} has no remote, so no other machine gets its notes. {advice}")

@@ -2,30 +2,24 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
-from bisect import bisect
 from collections.abc import Collection, Mapping
 from urllib.parse import unquote
 
+from memlint.hosts import HOST
 from memlint.memory.draft import Draft
-from memlint.memory.index_file import add_entry, size_after
+from memlint.memory.index_file import add_entry
+from memlint.memory.relink import follow_renames
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit
-from memlint.notes.fields import HOST_STAMPS
 from memlint.notes.limits import Unreadable
-from memlint.notes.links import LINK, likely_target, links, retarget
-from memlint.storage.facts import Note
 from memlint.storage.layout import HOST_INDEX, NOTE, Store
-from memlint.storage.tables import open_document
 
 _LINKED_NOTE = r"\]\((?:\./)?([^()]+\.md)\)"
-_FULLEST = 0.97  # an index that overflows keeps room for the link to the rest, and for a few new notes
-_OVERFLOW = Note("Earlier memory", "what Claude Code remembered before memlint", "", "", {}, 0, True)
 
 
 def copy_notes(draft: Draft, store: Store, notes: Mapping[str, bytes]) -> dict[str, str]:
-    """Returns the name in the store of each note that was not there already."""
+    """Copy the notes that the store lacks, and return the name that each has there."""
     copied = {}
     taken = {path.casefold() for path in draft.base.snapshot.files}  # a file system may ignore case
     for name, data in notes.items():
@@ -34,17 +28,15 @@ def copy_notes(draft: Draft, store: Store, notes: Mapping[str, bytes]) -> dict[s
             path = draft.free_path(path[:-3] + ("-imported" if path.casefold() in taken else ""))
             draft.write(path, data)
             copied[name] = path.removeprefix(store.prefix)
-    if renamed := {name: copy for name, copy in copied.items() if copy != name}:
-        for copy in copied.values():
-            _follow_renames(draft, store, copy, renamed)
+    # A link would otherwise lead to the stranger that had the name first.
+    renamed = {store.prefix + name: store.prefix + copy for name, copy in copied.items() if copy != name}
+    for path in (store.prefix + copy for copy in copied.values()):
+        draft.write(path, follow_renames(path, draft.read(path) or b"", renamed))
     return copied
 
 
 def copy_index(draft: Draft, store: Store, text: str, names: Mapping[str, str], dropped: Collection[str]) -> None:
-    """Add the lines of another index that the store's lacks, with their notes' new names.
-
-    They may be facts and not entries, so they are kept word for word; those that don't fit, in a sub-index.
-    """
+    """Add the lines of another index that the store's lacks, word for word but for their notes' new names."""
     index = store.index_path or store.prefix + HOST_INDEX
     if draft.read(index) is None:
         draft.write(index, b"")
@@ -60,19 +52,12 @@ def copy_index(draft: Draft, store: Store, text: str, names: Mapping[str, str], 
         if line not in present or not re.search(r"\w", line):
             lines.append(line)
     added = "\n".join(lines).strip()
-    if not has_content(added):
-        return
-    cut = _room_for(document, added)
-    if cut:
-        draft.edit(index, [_appended(document, added[:cut])])
-    if rest := added[cut:].strip():
-        overflow = draft.free_path(f"{store.prefix}MEMORY-earlier")
-        draft.write(overflow, f"{rest}\n".encode())
-        add_entry(draft, store, overflow, _OVERFLOW)
+    if has_content(added):
+        draft.edit(index, [_appended(document, added)])
 
 
 def has_content(text: str) -> bool:
-    """More than headings."""
+    """Return whether a text is more than headings."""
     return bool(re.search(r"(?m)^(?!#).*\w", text))
 
 
@@ -87,33 +72,13 @@ def list_unlisted(draft: Draft, store: Store, names: Collection[str]) -> None:
 def _content(path: str, data: bytes) -> object:
     """What two copies of a note share, though they were saved at other times or on other systems."""
     try:
-        document = open_document(path, data)
+        document = Document(path, data)
         header = document.header
     except Unreadable:
         return data
     if header.problems:
         return document.text
-    return {key: value for key, value in header.fields.items() if key not in HOST_STAMPS}, document.body
-
-
-def _follow_renames(draft: Draft, store: Store, name: str, renamed: Mapping[str, str]) -> None:
-    """A link would otherwise lead to the stranger that had the name first."""
-    document, folder = draft.document(store.prefix + name), posixpath.dirname(f"/{name}")
-    edits = (
-        retarget(document, link, posixpath.relpath(f"/{copy}", folder))
-        for link in links(document)
-        if link.kind == LINK and (copy := renamed.get(likely_target(name, link)))
-    )
-    draft.edit(document.path, filter(None, edits))
-
-
-def _room_for(index: Document, text: str) -> int:
-    """How much of the text the index takes: its start, which is what the host loaded, in whole entries."""
-    if size_after(index, [_appended(index, text)]).cut is None:
-        return len(text)
-    ends = [0, *(line.end() for line in re.finditer(r"(?m)^[^#\n].*$(?!\n+[ \t])", text))]
-    fitting = bisect(ends, _FULLEST, lo=1, key=lambda end: size_after(index, [_appended(index, text[:end])]).fullness)
-    return ends[fitting - 1]
+    return {key: value for key, value in header.fields.items() if key not in HOST.files.stamps}, document.body
 
 
 def _appended(index: Document, text: str) -> Edit:

@@ -15,7 +15,11 @@ class Diagnosis(NamedTuple):
     message: str
 
 
+def is_healthy(diagnoses: list[Diagnosis]) -> bool:
+    return all(diagnosis.state != FAIL for diagnosis in diagnoses)
+
+
 def version_of(command: list[str]) -> str | None:
-    """None if the command doesn't start memlint."""
+    """Return what `--version` prints, or None if the command doesn't start memlint."""
     done = shutil.which(command[0]) and subprocess.run([*command, "--version"], capture_output=True, check=False)
     return done.stdout.decode().strip() if done and done.returncode == 0 else None

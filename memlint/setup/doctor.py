@@ -9,31 +9,32 @@ from collections.abc import Iterator
 
 from memlint.git.repository import Repository
 from memlint.lint.engine import Linter
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import View
 from memlint.notes.text import join_first, plural
 from memlint.setup import gate
 from memlint.setup.agent_doctor import diagnose_agent
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 from memlint.storage.config import CONFIG_FILE, ConfigError
+from memlint.storage.project import Project
 
 
-def diagnose(workspace: Workspace) -> list[Diagnosis]:
-    """Of the repository that holds a project's memory, and then of the agent's wiring in that project."""
-    served = Workspace.find(workspace.project.root, today=workspace.today) if workspace.stores else workspace
-    if served.repository is None:
+def diagnose(view: View) -> list[Diagnosis]:
+    """Examine the repository that holds a project's memory, and then the agent's wiring in that project."""
+    if view.layer.stores:  # what is wired is the memory that would be found
+        view = View(Project.find(view.project.at(view.project.checkout.root)))
+    if (repository := view.layer.repository) is None:
         return [Diagnosis("git", FAIL, "This folder is not in git, so nothing is gated. Run `memlint init`.")]
-    remedy = "Run `memlint init`." if served.project is served else "Run `memlint link`."
-    gated = [*_hooks(served.repository, remedy), *_program(served.repository, remedy)]
-    return [*gated, *_memory(served), *diagnose_agent(served)]
+    remedy = "Run `memlint link`." if view.project.is_linked else "Run `memlint init`."
+    return [*_hooks(repository, remedy), *_program(repository, remedy), *_memory(view), *diagnose_agent(view)]
 
 
 def _hooks(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
     for name, what, lack in (("pre-commit", "commits", FAIL), ("pre-merge-commit", "merges", WARN)):
-        if file := gate.caller(repository, name):
+        if file := gate.gating_file(repository, name):
             shown = file.relative_to(repository.root) if file.is_relative_to(repository.root) else file
             yield Diagnosis(what, OK, f"Gated through {shown}.")
         else:
-            hook = gate.hooks_folder(repository) / name
+            hook = repository.hooks_folder() / name
             yield Diagnosis(what, lack, f"Not gated: {hook} doesn't run memlint. {remedy}")
 
 
@@ -49,9 +50,9 @@ def _program(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
         yield Diagnosis("program", FAIL, f"The hooks can't start memlint with {python}. {remedy}")
 
 
-def _memory(workspace: Workspace) -> Iterator[Diagnosis]:
+def _memory(view: View) -> Iterator[Diagnosis]:
     try:
-        memory = workspace.memory()
+        memory = view.main
         Linter(memory).faults(["schema"])
     except ConfigError as error:
         yield Diagnosis("config", FAIL, f"{error} Until then, commits that touch memory are refused.")
@@ -65,5 +66,5 @@ def _memory(workspace: Workspace) -> Iterator[Diagnosis]:
         yield Diagnosis("stores", OK, f"{plural(len(memory.places), 'file')}, with notes in {join_first(roots)}.")
     else:
         yield Diagnosis("stores", WARN, "None was found. Name one with `memlint init --store DIR`.")
-    if gap := workspace.history.gap:
+    if gap := view.layer.history.gap:
         yield Diagnosis("history", WARN, f"Ages are unknown: {gap}.")

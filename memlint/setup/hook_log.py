@@ -31,7 +31,7 @@ def log_file() -> Path:
 
 
 def log_failure(folder: Path, event: str, error: BaseException) -> str:
-    """Returns the message, fit to show."""
+    """Log a failure, and return its message, fit to show."""
     is_expected = isinstance(error, MemlintError)
     message = mask(str(error) if is_expected else f"{type(error).__name__}: {error}")[:_MAX_MESSAGE]
     trace = "" if is_expected else "".join(traceback.format_tb(error.__traceback__))
@@ -45,7 +45,7 @@ def log_failure(folder: Path, event: str, error: BaseException) -> str:
 
 
 def recent_failures(root: Path) -> list[Failure]:
-    """Those in one project, the oldest first."""
+    """Return the failures in one project, the oldest first."""
     lines = log_file().read_bytes().splitlines() if log_file().exists() else []
     failures = (Failure(**json.loads(line)) for line in lines if line.startswith(b"{") and line.endswith(b'"}'))
     since = (datetime.now() - RECENT).isoformat(" ")

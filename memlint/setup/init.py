@@ -10,20 +10,25 @@ from typing import NamedTuple
 
 from memlint.errors import MemlintError
 from memlint.git import repository as git
-from memlint.git.repository import GitError, Repository
+from memlint.git.commits import commit_files
 from memlint.lint.engine import Linter
-from memlint.memory.draft import Draft, drafting
+from memlint.memory.audience import guess_audience
+from memlint.memory.draft import Draft
 from memlint.memory.memory import Memory
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import View
 from memlint.notes.edits import Edit
 from memlint.resources import TEMPLATE
 from memlint.setup import gate, workflows
 from memlint.share import driver
 from memlint.storage.config import CONFIG_FILE
-from memlint.storage.layout import holds_code
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.layout import HOST_INDEX, holds_code
+from memlint.storage.project import Project
+from memlint.write.apply import apply
+from memlint.write.gate import Gate
 
 _CLUTTER = {".git", ".DS_Store", "Thumbs.db"}
-_FIRST_INDEX = "memory/MEMORY.md"
+_FIRST_INDEX = f"memory/{HOST_INDEX}"
 
 
 class Initialised(NamedTuple):
@@ -41,12 +46,11 @@ class Initialised(NamedTuple):
     commit_problem: str | None = None  # why a new repository has no first commit
 
 
-def initialise(
-    folder: Path, team: bool = False, stores: tuple[Path, ...] = (), source: str | None = None
-) -> Initialised:
-    """`source` is memlint's own git URL, for the workflows. A repository that is adopted gets them only with it."""
+def initialise(options: ProjectOptions, team: bool = False, source: str | None = None) -> Initialised:
+    """Set a folder up. `source` is memlint's own git URL, without which an adopted repository gets no workflows."""
     origin = None if source is None else workflows.parse_origin(source)
-    folder = folder.resolve()
+    folder = (options.folder or Path.cwd()).resolve()
+    here = options._replace(folder=folder, stores=())
     is_empty = not folder.exists() or not set(os.listdir(folder)) - _CLUTTER
     repository = git.discover(folder) if folder.exists() else None
     # An empty folder inside a repository gets one of its own, as it would from `git init`.
@@ -56,28 +60,26 @@ def initialise(
         repository = git.create(folder)
     assert repository is not None
     is_new = is_empty and repository.head is None
-    named = (
-        Workspace.find(folder, stores=[Path.cwd() / store for store in stores]) if stores else Workspace.here(folder)
-    )
+    named = Project.find(options).main if options.stores else Project.here(here).main
     if named.root != repository.root:
         raise MemlintError(f"--store must name a folder inside {repository.root}.")
+    origin = origin or (workflows.recorded_origin() if is_new else None)
 
-    reason: str | None
-    with drafting(Workspace(repository.root, repository)) as draft:
-        if is_new:
-            _copy_template(draft, team)
-            origin = origin or workflows.recorded_origin()
-            reason = "as asked" if team else "it is new; `--team` starts one for a team"
-        else:
-            reason = _adopt(draft, team, named.stores)
-        kept = workflows.add(draft, origin) if origin else []
-        draft.save()
-    written = [draft.label(write.location) for write in draft.writes()]
+    def set_up(draft: Draft) -> tuple[str | None, list[str]]:
+        reason = _copy_template(draft, team) if is_new else _adopt(draft, team, named.stores)
+        return reason, workflows.add(draft, origin) if origin else []
+
+    # It writes no note of the user's, and what is wrong with those must not keep the gate out.
+    done = apply(View(Project.here(here)), set_up, Gate.NONE)
+    (reason, kept), written = done.value, done.files
     installed = gate.install(repository)
     driver.register(repository)
-    problem = _first_commit(repository, written) if is_new else None
+    # Forced, since a global ignore file often lists an agent's files.
+    problem = (
+        commit_files(repository, written, "Start memory from the memlint template", force=True) if is_new else None
+    )
 
-    memory = Workspace.here(repository.root).memory()
+    memory = View(Project.here(here)).main
     sizes = Counter(place.store for place in memory.places.values())
     return Initialised(
         root=repository.root,
@@ -95,11 +97,13 @@ def initialise(
     )
 
 
-def _copy_template(draft: Draft, team: bool) -> None:
+def _copy_template(draft: Draft, team: bool) -> str:
+    """Write a new repository's files, and return why the audience was chosen."""
     for file in sorted(TEMPLATE.rglob("*")):
         if file.is_file() and file.parent != TEMPLATE / workflows.FOLDER:
             path, data = file.relative_to(TEMPLATE).as_posix(), file.read_bytes()
             draft.write(path, data.replace(b'= "personal"', b'= "team"') if team and path == CONFIG_FILE else data)
+    return "as asked" if team else "it is new; `--team` starts one for a team"
 
 
 def _adopt(draft: Draft, team: bool, stores: tuple[str, ...]) -> str | None:
@@ -107,7 +111,7 @@ def _adopt(draft: Draft, team: bool, stores: tuple[str, ...]) -> str | None:
     memory = draft.base
     lines, reason = [], None
     if memory.config.audience is None:
-        audience, reason = ("team", "as asked") if team else _audience(memory)
+        audience, reason = ("team", "as asked") if team else guess_audience(memory)
         lines.append(f'audience = "{audience}"  # "team" keeps private notes out; "personal" allows them')
     elif team and memory.config.audience != "team":
         raise MemlintError(f'{CONFIG_FILE} says that this repository is personal. Set `audience = "team"` there.')
@@ -127,27 +131,3 @@ def _adopt(draft: Draft, team: bool, stores: tuple[str, ...]) -> str | None:
 def _is_taken(memory: Memory) -> bool:
     """Whether `memory/` is a folder of code."""
     return holds_code(path for path in memory.snapshot.files if path.startswith("memory/"))
-
-
-def is_for_a_team(memory: Memory) -> bool:
-    """By its config or, without one, as `init` would judge it."""
-    return (memory.config.audience or _audience(memory)[0]) == "team"
-
-
-def _audience(memory: Memory) -> tuple[str, str]:
-    repository = memory.workspace.repository
-    if holds_code(memory.snapshot.files):
-        return "team", "it holds code"
-    if repository and repository.head and len(repository.run("shortlog", "--summary", "HEAD", "--").splitlines()) > 1:
-        return "team", "it has several authors"
-    return "personal", "it has one author and no code"
-
-
-def _first_commit(repository: Repository, paths: list[str]) -> str | None:
-    try:
-        # Forced, since a global ignore file often lists CLAUDE.md or .claude/.
-        repository.run("add", "--force", "--", *git.literal(paths))
-        repository.run("commit", "--quiet", "--message", "Start memory from the memlint template")
-    except GitError as error:
-        return "git doesn't know your name and email" if "user.email" in str(error) else str(error)
-    return None

@@ -33,7 +33,7 @@ def add_job(repository: Repository, hooks: Path, names: Iterable[str]) -> list[P
         hook["commands"] = (hook.get("commands") or {}) | {"memlint": job}
     _save(file, config)
     if is_new:
-        exclude_locally(repository, file.name)
+        repository.exclude(file.name)
     return [file]
 
 
@@ -55,13 +55,6 @@ def remove_job(repository: Repository) -> list[Path]:
 def job_file(repository: Repository, hook: Path) -> Path | None:
     file = _local_config(repository)
     return file if _is_lefthook(hook) and f'/{hook.name}"'.encode() in (read_file(file) or b"") else None
-
-
-def exclude_locally(repository: Repository, path: str) -> None:
-    """Keep a file out of commits without touching the repository's .gitignore."""
-    if not repository.ignored([path]):
-        exclude = repository.common_dir / "info" / "exclude"
-        replace_file(exclude, (read_file(exclude) or b"").rstrip(b"\n") + f"\n/{path}\n".encode())
 
 
 def _is_lefthook(hook: Path) -> bool:

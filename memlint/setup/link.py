@@ -7,26 +7,30 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import MemlintError, Refused
+from memlint.files import write_json
 from memlint.git.repository import discover
-from memlint.hosts.claude.settings import auto_memory_folder, main_checkout, notes_folder
-from memlint.memory.draft import drafting
-from memlint.memory.personal import personal_workspace
-from memlint.memory.workspace import Workspace
+from memlint.hosts import HOST
+from memlint.memory.draft import Draft
+from memlint.memory.view import View
+from memlint.notes.shapes import INSTRUCTION_PARTS
 from memlint.notes.words import fold, slugify
 from memlint.setup import gate
-from memlint.setup.host_memory import host_folder
+from memlint.setup.host_folders import host_folder, load_wiring, notes_folder, told_folder
 from memlint.setup.importing import Imported, import_host_memory
-from memlint.setup.wiring import Wired, load_record, require_wirable, wire
+from memlint.setup.wiring import Wired, require_wirable, wire
 from memlint.share import driver
 from memlint.storage.config import CONFIG_FILE
+from memlint.storage.layer import Layer
 from memlint.storage.layout import HOST_INDEX
-from memlint.storage.settings import LocalSettings, save_settings
+from memlint.storage.project import Project
+from memlint.storage.settings import LocalSettings
+from memlint.write.apply import apply
+from memlint.write.gate import Gate
 
 _SCOPE_NAME = r"\w(?:[\w.-]{0,98}\w)?"
-_SECTIONS = ("Stack", "Commands", "Conventions", "Architecture", "DO NOT")
 _NEW_SCOPE = {
-    "CLAUDE.md": "\n\n".join(["# {scope}", *(f"## {section}" for section in _SECTIONS)]) + "\n",
-    "memory/MEMORY.md": "# Memory of {scope}\n",
+    HOST.files.instructions: "\n\n".join(["# {scope}", *(f"## {section}" for section in INSTRUCTION_PARTS)]) + "\n",
+    f"memory/{HOST_INDEX}": "# Memory of {scope}\n",
     "wiki/index.md": "# Wiki of {scope}\n\n- [Inbox](inbox.md)\n",
     "wiki/inbox.md": "# Inbox\n",
     "sources/.gitkeep": "",
@@ -48,16 +52,16 @@ class Linked(NamedTuple):
     doubled_in: Path | None  # the personal store, if an earlier import put the same notes there
 
 
-def link(
-    project: Workspace, memory_folder: Path | None = None, scope: str | None = None, sync: bool | None = None
+def link_project(
+    project: Project, memory_folder: Path | None = None, scope: str | None = None, sync: bool | None = None
 ) -> Linked:
-    """What is not given stays as it was linked before. The record is local, so a clone can't bring one."""
+    """Link a project. What is not given stays as it was. The record is local, so a clone can't bring one."""
     settings = project.settings
-    linked_root = Path(settings.memory or project.root)
+    linked_root = Path(settings.memory or project.checkout.root)
     root = _memory_root(project, memory_folder) if memory_folder else linked_root
     if scope is None and root == linked_root:
         scope = settings.scope
-    whole = project.linked_to(root, None).memory()
+    whole = View(project.linked_to(root, None)).main
     if not whole.stores and CONFIG_FILE not in whole.snapshot.files:
         raise MemlintError(f"{root} holds no memory. Run `memlint init` there, or name a memory repository.")
     scopes = sorted({store.scope for store in whole.stores if store.scope})
@@ -65,50 +69,59 @@ def link(
         scope = settings.scope
     if scope is None and scopes:
         raise MemlintError(f"{root} serves several projects. Add `--scope NAME`: {', '.join(scopes)}, or a new name.")
-    if settings.scope not in (None, scope) and Path.cwd().resolve() != project.root:
+    if (
+        settings.scope not in (None, scope)
+        and (project.options.folder or Path.cwd()).resolve() != project.checkout.root
+    ):
         raise Refused(
-            f"all of {project.root}, and its sessions, are linked to the scope {settings.scope!r}. Give each client a "
+            f"all of {project.checkout.root}, and its sessions, are linked to the scope {settings.scope!r}. Give each client a "
             "repository or folder of its own, or run `link` there to change the scope of the whole."
         )
     require_wirable(project)
-    loaded = None if load_record(project) else auto_memory_folder(project)
-
-    workspace = project.linked_to(root, scope)
-    created = _create_scope(workspace, scope, scopes) if scope is not None and scope not in scopes else []
-    is_own = root == project.root
-    settings = LocalSettings(None if is_own else str(root), scope, settings.sync if sync is None else sync)
-    save_settings(project.root, project.repository, settings)
+    loaded = None if load_wiring(project) else told_folder(project)
+    layer, own_root = project.linked_to(root, scope).main, project.checkout.root
+    created = _create_scope(layer, scope, scopes) if scope is not None and scope not in scopes else []
+    settings = LocalSettings(str(root) if layer.is_elsewhere else None, scope, settings.sync if sync is None else sync)
+    write_json(project.settings_file, settings._asdict())
     installed = None
-    if workspace.repository:
-        installed = gate.install(workspace.repository)
-        driver.register(workspace.repository)
+    if layer.repository:
+        installed = gate.install(layer.repository)
+        driver.register(layer.repository)
     # A worktree may be removed, so what the host remembered goes where the host will look for it.
-    imported = import_host_memory(Workspace.find(main_checkout(project)))
-    memory = Workspace.find(project.root).memory()
-    unused = [] if is_own else [store.root or "." for store in project.memory().stores]
-    shared = None if loaded in (host_folder(project), notes_folder(memory)) else loaded
-    store, wired, twin = memory.home().root, wire(memory), _personal_twin(workspace, imported)
+    imported = import_host_memory(Project.find(project.at(project.main_checkout)))
+    view = View(Project.find(project.at(own_root)))
     return Linked(
-        project.root, root, scope, store, created, unused, installed, imported, wired, settings.sync, shared, twin
+        project=own_root,
+        memory=root,
+        scope=scope,
+        store=view.main.home().root,
+        created=created,
+        unused=[store.root or "." for store in View(project).main.stores] if layer.is_elsewhere else [],
+        gate=installed,
+        imported=imported,
+        wired=wire(view),
+        sync=settings.sync,
+        shared_folder=None if loaded in (host_folder(project), notes_folder(view)) else loaded,
+        doubled_in=_personal_twin(view.project.personal, imported),
     )
 
 
-def _personal_twin(workspace: Workspace, imported: Imported | None) -> Path | None:
+def _personal_twin(personal: Layer, imported: Imported | None) -> Path | None:
     if imported is None or imported.is_personal:
         return None
-    personal = personal_workspace(workspace)
+
     folder = personal.root / personal.base
     names = {Path(file).name for file in imported.files} - {HOST_INDEX}
     return folder if any(file.name in names for file in folder.rglob("*.md")) else None
 
 
-def _memory_root(project: Workspace, folder: Path) -> Path:
-    root = folder.expanduser().resolve()
+def _memory_root(project: Project, folder: Path) -> Path:
+    root = ((project.options.folder or Path.cwd()) / folder.expanduser()).resolve()
     if not root.is_dir():
         raise MemlintError(
             f"{folder} is not a folder. Clone the memory repository first, or start one: `memlint init`."
         )
-    if root == project.root:
+    if root == project.checkout.root:
         return root
     repository = discover(root)
     if repository is None:
@@ -118,15 +131,16 @@ def _memory_root(project: Workspace, folder: Path) -> Path:
     return root
 
 
-def _create_scope(workspace: Workspace, scope: str, others: list[str]) -> list[str]:
+def _create_scope(layer: Layer, scope: str, others: list[str]) -> list[str]:
     if not re.fullmatch(_SCOPE_NAME, scope):
         raise MemlintError(f"{scope!r} can't name a scope's folder. Try `--scope {slugify(scope) or 'my-project'}`.")
     # On a file system that ignores case, the two would be one folder.
     if twin := next((other for other in others if fold(other) == fold(scope)), None):
         raise MemlintError(f"the scope {twin!r} already exists. Use `--scope {twin}`, or a name less like it.")
-    with drafting(workspace) as draft:
+
+    def create(draft: Draft) -> None:
         for path, text in _NEW_SCOPE.items():
-            if draft.read(workspace.base + path) is None:
-                draft.write(workspace.base + path, text.format(scope=scope).encode())
-        draft.save()
-    return [draft.label(write.location) for write in draft.writes()]
+            if draft.read(layer.base + path) is None:
+                draft.write(layer.base + path, text.format(scope=scope).encode())
+
+    return apply(View(Project(layer)), create, Gate.SAFETY).files

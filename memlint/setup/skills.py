@@ -8,21 +8,20 @@ from pathlib import Path
 from zlib import crc32
 
 from memlint.files import read_file, replace_file
+from memlint.hosts import HOST
 from memlint.resources import PLUGIN
-
-FOLDER = ".claude/skills"
 
 
 def shipped() -> dict[str, bytes]:
-    """By their paths in a project."""
+    """Return the skills by their paths in a project."""
     return {
-        f"{FOLDER}/{file.parent.name}/{file.name}": file.read_bytes()
+        f"{HOST.files.skills}/{file.parent.name}/{file.name}": file.read_bytes()
         for file in sorted(PLUGIN.glob("skills/*/SKILL.md"))
     }
 
 
 def install(root: Path) -> dict[str, int]:
-    """Returns a checksum of each file that was written."""
+    """Write the skills that are missing, and return a checksum of each."""
     written = {}
     for path, data in shipped().items():
         file = root / path

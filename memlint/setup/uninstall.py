@@ -6,17 +6,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.memory.workspace import Workspace
+from memlint.recall.journal import discard_sessions
 from memlint.setup import gate
-from memlint.setup.host_memory import host_folder
+from memlint.setup.host_folders import host_folder
 from memlint.setup.importing import copy_back, written_since
 from memlint.setup.wiring import unwire
 from memlint.share import driver
 from memlint.storage.config import ConfigError
-from memlint.storage.settings import save_settings, settings_file
+from memlint.storage.project import Project
 
 
 class Removed(NamedTuple):
+    project: Path
     undone: list[Path]
     host_memory: Path
     copied: list[str]
@@ -24,8 +25,11 @@ class Removed(NamedTuple):
     still_gated: str | None  # a linked repository, which may serve other projects
 
 
-def remove(project: Workspace, wants_copies: Callable[[int], bool]) -> Removed:
-    """`wants_copies` is asked, with their number, if notes were written that the host's own memory lacks."""
+def remove_memlint(project: Project, wants_copies: Callable[[int], bool]) -> Removed:
+    """Undo it all.
+
+    `wants_copies` is asked, with their number, if notes were written that the host's own memory lacks.
+    """
     folder = host_folder(project)
     try:
         notes = written_since(project)
@@ -33,11 +37,12 @@ def remove(project: Workspace, wants_copies: Callable[[int], bool]) -> Removed:
         notes = {}
     is_wanted = bool(notes) and wants_copies(len(notes))
     copied = copy_back(project, notes, folder) if is_wanted else []
-    linked, record = project.settings.memory, settings_file(project.root, project.repository)
+    linked, record = project.settings.memory, project.settings_file
     undone = [*unwire(project), *([record] if record.exists() else [])]
-    save_settings(project.root, project.repository, None)
-    if project.repository:
-        undone += [*gate.uninstall(project.repository), *driver.unregister(project.repository)]
-    project.cache.discard()
-    project.worktree_cache.discard()
-    return Removed(undone, folder, copied, 0 if is_wanted else len(notes), linked)
+    record.unlink(missing_ok=True)
+    if repository := project.checkout.repository:
+        undone += [*gate.uninstall(repository), *driver.unregister(repository)]
+    discard_sessions(project.checkout.state_folder)
+    project.checkout.cache.discard()
+    project.checkout.worktree_cache.discard()
+    return Removed(project.checkout.root, undone, folder, copied, 0 if is_wanted else len(notes), linked)

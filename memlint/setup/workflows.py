@@ -10,18 +10,14 @@ from urllib.parse import urlsplit
 
 from memlint.errors import MemlintError
 from memlint.git.repository import discover
+from memlint.git.urls import parse_url
 from memlint.memory.draft import Draft
 from memlint.resources import TEMPLATE
 
 FOLDER = ".github/workflows"
-# Nothing that YAML, a shell or a workflow expression would act on. Credentials and a query are matched, and dropped.
-_ADDRESS = re.compile(
-    r"(?:git\+)?(?:(?P<scheme>https?|ssh|git|file)://(?:(?P<user>[^/:]*)(?::[^/]*)?@)?(?P<host>[\w.:-]*)/"
-    r"|(?P<scp_user>\w[\w.-]*)@(?P<scp_host>[\w.-]+):)"
-    r"(?P<path>[\w./~%+-]+)(?:@(?P<ref>\w[\w./+-]*))?(?:[?#].*)?",
-    re.ASCII,
-)
 _ALSO_HTTPS = ("github.com", "gitlab.com")  # a runner has no SSH key
+# Nothing that YAML, a shell or a workflow expression would act on.
+_PATH_AND_REF = r"(?a)([\w./~%+-]+)(?:@(\w[\w./+-]*))?(?:[?#].*)?"
 
 
 class Origin(NamedTuple):
@@ -30,20 +26,22 @@ class Origin(NamedTuple):
 
 
 def parse_origin(written: str) -> Origin:
-    """A git URL, with an optional `@REF` as pip takes it."""
-    if not (address := _ADDRESS.fullmatch(written.strip())):
+    """Read a git URL, with an optional `@REF` as pip takes it. Credentials and a query are dropped."""
+    scheme, login, host, port, rest = parse_url(written.strip().removeprefix("git+"))
+    user = login.partition(":")[0] if re.fullmatch(r"(?a)\w[\w.-]*(?::.*)?", login) else ""
+    is_known = scheme in ("http", "https", "ssh", "git", "file") or (user and host and not scheme)
+    if not (is_known and re.fullmatch(r"(?a)[\w.-]*", host) and (found := re.fullmatch(_PATH_AND_REF, rest))):
         raise MemlintError(
             "--from needs memlint's git URL, as https://HOST/PATH or git@HOST:PATH, with an optional @REF."
         )
-    scheme, host, path = address["scheme"], address["host"] or address["scp_host"] or "", address["path"]
-    if host in _ALSO_HTTPS:
-        url = f"https://{host}/{path}"
-    elif scheme is None:
-        url = f"{address['scp_user']}@{host}:{path}"
-    else:
-        login = f"{address['user']}@" if scheme == "ssh" and re.fullmatch(r"[\w.-]+", address["user"] or "") else ""
-        url = f"{scheme}://{login}{host}/{path}"
-    return Origin(url, address["ref"] or "HEAD")
+    path, ref = found[1], found[2] or "HEAD"
+    if host in _ALSO_HTTPS and not port:
+        return Origin(f"https://{host}/{path}", ref)
+    if not scheme:
+        return Origin(f"{user}@{host}:{path}", ref)
+    return Origin(
+        f"{scheme}://{f'{user}@' * (scheme == 'ssh' and bool(user))}{host}{f':{port}' * bool(port)}/{path}", ref
+    )
 
 
 def recorded_origin() -> Origin | None:
@@ -62,7 +60,7 @@ def recorded_origin() -> Origin | None:
 
 
 def add(draft: Draft, origin: Origin) -> list[str]:
-    """Returns the workflows that were there already, and are left as they are."""
+    """Write the workflows, and return those that were there already and are left as they are."""
     kept = []
     for file in sorted((TEMPLATE / FOLDER).iterdir()):
         path = f"{FOLDER}/{file.name}"

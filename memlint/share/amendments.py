@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memlint.git.commits import commits_between, common_ancestor
+from memlint.git.log import commits_between, common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Entry, Patch, Tree
 from memlint.share.clone import Clone

@@ -4,35 +4,47 @@ from __future__ import annotations
 
 import posixpath
 
+from memlint.audit.actions import ADDED, ARCHIVED, DELETED, EDITED, RENAMED, RESTORED, kind_of_change
+from memlint.git.log import Change
 from memlint.git.trees import Objects, Tree, difference
-from memlint.share.merge.renames import find_renames
 from memlint.share.outcome import Changed
-from memlint.share.paths import MemoryPaths
-from memlint.storage.layout import ARCHIVE, INDEX
+from memlint.share.paths import MemoryPaths, renames_between
+from memlint.storage.layout import HOST_INDEX, INDEX
 
-_ACTIONS = ("add", "update", "rename", "archive", "restore", "remove")
+_WORDS = {
+    ADDED: "add",
+    EDITED: "update",
+    RENAMED: "rename",
+    ARCHIVED: "archive",
+    RESTORED: "restore",
+    DELETED: "remove",
+}
+_ACTIONS = list(_WORDS.values())
+from memlint.audit.actions import ADDED, ARCHIVED, DELETED, RENAMED, RESTORED
+
 _SUBJECT_LENGTH = 72
 _MAX_LISTED = 100
 
 
 def describe_changes(objects: Objects, paths: MemoryPaths, old: Tree, new: Tree) -> list[Changed]:
-    """Notes first, and then the indexes that follow them."""
-    renames = find_renames(objects, paths, old, new)
+    """Return what differs between two trees: notes first, and then the indexes that follow them."""
+    renames = renames_between(objects, old, new)
     sources = {path: source for source, path in renames.items()}
     changes = []
     for path, entry in difference(old, new).items():
-        if source := sources.get(path):
-            archived = (paths.role(source) == ARCHIVE, paths.role(path) == ARCHIVE)
-            action = {(False, True): "archive", (True, False): "restore"}.get(archived, "rename")
-            changes.append(Changed(action, path, source))
-        elif path not in renames:
-            changes.append(Changed("remove" if entry is None else "update" if path in old else "add", path))
+        if path not in renames:
+            source = sources.get(path, "")
+            before = old.get(source or path)
+            change = Change(path, before.id if before else "", entry.id if entry else "", source)
+            changes.append(
+                Changed(_WORDS[kind_of_change(change, paths.role(source), paths.role(path))], path, source or None)
+            )
     return sorted(changes, key=lambda change: (paths.role(change.path) == INDEX, _ACTIONS.index(change.action)))
 
 
 def summarize(changes: list[Changed]) -> str:
-    """A commit message."""
-    notes = [change for change in changes if not change.path.endswith("MEMORY.md")] or changes
+    """Return a commit message."""
+    notes = [change for change in changes if not change.path.endswith(HOST_INDEX)] or changes
     names = {action: [_name(change.path) for change in notes if change.action == action] for action in _ACTIONS}
     subject = "; ".join(f"{action} {', '.join(found)}" for action, found in names.items() if found)
     if len(subject) > _SUBJECT_LENGTH or not subject.isprintable():

@@ -6,10 +6,12 @@ import random
 import time
 
 from memlint.errors import Refused
-from memlint.git.commits import approve, commits_between, run_hook, written_in
+from memlint.git.commits import approve, run_hook
+from memlint.git.log import commits_between, written_in
 from memlint.git.remote import Rejection, Remote
 from memlint.git.trees import Tree, patched
-from memlint.memory.draft import drafting
+from memlint.lint.findings import Finding
+from memlint.memory.draft import Draft
 from memlint.memory.index_parts import split_index
 from memlint.share.amendments import accept_merged_proposal
 from memlint.share.clone import Clone
@@ -22,6 +24,8 @@ from memlint.share.proposal import ProposalBranch
 from memlint.share.propose import offer
 from memlint.share.run import ATTEMPTS, Run
 from memlint.storage.layout import HOST_INDEX, holds_code
+from memlint.write.apply import apply
+from memlint.write.gate import Gate
 
 
 def commit_changes(run: Run) -> None:
@@ -67,7 +71,7 @@ def exchange(run: Run, remote: Remote) -> None:
 
 
 def _publish(run: Run, remote: Remote, upstream: str | None) -> Rejection | None:
-    """Returns the rejection, if another push came first."""
+    """Push the outgoing commits, or propose them. Return the rejection if another push came first."""
     clone = run.clone
     assert clone.head is not None
     outgoing = _outgoing(clone, remote)
@@ -124,13 +128,15 @@ def _merge_diverged(run: Run, remote: Remote, base: str | None, head: str, upstr
 
 
 def _make_room(run: Run) -> None:
-    """Additions from both sides can take an index past its cap, and the newest would then stop loading."""
+    """Split each index that additions from both sides took past its cap."""
     over = [f for f in run.outcome.findings if f.rule == "size-cap" and f.path.endswith(HOST_INDEX)]
     if not over:
         return
-    with drafting(run.clone.workspace) as draft:
-        mended = [f for f in over if f.path in draft.base.host.capped_indexes and split_index(draft, f.path)]
-        draft.save()
+
+    def split(draft: Draft) -> list[Finding]:
+        return [f for f in over if f.path in draft.base.host.capped_indexes and split_index(draft, f.path)]
+
+    mended = apply(run.clone.view, split, Gate.NONE).value
     committed = run.outcome.committed
     commit_changes(run)
     run.note(committed=committed, findings=[finding for finding in run.outcome.findings if finding not in mended])
@@ -139,9 +145,9 @@ def _make_room(run: Run) -> None:
 
 
 def _require_memory(clone: Clone, remote: Remote, theirs: Tree) -> None:
-    """Two machines may each have started a memory. Any other stranger is more likely a wrong URL."""
+    """Refuse a remote with unrelated history, unless it is new or holds only memory."""
     is_new = all("/" not in path and path.upper().startswith(("README", "LICEN", ".GIT")) for path in theirs)
-    if holds_code(theirs) or not (is_new or MemoryPaths(clone.workspace, clone.config, theirs).layout.stores):
+    if holds_code(theirs) or not (is_new or MemoryPaths(clone.layer, clone.config, theirs).layout.stores):
         raise Refused(
             f"{remote.label} shares no history with this repository, and is no memory repository. Check its URL."
         )
@@ -162,7 +168,7 @@ def _propose_instead(run: Run, remote: Remote, upstream: str | None, why: str) -
 
 
 def _outgoing(clone: Clone, remote: Remote) -> list[str]:
-    """What upstream lacks. For a new branch, what the whole remote lacks."""
+    """Return the commits that upstream lacks or, for a new branch, that the whole remote lacks."""
     known = [remote.tips[remote.branch]] if remote.branch in remote.tips else list(remote.tips.values())
     return commits_between(clone.repository, known, clone.head) if clone.head else []
 

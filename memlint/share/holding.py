@@ -11,11 +11,12 @@ from memlint.git.trees import Entry, Tree, difference, patched
 from memlint.lint.check import check_change
 from memlint.lint.findings import Finding
 from memlint.memory.memory import Memory
+from memlint.memory.privacy import private_files
 from memlint.notes.secrets import find_secrets
 from memlint.rules.base import ERROR, INFO
 from memlint.share.clone import Clone
-from memlint.share.merge.renames import find_renames
 from memlint.share.outcome import Held
+from memlint.share.paths import renames_between
 from memlint.share.withdrawing import pointed_at, with_old_entries, without_new_links
 from memlint.storage.layout import INDEX
 
@@ -31,7 +32,7 @@ class Shareable(NamedTuple):
 
 
 def hold_back(clone: Clone, base: str | None, wanted: Tree) -> Shareable:
-    """`wanted`, less the changes since `base` that bring an error or a private note."""
+    """Return `wanted`, less the changes since `base` that bring an error or a private note."""
     return _Holding(clone, base, wanted).settle()
 
 
@@ -39,7 +40,7 @@ class _Holding:
     def __init__(self, clone: Clone, base: str | None, wanted: Tree) -> None:
         self._clone, self._objects, self._base = clone, clone.objects, base
         self._old, self._tree = clone.objects.tree(base), wanted
-        renames = find_renames(self._objects, clone.paths(self._old, wanted), self._old, wanted)
+        renames = renames_between(self._objects, self._old, wanted)
         self._other_name = renames | {new: old for old, new in renames.items()}
         self._held: dict[str, Held] = {}
 
@@ -53,32 +54,36 @@ class _Holding:
         return Shareable(self._tree, sorted(self._held.values(), key=lambda held: (held.rule == "link", held.path)))
 
     def _memory(self, tree: str) -> Memory:
-        return self._clone.workspace.memory(commit_snapshot(self._clone.repository, tree))
+        return self._clone.view.read(self._clone.layer, commit_snapshot(self._clone.repository, tree))
 
     @cached_property
     def _base_memory(self) -> Memory:
         return self._memory(self._base or self._objects.write({}))
 
     def _private(self, memory: Memory, changed: dict[str, Entry | None]) -> Iterator[Held]:
-        """Private notes, and secrets in the files that no rule reads."""
+        """Yield the private notes, and the files that no rule reads and that hold a secret."""
         audience = memory.config.audience
         for path, entry in changed.items():
             if path not in memory.notes:
                 if any(find_secrets((self._objects.read(entry) or b"").decode(errors="replace"))):
                     yield Held(path, "secret", "It holds what looks like a credential.")
-            elif memory.notes[path].is_private and audience != "personal":
+            elif audience != "personal" and self._is_private(memory, path):
                 yield Held(path, "private-note", _PRIVATE[audience], ERROR if audience else INFO)
 
+    def _is_private(self, memory: Memory, path: str) -> bool:
+        """Return whether to keep a note here. One that is shared already stays so when a private file imports it."""
+        return path in private_files(memory) and (memory.notes[path].is_private or path not in self._old)
+
     def _faulty(self, memory: Memory, changed: dict[str, Entry | None]) -> list[Held]:
-        """Notes before indexes, whose errors often go with a note's line."""
-        report = check_change(self._clone.workspace, memory.snapshot, [self._base] if self._base else [])
+        """Return the files that bring errors: notes before indexes, whose errors often go with a note's line."""
+        report = check_change(self._clone.view, memory.snapshot, [self._base] if self._base else [])
         errors = [f for f in report.findings if f.severity == ERROR or f.rule == "secret"] if report.blocking else []
         culprits = [held for finding in errors for held in self._blame(memory, finding, changed)]
         indexes = {path for path, place in memory.places.items() if place.role == INDEX}
         return [held for held in culprits if held.path not in indexes] or culprits
 
     def _blame(self, memory: Memory, finding: Finding, changed: dict[str, Entry | None]) -> list[Held]:
-        """A broken link is the fault of the removal, if there was one. Else it is that of the file, or of its twin."""
+        """Return the changes behind a finding: a removal for a broken link, or else the file or its twin."""
         related = tuple(other.path for other in finding.related)
         removed = {path for path, entry in changed.items() if entry is None}
         causes = self._lost_targets(memory, finding.path, removed) if finding.rule == "broken-link" else []

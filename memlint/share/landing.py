@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from memlint.errors import Refused
 from memlint.files import read_file, replace_file
+from memlint.git.branch import move_ref, require_branch
 from memlint.git.locks import index_locked
-from memlint.git.repository import split_z
 from memlint.git.snapshot import staged_changes
 from memlint.git.trees import SUBMODULE, Entry, Patch, Tree, difference, part, patched
 from memlint.notes.text import join_first
@@ -55,7 +55,7 @@ def land(clone: Clone, commit: str, shared: Patch | None = None) -> list[Conflic
     """Move to a commit, and merge it into the files. `shared` has uncommitted versions that it already includes."""
     head, target = clone.objects.tree(clone.head), clone.objects.tree(commit)
     paths = clone.paths(target)
-    with writing(clone.workspace.state_folder), index_locked(clone.repository):
+    with writing(clone.layer.state_folder), index_locked(clone.repository):
         journal = _begin(clone, commit)
         incoming = difference(head, target)
         staged = {
@@ -63,7 +63,7 @@ def land(clone: Clone, commit: str, shared: Patch | None = None) -> list[Conflic
         }
         _refuse([path for path in sorted(staged & incoming.keys()) if path not in paths])
         base = patched(head, shared or {})
-        pending = difference(base, target).keys() - _outside_sparse_checkout(clone)
+        pending = difference(base, target).keys() - clone.objects.outside_sparse_checkout()
         conflicts = _update_files(clone, paths, journal, part(base, pending), part(target, pending))
         _conclude(clone, journal)
     return conflicts
@@ -81,7 +81,7 @@ def recover(clone: Clone) -> list[Conflict]:
     landed |= {path for path in before if os.path.lexists(folder / _REMOVED / path)}
     if branch == clone.branch and not _was_undone(clone, journal, landed):
         before, after = (part(tree, tree.keys() - landed) for tree in (before, after))
-        with writing(clone.workspace.state_folder), index_locked(clone.repository):
+        with writing(clone.layer.state_folder), index_locked(clone.repository):
             conflicts = _update_files(clone, clone.paths(before, after), journal, before, after)
             if clone.head in (old, new):
                 _conclude(clone, journal)
@@ -102,13 +102,16 @@ def _was_undone(clone: Clone, journal: _Journal, landed: set[str]) -> bool:
 
 
 def _begin(clone: Clone, commit: str) -> _Journal:
-    if (clone.require_branch(), clone.repository.commit_id("HEAD")) != (clone.branch, clone.head):
+    if (require_branch(clone.repository), clone.repository.commit_id("HEAD")) != (clone.branch, clone.head):
         raise Refused("another git command moved the branch meanwhile. Nothing is lost; sync again.")
     return _Journal(clone.branch, clone.head, commit, "", {}, {})
 
 
 def _update_files(clone: Clone, paths: MemoryPaths, journal: _Journal, base: Tree, target: Tree) -> list[Conflict]:
-    """Each round merges what is on disk now. A file that changes during one waits for the next."""
+    """Merge a change into the files on disk, and return the conflicts.
+
+    A file that changes meanwhile is merged again.
+    """
     objects, root, conflicts = clone.objects, clone.repository.root, []
     base, target = ({path: e for path, e in tree.items() if e.mode != SUBMODULE} for tree in (base, target))
     for _ in range(_ROUNDS):
@@ -144,7 +147,7 @@ def _update_files(clone: Clone, paths: MemoryPaths, journal: _Journal, base: Tre
 
 
 def _carry_out(root: Path, folder: Path, path: str, removes: bool, mark: object) -> bool:
-    """False if the file has changed since `mark`."""
+    """Move a file into its place or out of it. Return False if it has changed since `mark`."""
     location = root / path
     source, destination = (location, folder / _REMOVED / path) if removes else (folder / _NEW / path, location)
     destination.parent.mkdir(parents=True, exist_ok=True)
@@ -159,7 +162,7 @@ def _carry_out(root: Path, folder: Path, path: str, removes: bool, mark: object)
 
 
 def _mark(location: Path) -> tuple[int, ...] | None:
-    """Changes whenever the file does."""
+    """Return a value that changes whenever the file does."""
     try:
         status = location.lstat()
     except (FileNotFoundError, NotADirectoryError):
@@ -179,28 +182,14 @@ def _is_blocked(root: Path, path: str, steps: Patch) -> bool:
 def _conclude(clone: Clone, journal: _Journal) -> None:
     repository, objects = clone.repository, clone.objects
     changed = difference(objects.tree(journal.old), objects.tree(journal.new))
-    hidden = [path for path in _outside_sparse_checkout(clone) if changed.get(path)]
-    with objects.index() as env:
-        objects.update_index(changed, env)
-        if hidden:
-            listing = "".join(f"{path}\0" for path in hidden)
-            repository.run("update-index", "--skip-worktree", "-z", "--stdin", stdin=listing, env=env)
-        repository.run("update-index", "-q", "--refresh", "--force-write-index", env=env, ok=(0, 1))
-        os.replace(env["GIT_INDEX_FILE"], repository.git_dir / "index")
+    objects.patch_user_index(changed)
     for path, entry in changed.items():
         if entry and entry.mode == SUBMODULE:
             (repository.root / path).mkdir(parents=True, exist_ok=True)
     if clone.head != journal.new:
-        repository.run(
-            "update-ref", "-m", "memlint sync", f"refs/heads/{journal.branch}", journal.new, journal.old or ""
-        )
+        move_ref(repository, f"refs/heads/{journal.branch}", journal.new, journal.old or "")
     _journal_file(clone).unlink()
     clone.refresh()
-
-
-def _outside_sparse_checkout(clone: Clone) -> set[str]:
-    rows = split_z(clone.repository.run("ls-files", "-t", "-z"))
-    return {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(clone.repository.root / row[2:])}
 
 
 def _refuse(blocked: list[str]) -> None:

@@ -5,22 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from memlint.git.commits import written_in
-from memlint.git.repository import split_z
+from memlint.git.log import messages, written_in
 from memlint.git.snapshot import commit_snapshot
 from memlint.lint.engine import Linter
 from memlint.memory.memory import Memory
+from memlint.memory.privacy import is_private_version
 from memlint.notes.secrets import find_secrets
 from memlint.share.clone import Clone
 from memlint.share.outcome import Leak
 from memlint.storage.config import load_config
-from memlint.storage.facts import read_note
 
 
 def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> list[Leak]:
-    """The first commit of each leak. `outgoing` is newest first, and its first commit's config is the judge."""
-    repository, workspace = clone.repository, clone.workspace
-    config = load_config(commit_snapshot(repository, outgoing[0]), workspace.cache)
+    """Return the first commit of each leak. `outgoing` is newest first, and its first commit's config is the judge."""
+    repository, layer = clone.repository, clone.layer
+    config = load_config(commit_snapshot(repository, outgoing[0]), layer.cache)
 
     known = {entry.id for entry in clone.objects.tree(upstream).values()}
     written = [change for change in written_in(repository, outgoing[::-1]) if change[2] and change[2] not in known]
@@ -28,9 +27,7 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
 
     @cache
     def is_published(secret: str) -> bool:
-        search = ("grep", "--fixed-strings", "--files-with-matches", "-f", "-")
-        line = max(secret.split("\n"), key=len)
-        return bool(upstream and repository.run(*search, upstream, "--", stdin=line, ok=(0, 1)))
+        return bool(upstream and clone.objects.holds_text(upstream, max(secret.split("\n"), key=len)))
 
     def has_secret(text: str) -> bool:
         return any(not is_published(text[start:end]) for start, end, _ in find_secrets(text))
@@ -38,7 +35,7 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
     @cache
     def allowed_in(commit: str) -> set[str]:
         """The notes in which the config or a comment silences every finding of a secret."""
-        memory = Memory(workspace, commit_snapshot(repository, commit), workspace.today, config)
+        memory = Memory(layer, commit_snapshot(repository, commit), config)
         return memory.notes.keys() - {rated.fault.path for rated in Linter(memory).faults(["secret"])}
 
     leaks: dict[tuple[str, str], Leak] = {}
@@ -46,16 +43,7 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
         text = (data or b"").replace(b"\0", b"").decode(errors="replace")  # without NULs, UTF-16 is searched too
         if (path, "secret") not in leaks and has_secret(text) and path not in allowed_in(commit):
             leaks[path, "secret"] = Leak(commit, path, "secret")
-        if config.audience != "personal" and path in places and _is_private(data or b""):
+        if config.audience != "personal" and path in places and is_private_version(data or b""):
             leaks.setdefault((path, "private-note"), Leak(commit, path, "private-note"))
-    fields = ("--no-walk", "--stdin", "--no-show-signature", "-z", "--format=%H%B")
-    messages = split_z(repository.run("log", *fields, stdin="".join(f"{commit}\n" for commit in outgoing)))
-    width = len(outgoing[0])
-    return [*leaks.values(), *(Leak(text[:width], None, "secret") for text in messages if has_secret(text[width:]))]
-
-
-def _is_private(data: bytes) -> bool:
-    if b"user" not in data.lower() and b"private" not in data.lower():
-        return False
-    note = read_note(data)
-    return note is None or note.is_private  # of an unreadable one, no one can tell
+    in_messages = (commit for commit, text in messages(repository, outgoing).items() if has_secret(text))
+    return [*leaks.values(), *(Leak(commit, None, "secret") for commit in in_messages)]

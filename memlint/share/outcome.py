@@ -44,7 +44,7 @@ class Proposal(NamedTuple):
     url: str | None  # where to open the pull request, for a host that memlint knows
 
 
-class Outcome(NamedTuple):
+class SyncResult(NamedTuple):
     status: str
     upstream: str | None
     committed: list[Changed]
@@ -65,7 +65,7 @@ class Outcome(NamedTuple):
         severities = [*(finding.severity for finding in self.findings), *(held.severity for held in self.held)]
         return self.status == STOPPED or ERROR in severities
 
-    def seen_through(self, sees: Callable[[str], bool]) -> Outcome:
+    def seen_through(self, sees: Callable[[str], bool]) -> SyncResult:
         def visible(changes: list[Changed]) -> list[Changed]:
             return [c._replace(source=c.source if sees(c.source or "") else None) for c in changes if sees(c.path)]
 

@@ -5,30 +5,31 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable
+from itertools import chain
 
-from memlint.git.snapshot import Snapshot
-from memlint.memory.workspace import Workspace
-from memlint.storage.config import CONFIG_FILE, Config
+from memlint.git.snapshot import path_snapshot
+from memlint.git.trees import Objects, Tree, content_ids
+from memlint.memory.privacy import is_private_instructions
+from memlint.storage.config import Config
+from memlint.storage.layer import Layer
 from memlint.storage.layout import SCOPES, find_layout, holds_code
+from memlint.storage.renames import find_renames
 
 _ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".gitkeep")
 _SOURCE = re.compile(rf"(?:{SCOPES}/[^/]+/)?sources/.*\.(?:txt|html?|csv|jsonl?|pdf|gitkeep)")
 _NOT_CODE = ("", ".md", ".txt", ".toml", ".json", ".jsonl", ".yml", ".yaml", ".csv", ".canvas", *_ATTACHMENTS)
-_ONE_PERSONS = "CLAUDE.local.md"
 
 
 class MemoryPaths:
-    def __init__(self, workspace: Workspace, config: Config, *listings: Iterable[str]) -> None:
+    def __init__(self, layer: Layer, config: Config, *listings: Iterable[str]) -> None:
         """Give every version that takes part: a store's index may be in only one of them."""
-        union = Snapshot(workspace.root, None)
-        union.files = {path: "" for listing in listings for path in listing}
-        self.layout = find_layout(union, config, workspace.stores)
-        self._config_files = {CONFIG_FILE, *(file for _, file in config.schemas)}
-        self._folders = tuple(store.prefix for store in self.layout.stores if store.root or not holds_code(union.files))
+        self.layout = find_layout(path_snapshot(chain(*listings)), config, layer.stores)
+        self._config_files = config.files
+        self._folders = self.layout.folders
 
     def __contains__(self, path: str) -> bool:
         if path in self.layout.places:
-            return posixpath.basename(path) != _ONE_PERSONS
+            return not is_private_instructions(path)
         return path in self._config_files or self.is_attachment(path)
 
     def is_attachment(self, path: str) -> bool:
@@ -40,7 +41,17 @@ class MemoryPaths:
         return place.role if place else None
 
 
+def renames_between(objects: Objects, old: Tree, new: Tree) -> dict[str, str]:
+    """Return the old path and the new one of each note that moved."""
+    return find_renames(
+        content_ids(old, old.keys() - new.keys()), content_ids(new, new.keys() - old.keys()), objects.read_id
+    )
+
+
 def is_code(path: str) -> bool:
-    """Wherever it is: a helper script doesn't make a code project, but is still not `sync`'s to publish."""
+    """Return whether a file is code, which is not `sync`'s to publish.
+
+    Unlike `holds_code`, it counts helper scripts.
+    """
     name = posixpath.basename(path)
     return holds_code([name]) or not (posixpath.splitext(name)[1].lower() in _NOT_CODE or _SOURCE.fullmatch(path))

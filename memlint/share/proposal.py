@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import json
-import re
 import uuid
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from memlint.files import read_file, replace_file
-from memlint.git.commits import commits_between, common_ancestor, written_in
+from memlint.files import read_json, write_json
+from memlint.git.log import commits_between, common_ancestor, written_in
 from memlint.git.remote import Remote
 from memlint.git.trees import Entry, Patch, Tree, difference
+from memlint.git.urls import parse_url
 from memlint.notes.words import slugify
 from memlint.share.clone import Clone
 from memlint.share.merge.trees import merge_trees
@@ -28,7 +27,7 @@ class ProposalBranch:
     def __init__(self, clone: Clone, remote: Remote) -> None:
         self._clone = clone
         self._file = clone.state / f"proposal-{quote(remote.branch, safe='')}.json"
-        saved = json.loads(read_file(self._file) or b"{}")
+        saved = read_json(self._file)
         self.name: str = saved.get("name") or _new_name(clone)
         self._own_trees: dict[str, str] = saved.get("trees", {})  # by commit: its tree without reviewers' edits
         self._offered: list[list[str]] = saved.get("offered", [])  # path, id as proposed, and the local mode and id
@@ -40,7 +39,10 @@ class ProposalBranch:
         return bool(self._offered)
 
     def accepted(self, base: str | None, upstream: str, ours: Tree) -> Patch:
-        """Local versions that upstream has taken since `base`. A squash leaves no ancestry to tell that by."""
+        """Return the local versions that upstream has taken since `base`.
+
+        A squash leaves no ancestry to tell that by.
+        """
         repository, old = self._clone.repository, self._clone.objects.tree(base)
         changed = difference(old, ours)
         incoming = commits_between(repository, [base] if base else [], upstream) if changed else []
@@ -58,7 +60,7 @@ class ProposalBranch:
         clone = self._clone
         commits = commits_between(clone.repository, [upstream], tip) if tip else []
         last = next((self._own_trees[commit] for commit in commits if commit in self._own_trees), None)
-        if not last or not clone.repository.run("rev-parse", "--verify", "--quiet", f"{last}^{{tree}}", ok=(0, 1)):
+        if not last or not clone.repository.object_id(f"{last}^{{tree}}"):
             return own
         before = clone.objects.tree(last)
         reviewed = clone.with_memory_of(before, clone.objects.tree(tip))
@@ -69,7 +71,7 @@ class ProposalBranch:
         return [upstream] if tip is None or fork == tip else [tip] if fork == upstream else [tip, upstream]
 
     def record(self, commit: str, own: Tree, local: Patch) -> None:
-        """Before the push, after which there may be no chance."""
+        """Remember a commit before it is pushed, after which there may be no chance."""
         proposed = self._clone.objects.tree(commit)
         self._own_trees[commit] = self._clone.objects.write(own)
         rows = [[path, proposed[path].id, *entry] for path, entry in local.items() if entry and path in proposed]
@@ -77,26 +79,26 @@ class ProposalBranch:
         self._save()
 
     def delivered(self, commit: str, local: Patch) -> None:
-        """After the push: only what reviewers could see can have been dealt with."""
+        """Remember that a commit was pushed: only what reviewers could see can have been dealt with."""
         self.delivery = Delivery(commit, local)
         self._save()
 
     def settle(self, upstream: str) -> None:
-        """The delivery was merged, as of `upstream`."""
+        """Remember that the delivery was merged, as of `upstream`."""
         if self.delivery:
             self._settled.append(self.delivery._replace(commit=upstream))
             self.delivery = None
             self._save()
 
     def close(self) -> None:
-        """Upstream has it all, and this clone has upstream."""
+        """Forget the proposal, once upstream has it all and this clone has upstream."""
         if self._own_trees:
             self._own_trees, self._offered, self.delivery, self._settled = {}, [], None, []
             self._save()
 
     def _save(self) -> None:
         state = {"name": self.name, "trees": self._own_trees, "offered": self._offered}
-        replace_file(self._file, json.dumps({**state, "delivery": self.delivery, "settled": self._settled}).encode())
+        write_json(self._file, {**state, "delivery": self.delivery, "settled": self._settled})
 
 
 def _delivery(commit: str, local: dict[str, Any]) -> Delivery:
@@ -104,14 +106,12 @@ def _delivery(commit: str, local: dict[str, Any]) -> Delivery:
 
 
 def request_url(remote_url: str, base: str, branch: str) -> str | None:
-    """The page that opens a pull request."""
-    match = re.fullmatch(r"(?:\w+://)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/](.+?)(?:\.git)?/?", remote_url)
-    if match and "github" in match[1]:
-        return f"https://{match[1]}/{match[2]}/compare/{quote(base)}...{quote(branch)}?expand=1"
-    if match and "gitlab" in match[1]:
-        query = f"merge_request%5Bsource_branch%5D={quote(branch)}&merge_request%5Btarget_branch%5D={quote(base)}"
-        return f"https://{match[1]}/{match[2]}/-/merge_requests/new?{query}"
-    return None
+    """Return the page that opens a pull request, on a host that memlint knows."""
+    url = parse_url(remote_url)
+    if "github" in url.host:
+        return f"https://{url.host}/{url.repository}/compare/{quote(base)}...{quote(branch)}?expand=1"
+    query = f"merge_request%5Bsource_branch%5D={quote(branch)}&merge_request%5Btarget_branch%5D={quote(base)}"
+    return f"https://{url.host}/{url.repository}/-/merge_requests/new?{query}" if "gitlab" in url.host else None
 
 
 def _new_name(clone: Clone) -> str:

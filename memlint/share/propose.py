@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from memlint.errors import Refused
-from memlint.git.commits import approve, commits_between, common_ancestor
+from memlint.git.commits import approve
+from memlint.git.log import commits_between, common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Patch, Tree, difference, patched
 from memlint.share.amendments import accept_merged_proposal, is_merged
@@ -104,7 +105,10 @@ def _commit(run: Run, branch: ProposalBranch, tip: str | None, upstream: str, ou
 
 
 def _receive_first(run: Run, remote: Remote, base: str, upstream: str, ours: Tree, accepted: Patch) -> bool:
-    """While a proposal is open, teammates' notes must still arrive, and a conflict must be on disk to be settled."""
+    """Fast-forward before proposing, if that brings teammates' notes or puts a conflict on disk.
+
+    Return whether it did.
+    """
     clone = run.clone
     if base == upstream or clone.head != base or not _follows_upstream(run, remote):
         return False
@@ -140,7 +144,7 @@ def _catch_up(run: Run, remote: Remote, base: str, upstream: str, accepted: Patc
 
 
 def _commit_copies(run: Run, remote: Remote, old: Tree, theirs: Tree, accepted: Patch) -> None:
-    """The branch has commits of its own, and git merges only over files that are committed."""
+    """Commit the local copies of what upstream has, since git merges only over files that are committed."""
     clone = run.clone
     head = clone.objects.tree(clone.head)
     tree, paths = patched(head, accepted), clone.paths(accepted, theirs)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from datetime import UTC, datetime
 from typing import Any
 
-from memlint.git.commits import common_ancestor, run_hook
+from memlint.git.branch import move_ref
+from memlint.git.commits import run_hook
+from memlint.git.log import common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.repository import GitError
 from memlint.git.snapshot import commit_snapshot
@@ -16,7 +18,7 @@ from memlint.share.clone import Clone
 from memlint.share.holding import hold_back
 from memlint.share.landing import land
 from memlint.share.merge.trees import Conflict
-from memlint.share.outcome import SYNCED, Outcome
+from memlint.share.outcome import SYNCED, SyncResult
 
 ATTEMPTS = 8  # at a push that loses a race
 
@@ -24,7 +26,9 @@ ATTEMPTS = 8  # at a push that loses a race
 class Run:
     def __init__(self, clone: Clone, remote: Remote | None) -> None:
         self.clone = clone
-        self.outcome = Outcome(SYNCED, remote.label if remote else None, [], [], 0, [], [], [], [], [], None, None, [])
+        self.outcome = SyncResult(
+            SYNCED, remote.label if remote else None, [], [], 0, [], [], [], [], [], None, None, []
+        )
         self._before: Tree | None = None  # the branch before it received anything
 
     def note(self, **fields: Any) -> None:
@@ -38,9 +42,9 @@ class Run:
         self.note(conflicts=list(dict.fromkeys([*self.outcome.conflicts, *conflicts])))
 
     def keep(self, commit: str) -> None:
-        """In a local ref, since no branch will hold it."""
+        """Keep a commit in a local ref, since no branch will hold it."""
         backup = f"refs/memlint/backup/{datetime.now(UTC):%Y%m%d-%H%M%S}-{commit[:7]}"
-        self.clone.repository.run("update-ref", backup, commit)
+        move_ref(self.clone.repository, backup, commit)
         self.note(backup=backup)
 
     def shareable(self, base: str | None, files: Tree | None = None) -> Tree:
@@ -68,7 +72,7 @@ class Run:
         run_hook(clone.timed_git, "post-merge", "0")
 
     def check_merge(self, commit: str, parents: list[str]) -> None:
-        """Each side was sound, and yet two notes may now say the same, or an index be too long."""
-        report = check_change(self.clone.workspace, commit_snapshot(self.clone.repository, commit), parents)
+        """Note the findings that only a merge has, such as two notes that now say the same."""
+        report = check_change(self.clone.view, commit_snapshot(self.clone.repository, commit), parents)
         new = [f for f in report.findings if f.severity != INFO and f.rule not in ("merge-conflict", "stale")]
         self.note(findings=[*self.outcome.findings, *new])

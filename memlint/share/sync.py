@@ -10,54 +10,43 @@ from contextlib import contextmanager
 from filelock import FileLock, Timeout
 
 from memlint.errors import MemlintError, Refused
-from memlint.git.commits import common_ancestor
 from memlint.git.locks import clear_leftovers
+from memlint.git.log import common_ancestor
 from memlint.git.remote import Remote, Unreachable, find_remote
 from memlint.git.timed import OutOfTime, TimedGit
-from memlint.lint.check import require_git
-from memlint.memory.workspace import Workspace
+from memlint.hosts import HOST
+from memlint.memory.view import View
 from memlint.share import direct
 from memlint.share.clone import Clone
 from memlint.share.landing import recover, tidy
-from memlint.share.outcome import LOCAL, WAITING, Outcome
+from memlint.share.outcome import LOCAL, WAITING, SyncResult
 from memlint.share.propose import propose as through_pull_request
 from memlint.share.run import Run
+from memlint.storage.layer import Layer
 from memlint.storage.layout import SCOPES, holds_code
 
 _WAIT_SECONDS = 60
 
 
-def sync(
-    workspace: Workspace,
-    *,
-    propose: bool = False,
-    rebuild: bool = False,
-    message: str | None = None,
-    session: str | None = None,
-    unattended: bool = True,
-    seconds: float | None = None,
-) -> Outcome:
-    """Sync the whole repository, and report on what the workspace's scope may see.
-
-    `seconds` limits waiting for the network, hooks, a signature and another sync. `session` defaults to the host's.
-    """
-    timed_git = TimedGit(require_git(workspace, "sync"), unattended, seconds)
-    session = session or os.environ.get("CLAUDE_CODE_SESSION_ID")
+def sync_repository(
+    view: View, timed_git: TimedGit, propose: bool, rebuild: bool, message: str | None, session: str | None
+) -> SyncResult:
+    """Sync the whole repository, and report on what the view's scope may see. `session` defaults to the host's."""
+    layer = view.layer
+    session = session or os.environ.get(HOST.session_variable)
     try:
-        with _alone(workspace, timed_git):
-            clone = Clone(workspace.unscoped(), timed_git, session, message)
+        with _alone(layer, timed_git):
+            clone = Clone(view, timed_git, session, message)
             remote = find_remote(timed_git, clone.branch)
             run = Run(clone, remote)
             with _resuming(run):
                 _sync(run, remote, propose, rebuild)
     except MemlintError as error:
-        if _names_another_scope(workspace, str(error)):
-            raise type(error)(
-                f"sync stopped over another scope's note. Run it in {workspace.root} to see why."
-            ) from None
+        if _names_another_scope(layer, str(error)):
+            raise type(error)(f"sync stopped over another scope's note. Run it in {layer.root} to see why.") from None
         raise
-    notices = [notice for notice in run.outcome.notices if not _names_another_scope(workspace, notice)]
-    return run.outcome._replace(notices=notices).seen_through(workspace.sees)
+    notices = [notice for notice in run.outcome.notices if not _names_another_scope(layer, notice)]
+    return run.outcome._replace(notices=notices).seen_through(layer.sees)
 
 
 def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None:
@@ -104,19 +93,19 @@ def _note_waiting(run: Run, remote: Remote, by_proposal: bool) -> None:
 
 
 def _track(clone: Clone, remote: Remote) -> None:
-    """So that a plain `git pull` works too."""
+    """Set the branch's upstream, so that a plain `git pull` works too."""
     if not remote.is_tracked and remote.last_seen(remote.branch):
-        clone.repository.run("config", "--local", f"branch.{clone.branch}.merge", f"refs/heads/{remote.branch}")
-        clone.repository.run("config", "--local", f"branch.{clone.branch}.remote", remote.name)
+        clone.repository.set_config(f"branch.{clone.branch}.merge", f"refs/heads/{remote.branch}")
+        clone.repository.set_config(f"branch.{clone.branch}.remote", remote.name)
 
 
 @contextmanager
-def _alone(workspace: Workspace, timed_git: TimedGit) -> Iterator[None]:
-    """Not the writers' lock, so that notes can be added while the network is slow."""
-    workspace.state_folder.mkdir(parents=True, exist_ok=True)
+def _alone(layer: Layer, timed_git: TimedGit) -> Iterator[None]:
+    """Hold the lock of syncs. It is not the writers' lock, so that notes can be added while the network is slow."""
+    layer.state_folder.mkdir(parents=True, exist_ok=True)
     patience = _WAIT_SECONDS if timed_git.seconds_left is None else timed_git.seconds_left
     try:
-        held = FileLock(workspace.state_folder / "sync.lock").acquire(patience)
+        held = FileLock(layer.state_folder / "sync.lock").acquire(patience)
     except Timeout:
         raise MemlintError("another sync is running here. Try again when it ends.") from None
     with held:
@@ -125,7 +114,7 @@ def _alone(workspace: Workspace, timed_git: TimedGit) -> Iterator[None]:
 
 @contextmanager
 def _resuming(run: Run) -> Iterator[None]:
-    """First finish what a killed sync left."""
+    """Mark a sync as running, after finishing what a killed one left."""
     clone = run.clone
     running = clone.state / "running"
     if running.exists():
@@ -145,5 +134,5 @@ def _resuming(run: Run) -> Iterator[None]:
     tidy(clone)
 
 
-def _names_another_scope(workspace: Workspace, text: str) -> bool:
-    return not all(map(workspace.sees, re.findall(rf"{SCOPES}/[^/\n]+/", text)))
+def _names_another_scope(layer: Layer, text: str) -> bool:
+    return not all(map(layer.sees, re.findall(rf"{SCOPES}/[^/\n]+/", text)))

@@ -8,14 +8,13 @@ import re
 from memlint.git.diff import hunks
 from memlint.memory.index_file import entries
 from memlint.memory.memory import Memory
+from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits, line_span
 from memlint.notes.limits import Unreadable
-from memlint.notes.links import links
+from memlint.notes.links import likely_target, links
 from memlint.share.merge.files import merge_file
 from memlint.share.merge.lines import join_lines, split_lines
-from memlint.share.merge.renames import linked_path
 from memlint.storage.layout import INDEX
-from memlint.storage.tables import open_document
 
 
 def pointed_at(memory: Memory, source: str, held: set[str]) -> set[str]:
@@ -25,23 +24,28 @@ def pointed_at(memory: Memory, source: str, held: set[str]) -> set[str]:
 
 
 def with_old_entries(memory: Memory, index: str, old: bytes, new: bytes, held: set[str]) -> bytes:
-    """The entries of held notes go back to what they were, since a new one may repeat what its note says."""
+    """Return an index with the entries of held notes as they were, since a new one may repeat what its note says."""
 
     def without_held(data: bytes) -> bytes:
         try:
-            document = open_document(index, data)
+            document = Document(index, data)
             listed = [(entry.span, entry.links[0]) for entry in entries(document)]
         except Unreadable:
             return data
-        spans = [span for span, link in listed if held & {memory.graph.resolve(index, link), linked_path(index, link)}]
+        spans = [
+            span for span, link in listed if held & {memory.graph.resolve(index, link), likely_target(index, link)}
+        ]
         return apply_edits(data, [Edit(start, min(end + 1, len(document.text)), "") for start, end in spans])
 
     return merge_file(index, INDEX, without_held(old), without_held(new), old).ours
 
 
 def without_new_links(memory: Memory, source: str, old: bytes, new: bytes, held: set[str]) -> bytes:
-    """Each changed passage that points at a held note is undone. In an index, each added line is a passage."""
-    document = open_document(source, new)
+    """Return a file with each changed passage that points at a held note undone.
+
+    In an index, each added line is a passage.
+    """
+    document = Document(source, new)
     names = "|".join(re.escape(posixpath.basename(path)) for path in held)
     starts = [link.start for link in links(document) if memory.graph.resolve(source, link) in held]
     starts += [mention.start() for mention in re.finditer(rf"(?<![\w.-])(?:{names})", document.text)]

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from memlint.resources import PACKAGE, SCHEMAS
+from memlint.storage.database import Database, unpack
 
 T = TypeVar("T")
 
@@ -29,43 +30,41 @@ _SCHEMA = """
 
 
 class Cache:
-    """Lives in `folder`, or in memory without one. Damage surfaces as `sqlite3.Error`."""
+    """Lives in `folder`, or in memory without one."""
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
         self._tables: dict[tuple[str, str], Table] = {}
 
-    def connect(self, name: str, schema: str) -> sqlite3.Connection:
-        """Open a database that belongs to this build of memlint, so that it never needs a migration."""
-        location = ":memory:" if self.folder is None else _build_folder(self.folder) / f"{name}.sqlite"
-        database = sqlite3.connect(location, timeout=10)
-        database.executescript(
-            f"pragma synchronous = off; pragma page_size = 32768; pragma auto_vacuum = full; {schema}"
-        )
-        return database
+    def database(self, name: str, schema: str, catch_up: Callable[[sqlite3.Connection], object] = id) -> Database:
+        """Return a database that belongs to this build of memlint, so that it never needs a migration."""
+        folder = self.folder
+        return Database((lambda: _build_folder(folder) / f"{name}.sqlite") if folder else None, schema, catch_up)
 
     @cached_property
-    def _database(self) -> sqlite3.Connection:
-        return self.connect("facts", _SCHEMA)
+    def _database(self) -> Database:
+        return self.database("facts", _SCHEMA)
 
     def table(self, name: str, variant: str = "") -> Table:
-        """`variant` stands for whatever the values depend on besides their keys."""
+        """Return a table of results. `variant` stands for whatever they depend on besides their keys."""
         if (name, variant) not in self._tables:
             self._tables[name, variant] = Table(self._database if self.folder else None, name, variant)
         return self._tables[name, variant]
 
     def get(self, name: str, key: str = "") -> Any:
-        row = self._database.execute("select data from memos where name = ? and key = ?", (name, key)).fetchone()
-        return row and _load(row[0])
+        query = "select data from memos where name = ? and key = ?"
+        return self._database.run(lambda db: (row := db.execute(query, (name, key)).fetchone()) and unpack(row[0]))
 
     def put(self, name: str, key: str, value: Any) -> None:
-        with self._database as database:
+        def store(database: sqlite3.Connection) -> None:
             database.execute("replace into memos values (?, ?, ?)", (name, key, marshal.dumps(value)))
             newest = "select rowid from memos where name = ?1 order by rowid desc limit ?2"
             database.execute(f"delete from memos where name = ?1 and rowid not in ({newest})", (name, _KEPT))
 
+        self._database.run(store)
+
     def remember(self, name: str, key: str, compute: Callable[[], T]) -> T:
-        """The value must be made of plain built-in types."""
+        """Return the value kept under a key, computing it if need be. It must be of built-in types."""
         value: T | None = self.get(name, key)
         if value is None:
             self.put(name, key, value := compute())
@@ -81,52 +80,48 @@ class Cache:
 class Table:
     """A dict that is stored in batches: one read loads it all, and a write costs only what is new."""
 
-    def __init__(self, database: sqlite3.Connection | None, name: str, variant: str) -> None:
+    def __init__(self, database: Database | None, name: str, variant: str) -> None:
         self._database = database
         self._id = (name, variant)
 
     @cached_property
     def rows(self) -> dict[str, Any]:
-        query = "select data from batches where name = ? and variant = ? order by rowid"
-        rows: dict[str, Any] = {}
-        for (data,) in self._database.execute(query, self._id) if self._database else ():
-            rows.update(_load(data))
-        return rows
+        return self._database.run(self._load) if self._database else {}
 
     def add(self, rows: dict[str, Any], in_use: Collection[str]) -> None:
         """Store new rows. Now and then the table is written afresh, and sheds what is not `in_use`."""
         if self._database is None or "rows" in vars(self):
             self.rows.update(rows)
-        if not rows or self._database is None:
-            return
-        with self._database as database:
-            query = "select count(*), total(size) from batches where name = ? and variant = ?"
-            batches, size = database.execute(query, self._id).fetchone()
-            is_bloated = size > 2 * len(in_use) + _SPARE_ROWS
-            if is_bloated or batches >= _MAX_BATCHES + size / _BATCH:
-                rows = self.rows | rows
-                rows = {key: rows[key] for key in in_use if key in rows} if is_bloated else rows
-                database.execute("delete from batches where name = ? and variant = ?", self._id)
-            items = iter(rows.items())
-            while batch := dict(islice(items, _BATCH)):
-                values = (*self._id, len(batch), marshal.dumps(batch))
-                database.execute("insert into batches values (?, ?, ?, ?)", values)
-            newest = "select variant from batches where name = ?1 group by 1 order by max(rowid) desc limit ?2"
-            database.execute(f"delete from batches where name = ?1 and variant not in ({newest})", (self._id[0], _KEPT))
+        if rows and self._database:
+            self._database.run(lambda database: self._store(database, rows, in_use))
+
+    def _load(self, database: sqlite3.Connection) -> dict[str, Any]:
+        rows: dict[str, Any] = {}
+        query = "select data from batches where name = ? and variant = ? order by rowid"
+        for (data,) in database.execute(query, self._id):
+            rows.update(unpack(data))
+        return rows
+
+    def _store(self, database: sqlite3.Connection, rows: dict[str, Any], in_use: Collection[str]) -> None:
+        query = "select count(*), total(size) from batches where name = ? and variant = ?"
+        batches, size = database.execute(query, self._id).fetchone()
+        is_bloated = size > 2 * len(in_use) + _SPARE_ROWS
+        if is_bloated or batches >= _MAX_BATCHES + size / _BATCH:
+            rows = self._load(database) | rows
+            rows = {key: rows[key] for key in in_use if key in rows} if is_bloated else rows
+            database.execute("delete from batches where name = ? and variant = ?", self._id)
+        items = iter(rows.items())
+        while batch := dict(islice(items, _BATCH)):
+            database.execute("insert into batches values (?, ?, ?, ?)", (*self._id, len(batch), marshal.dumps(batch)))
+        newest = "select variant from batches where name = ?1 group by 1 order by max(rowid) desc limit ?2"
+        database.execute(f"delete from batches where name = ?1 and variant not in ({newest})", (self._id[0], _KEPT))
 
 
 def digest(text: str) -> str:
-    """A short key for a long input."""
+    """Return a short key for a long text."""
     import hashlib
 
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
-
-
-def _load(data: bytes) -> Any:
-    try:
-        return marshal.loads(data)
-    except (EOFError, TypeError, ValueError) as error:
-        raise sqlite3.DatabaseError(f"damaged cache entry: {error}") from None
 
 
 def _build_folder(root: Path) -> Path:
@@ -134,19 +129,16 @@ def _build_folder(root: Path) -> Path:
     if not folder.is_dir():
         import shutil
 
-        try:
-            root.mkdir(parents=True, exist_ok=True)
-            for old in sorted(root.iterdir(), key=os.path.getmtime, reverse=True)[_KEPT - 1 :]:
-                shutil.rmtree(old, ignore_errors=True)
-            folder.mkdir(mode=0o700, exist_ok=True)
-        except OSError as error:
-            raise sqlite3.OperationalError(f"cannot create {folder}: {error}") from None
+        root.mkdir(parents=True, exist_ok=True)
+        for old in sorted(root.glob("*/"), key=os.path.getmtime, reverse=True)[_KEPT - 1 :]:
+            shutil.rmtree(old, ignore_errors=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
     return folder
 
 
 @cache
 def _build_id() -> str:
-    """Changes with every upgrade: an install from git keeps its version number from commit to commit."""
+    """Return an id that changes with every upgrade, as the version number of an install from git doesn't."""
     if SCHEMAS.is_relative_to(PACKAGE):  # an installer writes every file anew, so one speaks for all
         files = [os.path.join(PACKAGE, "__init__.py")]
     else:

@@ -6,12 +6,12 @@ import re
 from typing import Any, NamedTuple, TypeVar
 
 from memlint.errors import MemlintError
-from memlint.git.blobs import MAX_BYTES
 from memlint.git.snapshot import Snapshot
+from memlint.notes.limits import MAX_BYTES
 from memlint.storage.cache import Cache
 
 CONFIG_FILE = "memlint.toml"
-Settings = dict[str, dict[str, Any]]  # rule -> its severity and options
+RuleSettings = dict[str, dict[str, Any]]  # rule -> its severity and options
 Options = TypeVar("Options", bound=NamedTuple)
 
 
@@ -28,7 +28,7 @@ class Config(NamedTuple):
     exclude: str | None = None
     types: tuple[str, ...] = ()
     schemas: tuple[tuple[str, str], ...] = ()  # paths, and the file of their schema
-    overrides: tuple[tuple[str, Settings], ...] = ()  # paths and settings; a later one wins
+    overrides: tuple[tuple[str, RuleSettings], ...] = ()  # paths and settings; a later one wins
 
     def settings(self, rule: str, path: str) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -43,8 +43,13 @@ class Config(NamedTuple):
         return defaults._replace(**chosen) if chosen else defaults
 
     def severities(self, rule: str) -> set[str]:
-        """Each severity that the rule is given for some path."""
+        """Return each severity that the rule is given for some path."""
         return {settings[rule]["severity"] for _, settings in self.overrides if "severity" in settings.get(rule, ())}
+
+    @property
+    def files(self) -> set[str]:
+        """The files that configure memlint."""
+        return {CONFIG_FILE, *(file for _, file in self.schemas)}
 
     def schema_file(self, path: str) -> str | None:
         return next((file for paths, file in reversed(self.schemas) if re.match(paths, path)), None)
@@ -59,7 +64,7 @@ def load_config(snapshot: Snapshot, cache: Cache) -> Config:
 
 
 def own_file(snapshot: Snapshot, path: str) -> str:
-    """Where a file that configures memlint really is. It must be in the repository."""
+    """Return where a file that configures memlint really is. Raises ConfigError if that is outside the repository."""
     target = snapshot.follow(path)
     if target is None or target not in snapshot.files:
         raise ConfigError(f"{path} is not a file of this repository. Add it, or mend its path in {CONFIG_FILE}.")
@@ -101,7 +106,7 @@ def parse_config(text: str, blob: str = "") -> Config:
     )
 
 
-def _settings(rules: dict[str, Any]) -> Settings:
+def _settings(rules: dict[str, Any]) -> RuleSettings:
     return {rule: {"severity": value} if isinstance(value, str) else value for rule, value in rules.items()}
 
 

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import marshal
-import re
 from datetime import date
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from memlint.hosts.loading import Size, loaded_text, measure
+from memlint.hosts.loading import Size, has_paths, loaded_text, measure
 from memlint.notes.document import Document
-from memlint.notes.fields import TYPES, Fields, as_list, parse_day, text_field
+from memlint.notes.fields import Fields, as_list, parse_day, text_field
 from memlint.notes.limits import Unreadable
 from memlint.storage.layout import NOTE, FileRole
-from memlint.storage.tables import Extractor, File, Row, open_document
+from memlint.storage.tables import Extractor, File, Row
 
-_LOOKING_BACK = r"(?i)(?<![a-z])(?:retro(?:spective)?|post-?mortem)(?![a-z])"
-_FINISHED_WORK = (
-    r"(?i)(?<![a-z])(?:(?:session|pr|issue)-?\d+|complete|completion|summary|report|results|findings|investigation|"
-    r"audit|(?:january|february|march|april|may|june|july|august|september|october|november|december)-20\d\d)(?![a-z])"
-)
-_SERIES = r"\d{4}-?\d\d-?\d\d|\d{4}-\d\d\b"
-
+if TYPE_CHECKING:
+    from memlint.notes.signature import Signature
 
 LinkRow = tuple[str, str, str, int, int]  # the fields of a `Link`
 
@@ -31,8 +26,8 @@ class Note(NamedTuple):
     type: str
     title: str  # the `title` field, or the first heading
     fields: Fields  # all the others, with `metadata:` lifted
-    tokens: int
-    is_listing: bool  # mostly links, as a sub-index is
+    tokens: int = 0
+    is_listing: bool = False  # mostly links, as a sub-index is
 
     @property
     def status(self) -> str:
@@ -91,20 +86,6 @@ class LoadedSize(NamedTuple):
         return Size(self.lines, self.units, self.cut).fullness
 
 
-def is_dated(path: str) -> bool:
-    """Whether the file's name ties it to a day or a month."""
-    return re.search(_SERIES, path.rpartition("/")[2]) is not None
-
-
-def is_record(path: str, note: Note) -> bool:
-    """Whether a note tells what happened once, and so stays true as the code moves on."""
-    name = path.rpartition("/")[2]
-    if note.type == "session" or re.search(_LOOKING_BACK, name):
-        return True
-    # A note with one of our types states a fact, whatever it is called.
-    return note.type not in TYPES and (is_dated(path) or re.search(_FINISHED_WORK, name) is not None)
-
-
 def is_listing(file: File) -> bool:
     document = file.document
     links = document.markdown.find("link", "wikilink")
@@ -115,18 +96,10 @@ def is_listing(file: File) -> bool:
     return len(linked) >= max(3, 0.6 * len(lines))
 
 
-def has_paths(document: Document) -> bool:
-    """Whether the host would load this rule file only for certain files."""
-    header = document.header
-    valid = all(problem.kind == "cut" or problem.key == "description" for problem in header.problems)
-    place = header.places.get(("paths",))
-    return bool(valid and place and document.text.startswith("paths", place.start) and as_list(header.raw["paths"]))
-
-
 def read_note(data: bytes) -> Note | None:
-    """The facts of a version that no snapshot holds. None if it can't be read."""
+    """Return the facts of a version that no snapshot holds, or None if it can't be read."""
     try:
-        return Note(*_note(File(open_document("", data), FileRole(NOTE)), None))
+        return Note(*_note(File(Document("", data), FileRole(NOTE)), None))
     except Unreadable:
         return None
 
@@ -138,7 +111,8 @@ def _note(file: File, earlier: Row | None) -> Row:
     main = ("name", "description", "type")
     others: dict[str, Any] = {key: value for key, value in fields.items() if key not in main}
     tokens = estimate_tokens(file.document.text)
-    return (*(text_field(fields, key) for key in main), file.document.title, others, tokens, is_listing(file))
+    kinds = is_listing(file), file.document.header.is_private
+    return (*(text_field(fields, key) for key in main), file.document.title, others, tokens, *kinds)
 
 
 def _references(file: File, earlier: Row | None) -> Row:
@@ -153,12 +127,20 @@ def _references(file: File, earlier: Row | None) -> Row:
     return likely, tuple(sorted(mentioned)), tuple(cited), marshal.dumps(details)
 
 
+@lru_cache(256)
+def signature_of(document: Document) -> Signature:
+    """Return a file's signature, which two tables need."""
+    from memlint.notes.signature import sign
+
+    return sign(document)
+
+
 def _signature(file: File, earlier: Row | None) -> Row:
-    return tuple(file.document.signature)
+    return tuple(signature_of(file.document))
 
 
 def _pair_keys(file: File, earlier: Row | None) -> Row:
-    signature, fields = file.document.signature, file.document.header.fields
+    signature, fields = signature_of(file.document), file.document.header.fields
     return signature.keys([text_field(fields, "name"), text_field(fields, "description")]), signature.topic
 
 

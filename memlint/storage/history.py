@@ -1,55 +1,42 @@
-"""The commits behind HEAD, read in one pass and then kept up to date.
-
-Two tables serve every question about the past:
-
-    commits (id, generation, time, day, author, subject, files, added, modified, removed, boundary)
-    changes (path, commit_id, old, new, source)
-
-`generation` orders ancestors before descendants. `added`, `modified` and `removed` count markdown files. Only
-markdown keeps its content ids: for other files `old` and `new` say "+" if there was a file.
-"""
+"""Every question that memlint asks of a repository's history. Days are ordinals, in the author's time zone."""
 
 from __future__ import annotations
 
-import os
+import json
+import marshal
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
-from datetime import date
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from datetime import date, datetime
 from functools import cache as memoized
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from memlint.git.blobs import Blobs
-from memlint.git.log import RAW, Commit, log_args, parse_changes, parse_log
-from memlint.git.repository import OFFLINE, GitError, Repository, Running
+from memlint.git.log import Change, renames_in
+from memlint.git.repository import OFFLINE, Repository
 from memlint.storage.cache import Cache
+from memlint.storage.commit_tables import CommitTables, storable
+from memlint.storage.database import unpack
 from memlint.storage.layout import is_markdown
-from memlint.storage.tables import Progress
+from memlint.storage.progress import Progress
+from memlint.storage.renames import find_renames, with_renames
 
 SWEEP = 20  # a commit that edits this many notes checked none of them
 IMPORT = 10  # a commit that adds this many notes brings text that was written earlier
+Edits = dict[str, tuple[int | None, int]]
 
-_READING = "Reading history"
-_SCHEMA = """
-    create table if not exists state (tip text, shallow text);
-    create table if not exists commits (
-        id text primary key, generation int, time int, day int, author text, subject text,
-        files int, added int, modified int, removed int, boundary int
-    ) without rowid;
-    create table if not exists changes (path text, commit_id text, old text, new text, source text);
-    create index if not exists changes_by_path on changes (path);
-    create index if not exists changes_by_commit on changes (commit_id);
-    create index if not exists removals on changes (path) where new = '';
-    create table if not exists renames (commit_id text primary key, pairs text) without rowid;
-    create table if not exists edits (path text primary key, day int, stamped int) without rowid;
-"""
+_COMMIT = "commits.id, day, time, author, subject, files, boundary"
+_JOINED = "changes join commits on commits.id = commit_id"
+_LISTED = "(select value from json_each(?))"
+_IS_EDIT = "old != '' and source = ''"
 
 
 class Version(NamedTuple):
     """One change to a file."""
 
     commit: str  # empty while uncommitted
-    day: int  # an ordinal, in the author's time zone
+    day: int
     path: str
     old: str
     new: str
@@ -58,57 +45,52 @@ class Version(NamedTuple):
     boundary: bool  # a shallow clone ends here, so the true day is unknown
 
 
+class LoggedCommit(NamedTuple):
+    id: str
+    day: int
+    time: int
+    author: str
+    subject: str
+    files: int
+    boundary: bool  # a shallow clone ends here
+
+
 class History:
     def __init__(self, repository: Repository | None, cache: Cache, progress: Progress | None = None) -> None:
         self._repository = repository
-        self._progress = progress
-        self._cache = cache
-        # Hundreds of dead links often go back to one large commit.
-        self.renamed_to = memoized(self._find_new_name)
-        self.renames = memoized(self._find_renames)
-        self._exact_renames = memoized(self._list_exact_renames)
-        self._started: dict[str, Running] = {}
+        self._tables = CommitTables(repository, cache, progress)
+        self._query = self._tables.database.query
+        self.start = self._tables.start
         self.blobs = Blobs(repository, OFFLINE) if repository else None
+        # Hundreds of dead links often go back to one large commit.
+        self.renames = memoized(self._find_renames)
+        self._count_notes = memoized(self._notes_changed)
 
     @cached_property
     def gap(self) -> str | None:
         """Why some ages are unknown, and how to get them."""
         if self._repository is None:
             return "this folder is not in git. `memlint init` starts its history"
-        if self._repository.shallow_commits():
+        if self._tables.shallow:
             return "this clone is shallow. Run `git fetch --unshallow`, or in CI set `fetch-depth: 0`"
-        if self._repository.head and self._state(self.database) is None:
-            return "this clone lacks parts of its history. Clone it again without `--filter=tree:0`"
-        return None
+        failure = self._tables.database.run(lambda _: self._tables.failure)
+        advice = "If this clone lacks parts of its history, clone it again without `--filter=tree:0`"
+        return f"{failure}. {advice}" if failure else None
 
-    def start(self) -> None:
-        """Let git read the log while other work goes on."""
-        if not self._started and (revisions := self._missing(self._connection)):
-            self._started[revisions] = self._log(revisions)
+    def read(self, blob: str) -> bytes | None:
+        """Return a version's bytes, or None if this clone lacks them."""
+        return next(self.blobs.read([blob])) if self.blobs and blob else None
 
-    @cached_property
-    def database(self) -> sqlite3.Connection:
-        database = self._connection
-        if self._missing(database):
-            with database:
-                database.execute("begin immediate")
-                self._catch_up(database)
-        elif not (self._repository and self._repository.head) and self._state(database):
-            with database:
-                _clear(database)
-        return database
-
-    def versions(self, path: str) -> list[Version]:
-        """A markdown file's changes, newest first, back through its renames to when it was written."""
-        query = """
-            select commit_id, day, old, new, source, generation, added, modified, removed, boundary
-            from changes join commits on commits.id = commit_id
+    def versions(self, path: str, is_memory: Callable[[str], bool]) -> list[Version]:
+        """Return a markdown file's changes, newest first, back through its renames to when it was written."""
+        query = f"""
+            select commit_id, day, old, new, source, generation, added, modified, removed, boundary from {_JOINED}
             where path = ? and generation < ? order by generation desc, commit_id
         """
         versions: list[Version] = []
         before = 2**62
         while path:
-            rows = self.database.execute(query, (storable(path), before)).fetchall()
+            rows = self._query(query, storable(path), before)
             current, path = path, ""
             for commit, day, old, new, source, generation, added, modified, removed, boundary in rows:
                 if not new:
@@ -119,6 +101,8 @@ class History:
                     break
                 if not old and removed:
                     source, old = self.renames(commit).get(current, ("", ""))
+                if added >= IMPORT or modified >= SWEEP:
+                    added, modified = self._count_notes(commit, is_memory)
                 imported = not old and added >= IMPORT
                 versions.append(Version(commit, day, current, old, new, modified >= SWEEP, imported, bool(boundary)))
                 if source:
@@ -129,159 +113,133 @@ class History:
     @cached_property
     def removed(self) -> dict[str, str]:
         """Every path that was ever deleted or renamed away, and the last commit that did so."""
-        query = (
-            "select path, commit_id from changes join commits on id = commit_id where new = '' order by generation, id"
-        )
-        return dict(self.database.execute(query))
+        return dict(self._query(f"select path, commit_id from {_JOINED} where new = '' order by generation, id"))
 
-    def _find_new_name(self, path: str) -> str | None:
-        """Where the file went when it was last removed."""
+    def renamed_to(self, path: str) -> str | None:
+        """Return where a file went when it was last removed, or None if it was deleted."""
         if not (commit := self.removed.get(path)):
             return None
-        if exact := self._exact_renames(commit).get(path):
-            return exact
-        return next((new for new, (old, _) in self.renames(commit).items() if old == path), None)
+        exact = self._query("select path from changes where commit_id = ? and source = ?", commit, path)
+        inexact = () if exact else ((new,) for new, (old, _) in self.renames(commit).items() if old == path)
+        return next((new for (new,) in exact or inexact), None)
 
-    def _list_exact_renames(self, commit: str) -> dict[str, str]:
-        return dict(self.database.execute("select source, path from changes where commit_id = ?", (commit,)))
+    def commits(self, ids: Iterable[str]) -> list[LoggedCommit]:
+        """Return those of the commits that are behind HEAD, children first."""
+        return self._commits(f"id in {_LISTED}", json.dumps(list(ids)))
 
-    def days_changed(self, path: str) -> list[int]:
-        """The day of each commit that edited the file."""
-        query = "select day from changes join commits on id = commit_id where path = ? and old != '' and source = ''"
-        return [day for (day,) in self.database.execute(query, (storable(path),))]
+    def commits_between(self, since: date, until: date) -> list[LoggedCommit]:
+        """Return the commits of these days, newest first."""
+        days = since.toordinal(), until.toordinal()
+        return self._commits("day between ? and ?", *days, order="time desc, generation desc, id")
 
-    def replaced_in(self, commit: str) -> list[str]:
-        """The ids of the markdown that a commit edited or deleted."""
-        query = "select old from changes where commit_id = ? and length(old) > 1 and source = ''"
-        return [old for (old,) in self.database.execute(query, (commit,))]
+    def commits_touching(self, path: str) -> list[LoggedCommit]:
+        return self._commits("id in (select commit_id from changes where path = ?)", storable(path))
 
-    def known_edits(self, only: str | None = None) -> dict[str, tuple[int | None, int]]:
-        """What `keep_edits` was told, for the files that no commit has touched since."""
-        where, values = ("where path = ?", [storable(only)]) if only else ("", [])
-        rows = self.database.execute(f"select * from edits {where}", values).fetchall()
+    def latest_commits(self, count: int, most_files: int) -> list[LoggedCommit]:
+        return self._commits("files between 1 and ?", most_files, order=f"generation desc, time desc limit {count}")
+
+    def commit_by(self, when: date | datetime, among: Iterable[str] | None = None) -> str | None:
+        """Return the last commit up to a moment or the end of a day. A shallow clone's first counts as `among` any."""
+        column, limit = ("time", when.timestamp()) if isinstance(when, datetime) else ("day", when.toordinal())
+        if among is None:
+            found = self._commits(f"{column} <= ?", limit, order="time desc, generation limit 1")
+        else:
+            selection = f"{column} <= ? and (boundary or id in {_LISTED})"
+            found = self._commits(selection, limit, json.dumps(list(among)), order="generation desc, time desc")
+        return found[0].id if found else None
+
+    def changes_in(self, commits: Iterable[str]) -> dict[str, list[Change]]:
+        """Return each commit's changes. An exact rename is listed with its source, and again as a removal."""
+        query = f"select commit_id, path, old, new, source from changes where commit_id in {_LISTED} order by path"
+        changes = defaultdict(list)
+        for commit, *change in self._query(query, json.dumps(list(commits))):
+            changes[commit].append(Change(*change))
+        return changes
+
+    def changes_under(self, prefixes: Iterable[str], limit: int = -1) -> list[tuple[LoggedCommit, Change]]:
+        """Return the changes in these folders, newest first."""
+        query = f"""
+            select distinct {_COMMIT}, changes.path, old, new, source
+            from json_each(?) as prefix cross join changes cross join commits on commits.id = commit_id
+            where changes.path >= prefix.value and changes.path < prefix.value || char(1114111)
+            order by generation desc, commits.id, changes.path limit ?
+        """
+        rows = self._query(query, json.dumps(list(map(storable, prefixes))), limit)
+        return [(LoggedCommit._make(row[:7]), Change(*row[7:])) for row in rows]
+
+    def markdown_changes(self) -> list[tuple[str, Change]]:
+        """Return every change to markdown, with its commit."""
+        rows = self._query("select commit_id, path, old, new, source from changes where length(old || new) > 2")
+        return [(commit, Change(*change)) for commit, *change in rows]
+
+    def edits_after(self, paths: Iterable[str], day: int) -> list[tuple[LoggedCommit, str]]:
+        """Return each commit that edited one of the files after that day, with that file, newest first."""
+        query = f"""
+            select {_COMMIT}, min(path) from {_JOINED} where path in {_LISTED} and day > ? and {_IS_EDIT}
+            group by commit_id order by generation desc
+        """
+        rows = self._query(query, json.dumps(list(map(storable, paths))), day)
+        return [(LoggedCommit._make(row[:7]), row[7]) for row in rows]
+
+    def days_edited(self, path: str) -> list[int]:
+        return [
+            day for (day,) in self._query(f"select day from {_JOINED} where path = ? and {_IS_EDIT}", storable(path))
+        ]
+
+    def busiest_code(self, after: int) -> list[tuple[str, int]]:
+        """Return the files besides markdown that were edited after a day, and how often, the busiest first."""
+        edits = "day > ? and old = '+' and new = '+' and source = ''"
+        return self._query(f"select path, count(*) from {_JOINED} where {edits} group by 1 order by 2 desc, 1", after)
+
+    def held_before(self, commit: str, path: str, blob: str) -> bool:
+        """Return whether an earlier commit replaced this very content at this path."""
+        earlier = "generation < (select generation from commits where id = ?)"
+        return bool(
+            self._query(f"select 1 from {_JOINED} where path = ? and old = ? and {earlier}", path, blob, commit)
+        )
+
+    def known_edits(self, view: str, only: str | None = None) -> Edits:
+        """Return what `keep_edits` was told, for the files that no commit has touched since."""
+        where, values = ("and path = ?", [storable(only)]) if only else ("", [])
+        rows = self._query(f"select path, day, stamped from edits where view = ? {where}", view, *values)
         return {path: (day, stamped) for path, day, stamped in rows}
 
-    def keep_edits(self, edits: dict[str, tuple[int | None, int]]) -> None:
-        with self.database as database:
+    def keep_edits(self, view: str, edits: Edits) -> None:
+        def keep(database: sqlite3.Connection) -> None:
             database.execute("begin immediate")
-            if not self._missing(database):  # or another process has moved on to another HEAD
-                rows = ((storable(path), *edit) for path, edit in edits.items())
-                database.executemany("replace into edits values (?, ?, ?)", rows)
+            if not self._tables.missing(database):  # or another process has moved on to another HEAD
+                rows = ((storable(path), view, *edit) for path, edit in edits.items())
+                database.executemany("replace into edits values (?, ?, ?, ?)", rows)
 
-    def earlier_contents(self, prefixes: Iterable[str]) -> dict[str, str]:
-        """The id of each replaced version of the markdown in these folders, and its path."""
-        query = "select old, path from changes where path >= ?1 and path < ?1 || char(1114111) and length(old) > 1"
-        return {old: path for prefix in prefixes for old, path in self.database.execute(query, (storable(prefix),))}
+        self._tables.database.run(keep)
 
-    @cached_property
-    def _connection(self) -> sqlite3.Connection:
-        return self._cache.connect("history", _SCHEMA)
+    def _commits(self, selection: str, *values: object, order: str = "generation desc, id") -> list[LoggedCommit]:
+        query = f"select {_COMMIT} from commits where {selection} order by {order}"
+        return list(map(LoggedCommit._make, self._query(query, *values)))
 
-    @cached_property
-    def _shallow(self) -> frozenset[str]:
-        return self._repository.shallow_commits() if self._repository else frozenset()
-
-    def _state(self, database: sqlite3.Connection) -> str | None:
-        """The commit that the tables are true for."""
-        row = database.execute("select tip from state where shallow = ?", (" ".join(sorted(self._shallow)),)).fetchone()
-        return row[0] if row else None
-
-    def _missing(self, database: sqlite3.Connection) -> str | None:
-        """The revisions that the tables need to catch up with HEAD."""
-        head, tip = self._repository and self._repository.head, self._state(database)
-        return None if not head or tip == head else f"{tip}...{head}" if tip else head
-
-    def _catch_up(self, database: sqlite3.Connection) -> None:
-        assert self._repository is not None
-        head, missing = self._repository.head, self._missing(database)
-        # The old tip may have been pruned since, and then all is read again.
-        for revisions in dict.fromkeys((missing, head)) if missing else ():
-            assert revisions is not None
-            if revisions == head:
-                _clear(database)
-            running = self._started.get(revisions) or self._log(revisions)
-            try:
-                _record(database, self._commits(running), self._shallow)
-            except GitError:
-                continue
-            database.execute("delete from state")
-            database.execute("insert into state values (?, ?)", (head, " ".join(sorted(self._shallow))))
-            return
-
-    def _log(self, revisions: str) -> Running:
-        assert self._repository is not None
-        # Catching up is too quick to be worth a file to spool to.
-        return self._repository.start(*log_args(revisions), env=OFFLINE, spool="..." not in revisions)
-
-    def _commits(self, log: Running) -> Iterator[Commit]:
-        while self._progress and not log.wait(0.2):
-            self._progress(_READING, 0, 1)
-        output = storable(log.output())
-        total = output.count("\x01")
-        for done, commit in enumerate(parse_log(output)):
-            if self._progress and done % 1000 == 0:
-                self._progress(_READING, done, total)
-            yield commit
-        if self._progress:
-            self._progress(_READING, total, total)
+    def _notes_changed(self, commit: str, is_memory: Callable[[str], bool]) -> tuple[int, int]:
+        return count_notes(self.changes_in([commit])[commit], is_memory)
 
     def _find_renames(self, commit: str) -> dict[str, tuple[str, str]]:
-        """Renames with edits, as new path -> old path and id. They need contents, so are found on request."""
-        assert self._repository is not None
-        row = self.database.execute("select pairs from renames where commit_id = ?", (commit,)).fetchone()
-        if row is None:
-            args = ("diff-tree", "-r", "-M", "--diff-filter=R", "--no-commit-id", *RAW, commit)
-            # 128: a partial clone lacks the contents to compare.
-            row = (storable(self._repository.run(*args, env=OFFLINE, ok=(0, 128))),)
-            with self.database as database:
-                database.execute("replace into renames values (?, ?)", (commit, *row))
-        return {change.path: (change.source, change.old) for change in parse_changes(row[0])}
+        """Return a commit's renames with edits, as new path -> old path and id. They need contents, so come late."""
+        query = "select pairs from renames where commit_id = ?"
+        found: dict[str, tuple[str, str]] | None = self._tables.database.run(
+            lambda database: (row := database.execute(query, (commit,)).fetchone()) and unpack(row[0])
+        )
+        if found is None:
+            assert self._repository is not None
+            changes = self.changes_in([commit])[commit]
+            moved = {change.source for change in changes}
+            changes = [change for change in changes if not (change.source or change.path in moved)]
+            paired = with_renames(changes, partial(find_renames, read=self.read))
+            if any(not (change.new or is_markdown(change.path)) for change in changes):
+                paired += (change for change in renames_in(self._repository, commit) if not is_markdown(change.source))
+            found = {storable(change.path): (storable(change.source), change.old) for change in paired if change.source}
+            self._query("replace into renames values (?, ?)", commit, marshal.dumps(found))
+        return found
 
 
-def storable(text: str) -> str:
-    """Text that SQLite accepts, even from a file name that is not UTF-8."""
-    return text if text.isascii() else os.fsencode(text).decode(errors="replace")
-
-
-def _clear(database: sqlite3.Connection) -> None:
-    for table in ("state", "commits", "changes", "renames", "edits"):
-        database.execute(f"delete from {table}")
-
-
-def _record(database: sqlite3.Connection, commits: Iterable[Commit], shallow: Collection[str]) -> None:
-    has_edits = database.execute("select 1 from edits limit 1").fetchone()
-    for commit in commits:
-        if has_edits:
-            touched = {(path,) for change in commit.changes for path in (change.path, change.old_path)}
-            database.executemany("delete from edits where path = ?", touched)
-        if commit.left:
-            database.execute("delete from commits where id = ?", (commit.id,))
-            database.execute("delete from changes where commit_id = ?", (commit.id,))
-        else:
-            _insert(database, commit, commit.id in shallow)
-
-
-def _insert(database: sqlite3.Connection, commit: Commit, boundary: bool) -> None:
-    rows = []
-    added = modified = removed = 0
-    for path, old, new, source, _ in commit.changes:
-        if is_markdown(path):
-            added, modified, removed = (
-                added + (not old),
-                modified + bool(old and new and not source),
-                removed + (not new),
-            )
-        else:
-            old, new = old and "+", new and "+"
-        rows.append((path, commit.id, old, new, source))
-        if source:
-            rows.append((source, commit.id, old, "", ""))
-    database.executemany("insert into changes values (?, ?, ?, ?, ?)", rows)
-    parents = ", ".join("?" * len(commit.parents))
-    generation = f"(select coalesce(max(generation), 0) + 1 from commits where id in ({parents}))"
-    day = date.fromisoformat(commit.day).toordinal() if len(commit.day) == len("YYYY-MM-DD") else 1
-    counts = (len(commit.changes), added, modified, removed)
-    database.execute(
-        f"insert into commits values (?, {generation}, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (commit.id, *commit.parents, commit.time, day, commit.author, commit.subject, *counts, boundary),
-    )
+def count_notes(changes: Iterable[Change], is_memory: Callable[[str], bool]) -> tuple[int, int]:
+    """Return how many notes were added and how many edited, by which a sweep or an import is known."""
+    notes = [change for change in changes if change.new and not change.source and is_memory(change.path)]
+    return sum(not change.old for change in notes), sum(bool(change.old) for change in notes)

@@ -9,17 +9,18 @@ from itertools import groupby, repeat
 from typing import NamedTuple
 
 from memlint.git.snapshot import Snapshot
+from memlint.hosts import HOST
 from memlint.storage.config import Config
 from memlint.storage.conflicts import is_conflict_copy
 
 # Profiles: what a kind of store asks of its notes.
-MEMORY = "memory"  # Claude Code's: frontmatter with a name, a description and a type
+MEMORY = "memory"  # the host's: frontmatter with a name, a description and a type
 WIKI = "wiki"  # frontmatter is optional, and checked where it is present
 PLAIN = "plain"  # no frontmatter is expected
 
 # Roles
-INSTRUCTIONS = "instructions"  # CLAUDE.md, AGENTS.md, GEMINI.md
-RULE_FILE = "rule"  # under .claude/rules/
+INSTRUCTIONS = "instructions"  # such as AGENTS.md
+RULE_FILE = "rule"  # in the host's folder of rules
 IMPORTED = "imported"  # outside any store, but pulled in by instructions
 INDEX = "index"  # a store's index, or a sub-index
 NOTE = "note"
@@ -33,7 +34,8 @@ HOST_LOADED = frozenset({INSTRUCTIONS, RULE_FILE, IMPORTED})
 LIVE = HOST_LOADED | {INDEX, NOTE, LOG, GUIDE}
 EVERY_ROLE = LIVE | {SOURCE, ARCHIVE, CONFLICT}
 
-HOST_INDEX = "MEMORY.md"
+HOST_INDEX = HOST.files.index_name
+INSTRUCTION_FILES = (HOST.files.instructions, HOST.files.private_instructions, "AGENTS.md", "GEMINI.md")
 SCOPES = "projects"
 _WIKI_INDEXES = (HOST_INDEX, "index.md", "INDEX.md", "Home.md", "README.md")
 _KNOWN_STORES = {".serena/memories": PLAIN, "memory-bank": PLAIN, "docs/solutions": WIKI, "wiki": WIKI}
@@ -43,13 +45,13 @@ _SAMPLES = "node_modules|vendor|third_party|site-packages|fixtures?|testdata|exa
 _NOT_OURS = re.compile(f"(?:^|/)(?:{_SAMPLES})/")
 _NO_STORES = re.compile(f"(?:^|/)(?:{_SAMPLES}|tests?|__tests__|skills)/")
 _SPECIAL_NAME = re.compile(
-    r"(?:(?P<instructions>CLAUDE|CLAUDE\.local|AGENTS|GEMINI)"
+    rf"(?:(?P<instructions>{'|'.join(re.escape(name[:-3]) for name in INSTRUCTION_FILES)})"
     r"|(?P<index>MEMORY(?:[-_ ][^.]*)?|_?index|INDEX)"
     r"|(?P<guide>README|[Rr]eadme|[Ii]nbox|_template|TEMPLATE|CONTRIBUTING|LICENSE|SKILL|_Sidebar|_Footer)"
     r"|(?P<log>log|log-[0-9][^.]*|hot|CHANGELOG|DREAMS|[0-9]{4}-[0-9]{2}-[0-9]{2})"
     r")\.md"
 )
-_RULES_FOLDER = re.compile(r"(?:^|/)\.claude/rules/")
+_RULES_FOLDER = re.compile(f"(?:^|/){re.escape(HOST.files.rules)}")
 
 
 class Store(NamedTuple):
@@ -74,6 +76,7 @@ class FileRole(NamedTuple):
 class Layout(NamedTuple):
     stores: list[Store]
     places: dict[str, FileRole]
+    folders: tuple[str, ...] = ()  # the prefixes under which all markdown is memory
 
 
 def scope_of(path: str) -> str | None:
@@ -85,14 +88,28 @@ def is_markdown(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
+def stem_of(path: str) -> str:
+    """Return a markdown file's name, without its folder and its `.md`."""
+    return path[path.rfind("/") + 1 : -3]
+
+
+def scope_prefix(scope: str | None) -> str:
+    return f"{SCOPES}/{scope}/" if scope else ""
+
+
+def is_instructions(path: str) -> bool:
+    """Return whether the host would load a file at this path."""
+    return path.rpartition("/")[2] in INSTRUCTION_FILES or bool(_RULES_FOLDER.search(path))
+
+
 def holds_code(paths: Iterable[str]) -> bool:
-    """Whether these are a code project's files. A few helper scripts don't make one."""
+    """Return whether these are a code project's files. A few helper scripts don't make one."""
     helpers = (".", "scripts/", "bin/", "tools/", "hooks/", "sources/")
     return any(path in _MANIFESTS or (re.search(_CODE, path) and not path.startswith(helpers)) for path in paths)
 
 
 def find_layout(snapshot: Snapshot, config: Config, only: tuple[str, ...] = ()) -> Layout:
-    """With `only`, those folders are the stores; instruction files count either way."""
+    """Return the stores, and each file's role. With `only`, those folders are the stores."""
     paths = [path for path in snapshot.files if path.endswith((".md", ".MD", ".Md"))]
     if config.exclude:
         excluded = re.compile(config.exclude).match
@@ -112,16 +129,18 @@ def find_layout(snapshot: Snapshot, config: Config, only: tuple[str, ...] = ()) 
                 store = Store(path.rpartition("/")[0], WIKI, None)
                 places[path] = FileRole(NOTE, store)
                 found += [] if store in found else [store]
+    folders_of_notes = tuple(stores)
     if "" in stores and "" not in only and ("", None) not in config.stores and holds_code(snapshot.files):
         # Beside code, a MEMORY.md at the root doesn't make every markdown file a note.
         places = {path: place for path, place in places.items() if place.store != stores[""] or path == HOST_INDEX}
-    return Layout(sorted(found, key=lambda store: store.root), places)
+        folders_of_notes = tuple(filter(None, stores))
+    return Layout(sorted(found, key=lambda store: store.root), places, folders_of_notes)
 
 
 def _find_stores(
     snapshot: Snapshot, config: Config, folders: dict[str, list[str]], only: tuple[str, ...]
 ) -> dict[str, Store]:
-    """Stores by their prefix."""
+    """Return the stores by their prefix."""
     profiles: dict[str, str | None] = {}
     for folder in folders:
         if (
@@ -170,7 +189,7 @@ def _place_folder(folder: str, members: list[str], stores: dict[str, Store]) -> 
     inner = f"/{folder[len(store.prefix) :]}" if store else ""
     if "/." in inner:  # .github/, .obsidian/ and their like
         store = None
-    base = f"{SCOPES}/{scope}/" if (scope := scope_of(folder)) else ""
+    base = scope_prefix(scope_of(folder))
     if stores and folder.startswith(f"{base}sources/") and (store is None or len(store.prefix) <= len(base)):
         return dict.fromkeys(members, FileRole(SOURCE))
     if store and "/archive/" in inner:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import os
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
 from memlint.errors import MemlintError
+from memlint.files import read_json
 from memlint.git.repository import Repository
+from memlint.storage.cache import Cache
 
 
 class LocalSettings(NamedTuple):
@@ -19,14 +20,20 @@ class LocalSettings(NamedTuple):
 
 
 def data_folder() -> Path:
-    """Where memlint keeps what belongs to the user, and is no cache."""
+    """Return where memlint keeps what belongs to the user, and is no cache."""
     import platformdirs
 
     return platformdirs.user_data_path("memlint", appauthor=False)
 
 
+def known_data_folder(cache: Cache) -> Path:
+    """Return the same without its slow import, for as long as the variables that decide it stay."""
+    environment = ascii([os.environ.get(name) for name in ("HOME", "XDG_DATA_HOME", "USERPROFILE", "LOCALAPPDATA")])
+    return Path(cache.remember("data folder", environment, lambda: str(data_folder())))
+
+
 def folder_key(root: Path) -> str:
-    """A file name that stands for a folder."""
+    """Return a file name that stands for a folder."""
     return f"{root.name[:40]}-{crc32(os.fsencode(root)):08x}"
 
 
@@ -36,19 +43,8 @@ def settings_file(root: Path, repository: Repository | None) -> Path:
     )
 
 
-def load_settings(root: Path, repository: Repository | None) -> LocalSettings:
-    file = settings_file(root, repository)
+def load_settings(file: Path) -> LocalSettings:
     try:
-        return LocalSettings(**json.loads(file.read_bytes()))
-    except FileNotFoundError:
-        return LocalSettings()
-    except (ValueError, TypeError):
+        return LocalSettings(**read_json(file))
+    except (MemlintError, TypeError):
         raise MemlintError(f"{file} is damaged. Delete it, and run `memlint link` again.") from None
-
-
-def save_settings(root: Path, repository: Repository | None, settings: LocalSettings | None) -> None:
-    from memlint.files import replace_file
-
-    replace_file(
-        settings_file(root, repository), json.dumps(settings._asdict(), indent=2).encode() if settings else None
-    )

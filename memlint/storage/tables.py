@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from memlint.git.blobs import MAX_BYTES
+from memlint.debug import timed
 from memlint.git.snapshot import Snapshot
 from memlint.notes.document import Document
 from memlint.notes.limits import Unreadable
-from memlint.storage.cache import Cache, Table
+from memlint.storage.cache import Table
+from memlint.storage.layer import Layer
 from memlint.storage.layout import FileRole
+from memlint.storage.progress import with_progress
+from memlint.storage.workers import in_parallel
 
 T = TypeVar("T")
 Row = tuple[Any, ...]  # built-in types only
-Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and the total
 
 _Rows = list[Row] | list[str]  # one for each extractor
 _Results = list[tuple[str, _Rows]]
 
 _CHUNK = 200
 _CHUNK_BYTES = 500_000
-_WORTH_A_POOL = 400
-_MAX_WORKERS = 8
 
 
 class File(NamedTuple):
@@ -33,7 +33,10 @@ class File(NamedTuple):
 
 
 class Extractor(NamedTuple):
-    """`extract` also gets the row of the file's committed version, if cached. It must be picklable."""
+    """Turns a file into a row that can be cached.
+
+    `extract` also gets the row of the file's committed version, if that is cached. It must be picklable.
+    """
 
     name: str
     extract: Callable[[File, Row | None], Row]
@@ -57,24 +60,23 @@ class Tables:
 
     def __init__(
         self,
+        layer: Layer,
         snapshot: Snapshot,
-        cache: Cache,
         places: Mapping[str, FileRole],
         committed: Callable[[], Mapping[str, str]] = dict,
-        progress: Progress | None = None,
     ) -> None:
         self._snapshot = snapshot
-        self._cache = cache
+        self._cache = layer.cache
         self._places = places
         self._committed = committed
-        self._progress = progress
+        self._options = layer.options
         self._tags = {place: f" {place.role} {place.store and place.store.profile} " for place in set(places.values())}
         ids, tags = map(snapshot.files.__getitem__, places), map(self._tags.__getitem__, places.values())
         self.keys = dict(zip(places, map("".join, zip(ids, tags, places, strict=True)), strict=True))
         self._columns: dict[tuple[str, str], list[Any]] = {}
 
     def rows(self, extractor: Extractor, make: Callable[[Row], Any] | None = None) -> dict[str, Any]:
-        """By path, for the files that can be read."""
+        """Return the extractor's row for each file that can be read, by path."""
         paths: Iterable[str] = self.keys
         rows = self._column(extractor)
         if set(map(type, rows)) - {tuple}:
@@ -100,7 +102,7 @@ class Tables:
         self._columns |= {e.table: column for e, column in zip(extractors, columns, strict=True)}
 
     def _column(self, extractor: Extractor) -> list[Any]:
-        """An entry for each file, in order: its row, why it is unreadable, or None if the clone lacks it."""
+        """Return, for each file in order: its row, why it is unreadable, or None if the clone lacks it."""
         if extractor.table not in self._columns:
             self.prepare([extractor])
         return self._columns[extractor.table]
@@ -114,43 +116,20 @@ class Tables:
             return _Job(path, place, data, [table.rows.get(key) for table in loaded])
 
         contents = zip(paths, self._snapshot.read_many(paths), strict=True)
-        results: dict[str, _Rows] = {}
-        for chunk in _run(extractors, (job(path, data) for path, data in contents if data is not None), len(paths)):
-            results.update((self.keys[path], rows) for path, rows in chunk)
-            if self._progress:
-                self._progress("Reading notes", len(results), len(paths))
-        if self._progress:  # a partial clone may lack some
-            self._progress("Reading notes", len(paths), len(paths))
-        return results
+        jobs = _chunks(job(path, data) for path, data in contents if data is not None)
+        workers = len(paths) // _CHUNK if self._options.parallel else 1
+        with timed(f"parse {len(paths)} files"):
+            parsed = chain.from_iterable(in_parallel(partial(_extract, extractors), jobs, workers))
+            shown = with_progress(parsed, self._options.progress, "Reading notes", len(paths))
+            return {self.keys[path]: rows for path, rows in shown}
 
 
 def _gaps(column: list[Any]) -> Iterator[int]:
     return (place for place, entry in enumerate(column) if entry is None)
 
 
-def open_document(path: str, data: bytes) -> Document:
-    if len(data) > MAX_BYTES:
-        raise Unreadable(f"it is larger than {MAX_BYTES // 2**20} MiB")
-    return Document(path, data)
-
-
-def _run(extractors: Sequence[Extractor], jobs: Iterator[_Job], count: int) -> Iterator[_Results]:
-    chunks = _chunks(jobs)
-    workers = min(_cores(), _MAX_WORKERS, count // _CHUNK) if count >= _WORTH_A_POOL else 1
-    if workers == 1:
-        yield from (_extract(extractors, chunk) for chunk in chunks)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
-    try:
-        yield from pool.map(partial(_extract, extractors), chunks)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 def _chunks(jobs: Iterator[_Job]) -> Iterator[list[_Job]]:
-    """Small enough that all their parsed files fit in memory at once."""
+    """Yield lists of jobs that are small enough for all their parsed files to fit in memory at once."""
     chunk, size = [], 0
     for job in jobs:
         chunk.append(job)
@@ -162,27 +141,8 @@ def _chunks(jobs: Iterator[_Job]) -> Iterator[list[_Job]]:
         yield chunk
 
 
-def _start_worker() -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that is killed."""
-    import multiprocessing
-    import signal
-    import threading
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _extract(extractors: Sequence[Extractor], jobs: list[_Job]) -> _Results:
-    """Step by step, and not file by file: running one piece of code many times is a quarter faster."""
+    """Run the extractors on some files: step by step, and not file by file, which is a quarter faster."""
     failures: dict[str, str] = {}
 
     def attempt(step: Callable[[_Job], T]) -> dict[str, T]:
@@ -195,7 +155,7 @@ def _extract(extractors: Sequence[Extractor], jobs: list[_Job]) -> _Results:
                 failures[job.path] = str(error)
         return done
 
-    files = attempt(lambda job: File(open_document(job.path, job.data), job.place))
+    files = attempt(lambda job: File(Document(job.path, job.data), job.place))
     # A file past a limit is unreadable in every table alike.
     attempt(lambda job: files[job.path].document.header)
     attempt(lambda job: files[job.path].document.markdown)

@@ -39,7 +39,7 @@ class _Step(NamedTuple):
 
 @contextmanager
 def writing(state_folder: Path) -> Iterator[None]:
-    """Be memlint's only writer here, from reading to writing. First finishes a change that was cut short."""
+    """Hold the lock that makes this memlint the only writer. First finish any change that was cut short."""
     try:
         state_folder.mkdir(parents=True, exist_ok=True)
         held = _lock(state_folder).acquire(_WAIT_SECONDS)
@@ -85,7 +85,7 @@ def save_writes(state_folder: Path, writes: Sequence[Write]) -> None:
 
 
 def _finish(state_folder: Path) -> list[str]:
-    """Carry out a committed journal, and clear away one that never got that far. Returns the steps left undone."""
+    """Carry out a committed journal, and clear away one that never got that far. Return the steps left undone."""
     undone: list[str] = []
     for name in (_PREPARING, _COMMITTED):
         journal = state_folder / name
@@ -123,7 +123,7 @@ def _carry_out(step: _Step) -> bool:
 
 @cache
 def _lock(state_folder: Path) -> BaseFileLock:
-    """One object for each folder, so that a writer can call another."""
+    """Return the one lock of a folder, so that a writer can call another."""
     return FileLock(state_folder / "write.lock")
 
 

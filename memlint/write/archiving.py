@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from memlint.memory.draft import Draft
-from memlint.memory.graph import stem_of
 from memlint.memory.index_file import remove_entries
 from memlint.memory.relink import relocate
 from memlint.notes.text import quoted
-from memlint.storage.layout import Store, scope_of
-from memlint.write.change import MOVABLE, Located, Outcome, locate, require_readable
+from memlint.storage.layout import Store, scope_of, stem_of
+from memlint.write.change import MOVABLE, Outcome, locate, require_readable
 from memlint.write.moving import keep_reachable, refuse_if_imported
 
 
@@ -19,13 +18,13 @@ def archive_notes(draft: Draft, wanted: Sequence[str]) -> list[Outcome]:
     located = list(dict.fromkeys(locate(draft, name, MOVABLE) for name in wanted))
     outcomes = []
     for owner in dict.fromkeys(found.draft for found in located):
-        outcomes += archive_paths(draft, owner, [found.path for found in located if found.draft is owner])
+        outcomes += archive_paths(owner, [found.path for found in located if found.draft is owner])
     return outcomes
 
 
-def archive_paths(draft: Draft, owner: Draft, paths: Sequence[str]) -> list[Outcome]:
+def archive_paths(owner: Draft, paths: Sequence[str]) -> list[Outcome]:
     moves, notices = move_to_archive(owner, paths)
-    shown = [[Located(owner, path).shown_in(draft) for path in move] for move in moves.items()]
+    shown = [[owner.label(path) for path in move] for move in moves.items()]
     *others, last = (Outcome("archived", new, old) for old, new in shown)
     return [*others, last._replace(notices=tuple(notices))]
 
@@ -33,7 +32,7 @@ def archive_paths(draft: Draft, owner: Draft, paths: Sequence[str]) -> list[Outc
 def move_to_archive(
     draft: Draft, paths: Sequence[str], heirs: Mapping[str, str] | None = None
 ) -> tuple[dict[str, str], list[str]]:
-    """Archive files as one move. Returns where each went, and what to tell the user."""
+    """Archive files as one move. Return where each went, and what to tell the user."""
     before = draft.memory
     for path in paths:
         require_readable(draft, path)
@@ -46,7 +45,7 @@ def move_to_archive(
 
 
 def archive_path(draft: Draft, path: str, store: Store | None) -> str:
-    """A free place in the archive, under the same folders."""
+    """Return a free place in the archive, under the same folders."""
     if store is None:  # the conflict copy of an instruction file
         return draft.free_path(f"{draft.base.home(scope_of(path) is None).prefix}archive/{stem_of(path)}")
     return draft.free_path(f"{store.prefix}archive/{path[len(store.prefix) : -3]}")

@@ -1,68 +1,78 @@
-"""Checking a note before it is written, by the rules that would judge its commit."""
+"""Checking a draft by the rules that would judge its commit."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
-from datetime import date
+from enum import StrEnum
 
 from memlint.errors import Refused
-from memlint.lint.engine import Linter, RatedFault
+from memlint.lint.compare import introduced
+from memlint.lint.engine import Linter
 from memlint.lint.findings import Finding, describe
 from memlint.memory.draft import Draft
-from memlint.memory.memory import Memory
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit, apply_edits, line_span
-from memlint.notes.phrase_dates import absolute
-from memlint.notes.phrases import find_phrases
+from memlint.notes.limits import Unreadable
 from memlint.notes.text import quoted
-from memlint.rules.base import ERROR
+from memlint.rules import RULES
+from memlint.rules.base import ERROR, Context
+from memlint.storage.config import Config
+from memlint.storage.layout import NOTE, FileRole
+from memlint.storage.tables import File
 
-SAFETY = ("secret", "hidden-text", "private-note", "merge-conflict", "unreadable-file")
-_FORM = ("invalid-frontmatter", "schema", "note-shape", "relative-date", "expired", "broken-link", "unwritten-link")
-_OVERLAP = ("duplicate-topic", "similar-topic", "conflicting-fact")
-
-
-def vet(draft: Draft, path: str, rules: Iterable[str] = SAFETY + _FORM + _OVERLAP) -> list[str]:
-    """Refuse the errors that the draft brings to a file, and return its other new findings as notices."""
-    draft.document(path)
-    faults = _faults(draft.memory, path, rules)
-    if faults and path in draft.base.notes:
-        old = Counter(map(_identity, _faults(draft.base, path, {rated.rule for rated in faults})))
-        new = Counter(map(_identity, faults)) - old
-        faults = [rated for rated in faults if _identity(rated) in new]
-    findings = describe(draft.memory, faults)
-    if errors := [finding for finding in findings if finding.severity == ERROR]:
-        # The file isn't named: its name may have been made from a secret.
-        raise Refused("\n  ".join(["nothing was written.", *dict.fromkeys(map(_reason, errors))]))
-    return list(dict.fromkeys(map(_reason, findings)))
+_SAFETY_RULES = ("secret", "hidden-text", "private-note", "merge-conflict", "unreadable-file")
 
 
-def resolve_dates(text: str, today: date, earlier: str = "") -> tuple[str, list[str]]:
-    """Write the date for each "yesterday", and say so. A line that `earlier` had is of another day, and stays."""
-    document, old_lines = Document("", text.encode()), set(earlier.split("\n"))
-    edits, notices = [], []
-    for start, end, phrase, _ in find_phrases(document):
-        line = document.text[slice(*line_span(document.text, start))]
-        if line not in old_lines and (words := absolute(document.prose, start, today)):
-            edits.append(Edit(start, end, words))
-            notices.append(f"Wrote {quoted(words)} for {quoted(phrase)}.")
-    return apply_edits(document.data, edits).decode(), list(dict.fromkeys(notices))
+class Gate(StrEnum):
+    FULL = "full"  # whatever would refuse the commit
+    SAFETY = "safety"  # for text that was written elsewhere or earlier: only what would leak or mislead
+    NONE = "none"  # where refusing would lose text
 
 
-def _faults(memory: Memory, path: str, rules: Iterable[str]) -> list[RatedFault]:
-    """Those about the file itself, and about links to its headings."""
-    faults = Linter(memory).faults(set(rules))
-    linking = {(source, link[3:]) for source, link, target in memory.graph.anchored if target == path}
-    return [rated for rated in faults if rated.fault.path == path or rated.fault[:2] in linking]
+class GateRefusal(Refused):
+    """A write would have brought errors to `paths`."""
+
+    paths: frozenset[str] = frozenset()
 
 
-def _identity(rated: RatedFault) -> tuple[object, ...]:
-    return rated.rule, rated.fault.subject, tuple(path for path, _ in rated.fault.related)
+def pass_gate(draft: Draft, gate: Gate) -> list[Finding]:
+    """Raise GateRefusal if a draft brings errors to its layer, and return its other new findings."""
+    if gate == Gate.NONE:
+        return []
+    memory = draft.memory
+    draft.view.seen.append(memory)
+    memory.changes = draft.changes()
+    linter = Linter(memory, draft.view if draft.base is draft.view.main else None)
+    faults = linter.faults(_SAFETY_RULES if gate == Gate.SAFETY else None)
+    findings = describe(memory, introduced(linter, faults, memory.changes))
+    errors = [f for f in findings if f.severity == ERROR and draft.adopted.isdisjoint(_paths(f))]
+    if errors:
+        # A duplicate is a fault of both notes, and one telling is enough.
+        written = draft.writes()
+        told = [error for error in errors if error.path in written] or errors
+        # A new file isn't named: its name may have been made from a secret.
+        reasons = (f"{f'{draft.label(e.path)}: ' * (e.path in draft.base.places)}{in_words(e)}" for e in told)
+        refusal = GateRefusal("\n  ".join(["nothing was written.", *dict.fromkeys(reasons)]))
+        refusal.paths = frozenset(draft.label(path) for error in errors for path in _paths(error))
+        raise refusal
+    return [finding.labelled(draft.label) for finding in findings]
 
 
-def _reason(finding: Finding) -> str:
+def objection(path: str, data: bytes) -> str | None:
+    """Return why the safety rules would refuse a file that comes from outside, or None."""
+    try:
+        file = File(Document(path, data).parsed(), FileRole(NOTE))
+    except Unreadable as error:
+        return f"It can't be read, since {error}."
+    checks = filter(None, (RULES[name].check_note for name in _SAFETY_RULES))
+    return next((fault.message for check in checks for fault in check(file, Context(Config(), ()))), None)
+
+
+def in_words(finding: Finding) -> str:
+    """Return a finding in words for someone who is writing a note, and has no line numbers in front of them."""
     if finding.rule == "duplicate-topic":
         return f"{finding.message} Update that note: `memlint add --update {finding.related[0].path}`."
-    where = f" It is in {quoted(finding.location.source)}." if finding.rule in SAFETY[:2] else ""
+    where = f" It is in {quoted(finding.location.source)}." if finding.rule in ("secret", "hidden-text") else ""
     return f"{finding.message}{where} {finding.advice}"
+
+
+def _paths(finding: Finding) -> list[str]:
+    return [place.path for place in (finding.location, *finding.related)]

@@ -7,23 +7,21 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from memlint.curation.inbox import queue
 from memlint.errors import Refused
-from memlint.git.blobs import MAX_BYTES
 from memlint.memory.draft import Draft
+from memlint.memory.inbox import queue
 from memlint.memory.memory import Memory
+from memlint.memory.privacy import is_private_instructions
 from memlint.memory.topics import Topics
 from memlint.notes.document import Document
 from memlint.notes.fields import parse_day
-from memlint.notes.header_edits import new_header
-from memlint.notes.limits import Unreadable
+from memlint.notes.header_edits import new_note
+from memlint.notes.limits import MAX_BYTES, Unreadable
 from memlint.notes.secrets import find_secrets, mask
 from memlint.notes.words import estimate_tokens, slugify
 from memlint.storage.layout import NOTE, SOURCE, scope_of
-from memlint.storage.tables import open_document
 from memlint.write.captions import transcript_text
 from memlint.write.change import Outcome
-from memlint.write.gate import SAFETY, vet
 from memlint.write.scopes import has_scopes
 from memlint.write.writing import moment_of
 
@@ -50,12 +48,12 @@ def ingest_files(
 ) -> list[Outcome]:
     """File copies under `sources/`. `pages` replace the ones that would be found by their words."""
     memory = draft.base
-    if has_scopes(memory) and not (common or memory.workspace.scope):
+    if has_scopes(memory) and not (common or memory.layer.scope):
         raise Refused(
             "this memory has scopes, and every project would see a source that is filed here. "
             "Run this in the project that it belongs to, or add --common."
         )
-    folder = f"{'' if common else memory.workspace.base}sources/"
+    folder = f"{'' if common else memory.layer.base}sources/"
     named = [memory.find_note(page, (NOTE,)) for page in pages]
     if stray := next((page for page in named if scope_of(page) not in (None, scope_of(folder))), None):
         raise Refused(f"{stray} belongs to one project, and a common source must not name it.")
@@ -74,14 +72,14 @@ def ingest_files(
             "ingested": moment_of(memory.today),
             "bears_on": {page: memory.snapshot.files[page][:12] for page in bearing},
         }
-        is_private = original.header.fields.get("private") is True or original.header.fields.get("type") == "user"
+        is_private = original.header.is_private or is_private_instructions(file.name)
         title = slugify(re.sub(_DATE_IN_NAME, " ", re.sub(_SPELT_DATE, " ", mask(file.stem)))) or "source"
         path = draft.free_path(f"{folder}{written}-{title}")
-        draft.write(path, f"{new_header(fields | ({'private': True} if is_private else {}))}\n{body}\n".encode())
+        draft.write(path, new_note(fields | ({"private": True} if is_private else {}), body))
         queue(draft, path)
         notices = [f"It bears on {page}, which is behind its sources until edited or verified." for page in bearing]
         notices = notices or ["It bears on no page yet. It waits in the inbox until a note links to it."]
-        outcomes.append(Outcome("filed", path, file.name, (*notices, *vet(draft, path, SAFETY))))
+        outcomes.append(Outcome("filed", path, file.name, tuple(notices)))
     if any(outcome.action == "filed" for outcome in outcomes):
         outcomes[-1] = outcomes[-1]._replace(notices=(*outcomes[-1].notices, SHARED))
     return outcomes
@@ -93,8 +91,7 @@ def _read(file: Path, redact: bool) -> Document:
     with file.open("rb") as stream:
         data = stream.read(MAX_BYTES + 1)
     try:
-        document = open_document(file.name, data)
-        document.markdown  # noqa: B018 - so that a file past a limit is refused here
+        document = Document(file.name, data).parsed()
     except Unreadable as error:
         raise Refused(f"{file} can't be filed, since {error}. Save it as UTF-8, in parts if it is large.") from None
     if not redact and (secret := next(find_secrets(document.text), None)):
@@ -102,7 +99,7 @@ def _read(file: Path, redact: bool) -> Document:
             f"{file}:{document.position(secret.start)[0]} holds a credential ({secret.kind}), so nothing was filed. "
             "With --redact, the copy gets asterisks in its place."
         )
-    return Document(file.name, mask(document.text).encode())
+    return Document(file.name, document.masked.encode())
 
 
 def _body(file: Path, original: Document) -> str:
@@ -128,7 +125,7 @@ def _day_of(file: Path, original: Document) -> date | None:
 
 
 def _already_filed(memory: Memory, body: str, scope: str | None) -> str | None:
-    """A copy in one scope doesn't serve the top level."""
+    """Return the source that has this text already. A copy in one scope doesn't serve the top level."""
     tokens = estimate_tokens(body)
     alike = (path for path, note in memory.with_role(SOURCE).items() if 0 <= note.tokens - tokens <= _HEADER_TOKENS)
     seen = (path for path in alike if scope_of(path) in (None, scope))

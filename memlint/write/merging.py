@@ -9,17 +9,18 @@ from itertools import pairwise
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.memory.memory import Memory
+from memlint.memory.privacy import private_files
 from memlint.memory.relink import Relinker
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
+from memlint.notes.fields import LIST_FIELDS
 from memlint.notes.header_edits import require_valid
 from memlint.notes.statements import disagree, statements
 from memlint.notes.text import plural, quoted
 from memlint.storage.layout import CONFLICT, HOST_LOADED, INDEX, scope_of
 from memlint.write.archiving import move_to_archive
-from memlint.write.change import MOVABLE, PAGES, Located, Outcome, locate, stamp
+from memlint.write.change import MOVABLE, PAGES, Outcome, locate, stamp
 
-_LISTS = ("tags", "paths", "aliases", "supersedes")
 _ITEM = r"(?:[-*+]|\d+[.)]) "
 # A heading, a paragraph, or an item of a list with all that is indented under it.
 _PASSAGE = re.compile(rf"^#+ .*|^.*\S.*(?:\n(?!{_ITEM}|#+ ).*\S.*|\n\s*\n[ \t]+\S.*)*", re.M)
@@ -41,7 +42,7 @@ def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -
     archived, after = moves[loser], owner.memory
     if document.header.block:
         ours, theirs = after.notes[winner], after.notes[archived]
-        lists = {key: theirs.listed(key) for key in _LISTS}
+        lists = {key: theirs.listed(key) for key in LIST_FIELDS}
         if memory.places[loser].role != CONFLICT:
             lists["supersedes"].append(after.graph.name_for(winner, archived))
         lacking = {key: [item for item in items if item not in ours.listed(key)] for key, items in lists.items()}
@@ -53,12 +54,12 @@ def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -
         if added
         else "It already said all of it."
     )
-    notices = [took, f"The other is kept as {Located(owner, archived).shown_in(draft)}.", *notices]
-    return Outcome("merged", kept.shown_in(draft), found.shown_in(draft), tuple(notices))
+    notices = [took, f"The other is kept as {owner.label(archived)}.", *notices]
+    return Outcome("merged", kept.label, found.label, tuple(notices))
 
 
 def new_passages(theirs: Document, ours: Document) -> list[str]:
-    """What one note says and another doesn't, word for word, under the headings that it had."""
+    """Return what one note says and another doesn't, word for word, under the headings that it had."""
     description, source = (theirs.header.fields.get(key) for key in ("description", "source"))
     opening = [description] if isinstance(description, str) else []
     closing = [f"Source: {source}"] if isinstance(source, str) and source != ours.header.fields.get("source") else []
@@ -92,7 +93,10 @@ def _passages(document: Document) -> Iterator[str]:
 
 
 def _plain(passage: str) -> str:
-    """Only wrapping, a list's marker and a full stop may differ: `<` and `>`, or `-f` and `-F`, are two facts."""
+    """Return a passage without its wrapping, list marker and full stop.
+
+    All else counts: `-f` and `-F` are two facts.
+    """
     if "```" in passage or "~~~" in passage:
         return passage
     return " ".join(re.sub(f"^{_ITEM}", "", passage).split()).rstrip(".!")
@@ -113,7 +117,7 @@ def _require_mergeable(draft: Draft, loser: str, winner: str, keep_both: bool) -
         if draft.document(path).markdown.find("open-fence"):
             raise Refused(f"{path} has a code fence that is never closed. Close it first.")
     memory = draft.memory
-    if memory.notes[loser].is_private and not memory.notes[winner].is_private:
+    if loser in private_files(memory) and winner not in private_files(memory):
         raise Refused(f"{loser} is private and {winner} is not. Merge them the other way round.")
     if not keep_both and (clash := next(contradictions(memory, loser, winner), None)):
         raise Refused(

@@ -10,28 +10,25 @@ from contextlib import suppress
 from memlint.errors import MemlintError, Refused
 from memlint.lint.engine import Linter
 from memlint.memory.draft import Draft
-from memlint.memory.graph import stem_of
-from memlint.memory.index_file import entries, is_index, remove_entries
+from memlint.memory.index_file import add_entry, entries, remove_entries
 from memlint.memory.memory import Memory
 from memlint.memory.personal import move_across, personal_draft
 from memlint.memory.relink import refuse_if_other_scopes_link, relocate
 from memlint.notes.edits import Edit
 from memlint.notes.links import LINK
-from memlint.storage.layout import INDEX, SCOPES, Store, scope_of
+from memlint.storage.layout import INDEX, SCOPES, scope_of, stem_of
 from memlint.write.change import MOVABLE, Located, Outcome, locate, require_readable, stamp
-from memlint.write.gate import SAFETY, vet
 from memlint.write.naming import file_stem, namesake
-from memlint.write.writing import list_note
 
 PERSONAL, TEAM, COMMON = "personal", "team", "common"
 
 
 def move_note(draft: Draft, wanted: str, new: str | None = None, to: str | None = None) -> Outcome:
-    """`new` is a name, a path or a folder. `to` is PERSONAL, TEAM (the project's own store) or COMMON."""
+    """Move a note. `new` is a name, a path or a folder, and `to` is PERSONAL, TEAM (the project's store) or COMMON."""
     owner, path = found = locate(draft, wanted, MOVABLE)
     require_readable(owner, path)
     destination = personal_draft(draft) if to == PERSONAL else draft if to == TEAM else owner
-    if destination.base.workspace.root != owner.base.workspace.root:
+    if destination.base.layer.root != owner.base.layer.root:
         return _move_across(draft, found, destination, new)
     if to:
         new_path = f"{owner.base.home(to == COMMON).prefix}{file_stem(new) if new else stem_of(path)}.md"
@@ -42,32 +39,27 @@ def move_note(draft: Draft, wanted: str, new: str | None = None, to: str | None 
     if (existing := namesake(owner, new_path)) and (existing != path or owner.read(new_path)):
         raise Refused(f"{existing} already exists. Choose another name, or `memlint merge` the two.")
     notices = _move_within(owner, path, new_path)
-    return Outcome("moved", Located(owner, new_path).shown_in(draft), found.shown_in(draft), tuple(notices))
+    return Outcome("moved", owner.label(new_path), found.label, tuple(notices))
 
 
 def destination_path(memory: Memory, path: str, new: str) -> str:
-    """A name stays in the note's folder. A path counts from the current folder, the root or the note's store."""
+    """Return where a note goes. A name stays in its folder; a path counts from here, the root or its store."""
     new = new.replace("\\", "/")
     if "/" not in new and new not in (".", "..", *(store.root for store in memory.stores)):
         return posixpath.join(posixpath.dirname(path), f"{_kept_or_slug(new)}.md")
     meant = [posixpath.normpath(new)]
     with suppress(MemlintError):
-        meant.insert(0, memory.workspace.relative(new))
-    own = store_of(memory, path)
+        meant.insert(0, memory.layer.relative(new))
+    own = memory.store_of(path)
     if own and new.partition("/")[0] not in ("", "~", SCOPES) and new.partition("/")[0] not in memory.snapshot.folders:
         meant.append(posixpath.normpath(own.prefix + new))
     for candidate in meant:
         if new.endswith("/") or candidate in memory.snapshot.folders:
             candidate = posixpath.join(candidate, posixpath.basename(path))
         folder, name = posixpath.split(candidate)
-        if not re.search(r"^[/~]|(?:^|/)\.\.(?:/|$)", candidate) and store_of(memory, candidate):
+        if not re.search(r"^[/~]|(?:^|/)\.\.(?:/|$)", candidate) and memory.store_of(candidate):
             return posixpath.join(folder, name if name == posixpath.basename(path) else f"{_kept_or_slug(name)}.md")
     raise Refused(f"{new} is outside every store ({', '.join(s.prefix or './' for s in memory.stores)}).")
-
-
-def store_of(memory: Memory, path: str) -> Store | None:
-    holding = (store for store in memory.stores if path.startswith(store.prefix))
-    return max(holding, key=lambda store: len(store.root), default=None)
 
 
 def keep_reachable(draft: Draft, before: Memory, moves: Mapping[str, str]) -> list[str]:
@@ -78,19 +70,19 @@ def keep_reachable(draft: Draft, before: Memory, moves: Mapping[str, str]) -> li
     cut_off = [path for path in orphans if origins.get(path, path) in before.graph.reachable]
     for path in cut_off:
         if store := after.places[path].store:
-            list_note(draft, store, path, after.notes[path])
+            add_entry(draft, store, path, after.notes[path])
     return [f"Nothing else led to {path}, so it got an index line." for path in cut_off]
 
 
 def _move_within(draft: Draft, path: str, new_path: str) -> list[str]:
     before = draft.memory
     note, role = before.notes[path], before.places[path].role
-    store = store_of(before, new_path) or before.home(scope_of(new_path) is None)
+    store = before.store_of(new_path) or before.home(scope_of(new_path) is None)
     if "/archive/" in f"/{new_path.removeprefix(store.prefix)}":
         raise Refused(f"{new_path} is in the archive. Use `memlint archive`.")
     if store != before.places[path].store:
         remove_entries(draft, path)
-        list_note(draft, store, new_path, note)
+        add_entry(draft, store, new_path, note)
     elif stem_of(new_path) != stem_of(path):
         _relabel(draft, path, stem_of(new_path))
     if note.name == stem_of(path) and all(other.name != stem_of(new_path) for other in before.notes.values()):
@@ -103,23 +95,26 @@ def _move_within(draft: Draft, path: str, new_path: str) -> list[str]:
 
 
 def _move_across(draft: Draft, found: Located, destination: Draft, new: str | None) -> Outcome:
+    """Move a note to another repository."""
     origin, path = found
     memory = origin.memory
     refuse_if_other_scopes_link(memory, [path])
     refuse_if_imported(memory, path)
     linking = sorted(
-        {e.source for e in memory.graph.inbound(path) if e.source != path and not is_index(memory, e.source)}
+        {e.source for e in memory.graph.inbound(path) if e.source != path and not memory.is_index(e.source)}
     )
     new_path = move_across(origin, path, destination, destination.base.home(), file_stem(new) if new else None)
     notices = [f"The link to it in {source} is now plain text." for source in linking]
-    notices += vet(destination, new_path, (*SAFETY, "duplicate-topic", "similar-topic"))
+    if destination is not draft:  # nothing may keep a note from the personal store
+        destination.adopted.add(new_path)
     notices += keep_reachable(origin, memory, {})
-    if destination is not draft and memory.workspace.history.versions(path):
+    if destination is not draft and any(version.commit for version in memory.past.versions(path)):
         notices.append("It was committed here, so this repository's history still holds it.")
-    return Outcome("moved", Located(destination, new_path).shown_in(draft), found.shown_in(draft), tuple(notices))
+    return Outcome("moved", destination.label(new_path), found.label, tuple(notices))
 
 
 def refuse_if_imported(memory: Memory, path: str) -> None:
+    """Raise Refused if instructions import the file."""
     if importer := memory.host.importers.get(path):
         raise Refused(f"{importer} imports {path}, so the agent loads it in every session. Remove that import first.")
 
@@ -127,7 +122,7 @@ def refuse_if_imported(memory: Memory, path: str) -> None:
 def _relabel(draft: Draft, path: str, stem: str) -> None:
     """An index line that is labelled with the old file name gets the new one."""
     memory, label = draft.memory, f"[{stem_of(path)}]"
-    for source in {edge.source for edge in memory.graph.inbound(path) if is_index(memory, edge.source)}:
+    for source in {edge.source for edge in memory.graph.inbound(path) if memory.is_index(edge.source)}:
         index = draft.document(source)
         own = (link for entry in entries(index) for link in entry.links if memory.graph.resolve(source, link) == path)
         starts = [link.start for link in own if link.kind == LINK and index.text.startswith(f"{label}(", link.start)]
@@ -135,7 +130,7 @@ def _relabel(draft: Draft, path: str, stem: str) -> None:
 
 
 def _kept_or_slug(name: str) -> str:
-    """A wiki's pages may have spaces and dots in their names."""
+    """Return a name as a file's. A wiki's pages may keep spaces and dots in theirs."""
     stem = name.removesuffix(".md")
     is_title = re.fullmatch(r"\w[\w .-]{0,58}\w", stem) and re.search(r"[ .]", stem)
     return stem if is_title else file_stem(name)

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import re
 from datetime import date
-from pathlib import Path
 
 from memlint.errors import Refused
-from memlint.git.snapshot import Snapshot
+from memlint.git.snapshot import path_snapshot
 from memlint.memory.draft import Draft
 from memlint.notes.words import slugify
 from memlint.storage.config import Config
-from memlint.storage.layout import NOTE, find_layout
+from memlint.storage.layout import INSTRUCTION_FILES, NOTE, find_layout
 
 _MAX_STEM = 60  # characters, of up to four bytes each: file systems allow 255 bytes
 _DERIVED_STEM = 48
 # Windows keeps some for devices, and where letter case doesn't count the host would load the others.
-_RESERVED = r"(?i)con|prn|aux|nul|com\d|lpt\d|memory|claude|agents|gemini"
+_RESERVED = r"(?i)con|prn|aux|nul|com\d|lpt\d|memory|" + "|".join(re.escape(name[:-3]) for name in INSTRUCTION_FILES)
 
 
 def file_stem(name: str) -> str:
-    """A name as a file's: itself if it is fit to be one, and otherwise its slug."""
+    """Return a name as a file's: itself if it is fit to be one, and otherwise its slug."""
     if re.search(r"^[/\\~]|^[A-Za-z]:[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)", name):
         raise Refused(f"{name!r} is a path that leaves the store. Give a plain name.")
     stem = name.removesuffix(".md")
@@ -32,7 +31,7 @@ def file_stem(name: str) -> str:
 
 
 def new_note_path(draft: Draft, folder: str, name: str | None, description: str, day: date | None = None) -> str:
-    """Where a new note goes. Without a name, it is called after its description."""
+    """Return where a new note goes. Without a name, it is called after its description."""
     stem = file_stem(name or slugify(description, _DERIVED_STEM) or "note")
     if day and not stem.startswith(str(day)):
         stem = f"{day}-{stem}"
@@ -44,7 +43,7 @@ def new_note_path(draft: Draft, folder: str, name: str | None, description: str,
 
 
 def namesake(draft: Draft, path: str) -> str | None:
-    """The file that has this path on a system where letter case doesn't count."""
+    """Return the file that has this path on a system where letter case doesn't count."""
     if draft.read(path) is not None:
         return path
     folded = path.casefold()
@@ -52,7 +51,7 @@ def namesake(draft: Draft, path: str) -> str | None:
 
 
 def _names_a_note(stem: str) -> bool:
-    """`index.md` would be taken for an index, and `log.md` for a log."""
-    sample, path = Snapshot(Path(), None), f"store/{stem}.md"
-    sample.files[path] = ""
+    """Return whether a file of this name would be a note. `index.md` would be an index, and `log.md` a log."""
+    path = f"store/{stem}.md"
+    sample = path_snapshot([path])
     return not re.fullmatch(_RESERVED, stem) and find_layout(sample, Config(), ("store",)).places[path].role == NOTE

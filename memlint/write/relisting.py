@@ -3,32 +3,30 @@
 from __future__ import annotations
 
 from memlint.memory.draft import Draft
-from memlint.memory.index_file import entries, is_index, size_after
+from memlint.memory.index_file import add_entry, entries
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit
-from memlint.storage.layout import HOST_INDEX, NOTE
-from memlint.write.writing import list_note
+from memlint.storage.layout import NOTE
 
 
 def relist(draft: Draft, path: str) -> None:
     """Put back the line that a note had, or else write a new one."""
     memory = draft.memory
     (role, store), note = memory.places[path], memory.notes[path]
-    indexes = [other for other in memory.notes if memory.places[other].store == store and is_index(memory, other)]
+    indexes = [other for other in memory.notes if memory.places[other].store == store and memory.is_index(other)]
     if any(path in memory.graph.targets[index] for index in indexes):
         return
     for index in indexes:
-        edit = _former_line(memory, index, path)
-        if edit and not (index.endswith(HOST_INDEX) and size_after(draft.document(index), [edit]).cut):
+        if edit := _former_line(memory, index, path):
             draft.edit(index, [edit])
             return
     if store and role == NOTE and note.type != "session":
-        list_note(draft, store, path, note)
+        add_entry(draft, store, path, note)
 
 
 def _former_line(memory: Memory, index: str, path: str) -> Edit | None:
-    left_in = ("", memory.workspace.history.removed.get(path))
+    left_in = ("", memory.layer.history.removed.get(path))
     versions = (version for version in memory.past.versions(index) if version.commit in left_in)
     for former in filter(None, (memory.past.document(version.old) for version in versions)):
         for (start, end), links in entries(former):

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from memlint.audit.lineage import blob_at, find_any
+from memlint.audit.lineage import find_any
 from memlint.audit.show import note_at
 from memlint.errors import MemlintError, Refused
-from memlint.lint.check import require_git
 from memlint.memory.draft import Draft
 from memlint.memory.freshness import is_expired
 from memlint.memory.memory import Memory
@@ -16,9 +15,7 @@ from memlint.memory.relink import relocate
 from memlint.notes.links import SUPERSEDES
 from memlint.storage.layout import ARCHIVE, SOURCE
 from memlint.write.archiving import archive_path, move_to_archive
-from memlint.write.change import Located, Outcome, require_readable, search, stamp
-from memlint.write.gate import vet
-from memlint.write.moving import store_of
+from memlint.write.change import Outcome, require_readable, stamp
 from memlint.write.relisting import relist
 
 
@@ -27,11 +24,12 @@ def restore_note(draft: Draft, wanted: str, at: str | None = None, to_archive: b
 
     With `to_archive`, a deleted note comes back into the archive, so that links to it lead somewhere.
     """
-    owner, path = found = search(draft, lambda memory: find_any(memory, wanted) if at else _find(memory, wanted))
+    memory, path = draft.view.find(lambda memory: find_any(memory, wanted) if at else _find(memory, wanted))
+    owner = draft.of(memory)
     place = owner.base.places.get(path)
     if to_archive and place:
         raise Refused(f"{path} exists, so there is nothing to bring into the archive.")
-    if (place and place.role == SOURCE) or not (place or store_of(owner.base, path)):
+    if (place and place.role == SOURCE) or not (place or owner.base.store_of(path)):
         raise Refused(f"{path} is not a note. `git restore` brings back other files.")
     is_archived = place is not None and place.role == ARCHIVE
     new_path = _unarchive(owner, path) if is_archived else path
@@ -42,20 +40,18 @@ def restore_note(draft: Draft, wanted: str, at: str | None = None, to_archive: b
         relist(owner, new_path)
     if not to_archive and is_expired(owner.memory, new_path):
         notices.append("It has expired. If it holds, `memlint verify --expires DATE` says until when.")
-    former = found.shown_in(draft) if is_archived else None
-    return Outcome("restored", Located(owner, new_path).shown_in(draft), former, tuple(notices))
+    former = owner.label(path) if is_archived else None
+    return Outcome("restored", owner.label(new_path), former, tuple(notices))
 
 
 def _find(memory: Memory, wanted: str) -> str:
-    """What there is to undo: an uncommitted edit first, then an archiving, and then a deletion."""
+    """Return the note that has something to undo: an uncommitted edit first, then an archiving, and then a deletion."""
     with suppress(MemlintError):
         if _is_edited(memory, path := memory.find_note(wanted)):
             return path
     with suppress(MemlintError):
         return memory.find_note(wanted, (ARCHIVE,))
-    typed = {wanted}
-    with suppress(MemlintError):
-        typed.add(memory.workspace.relative(wanted))
+    typed = memory.layer.spellings(wanted)
     archived = (path for path in memory.with_role(ARCHIVE) if _unarchived(memory, path) in typed)
     return next(archived, None) or find_any(memory, wanted)
 
@@ -87,25 +83,26 @@ def _unarchive(draft: Draft, path: str) -> str:
     return new_path
 
 
-def _version(memory: Memory, path: str, at: str | None) -> tuple[str, str]:
-    """The commit to go back to, and the note's content id in it."""
-    require_git(memory.workspace, "restore")
+def _version(draft: Draft, path: str, at: str | None) -> tuple[str, str]:
+    """Return the commit to go back to, and the note's content id in it."""
+    memory = draft.base
+    repository = memory.layer.require_git("restore")
     if at:
-        shown = note_at(memory, path, at)
-        return shown.commit, blob_at(memory, shown.commit, shown.path) or ""
+        shown = note_at(draft.view, memory, path, at)
+        return shown.commit, repository.object_id(f"{shown.commit}:{shown.path}") or ""
     committed = [version for version in memory.past.versions(path) if version.commit and version.new]
     if committed and (path not in memory.places or _is_edited(memory, path)):
         return committed[0].commit, committed[0].new
     if len(committed) > 1:
         command = f"memlint restore {path} --at {committed[1].commit[:8]}"
         raise Refused(f"{path} is neither archived nor deleted. To undo its last commit, run `{command}`.")
-    gap = memory.workspace.history.gap
+    gap = memory.layer.history.gap
     raise Refused(f"history has no earlier version of {path}{f': {gap}' if gap else ''}.")
 
 
 def _rewind(draft: Draft, known_as: str, path: str, at: str | None) -> list[str]:
     memory = draft.base
-    commit, blob = _version(memory, known_as, at)
+    commit, blob = _version(draft, known_as, at)
     if (document := memory.past.document(blob)) is None:
         raise Refused(f"this clone lacks the text of {path} from commit {commit[:8]}, or it can't be read.")
     notices = [f"It has the text from commit {commit[:8]}."]
@@ -114,9 +111,9 @@ def _rewind(draft: Draft, known_as: str, path: str, at: str | None) -> list[str]
         # The disk's line ends may not be git's.
         data = data if b"\r\n" not in current else data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
         if current != data and any(change.path == known_as and change.old != change.new for change in memory.pending):
-            store = store_of(memory, path)
+            store = memory.store_of(path)
             kept = archive_path(draft, f"{path[:-3]}.replaced-{memory.today}.md", store)
             draft.write(kept, current)
             notices.append(f"What it replaces was never committed, and is kept as {kept}.")
     draft.write(path, data)
-    return notices + vet(draft, path, ("secret", "private-note"))
+    return notices

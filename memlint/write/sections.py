@@ -2,29 +2,27 @@
 
 from __future__ import annotations
 
-import posixpath
-
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
-from memlint.memory.graph import stem_of
-from memlint.memory.index_file import as_text
+from memlint.memory.index_file import add_entry, as_text
 from memlint.memory.memory import Memory
+from memlint.memory.personal import draft_for, without_paths
+from memlint.memory.privacy import private_files
 from memlint.memory.relink import Relinker
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
-from memlint.notes.header_edits import new_header
-from memlint.notes.links import LINK, Link, imports, link_destination, links, retarget
+from memlint.notes.header_edits import new_note
+from memlint.notes.links import LINK, Link, imports, link_destination, links, path_from, retarget
 from memlint.notes.outline import Section, sections
 from memlint.notes.text import did_you_mean
-from memlint.storage.layout import HOST_LOADED, scope_of
+from memlint.storage.layout import HOST_LOADED, scope_of, stem_of
 from memlint.write.change import PAGES, Outcome
-from memlint.write.moving import destination_path, store_of
+from memlint.write.moving import destination_path
 from memlint.write.naming import namesake, new_note_path
-from memlint.write.writing import list_note
 
 
 def is_movable(memory: Memory, path: str, section: Section) -> bool:
-    """A note can't import a file, so a section that does must stay."""
+    """Return whether a section can become a note. One that imports a file can't."""
     inside = (link.target for link in imports(memory.document(path)) if section.start <= link.start < section.end)
     files = memory.snapshot.files
     return not any(target.startswith("~") or memory.host.import_target(path, target) in files for target in inside)
@@ -38,24 +36,28 @@ def move_section(draft: Draft, wanted: str, anchor: str, new: str | None = None)
     section = _find_section(document, anchor)
     if not is_movable(memory, path, section):
         raise Refused(f"this section of {path} imports a file, which a note can't do. Move that line out of it first.")
-    home = memory.home(scope_of(path) is None)
-    if new and "/" in new:
+    is_private = path in private_files(memory)
+    owner = draft_for(draft, is_private)
+    home = owner.base.home(owner is draft and scope_of(path) is None)
+    if new and "/" in new and owner is draft:
         new_path = destination_path(memory, f"{home.prefix}{section.anchor}.md", new)
         if existing := namesake(draft, new_path):
             raise Refused(f"{existing} already exists. Choose another name.")
     else:
-        new_path = new_note_path(draft, home.prefix, new, section.title)
-
+        new_path = new_note_path(owner, home.prefix, new, section.title)
     fields = {"name": stem_of(new_path), "description": section.title, "type": "reference", "source": path}
-    draft.write(new_path, f"{new_header(fields)}\n{_text_for(draft, document, section, new_path)}\n".encode())
-    target = posixpath.relpath(f"/{new_path}", posixpath.dirname(f"/{path}"))
-    pointer = f"For this, read [{as_text(stem_of(new_path))}]({link_destination(target)}).\n"
-    inner = {other.anchor for other in sections(document) if section.start < other.start < section.end}
+    if owner is draft:
+        text, inner = _text_for(draft, document, section, new_path), _inner_anchors(document, section)
+        pointer = f"For this, read [{as_text(stem_of(new_path))}]({link_destination(path_from(path, new_path))}).\n"
+    else:  # no link can cross to the personal store
+        text, inner = without_paths(Document(path, document.text[section.start : section.end].encode())).decode(), set()
+        pointer = f"For this, read `{owner.label(new_path)}`.\n"
+    owner.write(new_path, new_note(fields | ({"private": True} if is_private else {}), text))
     draft.edit(path, [Edit(section.body, section.end, pointer + ("\n" if section.end < len(document.text) else ""))])
     _follow_anchors(draft, path, new_path, inner)
-    list_note(draft, store_of(memory, new_path) or home, new_path, draft.memory.notes[new_path])
+    add_entry(owner, owner.base.store_of(new_path) or home, new_path, owner.memory.notes[new_path])
     notice = f"{path} now only points to it. Reword that line, and the note's description, to say when to read it."
-    return Outcome("moved", new_path, f"{path}#{section.anchor}", (notice,))
+    return Outcome("moved", owner.label(new_path), f"{path}#{section.anchor}", (notice,))
 
 
 def _find_section(document: Document, anchor: str) -> Section:
@@ -66,12 +68,16 @@ def _find_section(document: Document, anchor: str) -> Section:
     raise Refused(f"{document.path} has no heading for #{anchor}.{did_you_mean(anchor, [s.anchor for s in found])}")
 
 
+def _inner_anchors(document: Document, section: Section) -> set[str]:
+    return {other.anchor for other in sections(document) if section.start < other.start < section.end}
+
+
 def _text_for(draft: Draft, document: Document, section: Section, new_path: str) -> str:
     """The section's text, with links that lead from its new place to where they led."""
     memory, start = draft.memory, section.start
     edits = Relinker(memory, memory, {}, {}).edits(document.path, new_path)
-    own = {other.anchor for other in sections(document) if start <= other.start < section.end}
-    back = posixpath.relpath(f"/{document.path}", posixpath.dirname(f"/{new_path}"))
+    own = {section.anchor, *_inner_anchors(document, section)}
+    back = path_from(new_path, document.path)
     edits += [_point_at(document, link, back) for link in links(document) if not link.target and link.anchor not in own]
     inside = [Edit(e.start - start, e.end - start, e.text) for e in edits if start <= e.start < section.end]
     return apply_edits(document.text[start : section.end].encode(), inside).decode().strip("\n")
@@ -82,13 +88,13 @@ def _follow_anchors(draft: Draft, path: str, new_path: str, moved: set[str]) -> 
     edges = [edge for edge in memory.graph.anchored if edge.target == path and edge.link.anchor.lower() in moved]
     for source in {edge.source for edge in edges}:
         document = draft.document(source)
-        target = posixpath.relpath(f"/{new_path}", posixpath.dirname(f"/{source}"))
+        target = path_from(source, new_path)
         own = [edge.link for edge in edges if edge.source == source]
         draft.edit(source, [_point_at(document, k, target if k.kind == LINK else stem_of(new_path)) for k in own])
 
 
 def _point_at(document: Document, link: Link, target: str) -> Edit:
-    """Also for a link that is only an anchor."""
+    """Return the edit that points a link at another file, even one that is only an anchor."""
     at = document.text.rfind("#", link.start, link.end)
     if not link.target and at >= 0:
         return Edit(at, at, link_destination(target))

@@ -8,23 +8,23 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from memlint.errors import Refused
-from memlint.git.blobs import MAX_BYTES
 from memlint.memory.draft import Draft
-from memlint.memory.graph import stem_of
+from memlint.memory.freshness import ingested_sources
 from memlint.memory.index_file import add_entry, reword_entries
-from memlint.memory.personal import personal_draft
+from memlint.memory.personal import draft_for
 from memlint.memory.relink import follow_name
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit, decode
-from memlint.notes.fields import TYPES
-from memlint.notes.header_edits import new_header, require_valid
-from memlint.notes.limits import Unreadable
+from memlint.notes.edits import Edit, apply_edits, decode, line_span
+from memlint.notes.fields import TYPES, says_private
+from memlint.notes.header_edits import new_note, require_valid
+from memlint.notes.limits import MAX_BYTES, Unreadable
+from memlint.notes.phrase_dates import absolute
+from memlint.notes.phrases import find_phrases
 from memlint.notes.shapes import PARTS, missing_parts, with_parts
-from memlint.notes.text import did_you_mean
+from memlint.notes.text import did_you_mean, quoted
 from memlint.storage.facts import Note
-from memlint.storage.layout import HOST_LOADED, MEMORY, Store
-from memlint.write.change import PAGES, Located, Outcome, locate, require_text, stamp
-from memlint.write.gate import resolve_dates, vet
+from memlint.storage.layout import HOST_LOADED, stem_of
+from memlint.write.change import PAGES, Outcome, locate, require_text, stamp
 from memlint.write.naming import new_note_path
 
 _WENT_PERSONAL = "This repository is a team's, so the note went to your personal store."
@@ -53,19 +53,19 @@ def add_note(
         body = with_parts(body, kind, {"Date": str(today)})
     body, dated = resolve_dates(_clean(body), today)
 
-    is_private = Note("", "", kind, "", extra, 0, False).is_private
-    owner = personal_draft(draft) if is_private and draft.base.config.audience == "team" else draft
+    owner = draft_for(draft, any(says_private(*field) for field in [("type", kind), *extra.items()]))
     store = owner.base.home(common)
     folder = store.prefix + ("sessions/" if kind == "session" else "")
     path = new_note_path(owner, folder, name, description, today if kind == "session" else None)
-    header = new_header({"name": name or stem_of(path), "description": description, "type": kind, **extra})
-    owner.write(path, f"{header}\n{body}\n".encode())
+    owner.write(
+        path, new_note({"name": name or stem_of(path), "description": description, "type": kind, **extra}, body)
+    )
     if kind != "session":
-        list_note(owner, store, path, Note(name or stem_of(path), description, kind, "", extra, 0, False))
-    notices += dated + vet(owner, path)
+        add_entry(owner, store, path, Note(name or stem_of(path), description, kind, "", extra))
+    notices += dated
     if owner is not draft:
         notices.append(_WENT_PERSONAL)
-    return Outcome("added", Located(owner, path).shown_in(draft), notices=tuple(dict.fromkeys(notices)))
+    return Outcome("added", owner.label(path), notices=tuple(dict.fromkeys(notices)))
 
 
 def update_note(
@@ -108,7 +108,7 @@ def update_note(
     if before:
         follow_name(owner, before, path)
     action = "unchanged" if owner.read(path) == document.data else "updated"
-    return Outcome(action, found.shown_in(draft), notices=(*notices, *vet(owner, path)))
+    return Outcome(action, found.label, notices=tuple(notices))
 
 
 def verify_note(draft: Draft, wanted: str, expires: date | None = None) -> Outcome:
@@ -119,7 +119,7 @@ def verify_note(draft: Draft, wanted: str, expires: date | None = None) -> Outco
     if memory.notes[path].day("verified") != memory.today:
         stamp(owner, path, {"verified": memory.today})
     elif any(
-        memory.snapshot.files[path].startswith(filing.page_id) for filing in memory.ingested_sources.get(path, ())
+        memory.snapshot.files[path].startswith(filing.page_id) for filing in ingested_sources(memory).get(path, ())
     ):
         # Only a change to the file shows that this check came after today's sources.
         stamp(owner, path, {"verified": moment_of(memory.today)})
@@ -129,17 +129,11 @@ def verify_note(draft: Draft, wanted: str, expires: date | None = None) -> Outco
     lapsed = (
         [f"It expired on {last_day}. `--expires DATE` moves that on."] if last_day and last_day < memory.today else []
     )
-    return Outcome("verified", found.shown_in(draft), notices=tuple(lapsed))
-
-
-def list_note(draft: Draft, store: Store, path: str, note: Note) -> None:
-    """Give a note its index line, in a store that has or should have an index."""
-    if store.index_path or store.profile == MEMORY:
-        add_entry(draft, store, path, note)
+    return Outcome("verified", found.label, notices=tuple(lapsed))
 
 
 def moment_of(day: date) -> str:
-    """The present time of day on `day`, as a timestamp."""
+    """Return the present time of day on `day`, as a timestamp."""
     return datetime.combine(day, datetime.now(UTC).astimezone().timetz()).isoformat(timespec="milliseconds")
 
 
@@ -156,10 +150,21 @@ def _clean(text: str) -> str:
     if len(data) > MAX_BYTES:
         raise Refused(f"the text is larger than {MAX_BYTES // 2**20} MiB. Write one fact in each note.")
     try:
-        document = Document("", data)
-        document.markdown  # noqa: B018 - so that text past a limit is refused here
+        document = Document("", data).parsed()
     except Unreadable as error:
         raise Refused(f"the text can't be used, since {error}.") from None
     if document.header.fields.keys() & {"name", "description", "type"}:
         raise Refused("the text starts with frontmatter. Give the body alone, and set its fields with options.")
     return re.sub(r"\A\s*\n", "", decode(data)).rstrip()
+
+
+def resolve_dates(text: str, today: date, earlier: str = "") -> tuple[str, list[str]]:
+    """Return the text with a date for each "yesterday", and notices that say so. A line that `earlier` had stays."""
+    document, old_lines = Document("", text.encode()), set(earlier.split("\n"))
+    edits, notices = [], []
+    for start, end, phrase, _ in find_phrases(document):
+        line = document.text[slice(*line_span(document.text, start))]
+        if line not in old_lines and (words := absolute(document.prose, start, today)):
+            edits.append(Edit(start, end, words))
+            notices.append(f"Wrote {quoted(words)} for {quoted(phrase)}.")
+    return apply_edits(document.data, edits).decode(), list(dict.fromkeys(notices))

@@ -22,8 +22,8 @@ from mcp import Client, StdioServerParameters
 
 from memlint.agent.mcp import replies
 from memlint.agent.mcp.reading import Kind
+from memlint.notes.text import spell_out
 from memlint.recall.searching.results import KINDS
-from memlint.render.terminal import safe_lines
 from sessions import TOKEN, Session
 from support import CHECKOUT, INDEX, Repo, days_ago, note
 
@@ -292,7 +292,7 @@ def test_pages_fit_and_add_up(piece, count):
         assert len(page.encode()) <= replies.MAX_BYTES
         return page
 
-    assert "".join(read_pages(read)) == safe_lines(piece * count)
+    assert "".join(read_pages(read)) == spell_out(piece * count)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")

@@ -8,7 +8,7 @@ import real_client
 from hooking import KAFKA, personal_notes, scoped_memory, team_project
 from real_client import tool
 
-from memlint.memory.user_files import claude_home
+from memlint.hosts.claude.names import claude_home
 from memlint.setup.hook_log import recent_failures
 from support import CHECKOUT, Repo, note
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from memlint.audit.events import Filter, events
 from memlint.audit.lineage import find_any
 from memlint.errors import MemlintError
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import View
 from memlint.notes.document import Document
-from memlint.notes.sentences import statements
+from memlint.notes.sentences import sentences
 from support import Repo, note
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 4
@@ -155,7 +155,7 @@ def test_a_scope_sees_no_other(repo):
     files = {f"{theirs}/MEMORY.md": "", f"{ours}/MEMORY.md": "# Acme\n", f"{theirs}/plan.md": note("plan", DEPLOY)}
     repo.commit(files, day(1), "Add the other plan")
     repo.commit({f"{theirs}/plan.md": None, f"{ours}/plan.md": note("plan", DEPLOY)}, day(2), "Move from other")
-    found = list(events(Workspace.here(repo.root).linked_to(repo.root, "acme").memory()))
+    found = list(events(View(repo.project().linked_to(repo.root, "acme")).main))
     assert (found[0].action, found[0].path) == ("added", f"{ours}/plan.md")
     assert "other" not in repr(found)
     assert next(events(repo.memory(), Filter(since=day(2)))).action == "renamed"
@@ -166,7 +166,7 @@ def test_a_former_name_in_another_scope_is_not_found(repo):
     repo.commit({"projects/other/memory/a.md": None})
     assert find_any(repo.memory(), "hidden-plan") == "projects/other/memory/a.md"
     with pytest.raises(MemlintError, match="no note is called"):
-        find_any(Workspace.here(repo.root).linked_to(repo.root, "acme").memory(), "hidden-plan")
+        find_any(View(repo.project().linked_to(repo.root, "acme")).main, "hidden-plan")
 
 
 def test_a_shallow_clone_guesses_nothing(lived, tmp_path):
@@ -216,5 +216,5 @@ def test_saving_with_a_bom_and_crlf_writes_nothing_new(repo):
 )
 def test_statements_lose_no_text(pieces):
     text = "".join(pieces)
-    found = "".join(statement.exact for statement in statements(Document("a.md", text.encode())))
+    found = "".join(statement.exact for statement in sentences(Document("a.md", text.encode())))
     assert "".join(found.replace("-", "").split()) == "".join(text.replace("-", "").split())

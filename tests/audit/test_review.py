@@ -1,13 +1,15 @@
 import json
+from functools import partial
 
 import pyromark
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.audit.review import review
-from memlint.memory.workspace import Workspace
+import memlint
+from memlint.lint.findings import Location
 from memlint.render.markdown import code, fenced
+from memlint.render.output import escaped, formatted
 from memlint.render.review import review_data, review_markdown
 from support import INDEX, Repo, note
 
@@ -30,7 +32,7 @@ def branch(repo):
 
 
 def reviewed(repo, *revisions):
-    return review(Workspace.find(repo.root), *(revisions or ["main"]))
+    return memlint.review(*(revisions or ["main"]), project=repo.root)
 
 
 def test_what_the_agent_will_believe(branch):
@@ -132,7 +134,7 @@ def test_markdown_fits_a_comment(branch):
     notes = {f"memory/n{n}.md": note(f"n{n}", " ".join(f"Fact {n}x{i} holds." for i in range(60))) for n in range(40)}
     found = reviewed(branch.stage(notes | {"CLAUDE.md": "Use npm.\n"}))
     for limit in (30_000, 2_000):
-        markdown = review_markdown(found, limit)
+        markdown = formatted(found, partial(review_markdown, limit=limit))
         assert len(markdown.encode()) <= limit
         assert "+ Use npm." in markdown
         assert "prints all" in markdown
@@ -144,16 +146,18 @@ def test_a_linked_project_reviews_its_own_change_against_its_scope(branch, tmp_p
         folder = f"projects/{scope}/memory"
         shared.commit({f"{folder}/MEMORY.md": "", f"{folder}/cites.md": note("cites", "See `src/pay.py`.")})
     branch.commit({"src/pay.py": "a = 3\n"})
-    found = review(Workspace.here(branch.root).linked_to(shared.root, "acme"), "main")
+    found = memlint.review("main", project=branch.project().linked_to(shared.root, "acme"))
     assert [entry.path for entry in found.citing] == ["memory/pay.md", "projects/acme/memory/cites.md"]
-    within = review(Workspace.here(shared.root).linked_to(shared.root, "acme"), "HEAD~1")
+    within = memlint.review("HEAD~1", project=shared.project().linked_to(shared.root, "acme"))
     assert "other" not in json.dumps(review_data(within))
 
 
 @given(st.text("`~ \n\r<>b*[]()@\\|#"))
 def test_any_text_is_one_piece_of_code(text):
-    assert pyromark.html(f"**x** {code(text)} y").count("<") == len(["p", "strong", "code"]) * 2
-    assert pyromark.html(f"{fenced([text, text])}\n\ny").count("<") == len(["pre", "code", "p"]) * 2
+    assert pyromark.html(f"**x** {code(escaped(Location(text)).path)} y").count("<") == len(["p", "strong", "code"]) * 2
+    assert (
+        pyromark.html(f"{fenced([escaped(Location(text)).path] * 2)}\n\ny").count("<") == len(["pre", "code", "p"]) * 2
+    )
 
 
 def private(body, **fields):

@@ -2,10 +2,9 @@ from datetime import date
 
 import pytest
 
+import memlint
 from memlint.errors import Refused
-from memlint.memory.workspace import Workspace
-from memlint.write.change import perform
-from memlint.write.writing import add_note, update_note, verify_note
+from memlint.storage.layer import ProjectOptions
 from support import INDEX, days_ago, note
 
 TOKEN = "ghp_" + "R7c2Lq9Zx4Tb8Nw1Kd5Vh3Jm6Fs0Yp2Ga4Ue"
@@ -13,8 +12,7 @@ DEPLOYS = "Deploys go through staging first, and wait there for the smoke tests 
 
 
 def do(repo, verb, *args, **options):
-    workspace = Workspace.find(repo.root, today=date(2026, 3, 10))
-    return perform(workspace, lambda draft: verb(draft, *args, **options)).outcomes[0]
+    return verb(*args, **options, project=ProjectOptions(repo.root, today=date(2026, 3, 10))).outcomes[0]
 
 
 def test_a_new_note_has_its_shape_and_passes_a_strict_check(tmp_path, repo):
@@ -45,7 +43,7 @@ def test_the_body_comes_from_stdin_and_a_diff_writes_nothing(repo):
 def test_a_duplicate_is_refused_and_names_the_note_to_update(repo, description, body, name):
     repo.store(deploys=note("deploys", DEPLOYS))
     with pytest.raises(Refused, match=r"add --update memory/deploys\.md"):
-        do(repo, add_note, "project", description, body, name=name)
+        do(repo, memlint.add, "project", description, body, name=name)
     assert not repo.git("status", "--porcelain").stdout
 
 
@@ -56,9 +54,9 @@ def test_similar_and_conflicting_notes_are_mentioned(repo):
         freeze=note("freeze", "The release freeze starts on the 15th."),
     )
     body = "Workers crash on missing columns unless migrations are applied to the database ahead of a staging deploy."
-    similar = do(repo, add_note, "reference", "Staging deploys need the database migrations applied first", body)
+    similar = do(repo, memlint.add, "reference", "Staging deploys need the database migrations applied first", body)
     assert "memory/migrate.md" in similar.notices[0]
-    assert "15th" in do(repo, add_note, "reference", "Plan", "The release freeze starts on the 16th.").notices[0]
+    assert "15th" in do(repo, memlint.add, "reference", "Plan", "The release freeze starts on the 16th.").notices[0]
 
 
 @pytest.mark.parametrize("where", [("--description", TOKEN), ("--description", "Key", TOKEN)])
@@ -70,17 +68,17 @@ def test_a_secret_is_refused_and_never_printed(repo, where):
 
 
 def test_relative_dates_are_resolved_or_refused(repo):
-    path = do(repo, add_note, "blocker", "CI broke yesterday", "It began 3 days ago. Not `yesterday`.").path
+    path = do(repo, memlint.add, "blocker", "CI broke yesterday", "It began 3 days ago. Not `yesterday`.").path
     assert path == "memory/ci-broke-on-2026-03-09.md"
     assert "It began on 2026-03-07. Not `yesterday`.\n\n**Date:** 2026-03-10" in repo.read(path)
     with pytest.raises(Refused, match="next Friday"):
-        do(repo, add_note, "project", "We ship next Friday")
+        do(repo, memlint.add, "project", "We ship next Friday")
 
 
 @pytest.mark.parametrize("name", ["../evil", "/tmp/evil", "a/../../evil", "..\\evil", "C:\\evil", "~/evil", "..", "?"])
 def test_a_name_cannot_leave_its_store(repo, name):
     with pytest.raises(Refused):
-        do(repo, add_note, "reference", "A fact", name=name)
+        do(repo, memlint.add, "reference", "A fact", name=name)
 
 
 @pytest.mark.parametrize(
@@ -88,14 +86,14 @@ def test_a_name_cannot_leave_its_store(repo, name):
     [("MEMORY", "memory-note"), ("index", "index-note"), ("CI/CD plan", "ci-cd-plan"), ("部署", "部署")],
 )
 def test_a_name_becomes_the_file_of_a_note(repo, name, stem):
-    assert do(repo, add_note, "reference", "A fact", name=name).path == f"memory/{stem}.md"
+    assert do(repo, memlint.add, "reference", "A fact", name=name).path == f"memory/{stem}.md"
 
 
 def test_nothing_is_written_through_a_symlink(tmp_path, repo):
     (tmp_path / "outside").mkdir()
     (repo.root / "memory/sessions").symlink_to(tmp_path / "outside")
     with pytest.raises(Refused, match="symlink"):
-        do(repo, add_note, "session", "A log")
+        do(repo, memlint.add, "session", "A log")
 
 
 @pytest.mark.parametrize(
@@ -107,22 +105,22 @@ def test_nothing_is_written_through_a_symlink(tmp_path, repo):
 )
 def test_the_index_line_takes_the_form_of_the_others(repo, index, line):
     repo.commit({INDEX: index, "memory/a.md": note("a")})
-    do(repo, add_note, "reference", "Port | 9090", name="port")
+    do(repo, memlint.add, "reference", "Port | 9090", name="port")
     assert repo.read(INDEX) == index + line
-    do(repo, update_note, "port", description="Port | 8080")
+    do(repo, memlint.update, "port", description="Port | 8080")
     assert repo.read(INDEX) == index + line.replace("9090", "8080")
 
 
 def test_a_session_log_is_dated_and_takes_no_index_line(repo):
-    assert do(repo, add_note, "session", "Mend uploads").path == "memory/sessions/2026-03-10-mend-uploads.md"
+    assert do(repo, memlint.add, "session", "Mend uploads").path == "memory/sessions/2026-03-10-mend-uploads.md"
     assert repo.read(INDEX) == "# Memory\n"
 
 
 def test_a_private_note_goes_to_the_personal_store_and_is_found_there(repo, home):
     repo.commit({"memlint.toml": 'audience = "team"\n'})
-    path = do(repo, add_note, "user", "New to Go", name="go").path
+    path = do(repo, memlint.add, "user", "New to Go", name="go").path
     assert path.startswith(str(home))
-    assert do(repo, update_note, "go", append="Knows Python.").path == path
+    assert do(repo, memlint.update, "go", append="Knows Python.").path == path
     assert "Knows Python." in repo.read(path)
     assert not repo.git("status", "--porcelain").stdout
 
@@ -130,11 +128,11 @@ def test_a_private_note_goes_to_the_personal_store_and_is_found_there(repo, home
 def test_an_update_keeps_other_bytes_and_old_faults(repo):
     text = "\ufeff" + note("a", "It broke yesterday.", status="open  # for now").replace("\n", "\r\n")
     repo.store(a=text, deploys=note("deploys", DEPLOYS))
-    do(repo, update_note, "a", append="Mended yesterday.", fields={"status": "resolved"})
+    do(repo, memlint.update, "a", append="Mended yesterday.", fields={"status": "resolved"})
     assert repo.read("memory/a.md") == text.replace("open", "resolved") + "\r\nMended on 2026-03-09.\r\n"
     for change in ({"append": TOKEN}, {"body": DEPLOYS}, {"fields": {"decay": "soon"}}, {"fields": {"type": None}}):
         with pytest.raises(Refused):
-            do(repo, update_note, "a", **change)
+            do(repo, memlint.update, "a", **change)
 
 
 def test_an_update_gives_a_bare_note_its_frontmatter(repo):
@@ -152,8 +150,8 @@ def test_verify_makes_a_stale_note_fresh(repo):
 
 def test_verify_says_that_it_does_not_undo_an_expiry(repo):
     repo.store(a=note("a", expires="2026-01-01"))
-    assert "--expires" in do(repo, verify_note, "a").notices[0]
-    assert not do(repo, verify_note, "a", date(2026, 6, 1)).notices
+    assert "--expires" in do(repo, memlint.verify, "a").notices[0]
+    assert not do(repo, memlint.verify, "a", date(2026, 6, 1)).notices
 
 
 @pytest.mark.parametrize(
@@ -167,10 +165,10 @@ def test_unreadable_frontmatter_is_left_untouched(repo, command):
 
 def test_an_update_breaks_no_link_to_the_note(repo):
     repo.store(a=note("Old Name", "# Steps\n\nOne."), b=note("b", "[[Old Name]] and [how](a.md#steps)"))
-    do(repo, update_note, "a", fields={"name": "New Name"})
+    do(repo, memlint.update, "a", fields={"name": "New Name"})
     assert "[[a]] and" in repo.read("memory/b.md")
     with pytest.raises(Refused, match="#steps"):
-        do(repo, update_note, "a", body="No heading.")
+        do(repo, memlint.update, "a", body="No heading.")
 
 
 def test_no_verb_takes_an_index_past_its_cap(repo):

@@ -10,8 +10,7 @@ from itertools import count
 
 import pytest
 
-from memlint.memory.workspace import Workspace
-from memlint.write.change import perform
+import memlint
 from support import INDEX, Repo, note, run
 
 # The real command, with a line of Python that runs just before its Nth step on the disk.
@@ -52,7 +51,7 @@ def contents(repo):
 
 
 def next_writer(repo):
-    perform(Workspace.find(repo.root), lambda draft: [])
+    memlint.verify(project=repo.root)
 
 
 def test_twenty_processes_add_at_once(repo):

@@ -6,16 +6,17 @@ from datetime import date, timedelta
 
 import pytest
 
+import memlint
 from memlint.curation.due import days_overdue
 from memlint.curation.plan import make_plan
-from memlint.memory.workspace import Workspace
+from memlint.storage.layer import ProjectOptions
 from support import INDEX, Repo, days_ago, note
 
 DEPLOYS = "Deploys go through staging first, and wait there for the smoke tests to pass."
 
 
 def items(repo, kind):
-    return [item for item in make_plan(repo.memory()) if item.kind == kind]
+    return [item for item in make_plan(repo.view()) if item.kind == kind]
 
 
 def test_following_the_plan_leaves_no_error(repo):
@@ -100,7 +101,7 @@ def test_the_code_gives_evidence(tmp_path, repo, linked):
     (gone,) = items(project, "gone-reference")
     assert sorted(gone.summary.split("`")[1::2]) == ["--dry-run", "add_tax"]
     project.memlint(*gone.command)
-    assert not make_plan(project.memory())
+    assert not make_plan(project.view())
 
 
 def test_inbox_items_get_their_likely_homes(repo):
@@ -123,7 +124,7 @@ def test_routing_gaps(repo):
 def test_conflicts_are_never_offered_as_merges_and_paraphrases_are(repo):
     freeze = "The release freeze starts on the {}th."
     repo.store(a=note("a", freeze.format(15)), b=note("b", freeze.format(16)), c=note("c"))
-    plan = make_plan(repo.memory(), {("memory/a.md", "memory/b.md"): 0.99, ("memory/a.md", "memory/c.md"): 0.9})
+    plan = make_plan(repo.view(), {("memory/a.md", "memory/b.md"): 0.99, ("memory/a.md", "memory/c.md"): 0.9})
     assert [(item.kind, item.other) for item in plan] == [("conflict", None), ("similar", "memory/a.md")]
 
 
@@ -153,7 +154,7 @@ def test_the_walk_through_on_a_terminal(repo):
 
 def test_curating_is_due_a_week_after_the_last_time(repo):
     def overdue(days):
-        return days_overdue(Workspace.find(repo.root, today=date.today() + timedelta(days)))
+        return days_overdue(repo.project(today=date.today() + timedelta(days)).main)
 
     assert [overdue(-30), overdue(-24), overdue(0)] == [None, None, 30]
     repo.memlint("curate")
@@ -175,9 +176,9 @@ def test_a_conflict_copy_takes_the_place_of_a_deleted_original(repo):
 
 
 def test_planning_shows_its_progress(repo):
-    memory, steps = repo.write({"a.py": ""}).store(tax=note("tax", "Use `round_line`.")).memory(), []
-    memory.workspace.progress = lambda *step: steps.append(step)
-    make_plan(memory)
+    repo.write({"a.py": ""}).store(tax=note("tax", "Use `round_line`."))
+    steps = []
+    memlint.curate(project=ProjectOptions(repo.root, progress=lambda *step: steps.append(step)))
     assert ("Reading the code", 0, 1) in steps
     assert steps[-1][1] == steps[-1][2]
 

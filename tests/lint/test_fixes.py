@@ -4,10 +4,11 @@ import pytest
 import yaml
 from ruamel.yaml import YAML
 
+import memlint
 from memlint.errors import Refused
 from memlint.lint.check import check_all
 from memlint.lint.fixes import apply_fixes
-from memlint.memory.draft import Draft
+from memlint.write.apply import apply
 from support import days_ago, note
 
 # Each fault, and what its fix makes of it.
@@ -22,10 +23,7 @@ LINES = [
 
 
 def fix(repo):
-    draft = Draft(repo.memory())
-    apply_fixes(draft, check_all)
-    draft.save()
-    return draft.writes()
+    return memlint.fix(project=repo.root).findings
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -55,11 +53,13 @@ def test_fix_never_stages_and_diff_never_writes(repo):
 
 def test_a_file_that_changed_since_it_was_read_is_left_alone(repo):
     repo.store(a=note("a", "It broke yesterday."), b=note("b", "Due tomorrow."))
-    draft = Draft(repo.memory())
-    apply_fixes(draft, check_all)
-    repo.write({"memory/b.md": "The agent's edit"})
+
+    def fix_while_the_agent_edits(draft):
+        apply_fixes(draft, check_all)
+        repo.write({"memory/b.md": "The agent's edit"})
+
     with pytest.raises(Refused, match="changed while"):
-        draft.save()
+        apply(repo.view(), fix_while_the_agent_edits)
     assert repo.git("status", "--short").stdout == " M memory/b.md\n"
 
 

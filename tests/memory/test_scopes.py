@@ -2,8 +2,8 @@ import pytest
 
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
-from memlint.memory.workspace import Workspace
-from memlint.storage.settings import LocalSettings, save_settings
+from memlint.memory.view import View
+from memlint.storage.project import Project
 from support import Repo, note, run
 
 
@@ -17,7 +17,7 @@ def project(repo, tmp_path):
         )
     repo.store(common=note("common", "[x](../projects/rival/memory/rival.md)"))
     project = Repo.create(tmp_path / "project")
-    save_settings(project.root, Workspace.here(project.root).repository, LocalSettings(str(repo.root), "acme"))
+    project.serve_from(repo, "acme")
     return project
 
 
@@ -37,7 +37,7 @@ def test_writes_go_to_the_scope_and_never_to_another(project):
     memory = project.memory()
     assert (memory.home().root, memory.home(common=True).root) == ("projects/acme/memory", "memory")
     with pytest.raises(Refused, match="another scope"):
-        Draft(memory).write("projects/rival/memory/x.md", b"")
+        Draft(View(Project(memory.layer))).write("projects/rival/memory/x.md", b"")
 
 
 def test_the_projects_own_commits_do_not_depend_on_its_memory(project, repo):

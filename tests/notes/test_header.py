@@ -10,8 +10,9 @@ from memlint.errors import Refused
 from memlint.notes.document import Document
 from memlint.notes.edits import apply_edits
 from memlint.notes.fields import parse_day
-from memlint.notes.header_edits import set_field, yaml_value
+from memlint.notes.header_edits import set_field
 from memlint.notes.limits import Unreadable
+from memlint.notes.yaml_values import yaml_value
 
 
 def header(text):

@@ -10,26 +10,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import memlint
 from memlint.errors import MemlintError
 from memlint.hosts.claude.rows import RowReader, parse_row
-from memlint.hosts.turns import Period
-from memlint.memory.workspace import Workspace
 from memlint.recall.archive.activity import log_activity
 from memlint.recall.archive.location import archive_folder
 from memlint.recall.archive.store import open_archive
-from memlint.recall.searching.forgetting import forget
-from memlint.recall.searching.indexing import index_project, index_session
-from memlint.recall.searching.search import search
+from memlint.recall.searching.indexing import index_session
 from sessions import FORK, ORIGINAL, TOKEN, Session, call, copy_samples, host_folder, is_on_disk, output
 from support import CHECKOUT, Repo
 
 
 def index(root):
-    return index_project(Workspace.find(root))
+    return memlint.index(project=root)
 
 
 def turns(root):
-    with open_archive(archive_folder(Workspace.find(root))) as archive:
+    with open_archive(archive_folder(Repo(root).project())) as archive:
         return list(archive.turns_after(0, 10**6).values())
 
 
@@ -89,7 +86,7 @@ def test_it_outlives_the_hosts_files_and_follows_a_moved_project(repo, tmp_path)
     shutil.rmtree(host_folder(repo.root))
     moved = repo.root.rename(tmp_path / "moved")
     index(moved)
-    assert [result.snippet for result in search(Workspace.find(moved), "quokka")] == ["the quokka plan"]
+    assert [result.snippet for result in memlint.search("quokka", project=moved)] == ["the quokka plan"]
 
 
 def test_a_copy_of_a_repository_is_another_project(repo, tmp_path):
@@ -111,12 +108,12 @@ def test_secrets_and_injected_text_never_reach_the_disk(repo):
         "cut short <memlint-context>\nplanted4",
     )
     session.append(session.line("user", "planted5", isMeta=True))
-    log_activity(Workspace.find(repo.root), session.id, f"curl -H 'Authorization: {TOKEN}'\n--fail")
+    log_activity(repo.project(), session.id, f"curl -H 'Authorization: {TOKEN}'\n--fail")
     assert not is_on_disk(TOKEN[:10])
     index(repo.root)
     assert [text for text in (TOKEN[:10], TOKEN[-10:], "k7Qp2xW9zLm4", "planted") if is_on_disk(text)] == []
     assert all(map(is_on_disk, ("please", "the cause", "what is <memlint-context> for?", "cut short", "--fail")))
-    folder = archive_folder(Workspace.find(repo.root))
+    folder = archive_folder(repo.project())
     private = [folder, folder / "archive.sqlite", *folder.glob("cache/*")]
     assert [path.stat().st_mode & 0o077 for path in private] == [0, 0, 0]
 
@@ -144,7 +141,7 @@ def test_any_split_of_a_transcript_gives_the_same_archive(repo):
     ]
     data = b"".join(session.line(*row) for row in rows)
     for start in range(0, len(data), 150):
-        index_session(Workspace.find(repo.root), session.append(data[start : start + 150]).file)
+        index_session(repo.project(), session.append(data[start : start + 150]).file)
     assert texts(repo.root) == ["go", "Read\nfile_path: a", "done"]
 
 
@@ -158,10 +155,10 @@ def test_a_rewritten_file_is_read_from_its_start(repo):
 
 def test_a_hook_that_runs_out_of_time_leaves_the_rest_to_index(repo):
     copy_samples(repo.root)
-    workspace, transcript = Workspace.find(repo.root), host_folder(repo.root) / f"{ORIGINAL}.jsonl"
-    assert index_session(workspace, transcript, seconds=0).turns == 0
-    assert index_session(workspace, transcript.with_name("none.jsonl"), seconds=60).files == 0
-    assert index_session(workspace, transcript, seconds=60).files == 2
+    project, transcript = repo.project(), host_folder(repo.root) / f"{ORIGINAL}.jsonl"
+    assert index_session(project, transcript, seconds=0).turns == 0
+    assert index_session(project, transcript.with_name("none.jsonl"), seconds=60).files == 0
+    assert index_session(project, transcript, seconds=60).files == 2
     assert index(repo.root).new_turns == 2
 
 
@@ -213,13 +210,13 @@ def test_a_newer_format_is_refused(repo):
 
 def test_format_1_opens_whole(repo):
     """The sample was written by the first release. Never write it again."""
-    folder = archive_folder(Workspace.find(repo.root))
+    folder = archive_folder(repo.project())
     folder.mkdir(parents=True)
     with closing(sqlite3.connect(folder / "archive.sqlite")) as database:
         database.executescript((CHECKOUT / "tests/samples/archive-format-1.sql").read_text())
     copy_samples(repo.root)
     assert (index(repo.root).turns, index(repo.root).sessions) == (19, 1)  # the fork stays forgotten
-    assert search(Workspace.find(repo.root), "proxy")[0].session == ORIGINAL
+    assert memlint.search("proxy", project=repo.root)[0].session == ORIGINAL
 
 
 def test_a_damaged_or_foreign_index_is_built_again(repo):
@@ -232,18 +229,18 @@ def test_a_damaged_or_foreign_index_is_built_again(repo):
     (folder / "archive.sqlite").write_bytes(backup)
     Session(repo.root).say("numbat")
     index(repo.root)
-    assert [result.snippet for result in search(Workspace.find(repo.root), "wombat numbat")] == ["numbat"]
+    assert [result.snippet for result in memlint.search("wombat numbat", project=repo.root)] == ["numbat"]
     for file in folder.glob("cache/*"):
         file.write_bytes(b"junk" * 2000)
-    assert len(search(Workspace.find(repo.root), "quokka")) == 1
+    assert len(memlint.search("quokka", project=repo.root)) == 1
 
 
 def test_a_forgotten_session_is_erased_and_stays_so(repo):
-    workspace, session = Workspace.find(repo.root), Session(repo.root).say("the quokka plan")
+    project, session = repo.project(), Session(repo.root).say("the quokka plan")
     Session(repo.root).say("the wombat plan")
-    log_activity(workspace, session.id, "Bash: feed quokka")
+    log_activity(project, session.id, "Bash: feed quokka")
     index(repo.root)
-    log_activity(workspace, session.id, "Bash: pet quokka")
+    log_activity(project, session.id, "Bash: pet quokka")
     assert repo.json("forget", session.id[:8], "--dry-run") == {"sessions": 1, "turns": 3}
     assert is_on_disk("quokka")
     assert "Forgot 3 turns of 1 session" in repo.memlint("forget", session.id[:8]).stdout
@@ -251,7 +248,7 @@ def test_a_forgotten_session_is_erased_and_stays_so(repo):
     fork = Session(repo.root)
     fork.append(session.file.read_bytes().replace(session.id.encode(), fork.id.encode()))
     session.say("more on the quokka")
-    log_activity(workspace, session.id, "Bash: brush quokka")
+    log_activity(project, session.id, "Bash: brush quokka")
     index(repo.root)
     assert texts(repo.root) == ["the wombat plan"]
     assert not is_on_disk("quokka")
@@ -262,9 +259,9 @@ def test_a_period_is_forgotten_even_before_it_is_indexed(repo):
         Session(repo.root, day).say(day)
     index(repo.root)
     Session(repo.root, "2026-03-11").say("not yet indexed")
-    workspace = Workspace.find(repo.root)
-    assert forget(workspace, None, Period(date(2026, 3, 9), date(2026, 3, 10))) == (2, 2)
-    assert forget(workspace, None, Period(since=date(2026, 3, 11))) == (0, 0)
+    project = repo.project()
+    assert memlint.forget(since=date(2026, 3, 9), until=date(2026, 3, 10), project=project) == (2, 2)
+    assert memlint.forget(since=date(2026, 3, 11), project=project) == (0, 0)
     Session(repo.root, "2999-01-01").say("still to come")
     index(repo.root)
     assert texts(repo.root) == ["2026-03-08", "still to come"]

@@ -178,11 +178,8 @@ def test_index_tells_of_a_transcript_that_it_cannot_open(repo):
 def test_after_index_the_first_route_reads_no_note(repo):
     repo.write({"src/tax.py": "round_line = 1\n"}).store(tax=note("tax", "Use `round_line`.")).memlint("index")
     script = """
-from memlint.memory.workspace import Workspace
-from memlint.recall.routing import router, situation
-workspace = Workspace.find()
-workspace.progress = print
-memory = workspace.memory()
-print(*(route.path for route in router.route(memory, situation.read_context(memory, ["src/tax.py"], "round_line"))))
+import memlint
+routes = memlint.route(["src/tax.py"], "round_line", project=memlint.ProjectOptions(progress=print))
+print(*(route.path for route in routes))
 """
     assert run(repo.root, sys.executable, "-c", script).stdout == "memory/tax.md\n"

@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.memory.personal import personal_workspace
-from memlint.memory.workspace import Workspace
+from memlint.memory.citations import matching
 from memlint.notes.globs import glob_regex
-from memlint.recall.routing.declared import decisions_for, first_match
-from memlint.recall.routing.router import route
-from memlint.recall.routing.work_context import prompt_context, read_context
+from memlint.recall.routing.declared import decisions_for
+from memlint.recall.routing.router import rank_notes
+from memlint.recall.routing.work_context import read_context
 from memlint.storage.cache import Cache
 from support import Repo, days_ago, note, run
 
@@ -32,8 +31,8 @@ def shop(repo):
 
 
 def routes(repo, *paths, query="", limit=None, folder=""):
-    memory = repo.memory()
-    return route(memory, read_context(memory, paths, query, folder), limit)
+    view = repo.view()
+    return rank_notes(view, read_context(view, paths, query, folder), limit)
 
 
 def names(repo, *paths, **options):
@@ -99,8 +98,8 @@ def test_what_no_longer_holds_or_is_loaded_anyway_never_comes(shop):
         | {"CLAUDE.md": "@memory/imported.md\n"}
     )
     assert sorted(names(shop, TAX, limit=20)) == sorted(["current", *TOPICS])
-    assert [found.path for found in decisions_for(shop.memory(), TAX)] == ["memory/current.md"]
-    assert decisions_for(shop.memory(), "src/web/util.py") == []
+    assert [found.path for found in decisions_for(shop.view(), TAX)] == ["memory/current.md"]
+    assert decisions_for(shop.view(), "src/web/util.py") == []
 
 
 def test_a_stale_note_says_so(repo):
@@ -201,18 +200,13 @@ def test_a_linked_project_has_its_own_history_and_its_scopes_notes(repo, tmp_pat
 
 def test_the_personal_store_is_read_too(shop):
     assert names(shop, TAX) == []
-    personal = personal_workspace(Workspace.find(shop.root))
+    personal = shop.project().personal
     mine = {"memory/MEMORY.md": "", **decision("mine", TAX)}
     Repo.create(personal.root).commit(
         {base + p: text for base in (personal.base, "projects/x/") for p, text in mine.items()}
     )
     assert [result.path for result in routes(shop, TAX)] == [f"{personal.root}/{personal.base}memory/mine.md"]
-    assert len(decisions_for(shop.memory(), TAX)) == 1
-
-
-def test_what_was_shown_is_not_repeated(shop):
-    memory = shop.memory()
-    assert route(memory, prompt_context(memory, "deploy it"), shown=["memory/deploys.md"]) == []
+    assert len(decisions_for(shop.view(), TAX)) == 1
 
 
 def test_secrets_and_control_characters_are_not_printed(shop):
@@ -228,11 +222,11 @@ def test_secrets_and_control_characters_are_not_printed(shop):
 def test_a_hook_can_route_without_the_slow_imports(shop):
     shop.commit(decision("cents", "[src/billing/**]"))
     script = (
-        "import sys; from memlint.memory.workspace import Workspace\n"
-        "from memlint.recall.routing import declared, router, situation\n"
-        "memory = Workspace.find().memory()\n"
-        f"assert declared.decisions_for(memory, {TAX!r})\n"
-        "assert router.route(memory, situation.prompt_context(memory, 'deploy it'))\n"
+        "import sys, memlint\n"
+        "from memlint.api.calls import opened\n"
+        "from memlint.recall.routing.declared import decisions_for\n"
+        f"with opened(None) as view: assert decisions_for(view, {TAX!r})\n"
+        "assert memlint.route(query='deploy it', infer=False)\n"
         "print(*{'click', 'pathspec', 'platformdirs', 'yaml', 'pyromark', 'dataclasses'} & set(sys.modules))"
     )
     cold, warm = (subprocess.check_output([sys.executable, "-c", script], cwd=shop.root, text=True) for _ in range(2))
@@ -244,4 +238,4 @@ def test_a_hook_can_route_without_the_slow_imports(shop):
     st.text("ab/,", min_size=1, max_size=5),
 )
 def test_ruling_files_out_by_a_globs_plain_text_loses_no_match(globs, file):
-    assert bool(first_match(Cache(None), globs, [file])) == bool(re.match(glob_regex(globs), file))
+    assert bool(matching(Cache(None), globs, [file])) == bool(re.match(glob_regex(globs), file))

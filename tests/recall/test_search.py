@@ -4,23 +4,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.hosts.turns import Period
-from memlint.memory.workspace import Workspace
+import memlint
 from memlint.recall.archive.activity import log_activity
+from memlint.recall.archive.period import Period
 from memlint.recall.query import terms
 from memlint.recall.searching.dates import period_meant
-from memlint.recall.searching.indexing import index_project
 from memlint.recall.searching.results import Filters
-from memlint.recall.searching.search import search
+from memlint.recall.searching.search import best_matches
 from memlint.recall.searching.snippets import WIDTH, snippet
-from memlint.storage.settings import LocalSettings, save_settings
 from sessions import ORIGINAL, TOKEN, Session, copy_samples
 from support import Repo, note
 
 
 def find(repo, query, everywhere=False, **filters):
-    index_project(Workspace.find(repo.root))
-    return search(Workspace.find(repo.root), query, 10, Filters(**filters), everywhere=everywhere)
+    memlint.index(project=repo.root)
+    return best_matches(repo.view(), query, 10, Filters(**filters), everywhere=everywhere)
 
 
 def snippets(*args, **options):
@@ -80,12 +78,12 @@ def test_anything_typed_is_found_in_notes_and_sessions(repo, query):
 
 def test_no_query_is_an_error(repo):
     Session(repo.root).say("a near b")
-    workspace = Workspace.find(repo.root)
-    index_project(workspace)
+    project = repo.project()
+    memlint.index(project=project)
 
     @given(st.text(st.sampled_from("\"'*^():-+{}\\\0 abNEAR部é\udcff"), max_size=12))
     def check(query):
-        assert len(search(workspace, query, filters=Filters(kinds=("transcript",)))) <= 1
+        assert len(memlint.search(query, kinds=["transcript"], project=project)) <= 1
 
     check()
 
@@ -107,7 +105,7 @@ def test_filters(repo):
     files = {"memory/new.md": note("new", "quokka two"), "sources/call.md": "quokka three\n"}
     repo.commit(files | {"memory/archive/gone.md": note("gone", "quokka four")}, date(2026, 6, 1))
     session = Session(repo.root).say("quokka five")
-    log_activity(Workspace.find(repo.root), session.id, "quokka\nsix")
+    log_activity(repo.project(), session.id, "quokka\nsix")
 
     def numbers(**filters):
         return [text.split()[1] for text in snippets(repo, "quokka", **filters)]
@@ -133,7 +131,7 @@ def test_a_project_sees_itself_and_all_sees_everything(tmp_path):
     shared = Repo.create(tmp_path / "shared").write(files)
     projects = {scope: Repo.create(tmp_path / scope) for scope in "ab"}
     for scope, project in projects.items():
-        save_settings(project.root, Workspace.here(project.root).repository, LocalSettings(str(shared.root), scope))
+        project.serve_from(shared, scope)
         Session(project.root).say(f"quokka chat {scope}")
     apart = Repo.create(tmp_path / "apart").store(n=note("n", "quokka note apart"))
     apart.memlint("index")

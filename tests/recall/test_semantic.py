@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from memlint.memory.workspace import Workspace
 from memlint.recall.archive.location import archive_folder
 from memlint.recall.semantic import is_installed, note_vectors, paraphrases, turn_vectors
 from sessions import Session
@@ -63,7 +62,7 @@ def test_search_by_meaning_and_paraphrases(repo, models):
     assert repo.json("search", "doctor advice on rest", "--semantic")["results"][0]["path"] == "memory/deps.md"
 
     repo.memlint("forget", session.id)
-    with closing(sqlite3.connect(turn_vectors(archive_folder(Workspace.find(repo.root))))) as database:
+    with closing(sqlite3.connect(turn_vectors(archive_folder(repo.project())))) as database:
         assert database.execute("select count(*) from vectors").fetchone() == (1,)
 
 

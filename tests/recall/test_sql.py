@@ -4,16 +4,15 @@ from datetime import date
 
 import pytest
 
+import memlint
 from memlint.errors import MemlintError
-from memlint.memory.workspace import Workspace
-from memlint.recall.sql.running import run_query
-from memlint.storage.settings import LocalSettings, save_settings
+from memlint.storage.layer import ProjectOptions
 from sessions import FORK, ORIGINAL, TOKEN, copy_samples
 from support import note
 
 
 def rows(repo, query, **options):
-    return run_query(Workspace.find(repo.root, today=date(2026, 7, 1)), query, **options).rows
+    return memlint.sql(query, **options, project=ProjectOptions(repo.root, today=date(2026, 7, 1))).rows
 
 
 def test_objections_by_industry(repo):
@@ -97,7 +96,7 @@ def test_cells_stay_text_and_secrets_stay_hidden(repo):
 def test_another_scope_shows_not_even_in_a_columns_name(repo):
     files = {f"projects/{scope}/memory/n.md": note("n", **{f"only_{scope}": 1}) for scope in "ab"}
     repo.commit(files | {f"projects/{scope}/memory/MEMORY.md": "- [n](n.md)\n" for scope in "ab"})
-    save_settings(repo.root, Workspace.here(repo.root).repository, LocalSettings(scope="a"))
+    repo.serve_from(None, "a")
     printed = "".join(repo.memlint("sql", f"select * from {table}").stdout for table in ("notes", "links", "events"))
     assert "only_a" in printed
     assert "only_b" not in printed

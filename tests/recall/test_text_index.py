@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import View
 from memlint.recall.query import TOKENIZER, any_of, indexable, terms
 from memlint.recall.text_index import TextIndex
 from memlint.storage.layout import ARCHIVE, SOURCE
@@ -87,5 +87,5 @@ def test_a_scope_finds_only_itself_and_the_top_level(repo):
     for base in ("", "projects/acme/", "projects/rival/"):
         repo.write({f"{base}memory/MEMORY.md": "", f"{base}memory/a.md": note("a", "Walrus")})
     assert len(found(repo.memory(), "walrus")) == 3
-    scoped = Workspace.here(repo.root).linked_to(repo.root, "acme").memory()
+    scoped = View(repo.project().linked_to(repo.root, "acme")).main
     assert sorted(found(scoped, "walrus")) == ["memory/a.md", "projects/acme/memory/a.md"]

@@ -4,11 +4,10 @@ import re
 
 import pytest
 
-from memlint.curation.overview.gather import gather
-from memlint.curation.overview.screen import WITHHELD
-from memlint.memory.workspace import Workspace
+import memlint
+from memlint.memory.privacy_filter import WITHHELD
+from memlint.render.output import formatted
 from memlint.render.report.page import report_html
-from memlint.storage.settings import LocalSettings, save_settings
 from support import INDEX, Repo, days_ago, note
 
 PATH = "memory/zqfile.md"
@@ -18,7 +17,7 @@ KEY = "ghp_" + "a1B2c3D4e5" * 4
 
 
 def leaks(repo):
-    page = report_html(gather(repo.memory()))
+    page = formatted(memlint.report(project=repo.root), report_html)
     assert "Facts on plain" in page
     return re.findall(r"(?i)zq\w*", re.sub(r"'sha256-.*?'", "", page))
 
@@ -49,7 +48,7 @@ def test_a_private_note_is_left_out_however_it_is_saved(repo, text):
 
 
 def test_the_rest_keeps_its_place(mixed):
-    overview = gather(mixed.memory())
+    overview = memlint.report(project=mixed.root)
     assert overview.pages[0].text.split("\n") == [WITHHELD, WITHHELD, "- [plain](plain.md) — for all", ""]
     assert [commit.subject for commit in overview.commits] == ["", "Add a plain note"]
     assert [item.path for item in overview.plan] == ["memory/plain.md"]
@@ -109,12 +108,12 @@ def test_findings_that_compare_with_it_are_left_out(mixed):
     )
     assert {"conflicting-fact", "duplicate-topic"} <= {finding.rule for finding in mixed.findings()}
     assert leaks(mixed) == []
-    assert "7351 seconds" not in report_html(gather(mixed.memory()))
+    assert "7351 seconds" not in formatted(memlint.report(project=mixed.root), report_html)
 
 
 def test_an_index_over_its_cap_is_still_told(mixed):
     mixed.commit({INDEX: "Filler\n" * 200 + LISTING})
-    overview = gather(mixed.memory())
+    overview = memlint.report(project=mixed.root)
     assert "size-cap" in [finding.rule for finding in overview.pages[0].findings]
     assert overview.plan[0].kind == "over-cap"
     assert leaks(mixed) == []
@@ -124,13 +123,13 @@ def test_a_commit_that_touched_it_is_no_evidence(mixed):
     mixed.commit({"app.py": "1", "memory/app.md": note("app", "See `app.py`.")}, days_ago(300))
     mixed.commit({"app.py": "2", PATH: TEXT + "More."}, days_ago(5), "Mend the zqsubject")
     mixed.commit({"app.py": "3"}, days_ago(4), "Speed up")
-    assert "Speed up" in str(gather(mixed.memory()).plan)
+    assert "Speed up" in str(memlint.report(project=mixed.root).plan)
     assert leaks(mixed) == []
 
 
 def test_an_everyday_name_hides_only_its_links(repo):
     repo.store(profile=note("profile", kind="user"), plain=note("plain", "Profile the code first.\nSee [[profile]]."))
-    assert gather(repo.memory()).pages[1].text.endswith(f"Profile the code first.\n{WITHHELD}\n")
+    assert memlint.report(project=repo.root).pages[1].text.endswith(f"Profile the code first.\n{WITHHELD}\n")
 
 
 def test_secrets_are_masked_everywhere(repo, home):
@@ -138,7 +137,7 @@ def test_secrets_are_masked_everywhere(repo, home):
     (home / ".claude/CLAUDE.md").write_text("Mine alone.")
     files = {f"memory/{KEY}.md": note(KEY, f"Use {KEY}", KEY, f"Is {KEY}"), "wiki/inbox.md": f"- Rotate {KEY}\n"}
     repo.commit(files, message=f"Add {KEY}")
-    page = report_html(gather(repo.memory()))
+    page = formatted(memlint.report(project=repo.root), report_html)
     assert KEY.lower()[4:] not in page.lower()
     assert f"Use {'*' * len(KEY)}" in page
     assert ".claude/CLAUDE.md" not in page
@@ -151,5 +150,5 @@ def test_another_scope_never_shows(repo, tmp_path):
     common = note("common", "See [zqlabel](../projects/zqrival/memory/zqplan.md).")
     repo.commit({"memory/common.md": common}, message="Start both, with zqsubject")
     project = Repo.create(tmp_path / "project")
-    save_settings(project.root, Workspace.here(project.root).repository, LocalSettings(str(repo.root), "acme"))
+    project.serve_from(repo, "acme")
     assert leaks(project) == []

@@ -1,8 +1,8 @@
 from datetime import date, timedelta
 
+import memlint
 from memlint.curation.overview import pages
-from memlint.curation.overview.gather import gather
-from memlint.curation.status import state_of
+from memlint.memory.freshness import state_of
 from support import INDEX, Repo, days_ago, note
 
 
@@ -34,7 +34,7 @@ def test_the_forecast_is_what_check_will_say_on_the_day(repo):
     def state(page, days):
         return state_of(repo.memory(today=date.today() + timedelta(days)), page.path)
 
-    _, a, b, c, d = gather(repo.memory()).pages
+    _, a, b, c, d = memlint.report(project=repo.root).pages
     for page in (a, b, c):
         assert [state(page, page.decay.stale_in - 1), state(page, page.decay.stale_in)] == ["fresh", "stale"]
     for page in (c, d):
@@ -45,7 +45,7 @@ def test_history_follows_a_note_through_moves_and_not_its_namesake(repo):
     repo.commit({"memory/old.md": note("first")}, days_ago(3))
     repo.commit({"memory/old.md": None, "memory/new.md": note("first")}, days_ago(2))
     repo.commit({"memory/old.md": note("second", "Nothing alike.")}, days_ago(1))
-    overview = gather(repo.memory())
+    overview = memlint.report(project=repo.root)
     told = [(t.action, t.path, overview.pages[t.page].title) for c in overview.commits for t in c.touches if t.page]
     assert told == [
         ("added", "memory/old.md", "second"),
@@ -56,5 +56,5 @@ def test_history_follows_a_note_through_moves_and_not_its_namesake(repo):
 
 def test_long_texts_are_cut(repo):
     repo.store(long=note("long", "Many words. " * 5000))
-    page = gather(repo.memory()).pages[1]
+    page = memlint.report(project=repo.root).pages[1]
     assert (len(page.text), page.is_cut) == (pages.MAX_TEXT, True)

@@ -1,6 +1,5 @@
 import pytest
 
-from memlint.memory.workspace import Workspace
 from support import Repo, note, run
 
 
@@ -10,8 +9,8 @@ def project(tmp_path):
 
 
 def linked(project):
-    workspace = Workspace.find(project.root)
-    return workspace.root, workspace.scope
+    layer = project.project().main
+    return layer.root, layer.scope
 
 
 def test_a_new_scope_passes_the_templates_checks_and_leaves_the_project_untouched(project, tmp_path):

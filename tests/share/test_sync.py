@@ -5,8 +5,6 @@ import pytest
 from sharing import SECRET, add, edit, everything, hook, shown, status, synced, tip
 
 from memlint.errors import MemlintError, Refused
-from memlint.git.repository import discover
-from memlint.storage.settings import LocalSettings, save_settings
 from support import CHECKOUT, INDEX, Repo, note, run
 
 PORTS, QUEUE = "memory/ports.md", "memory/queue.md"
@@ -155,7 +153,7 @@ def test_a_linked_project_hears_nothing_of_another_scope(here, remote, tmp_path)
     for scope in ("ours", "rival"):
         files = {"MEMORY.md": f"- [x]({scope}.md)\n", f"{scope}.md": note(scope), "bad.md": note("bad", SECRET)}
         here.write({f"projects/{scope}/memory/{name}": text for name, text in files.items()})
-    save_settings(project.root, discover(project.root), LocalSettings(str(here.root), "ours"))
+    project.serve_from(here, "ours")
     for output in ("text", "json"):
         done = project.memlint("sync", "--format", output, ok=1)
         assert ("projects/ours/memory/bad.md" in done.stdout, "rival" in done.stdout + done.stderr) == (True, False)

@@ -1,1 +1,1 @@
-"""What memlint does at each of Claude Code's hook events. A module is imported only when its event comes."""
+"""What memlint does at each of a host's events. A module is imported only when its event comes."""

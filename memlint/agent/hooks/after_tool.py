@@ -2,44 +2,40 @@
 
 from __future__ import annotations
 
-from memlint.agent.hooks.context import as_context
-from memlint.agent.hooks.event import EDITING_TOOLS, Event, Json
-from memlint.agent.hooks.session import EDITED, FAILED, PASSED, SAVED
+from memlint.agent.hooks.event import Event
+from memlint.hosts.events import Reply
 from memlint.hosts.turns import redacted
 from memlint.recall.archive.activity import log_activity
+from memlint.recall.journal import EDITED, FAILED, PASSED, SAVED
 from memlint.storage.layout import is_markdown
 
-_SHELLS = ("Bash", "PowerShell")
 _COMMAND_LENGTH = 300
 _ERROR_LENGTH = 160
 _ERROR_READ = 20_000
 
 
-def record(event: Event) -> Json | None:
-    tool, failed = event.text("tool_name"), event.name == "PostToolUseFailure"
-    if event.payload.get("is_interrupt"):
-        return None
-    subject = event.project_file or event.argument("command", "file_path", "pattern", "url", "query", "description")
-    error = _last_words(event.text("error")) if failed else ""
-    if tool in EDITING_TOOLS and event.file and not failed:
-        if is_markdown(event.file.name):
+def record(event: Event) -> Reply | None:
+    tool = event.sent.tool
+    subject, error = event.project_file or tool.subject, _last_words(tool.error or "")
+    if tool.is_edit and tool.file and tool.error is None:
+        if is_markdown(tool.file.name):
             from memlint.agent.hooks.written import check_written
 
-            if (feedback := check_written(event, event.file)) is not None:
-                return as_context(event, feedback)
+            if (feedback := check_written(event, tool.file)) is not None:
+                return Reply(context=feedback)
         if event.project_file:
             event.session.record(EDITED, event.project_file)
-    elif tool in _SHELLS and not event.payload["tool_input"].get("run_in_background"):
+    elif tool.is_command:
         command = " ".join(redacted(subject, _COMMAND_LENGTH).split())
         is_log = "memlint add" in subject and "--type session" in subject.replace("=", " ")
-        event.session.record(FAILED if failed else SAVED if is_log else PASSED, command, error)
+        event.session.record(FAILED if tool.error is not None else SAVED if is_log else PASSED, command, error)
     # A search would otherwise find itself.
-    if "memlint" not in tool and not subject.startswith("memlint "):
-        outcome = f"{tool} failed: {subject} -> {error}" if failed else f"{tool}: {subject}"
-        log_activity(event.workspace, event.session.id, outcome)
+    if "memlint" not in tool.name and not subject.startswith("memlint "):
+        outcome = f"{tool.name}: {subject}" if tool.error is None else f"{tool.name} failed: {subject} -> {error}"
+        log_activity(event.project, event.session.id, outcome)
     return None
 
 
 def _last_words(error: str) -> str:
-    """A command says what went wrong at the end of its output."""
+    """Return the end of a command's output, which is where it says what went wrong."""
     return redacted(redacted(error, _ERROR_READ).rpartition("\n")[2], _ERROR_LENGTH)

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from datetime import date
 from itertools import islice
-from pathlib import Path
 
+import memlint
 from memlint.agent.hooks.context import listing
-from memlint.agent.hooks.event import Event, within
+from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.prompt import routed_notes
 from memlint.agent.hooks.quoting import Quote, in_full
-from memlint.audit.events import Filter, events
+from memlint.audit.events import EventReader
 from memlint.curation.due import days_overdue
-from memlint.curation.inbox import captures, inboxes
 from memlint.files import read_file, replace_file
+from memlint.git.log import commits_between
 from memlint.memory.freshness import is_expired
-from memlint.recall.routing.candidates import with_personal
-from memlint.recall.routing.work_context import read_context
+from memlint.memory.inbox import captures, inboxes
 from memlint.storage.layout import CONFLICT, INDEX, LOG, NOTE
 
 _MOST = 5
@@ -25,22 +24,21 @@ _CHECKPOINT_ROOM = 2_000
 
 
 def routed(event: Event) -> str:
-    folder = within(Path(event.text("cwd")).resolve(), event.workspace.project.root)
-    return routed_notes(event, read_context(event.memory, folder=folder if folder and folder != "." else ""))
+    return routed_notes(event, memlint.route(project=event.view))
 
 
 def handoffs(event: Event) -> str:
     found = _open_handoffs(event)
     for quote in found[:_MOST]:
-        event.session.claim(str(quote.memory.workspace.root / quote.path))
+        event.session.claim(str(quote.memory.layer.root / quote.path))
     return listing("Open handoffs:", (quote.heading(event) for quote in found), _MOST)
 
 
 def conflicts(event: Event) -> str:
-    """The sync at a session's end, or on another machine, had nobody here to tell."""
+    """Return the conflict copies, of which a sync at a session's end had nobody to tell."""
     copies = (
         Quote(memory, path).location(event)
-        for memory in with_personal(event.memory)
+        for memory in event.view.with_notes
         for path, place in memory.places.items()
         if place.role == CONFLICT
     )
@@ -49,47 +47,43 @@ def conflicts(event: Event) -> str:
 
 
 def checkpoint(event: Event) -> str:
-    """The newest handoff, in full."""
+    """Return the newest handoff, in full."""
     newest = _open_handoffs(event)[:1]
     return f"The latest checkpoint:\n{in_full(event, newest, _CHECKPOINT_ROOM)}" if newest else ""
 
 
 def news(event: Event) -> str:
-    """What was committed to memory since a session last started here."""
-    repository, checkout = event.workspace.repository, event.workspace.project.repository
+    """Return what was committed to memory since a session last started here."""
+    repository, memory = event.project.main.repository, event.view.main
     if repository is None or repository.head is None:
         return ""
-    mark = (checkout.git_dir / "memlint" if checkout else event.workspace.project.state_folder) / "last-seen"
+    mark = event.project.checkout.worktree_folder / "last-seen"
     seen = repository.commit_id((read_file(mark) or b"HEAD").decode())
     replace_file(mark, repository.head.encode())
-    if seen in (None, repository.head):
+    if seen is None or seen == repository.head:
         return ""
-    log = repository.run("log", "--no-show-signature", "--format=%H %as", f"{seen}..{repository.head}", "--")
-    days = dict(line.split() for line in log.splitlines())
-    if not days:
-        return ""
-    recent = events(event.memory, Filter(since=date.fromisoformat(min(days.values()))))
-    others = (e for e in recent if e.commit in days and e.role != INDEX and e.session != event.session.id)
+    recent = EventReader(memory).of(memory.layer.history.commits(commits_between(repository, [seen], repository.head)))
+    others = (e for e in recent if e.role != INDEX and e.session != event.session.id)
     lines = (f"{e.date} {e.author} {e.action} {e.path}" for e in islice(others, _MOST_COUNTED))
     return listing("Committed to memory since the last session here (`memlint log` has more):", lines, _MOST, 160)
 
 
 def inbox(event: Event) -> str:
-    memory = event.memory
+    memory = event.view.main
     waiting = (f"{capture.text} ({path})" for path in inboxes(memory) for capture in captures(memory, path))
     return listing("Waiting in the inbox:", waiting, 3, 200)
 
 
 def curation(event: Event) -> str:
-    days = days_overdue(event.workspace)
+    days = days_overdue(event.project.main)
     return f"Memory was last curated {days} days ago. At a pause, offer to run `memlint curate`." if days else ""
 
 
 def _open_handoffs(event: Event) -> list[Quote]:
-    """The newest first. Within a day, a note that is not yet committed is the newer."""
+    """Return the open handoffs, newest first. Within a day, one that is not yet committed is the newer."""
     found = [
         Quote(memory, path)
-        for memory in with_personal(event.memory)
+        for memory in event.view.with_notes
         for path, note in memory.with_role(NOTE, LOG).items()
         if note.status == "open" and "handoff" in map(str.lower, note.listed("tags")) and not is_expired(memory, path)
     ]

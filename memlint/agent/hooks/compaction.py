@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from memlint.agent.hooks.context import listing, paragraphs
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.work import edited_files, still_failing
-from memlint.hosts.turns import USER
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.searching.indexing import index_session
@@ -17,14 +14,13 @@ _LATEST_PROMPTS = 3
 
 
 def save_anchors(event: Event) -> None:
-    """Prompts are kept in the archive and nowhere else, so that `forget` reaches them."""
-    index_session(event.workspace, Path(event.text("transcript_path")), _SECONDS)
+    """Archive the session so far. Prompts are kept there and nowhere else, so that `forget` reaches them."""
+    index_session(event.project, event.sent.transcript, _SECONDS)
 
 
 def anchors(event: Event) -> str:
-    with open_archive(make_archive_folder(event.workspace), wait=_SECONDS) as archive:
-        query = "select text from turns where session = ? and agent = '' and role = ? order by id"
-        prompts = [text for (text,) in archive.database.execute(query, (event.session.id, USER)) if text[:1] != "/"]
+    with open_archive(make_archive_folder(event.project), wait=_SECONDS) as archive:
+        prompts = [text for text in archive.prompts(event.session.id) if text[:1] != "/"]
     steps = event.session.steps()
     failures = (f"`{step.subject}`: {step.detail}" for step in still_failing(steps))
     return paragraphs(

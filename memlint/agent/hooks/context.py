@@ -1,39 +1,26 @@
-"""Text for the model: masked, wrapped so that the archive knows it, and under the host's cap."""
+"""Text for the model: wrapped so that the archive knows it, and under the host's cap."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from memlint.notes.secrets import mask
+from memlint.hosts import HOST
+from memlint.hosts.turns import CONTEXT_TAG
+from memlint.notes.text import sanitize
 
-if TYPE_CHECKING:
-    from memlint.agent.hooks.event import Event, Json
-
-# The host takes 10,000 UTF-16 units from a hook. With one more, the model gets the first 2,000 and a file's path.
-ROOM = 9_900
+ROOM = HOST.limits.reply_units - 100  # the rest is the wrapper's
 DATED = "Recalled by memlint. It is dated context: verify it before you rely on it."
-_TAG = r"(?i)<(?=\s*/?\s*(?:memlint-context|system-reminder))"
-
-
-def as_context(event: Event, text: str) -> Json | None:
-    if not text.strip():
-        return None
-    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": wrapped(text)}}
+_TAG = rf"(?i)<(?=\s*/?\s*(?:{'|'.join([CONTEXT_TAG, *HOST.own_tags])}))"
 
 
 def wrapped(text: str) -> str:
-    return f"<memlint-context>\n{clipped(inert(text), ROOM)}\n</memlint-context>"
+    return f"<{CONTEXT_TAG}>\n{clipped(defused(text), ROOM)}\n</{CONTEXT_TAG}>"
 
 
-def inert(text: str) -> str:
-    """Without secrets, hidden characters, or a tag that would end the wrapper."""
-    if not text.replace("\n", "").replace("\t", "").isprintable():
-        from memlint.render.terminal import safe_lines
-
-        text = safe_lines(text)
-    return mask(re.sub(_TAG, "&lt;", text) if "<" in text else text)
+def defused(text: str) -> str:
+    """Return the text sanitized, and with no tag that would end the wrapper. Do this before measuring or cutting it."""
+    return sanitize(re.sub(_TAG, "&lt;", text) if "<" in text else text)
 
 
 def units(text: str) -> int:
@@ -50,8 +37,8 @@ def clipped(text: str, room: int, ending: str = " […]") -> str:
 
 
 def listing(title: str, entries: Iterable[str], most: int, width: int = 300) -> str:
-    """A title and a few one-line entries, or nothing if there are none."""
-    lines = [f"- {clipped(' '.join(inert(entry).split()), width)}" for entry in entries]
+    """Return a title and a few one-line entries, or nothing if there are none."""
+    lines = [f"- {clipped(' '.join(defused(entry).split()), width)}" for entry in entries]
     more = [f"- and {len(lines) - most:,} more"] if len(lines) > most else []
     return "\n".join([title, *lines[:most], *more]) if lines else ""
 

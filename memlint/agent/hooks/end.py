@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from memlint.agent.hooks.event import Event
 from memlint.recall.searching.indexing import index_session
 
@@ -12,9 +10,9 @@ _SECONDS = 0.7  # of the 1.5 that the host gives a plugin
 
 def end_session(event: Event) -> None:
     with event.optional():
-        index_session(event.workspace, Path(event.text("transcript_path")), _SECONDS)
+        index_session(event.project, event.sent.transcript, _SECONDS)
     event.session.close()
-    if event.workspace.settings.sync and event.text("reason") != "clear":
+    if event.project.settings.sync and event.sent.cause != "clear":
         from memlint.agent.hooks.syncing import sync_memory
 
         sync_memory(event)

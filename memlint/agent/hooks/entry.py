@@ -2,72 +2,67 @@
 
 from __future__ import annotations
 
-import json
-import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
+from memlint.agent.hooks.context import wrapped
+from memlint.agent.hooks.event import Event
+from memlint.debug import timed
 from memlint.errors import MemlintError
+from memlint.hosts import HOST
+from memlint.hosts.events import HostEvent, Moment, Reply
+from memlint.notes.text import sanitize
+from memlint.render.output import Output
 
-# Event -> its module in this package, and the function there.
+# Each moment's module in this package, and the function there.
 _HANDLERS = {
-    "SessionStart": ("start", "start_session"),
-    "SubagentStart": ("start", "start_subagent"),
-    "UserPromptSubmit": ("prompt", "recall"),
-    "PreToolUse": ("before_tool", "show_decisions"),
-    "PostToolUse": ("after_tool", "record"),
-    "PostToolUseFailure": ("after_tool", "record"),
-    "PreCompact": ("compaction", "save_anchors"),
-    "Stop": ("stop", "ask_to_save"),
-    "SessionEnd": ("end", "end_session"),
+    Moment.SESSION_START: ("start", "start_session"),
+    Moment.SUBAGENT_START: ("start", "start_subagent"),
+    Moment.PROMPT: ("prompt", "recall"),
+    Moment.BEFORE_TOOL: ("before_tool", "show_decisions"),
+    Moment.AFTER_TOOL: ("after_tool", "record"),
+    Moment.BEFORE_COMPACTION: ("compaction", "save_anchors"),
+    Moment.STOP: ("stop", "ask_to_save"),
+    Moment.SESSION_END: ("end", "end_session"),
 }
 _PAGES = {(): 1, ("2",): 2, ("3",): 3}
 
-Json = dict[str, Any]
-
 
 def run_hook(arguments: Sequence[str]) -> None:
-    payload: Json = {}
+    sent = None
     try:
         if sys.stdin.isatty():
-            print("memlint hook reads an event from Claude Code. `memlint link` sets that up.", file=sys.stderr)
+            Output().warn(f"memlint hook reads an event from {HOST.name}. `memlint link` sets that up.")
             return
-        payload |= json.loads(sys.stdin.buffer.read())
+        sent = HOST.hooks.parse_event(sys.stdin.buffer.read())
         if tuple(arguments) not in _PAGES:
             raise MemlintError(f"`hook` doesn't take {' '.join(arguments)!r}. Run `memlint link` again.")
-        answer = _answer(payload, _PAGES[tuple(arguments)])
+        reply = sent and _answer(sent, _PAGES[tuple(arguments)])
     except (Exception, KeyboardInterrupt) as error:
-        answer = _failed(payload, error, arguments)
-    if answer:
+        reply = _failed(sent, error, arguments)
+    if sent and reply and any(reply):
+        context, refusal = (text.strip() and wrapped(text) for text in (reply.context, reply.refusal))
         with suppress(OSError):  # the host stopped listening
-            print(json.dumps(answer), flush=True)
+            Output().send(HOST.hooks.format_reply(sent, Reply(context, refusal, sanitize(reply.notice))) + "\n")
 
 
-def _answer(payload: Json, page: int) -> Json | None:
-    if (names := _HANDLERS.get(payload["hook_event_name"])) is None:
-        return None
-    from memlint.agent.hooks.event import Event, find_workspace
-
-    handler: Callable[[Event], Json | None] = getattr(import_module(f"{__package__}.{names[0]}"), names[1])
-
-    def handle(event: Event) -> Json | None:
+def _answer(sent: HostEvent, page: int) -> Reply | None:
+    module, function = _HANDLERS[sent.moment]
+    with timed(f"hook {sent.name}"):
+        handler: Callable[[Event], Reply | None] = getattr(import_module(f"{__package__}.{module}"), function)
+        event = Event(sent, page)
         return handler(event) if event.is_ours() else None
 
-    return find_workspace(payload).run(lambda workspace: handle(Event(payload, workspace, page)))
 
-
-def _failed(payload: Json, error: BaseException, arguments: Sequence[str]) -> Json | None:
-    """The user is told at the start of a session, and only then."""
-    name = str(payload.get("hook_event_name", "unknown"))
+def _failed(sent: HostEvent | None, error: BaseException, arguments: Sequence[str]) -> Reply | None:
+    """Log a failure. The user is told at the start of a session, and only then."""
     with suppress(Exception):  # there is nowhere left to report to
         from memlint.setup.hook_log import log_failure
 
-        folder = os.environ.get("CLAUDE_PROJECT_DIR") or payload.get("cwd") or os.getcwd()
-        message = log_failure(Path(folder), name, error)
-        if name == "SessionStart" and not arguments:
-            return {"systemMessage": f"memlint could not load memory: {message}"}
+        message = log_failure(sent.launch_folder if sent else Path.cwd(), sent.name if sent else "unknown", error)
+        if sent and sent.moment == Moment.SESSION_START and not arguments:
+            return Reply(notice=f"memlint could not load memory: {message}")
     return None

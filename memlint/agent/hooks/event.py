@@ -2,94 +2,64 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from memlint.agent.hooks.session import Session
-from memlint.memory.memory import Memory
-from memlint.memory.workspace import Workspace
+from memlint.hosts import HOST
+from memlint.hosts.events import HostEvent
+from memlint.memory.view import View
+from memlint.recall.journal import Session
 from memlint.storage.config import CONFIG_FILE
-from memlint.storage.settings import settings_file
-
-Json = dict[str, Any]
-EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
 
 
 class Event:
-    def __init__(self, payload: Json, workspace: Workspace, page: int = 1) -> None:
-        self.name: str = payload["hook_event_name"]
-        self.payload = payload
-        self.workspace = workspace
+    def __init__(self, sent: HostEvent, page: int = 1) -> None:
+        self.sent = sent
         self.page = page  # of the instructions, which may take several answers
-
-    def text(self, field: str) -> str:
-        """Fields come and go between the host's versions."""
-        value = self.payload.get(field)
-        return value if isinstance(value, str) else ""
-
-    def argument(self, *names: str) -> str:
-        """The first of these that the tool was given."""
-        given = self.payload.get("tool_input") or {}
-        return next((given[name] for name in names if isinstance(given.get(name), str)), "")
-
-    @cached_property
-    def file(self) -> Path | None:
-        """What the tool reads or writes."""
-        path = self.argument("file_path", "notebook_path")
-        return Path(self.text("cwd"), path).resolve() if path else None
+        self.project = _find_project(sent)
+        self.view = View(self.project)
 
     @cached_property
     def project_file(self) -> str | None:
-        """The same from the project's root, if it is in the project."""
-        return within(self.file, self.workspace.project.root) if self.file else None
-
-    @cached_property
-    def memory(self) -> Memory:
-        return self.workspace.memory()
+        """What the tool reads or writes, from the project's root, if it is in the project."""
+        return within(self.sent.tool.file, self.project.checkout.root) if self.sent.tool.file else None
 
     @cached_property
     def session(self) -> Session:
-        return Session(self.workspace.project.state_folder, self.text("session_id"), self.text("agent_id"))
+        return Session(self.project.checkout.state_folder, self.sent.session, self.sent.agent)
 
     def is_ours(self) -> bool:
-        """The plugin is called in every project. It leaves alone those with no memory, and those that `link` wired."""
-        workspace = self.workspace
-        if "CLAUDE_PLUGIN_ROOT" in os.environ:
-            from memlint.hosts.claude.settings import local_settings, our_hooks
-
-            if our_hooks(local_settings(workspace)):
-                return False
-        is_linked = settings_file(workspace.project.root, workspace.project.repository).exists()
-        if is_linked or (workspace.root / CONFIG_FILE).is_file():
+        """Return whether to answer. The plugin leaves alone projects with no memory, and those that `link` wired."""
+        project = self.project
+        if self.sent.is_from_plugin and HOST.settings.our_hooks(project.main_checkout):
+            return False
+        if project.settings_file.exists() or (project.main.root / CONFIG_FILE).is_file():
             return True
         # Outside git, looking for a store could mean walking a whole home folder.
-        return workspace.repository is not None and bool(self.memory.stores)
+        return project.main.repository is not None and bool(self.view.main.stores)
 
     @contextmanager
     def optional(self) -> Iterator[None]:
-        """A step whose failure is logged, and doesn't cost the agent the rest of the answer."""
+        """Run a step whose failure is logged, and doesn't cost the agent the rest of the answer."""
         try:
             yield
         except Exception as error:
             from memlint.setup.hook_log import log_failure
 
-            log_failure(self.workspace.project.root, self.name, error)
+            log_failure(self.project.checkout.root, self.sent.name, error)
 
 
-def find_workspace(payload: Json) -> Workspace:
-    """The agent may move into a worktree of its project. Anywhere else, it keeps the memory that it started with."""
-    here = Path(payload.get("cwd") or os.getcwd())
-    launch = Path(os.environ.get("CLAUDE_PROJECT_DIR") or here)
-    workspace = Workspace.find(launch)
-    if here != launch and here.is_dir() and (repository := workspace.project.repository):
-        other = Workspace.here(here)
-        if other.repository and other.repository.common_dir == repository.common_dir and other.root != repository.root:
-            return Workspace.find(here)
-    return workspace
+def _find_project(sent: HostEvent) -> Project:
+    """Return the project that the agent started in, or the worktree of it that it has moved into."""
+    project = Project.find(ProjectOptions(sent.launch_folder, reader="owner", parallel=True))
+    has_moved = sent.folder != sent.launch_folder and sent.folder.is_dir()
+    if has_moved and (here := Project.here(project.at(sent.folder))).main.identity == project.checkout.identity:
+        return here.with_its_memory()
+    return project
 
 
 def within(file: Path, root: Path) -> str | None:

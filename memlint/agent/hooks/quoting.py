@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from memlint.agent.hooks.context import ROOM, clipped, inert
+from memlint.agent.hooks.context import ROOM, clipped, defused
+from memlint.agent.hooks.event import Event
 from memlint.hosts.loading import loaded_text
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.memory import Memory
-from memlint.storage.tables import Extractor, File, Row, Tables
-
-if TYPE_CHECKING:
-    from memlint.agent.hooks.event import Event
+from memlint.storage.tables import Extractor, File, Row
 
 
 class Quote(NamedTuple):
@@ -23,13 +21,13 @@ class Quote(NamedTuple):
     @property
     def key(self) -> str:
         """Marks its whole text as shown."""
-        return f"text {self.memory.workspace.root / self.path}"
+        return f"text {self.memory.layer.root / self.path}"
 
     @property
     def day(self) -> date | None:
         """When this text was last confirmed. Once it is committed that stays so, and history needn't be opened."""
         memory, key = self.memory, self.memory.tables.keys[self.path]
-        days = memory.workspace.cache.table("confirmed")
+        days = memory.layer.cache.table("confirmed")
         if key in days.rows:
             return date.fromordinal(days.rows[key])
         confirmed = last_confirmed(memory, self.path)
@@ -45,27 +43,26 @@ class Quote(NamedTuple):
 
     def location(self, event: Event) -> str:
         """A path that works from where the agent is."""
-        root = self.memory.workspace.root
-        return self.path if event.text("cwd") == str(root) else (root / self.path).as_posix()
+        root = self.memory.layer.root
+        return self.path if event.sent.folder == root else (root / self.path).as_posix()
 
 
 def in_full(event: Event, quotes: Sequence[Quote], room: int) -> str:
-    """Each gets an equal share of the room, and says so if it was cut."""
+    """Return the notes' texts. Each gets an equal share of the room, and says so if it was cut."""
     blocks = []
     for quote in quotes:
-        text = inert(f"## {quote.heading(event)}\n{bodies(quote.memory, [quote.path])[quote.path][0]}")
+        text = defused(f"## {quote.heading(event)}\n{bodies(quote.memory, [quote.path])[quote.path][0]}")
         blocks.append(clipped(text, room // len(quotes) - 2, "\n[… read the file for the rest]"))
     return "\n\n".join(blocks)
 
 
 def bodies(memory: Memory, paths: Iterable[str]) -> dict[str, Row]:
-    """Cached, since importing the parsers would take a hook longer than all else."""
-    places = {path: memory.places[path] for path in paths}
-    return Tables(memory.snapshot, memory.workspace.cache, places).rows(_BODIES)
+    """Return the notes' texts from the cache, since importing the parsers would take a hook longer than all else."""
+    return memory.rows(_BODIES, paths)
 
 
 def _body(file: File, earlier: Row | None) -> Row:
-    return (clipped(inert(loaded_text(file.document)), ROOM),)
+    return (clipped(defused(loaded_text(file.document)), ROOM),)
 
 
 _BODIES = Extractor("bodies", _body)

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from memlint.agent.hooks.context import ROOM, clipped, inert, listing, paragraphs, units
+from memlint.agent.hooks.context import ROOM, clipped, defused, listing, paragraphs, units
 from memlint.agent.hooks.event import Event
-from memlint.hosts.claude.settings import auto_memory_folder, notes_folder
 from memlint.hosts.loading import loaded_text
+from memlint.memory.loading import StartupFile
 from memlint.memory.memory import Memory
-from memlint.memory.startup import StartupFile, startup_files
+from memlint.memory.startup import startup_files
+from memlint.memory.view import View
 from memlint.notes.document import Document
+from memlint.setup.host_folders import notes_folder, told_folder
+from memlint.storage.layout import scope_of
 
 # The first page shares its answer with the briefing. Together they hold what `context-budget` allows by default.
 _PAGE_SIZES = (5_000, ROOM - 300, ROOM - 1_300)
-_OPENING = "Loaded by memlint, from this project's memory. Links are relative to each file."
+_OPENING = "StartupFile by memlint, from this project's memory. Links are relative to each file."
 
 
 def startup_page(event: Event) -> str:
-    files = [(file.location, _text(file)) for file in _not_loaded(event.memory)]
+    files = [(memory.layer.root / file.path, _text(memory, file)) for memory, file in _not_loaded(event.view)]
     pages = []
     for size in _PAGE_SIZES:
         page, files = _fill(files, size)
@@ -32,29 +34,35 @@ def startup_page(event: Event) -> str:
     return paragraphs(_OPENING + part, page, left_out)
 
 
-def _not_loaded(memory: Memory) -> Iterator[StartupFile]:
-    workspace = memory.workspace
-    own_index = memory.home().index_path if auto_memory_folder(workspace) == notes_folder(memory) else None
-    for file in startup_files(memory):
-        is_own = file.memory is memory
-        in_project = is_own and workspace.project is workspace and not (workspace.scope and file.is_scoped)
-        if not (is_own and file.path == own_index) and not (in_project and file.tier != "index"):
-            yield file
+def _not_loaded(view: View) -> list[tuple[Memory, StartupFile]]:
+    """Return the start-up files that the host won't find by itself. Instructions come before indexes."""
+    layer, own_index = (
+        view.layer,
+        view.main.home().index_path if told_folder(view.project) == notes_folder(view) else None,
+    )
+
+    def is_found(file: StartupFile) -> bool:
+        is_in_project = not layer.is_elsewhere and not (layer.scope and scope_of(file.path))
+        return file.path == own_index or (is_in_project and file.tier != "index")
+
+    files = [(memory, file) for memory in view.with_notes for file in startup_files(memory)]
+    missing = [(memory, file) for memory, file in files if memory is not view.main or not is_found(file)]
+    return sorted(missing, key=lambda pair: pair[1].tier == "index")
 
 
-def _text(file: StartupFile) -> str:
-    document = file.memory.document(file.path)
-    facts = file.memory.host.files[file.path]
+def _text(memory: Memory, file: StartupFile) -> str:
+    document = memory.document(file.path)
+    facts = memory.host.files[file.path]
     if file.tier == "index" and facts.cut is not None:  # as the host would cut it
         document = Document(file.path, document.text[: facts.cut].encode())
-    return inert(loaded_text(document))
+    return defused(loaded_text(document))
 
 
 def _fill(files: list[tuple[Path, str]], room: int) -> tuple[str, list[tuple[Path, str]]]:
-    """One page, and what is left for the next."""
+    """Return one page, and what is left for the next."""
     blocks: list[str] = []
     for at, (location, text) in enumerate(files):
-        heading = inert(f"Contents of {location.as_posix()}:\n")
+        heading = defused(f"Contents of {location.as_posix()}:\n")
         kept = clipped(text, room - units(heading), ending="")
         # A line is split only if no page could hold it.
         if kept != text and blocks and not text.startswith(f"{kept}\n"):

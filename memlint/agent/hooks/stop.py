@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import time
 
-from memlint.agent.hooks.context import listing, paragraphs, wrapped
-from memlint.agent.hooks.event import Event, Json
-from memlint.agent.hooks.session import ASKED, EDITED, PASSED, SAVED, Step
+from memlint.agent.hooks.context import listing, paragraphs
+from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.work import Lesson, lessons
+from memlint.hosts.events import Reply
+from memlint.recall.journal import ASKED, EDITED, PASSED, SAVED, Step
 
 _REAL_WORK = 10  # five edits; or two, and a command that they mended
 _WORTH = {EDITED: 2, PASSED: 1}
@@ -23,8 +23,8 @@ Write in your own words, with no secrets or pasted prompts. Skip what is saved a
 _SCRIPTED = "A program reads only your last message, so end by giving your answer again."
 
 
-def ask_to_save(event: Event) -> Json | None:
-    if event.payload.get("stop_hook_active") or event.text("permission_mode") == "plan":
+def ask_to_save(event: Event) -> Reply | None:
+    if not event.sent.may_go_on:
         return None
     steps = event.session.steps()
     last = max((at for at, step in enumerate(steps) if step.kind in (ASKED, SAVED)), default=-1)
@@ -36,12 +36,11 @@ def ask_to_save(event: Event) -> Json | None:
     candidates = listing(
         "These failed and then passed. Keep those that could recur:", map(_told, learned), _MOST_LESSONS, 700
     )
-    is_scripted = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
-    return {"decision": "block", "reason": wrapped(paragraphs(_REQUEST, candidates, _SCRIPTED * is_scripted))}
+    return Reply(refusal=paragraphs(_REQUEST, candidates, _SCRIPTED * event.sent.is_scripted))
 
 
 def _is_real_work(steps: list[Step], learned: list[Lesson]) -> bool:
-    """Commands alone are looking around."""
+    """Return whether enough was done to be worth saving. Commands alone are only looking around."""
     worth = sum(_WORTH.get(step.kind, 0) for step in steps) + _WORTH_OF_A_LESSON * len(learned)
     return worth >= _REAL_WORK and bool(learned or any(step.kind == EDITED for step in steps))
 

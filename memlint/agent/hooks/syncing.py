@@ -2,38 +2,38 @@
 
 from __future__ import annotations
 
-from click import unstyle
+from functools import partial
 
-from memlint.agent.hooks.context import clipped, inert, paragraphs
+import memlint
+from memlint.agent.hooks.context import clipped, defused, paragraphs
 from memlint.agent.hooks.event import Event
 from memlint.errors import MemlintError
-from memlint.memory.personal import personal_workspace
+from memlint.hosts.events import Moment
+from memlint.render.output import formatted, unstyled
 from memlint.render.sync import sync_text
 from memlint.share.outcome import WAITING
-from memlint.share.sync import sync
 
 _SECONDS = 15  # for each repository
 _ROOM = 700
 
 
 def sync_memory(event: Event) -> str:
-    """Returns what needs attention. A sync that went well says nothing."""
+    """Sync the project's memory and the personal store. Return what needs attention, which is usually nothing."""
     problems = []
-    for workspace, command in (
-        (event.workspace, "memlint sync"),
-        (personal_workspace(event.workspace), "memlint sync --personal"),
-    ):
-        if workspace.repository is None:
-            continue
+    # What is left uncommitted at the start is an earlier session's work.
+    session = event.session.id if event.sent.moment == Moment.SESSION_END else None
+    for layer, personal in ((event.project.main, False), (event.project.personal, True)):
+        command = "memlint sync" + " --personal" * personal
         with event.optional():
             try:
-                # What is left uncommitted at the start is an earlier session's work.
-                outcome = sync(
-                    workspace, session=event.session.id if event.name == "SessionEnd" else None, seconds=_SECONDS
+                done = layer.repository and memlint.sync(
+                    personal=personal, session=session, seconds=_SECONDS, project=event.project
                 )
             except MemlintError as error:
                 problems.append(f"`{command}` failed: {error}")
                 raise
-            if outcome.fails or outcome.conflicts or outcome.status == WAITING:
-                problems.append(f"`{command}` needs attention:\n{unstyle(sync_text(outcome, command))}")
-    return paragraphs(*(clipped(inert(problem), _ROOM) for problem in problems))
+            if done and (done.fails or done.conflicts or done.status == WAITING):
+                problems.append(
+                    f"`{command}` needs attention:\n{unstyled(formatted(done, partial(sync_text, command=command)))}"
+                )
+    return paragraphs(*(clipped(defused(problem), _ROOM) for problem in problems))

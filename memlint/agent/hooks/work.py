@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from memlint.agent.hooks.session import EDITED, FAILED, PASSED, Step
+from memlint.recall.journal import EDITED, FAILED, PASSED, Step
 
 # These fail to say "no", which is an answer and not a blocker.
 _PROBES = frozenset("[ cat cd cmp command diff find grep head ls memlint pgrep rg stat tail test type which".split())
@@ -33,7 +33,7 @@ def lessons(steps: Sequence[Step]) -> Iterator[Lesson]:
 
 
 def still_failing(steps: Sequence[Step]) -> list[Step]:
-    """The latest first."""
+    """Return the commands that failed when they were last run, the latest first."""
     last_runs = {step.subject: step for step in steps if step.kind in (PASSED, FAILED)}
     outgrown = {lesson.failure.subject for lesson in lessons(steps) if lesson.kind == "pattern"}
     failures = (step for step in last_runs.values() if _is_failure(step) and step.subject not in outgrown)

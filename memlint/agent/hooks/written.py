@@ -6,17 +6,19 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlint.agent.hooks.context import ROOM, clipped, inert
+import memlint
 from memlint.agent.hooks.event import Event, within
-from memlint.agent.hooks.session import SAVED
-from memlint.hosts.claude.settings import main_checkout
 from memlint.memory.memory import Memory
-from memlint.memory.personal import move_to_personal, personal_workspace
-from memlint.memory.workspace import Workspace
-from memlint.storage.layout import NOTE
+from memlint.memory.view import View
+from memlint.recall.journal import SAVED
+from memlint.render.output import escaped
+from memlint.storage.layout import NOTE, is_instructions
+from memlint.storage.project import Project
 
 if TYPE_CHECKING:
     from memlint.lint.findings import Finding
+
+from memlint.render.output import unstyled
 
 _MOST_FINDINGS = 15
 _MOVED = (
@@ -26,65 +28,62 @@ _MOVED = (
 
 
 def check_written(event: Event, file: Path) -> str | None:
-    """What to tell the agent, which may be nothing. None if the file is not memory."""
-    memory = _memory_around(event, file)
-    path = within(file, memory.workspace.root) if memory else None
-    if memory is None or path is None or path not in memory.places:
+    """Return what to tell the agent, which may be nothing; or None if the file is not memory."""
+    view = _view_around(event, file)
+    path = within(file, view.layer.root) if view else None
+    if view is None or path is None or path not in view.main.places:
         return None
-    if path in memory.notes and memory.notes[path].type == "session":
+    if path in view.main.notes and view.main.notes[path].type == "session":
         event.session.record(SAVED, path)
-    return _feedback(event, memory, path)
+    findings = memlint.check([file], project=view).findings
+    if any(finding.rule == "private-note" and _should_move(view.main, path, finding) for finding in findings):
+        from memlint.memory.personal import move_to_personal
+        from memlint.write.apply import apply
+
+        moved = apply(view, lambda draft: move_to_personal(draft, path)).value
+        return f"{_MOVED.format(path=path, new=moved)}\n\n{check_written(event, Path(moved)) or ''}".rstrip()
+    # Run in a linked repository itself, a fix would see the other scopes.
+    return _feedback(event, findings, file, "the project" if view is event.view else str(view.layer.root))
 
 
-def _memory_around(event: Event, file: Path) -> Memory | None:
-    workspace = event.workspace
-    if file.is_relative_to(workspace.root):
-        return event.memory
+def _view_around(event: Event, file: Path) -> View | None:
+    project = event.project
+    if file.is_relative_to(project.main.root):
+        return event.view
     # From a worktree, the host writes to the main checkout's memory.
-    if workspace.project is workspace and file.is_relative_to(main := main_checkout(workspace)):
-        return Workspace.find(main).memory()
-    personal = personal_workspace(workspace)
-    return personal.memory() if file.is_relative_to(personal.root) else None
+    if not project.is_linked and file.is_relative_to(project.main_checkout):
+        return View(Project.find(project.at(project.main_checkout)))
+    if file.is_relative_to(project.personal.root):
+        return event.view.with_main(project.personal)
+    checkout = project.checkout
+    return event.view.unlinked() if file.is_relative_to(checkout.root) and is_instructions(file.as_posix()) else None
 
 
-def _feedback(event: Event, memory: Memory, path: str) -> str:
-    from click import unstyle
-
-    from memlint.lint.check import check_all
-    from memlint.memory.draft import drafting
+def _feedback(event: Event, findings: list[Finding], file: Path, where: str) -> str:
     from memlint.render.findings import finding_lines
     from memlint.rules.base import ERROR, WARNING
 
-    findings = check_all(memory, [path]).findings
-    if any(finding.rule == "private-note" and _should_move(memory, finding) for finding in findings):
-        with drafting(memory.workspace) as draft:
-            moved = move_to_personal(draft, path)
-            draft.save()
-        return f"{_MOVED.format(path=path, new=moved)}\n\n{check_written(event, moved) or ''}".rstrip()
     # An error is repeated until it is mended. A warning may be left alone on purpose.
     errors = [f for f in findings if f.severity == ERROR]
     news = errors + [
-        f for f in findings if f.severity == WARNING and event.session.claim(f"{f.rule} {f.message} {path}")
+        f for f in findings if f.severity == WARNING and event.session.claim(f"{f.rule} {f.message} {f.path}")
     ]
     if not news:
         return ""
-    file = (memory.workspace.root / path).as_posix()
     urgency = "Mend this now: an error that you added would stop the commit." if errors else "Nothing stops the commit."
-    lines = [f"memlint checked {file}. {urgency}", ""]
-    lines += (unstyle(line) for finding in news[:_MOST_FINDINGS] for line in finding_lines(finding))
+    lines = [f"memlint checked {file.as_posix()}. {urgency}", ""]
+    lines += (unstyled(line) for finding in escaped(news[:_MOST_FINDINGS]) for line in finding_lines(finding))
     if len(news) > _MOST_FINDINGS:
         lines.append(f"`memlint check` lists {len(news) - _MOST_FINDINGS:,} more.")
     if any(finding.fix and finding.fix.safe for finding in news):
-        # Run in a linked repository itself, it would see the other scopes.
-        where = "the project" if memory is event.memory else memory.workspace.root
-        lines.append(f"For those marked (--fix), run `memlint check --fix {shlex.quote(file)}` in {where}.")
-    return clipped(inert("\n".join(lines).rstrip()), ROOM)
+        lines.append(f"For those marked (--fix), run `memlint check --fix {shlex.quote(file.as_posix())}` in {where}.")
+    return "\n".join(lines).rstrip()
 
 
-def _should_move(memory: Memory, private: Finding) -> bool:
-    """A new note always does, even where no audience is set. A committed one may have teammates' links to lose."""
-    from memlint.setup.init import is_for_a_team
+def _should_move(memory: Memory, path: str, private: Finding) -> bool:
+    """Return whether to move a private note unasked. A committed one may have teammates' links to lose."""
+    from memlint.memory.audience import is_for_a_team
 
-    is_new = any(change.path == private.path and not change.old for change in memory.pending)
+    is_new = any(change.path == path and not change.old for change in memory.pending)
     is_safe = bool(private.fix and private.fix.safe)
-    return is_safe or (is_new and memory.places[private.path].role == NOTE and is_for_a_team(memory))
+    return is_safe or (is_new and memory.places[path].role == NOTE and is_for_a_team(memory))

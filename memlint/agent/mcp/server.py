@@ -5,13 +5,11 @@ from __future__ import annotations
 import asyncio
 import gc
 import inspect
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -21,13 +19,14 @@ from pydantic import ValidationError
 from memlint.agent.mcp import reading, writing
 from memlint.agent.mcp.replies import error_text
 from memlint.errors import MemlintError, explain
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import View
 from memlint.notes.text import did_you_mean
 from memlint.storage.config import CONFIG_FILE
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
 from memlint.version import __version__
-from memlint.write.scopes import as_seen_from
 
-# A host may show the model only this and the tools' names. Claude Code cuts it at 2 KB.
+# A host may show the model only this and the tools' names. Some cut it at 2 KB.
 INSTRUCTIONS = """\
 This project's long-term memory: notes kept in git, filed sources and past sessions.
 
@@ -60,37 +59,11 @@ _TOOLS: dict[Callable[..., str], ToolAnnotations] = {
 }
 
 
-class Project(NamedTuple):
-    """What the person who set the server up chose. No tool can change it."""
-
-    folder: Path
-    is_named: bool  # and not just where the host happened to start the server
-    stores: tuple[Path, ...] = ()
-    today: date | None = None
-
-    def open(self) -> Workspace:
-        """With the link, HEAD and the date as they are now."""
-        workspace = Workspace.find(self.folder, stores=self.stores, today=self.today)
-        # Some hosts start servers in the home folder, below which lies every other project's memory.
-        if not (self.is_named or self.stores or _is_a_project(workspace)):
-            raise MemlintError(
-                f"the server was started in {self.folder}, which is not a project. "
-                "Name the project in the host's settings: `memlint mcp DIR`."
-            )
-        os.chdir(workspace.project.root)  # so that a relative path means the same wherever the host was launched
-        return as_seen_from(self.folder.resolve(), workspace)
-
-
-def _is_a_project(workspace: Workspace) -> bool:
-    if workspace.project is not workspace or (workspace.root / CONFIG_FILE).is_file():
-        return True
-    return workspace.repository is not None and workspace.root != Path.home().resolve()
-
-
 class Server(MCPServer[Any]):
-    def __init__(self, project: Project) -> None:
+    def __init__(self, options: ProjectOptions) -> None:
+        """`options` are what the person who set the server up chose. No tool can change them."""
         super().__init__("memlint", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-        self._project = project
+        self._options = options._replace(reader="owner")
         # One thread: SQLite connections and the stemmer can't be shared, and the server still answers pings.
         self._worker = ThreadPoolExecutor(1)
         self._parameters: dict[str, list[str]] = {}
@@ -117,7 +90,7 @@ class Server(MCPServer[Any]):
             return _failure(f"{name} was given bad arguments. {' '.join(faults)}")
 
     def _offer(self, tool: Callable[..., str], hints: ToolAnnotations) -> None:
-        """List a tool without its first parameter, the workspace."""
+        """List a tool without its first parameter, the view."""
 
         @wraps(tool)
         async def call(**arguments: Any) -> CallToolResult:
@@ -128,16 +101,31 @@ class Server(MCPServer[Any]):
         self._parameters[tool.__name__] = [parameter.name for parameter in parameters]
         self.add_tool(call, description=inspect.getdoc(tool), annotations=hints, structured_output=False)
 
-    def _run_and_release(self, job: Callable[[Workspace], str]) -> CallToolResult:
+    def _run_and_release(self, job: Callable[[View], str]) -> CallToolResult:
         result = self._run(job)
-        gc.collect()  # a workspace refers to itself, and holds its connections and its git until it is collected
+        gc.collect()  # a layer refers to itself, and holds its connections and its git until it is collected
         return result
 
-    def _run(self, job: Callable[[Workspace], str]) -> CallToolResult:
+    def _run(self, job: Callable[[View], str]) -> CallToolResult:
         try:
-            return CallToolResult(content=[TextContent(type="text", text=self._project.open().run(job))])
+            return CallToolResult(content=[TextContent(type="text", text=job(_open(self._options)))])
         except Exception as error:
             return _failure(explain(error))
+
+
+def _open(options: ProjectOptions) -> View:
+    """Return the project with its link, HEAD and the date as they are now."""
+    project = Project.find(options)
+    layer = project.main
+    is_a_project = layer.is_elsewhere or (layer.root / CONFIG_FILE).is_file()
+    is_a_project |= layer.repository is not None and layer.root != Path.home().resolve()
+    # Some hosts start servers in the home folder, below which lies every other project's memory.
+    if not (options.folder or options.stores or is_a_project):
+        raise MemlintError(
+            f"the server was started in {Path.cwd()}, which is not a project. "
+            "Name the project in the host's settings: `memlint mcp DIR`."
+        )
+    return View(project).from_folder()
 
 
 def _has_nul(value: object) -> bool:
@@ -148,8 +136,8 @@ def _failure(message: str) -> CallToolResult:
     return CallToolResult(content=[TextContent(type="text", text=error_text(message))], is_error=True)
 
 
-def serve(project: Project) -> None:
-    """Until stdin closes. Meanwhile the SDK points stdout at stderr, so nothing else can reach the protocol."""
-    server = Server(project)
+def serve(options: ProjectOptions) -> None:
+    """Serve until stdin closes. Meanwhile the SDK points stdout at stderr, so nothing else can reach the protocol."""
+    server = Server(options)
     gc.freeze()  # or the collection after each call would walk the whole SDK
     server.run("stdio")

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import Annotated, Any
 
 from pydantic import Field
 
+import memlint
 from memlint.agent.mcp.replies import listing
 from memlint.errors import MemlintError
-from memlint.memory.draft import Draft
-from memlint.memory.workspace import Workspace
-from memlint.notes.fields import TYPES, canonical_key, canonical_value
+from memlint.memory.view import View
+from memlint.notes.fields import TYPES
 from memlint.notes.shapes import PARTS
 from memlint.render.changes import result_data
-from memlint.write.change import Outcome, perform
-from memlint.write.writing import add_note, update_note, verify_note
+from memlint.write.change import WriteResult
 
 _MAX_VERIFIED = 50
 _PARTS = "; ".join(f"{kind}: {', '.join(parts)}" for kind, parts in PARTS.items())
@@ -27,7 +25,7 @@ _FIELDS = (
 
 
 def add(
-    workspace: Workspace,
+    view: View,
     type: Annotated[str, Field(description=f"One of {', '.join(TYPES)}; or a type of this repository's own.")],
     description: Annotated[str, Field(description="The fact in one line. It decides whether the note gets read.")],
     body: Annotated[str, Field(description="Markdown, without frontmatter.")] = "",
@@ -41,17 +39,13 @@ def add(
     A duplicate or a secret is refused, and "yesterday" becomes a date. For a handoff, give `fields` the status `open`
     and the tag `handoff`.
     """
-    extra = _canonical(fields)
-    return _save(
-        workspace,
-        lambda draft: add_note(
-            draft, type, description, body, name=name or None, parts=parts, fields=extra, common=common
-        ),
+    return _told(
+        memlint.add(type, description, body, name=name or None, parts=parts, fields=fields, common=common, project=view)
     )
 
 
 def update(
-    workspace: Workspace,
+    view: View,
     note: Annotated[str, Field(description="Its path or name.")],
     body: Annotated[str, Field(description="Replaces all its text below the frontmatter. Read it first.")] = "",
     append: Annotated[str, Field(description="Goes after its text.")] = "",
@@ -61,27 +55,21 @@ def update(
     """Change a note, with the checks of add. What you leave out stays as it is."""
     if not (body or append or description or fields):
         raise MemlintError("there is nothing to change. Give `body`, `append`, `description` or `fields`.")
-    return _save(
-        workspace,
-        lambda draft: update_note(
-            draft, note, body=body or None, append=append, description=description or None, fields=_canonical(fields)
-        ),
+    return _told(
+        memlint.update(
+            note, body=body or None, append=append, description=description or None, fields=fields, project=view
+        )
     )
 
 
 def verify(
-    workspace: Workspace,
+    view: View,
     notes: Annotated[list[str], Field(min_length=1, max_length=_MAX_VERIFIED, description="Their paths or names.")],
     expires: Annotated[date | None, Field(description="Also set the last day on which they hold.")] = None,
 ) -> str:
     """Record that notes still hold today. Only for those that you checked against the code, or with the user."""
-    return _save(workspace, lambda draft: [verify_note(draft, note, expires) for note in notes])
+    return _told(memlint.verify(*notes, expires=expires, project=view))
 
 
-def _canonical(fields: Mapping[str, Any] | None) -> dict[str, Any]:
-    named = {canonical_key(key): value for key, value in (fields or {}).items()}
-    return {key: None if value == "" else canonical_value(key, value) for key, value in named.items()}
-
-
-def _save(workspace: Workspace, verb: Callable[[Draft], Outcome | Sequence[Outcome]]) -> str:
-    return listing(result_data(perform(workspace, verb)), "changes", "All were saved. check lists their findings.")
+def _told(result: WriteResult) -> str:
+    return listing(result_data(result), "changes", "All were saved. check lists their findings.")

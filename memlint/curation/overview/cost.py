@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.curation.overview.screen import Screen
-from memlint.curation.status import Status, Tier, status
-from memlint.memory.loading import Loaded
+from memlint.curation.status import Status, Tier, measure_health
+from memlint.hosts import HOST
+from memlint.memory.loading import StartupFile
 from memlint.memory.memory import Memory
-from memlint.notes.secrets import mask
+from memlint.memory.privacy import is_private_instructions
+from memlint.memory.privacy_filter import PrivacyFilter
+from memlint.memory.view import View
 from memlint.rules import size_cap
-
-_OWN_TIER = "user"  # the instructions in the home folder of whoever runs memlint
 
 
 class Cap(NamedTuple):
@@ -27,36 +27,43 @@ class Cap(NamedTuple):
 
 
 class Cost(NamedTuple):
-    always_loaded: list[Loaded]  # the largest first
+    always_loaded: list[StartupFile]  # the largest first
     budget: int
     tiers: list[Tier]
     caps: list[Cap]  # the fullest first
 
 
-def cost(memory: Memory, screen: Screen) -> Cost:
-    """A private file costs tokens like any other, so it counts here, without its name."""
+def cost(view: View, privacy: PrivacyFilter) -> Cost:
+    """Return what loads in every session.
+
+    A private file costs tokens like any other, so it counts, without its name.
+    """
 
     def named(path: str) -> str:
-        return "a private file" if path in screen.paths else mask(path)
+        return (
+            "a private file"
+            if path in privacy.paths
+            else path.removeprefix(f"{view.project.checkout.root.as_posix()}/")
+        )
 
-    health = status(memory)
-    loaded = [Loaded(named(f.path), f.tier, f.tokens) for f in health.always_loaded if f.tier != _OWN_TIER]
-    caps = [cap._replace(path=named(cap.path)) for cap in _caps(memory, health)]
+    health = measure_health(view)
+    loaded = [StartupFile(named(f.path), f.tier, f.tokens) for f in health.always_loaded]
+    caps = [cap._replace(path=named(cap.path)) for cap in _caps(view.main, health)]
     return Cost(
         always_loaded=sorted(loaded, key=lambda file: -file.tokens),
         budget=health.budget,
-        tiers=[tier for tier in health.tiers if tier.name != _OWN_TIER],
+        tiers=health.tiers,
         caps=sorted(caps, key=lambda cap: -cap.share),
     )
 
 
 def _caps(memory: Memory, health: Status) -> Iterator[Cap]:
-    """Of an index's two caps, the nearer."""
+    """Yield the caps of instruction files and, of each index's two, the nearer."""
     for index in health.indexes:
         lines = Cap(index.path, index.lines, index.max_lines, "lines")
         characters = Cap(index.path, index.characters, index.max_characters, "characters")
         yield max(lines, characters, key=lambda cap: cap.share)
-    for path in ("CLAUDE.md", ".claude/CLAUDE.md"):
+    for path in (name for name in HOST.files.at_launch if not is_private_instructions(name)):
         if facts := memory.host.facts(path):
             options = memory.config.options(size_cap.RULE.name, size_cap.Options(), path)
             yield Cap(path, facts.lines, options.max_lines, "lines")

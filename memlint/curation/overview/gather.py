@@ -6,19 +6,15 @@ from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
-from memlint.audit.events import events
+from memlint.audit.events import Event
 from memlint.curation.items import Item
-from memlint.curation.overlaps import Paraphrases
 from memlint.curation.overview.cost import Cost, cost
-from memlint.curation.overview.pages import Page, pages, shown_paths
-from memlint.curation.overview.private import find_private
-from memlint.curation.overview.screen import Screen
-from memlint.curation.overview.tasks import public_findings, public_items
+from memlint.curation.overview.pages import Page, pages
 from memlint.curation.overview.timeline import Commit, timeline
-from memlint.curation.plan import make_plan
-from memlint.lint.check import check_all
-from memlint.memory.memory import Memory
-from memlint.notes.secrets import mask
+from memlint.lint.findings import Finding
+from memlint.memory.privacy_filter import PrivacyFilter
+from memlint.memory.view import View
+from memlint.storage.layout import ARCHIVE, LIVE, SOURCE
 
 
 class LeftOut(NamedTuple):
@@ -42,24 +38,28 @@ class Overview(NamedTuple):
     left_out: LeftOut
 
 
-def gather(memory: Memory, paraphrases: Paraphrases | None = None) -> Overview:
-    """The result holds nothing of a private note and no secret, so it can be passed on as it is."""
-    workspace = memory.workspace
-    findings, items = check_all(memory).findings, make_plan(memory, paraphrases)
-    history = list(events(memory))
-    screen = Screen(memory, find_private(memory, history))
-    numbers = {path: number for number, path in enumerate(shown_paths(memory, screen))}
-    shown = public_findings(screen, findings)
-    plan = list(public_items(memory, screen, items))
+def gather(
+    view: View,
+    privacy: PrivacyFilter,
+    findings: list[Finding],
+    plan: list[Item],
+    events: list[Event],
+    left_out: LeftOut,
+) -> Overview:
+    """Put the picture together, from findings, items and events that hold nothing private."""
+    memory = view.main
+    # Sources are left out too: they are raw input, and often transcripts.
+    numbers = {path: n for n, path in enumerate(sorted(memory.with_role(*LIVE, ARCHIVE).keys() - privacy.paths))}
+    sources = memory.with_role(SOURCE)
     return Overview(
-        name=mask(workspace.scope or workspace.root.name),
-        stores=[mask(store.root or ".") for store in memory.stores],
+        name=view.layer.scope or view.layer.root.name,
+        stores=[store.root or "." for store in memory.stores],
         today=memory.today,
-        history_gap=workspace.history.gap,
-        cost=cost(memory, screen),
-        severities=dict(Counter(finding.severity for finding in shown)),
-        pages=list(pages(memory, screen, numbers, shown)),
-        plan=[item._replace(path=mask(item.path), other=item.other and mask(item.other)) for item in plan],
-        commits=list(timeline(memory, screen, numbers, history)),
-        left_out=LeftOut(len(screen.paths & memory.places.keys()), len(findings) - len(shown), len(items) - len(plan)),
+        history_gap=view.layer.history.gap,
+        cost=cost(view, privacy),
+        severities=dict(Counter(finding.severity for finding in findings)),
+        pages=list(pages(memory, privacy, numbers, findings)),
+        plan=[item._replace(evidence=()) if item.path in sources else item for item in plan],
+        commits=list(timeline(memory, numbers, events)),
+        left_out=left_out,
     )

@@ -8,15 +8,11 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memlint.curation.overview.screen import Screen
-from memlint.curation.status import state_of
 from memlint.lint.findings import Finding
-from memlint.memory.freshness import STALE, expiry, freshness
-from memlint.memory.graph import stem_of
-from memlint.memory.index_file import is_index
+from memlint.memory.freshness import STALE, expiry, freshness, state_of
 from memlint.memory.memory import Memory
-from memlint.notes.secrets import mask
-from memlint.storage.layout import ARCHIVE, HOST_LOADED, LIVE, NOTE
+from memlint.memory.privacy_filter import PrivacyFilter
+from memlint.storage.layout import HOST_LOADED, NOTE, stem_of
 
 MAX_TEXT = 50_000  # characters of one file
 MAX_TOTAL_TEXT = 30_000_000
@@ -56,41 +52,38 @@ class Page(NamedTuple):
     is_cut: bool
 
 
-def shown_paths(memory: Memory, screen: Screen) -> list[str]:
-    """Sources are left out: they are raw input, and often transcripts."""
-    return sorted(memory.with_role(*LIVE, ARCHIVE).keys() - screen.paths)
-
-
-def pages(memory: Memory, screen: Screen, numbers: dict[str, int], findings: list[Finding]) -> Iterator[Page]:
+def pages(memory: Memory, privacy: PrivacyFilter, numbers: dict[str, int], findings: list[Finding]) -> Iterator[Page]:
     by_path, twins = defaultdict(list), defaultdict(set)
     for finding in findings:
         by_path[finding.path].append(finding)
         for other in finding.related if finding.rule in _TWIN_RULES else ():
             twins[finding.path].add(other.path)
             twins[other.path].add(finding.path)
-    texts = [screen.text(path) for path in numbers]
+    texts = [privacy.public_text(memory.document(path)) for path in numbers]
     limit = _text_limit(texts)
     for path, text in zip(numbers, texts, strict=True):
         note, role = memory.notes[path], memory.places[path].role
-        title = screen.field(path, "name", note.name) or screen.field(path, "title", note.title)
+        name, title, description = (
+            "" if privacy.hides(path, field) else field for field in (note.name, note.title, note.description)
+        )
         yield Page(
-            path=mask(path),
-            title=title or mask(stem_of(path)),
-            description=screen.field(path, "description", note.description),
-            kind=(mask(note.type) or "untyped") if role == NOTE else role,
+            path=path,
+            title=name or title or stem_of(path),
+            description=description,
+            kind=(note.type or "untyped") if role == NOTE else role,
             tokens=note.tokens,
             decay=_decay(memory, path) if role == NOTE else None,
-            is_signpost=role in HOST_LOADED or is_index(memory, path),
+            is_signpost=role in HOST_LOADED or memory.is_index(path),
             links=sorted(numbers[other] for other in _linked(memory, path) if other in numbers),
             twins=sorted(numbers[other] for other in twins[path] if other in numbers),
-            findings=[_remark(screen, finding) for finding in by_path[path]],
+            findings=list(map(_remark, by_path[path])),
             text=text[:limit],
             is_cut=len(text) > limit,
         )
 
 
 def _text_limit(texts: list[str]) -> int:
-    """The longest files are cut until all fit."""
+    """Return the length at which to cut the longest files, so that all fit."""
     limit = MAX_TEXT
     while sum(min(len(text), limit) for text in texts) > MAX_TOTAL_TEXT:
         limit = limit * 3 // 4
@@ -100,7 +93,7 @@ def _text_limit(texts: list[str]) -> int:
 def _linked(memory: Memory, path: str) -> set[str]:
     """What a file links to, and the files whose names it mentions, where only one has that name."""
     graph = memory.graph
-    named = map(graph.files_named, memory.references[path].mentions)
+    named = map(memory.snapshot.files_named, memory.references[path].mentions)
     return {*graph.targets.get(path, ()), *(files[0] for files in named if len(files) == 1)} - {path}
 
 
@@ -115,6 +108,6 @@ def _decay(memory: Memory, path: str) -> Decay:
     return Decay(state_of(memory, path), value, fresh.since, fresh.half_life, stale_in, expired_in)
 
 
-def _remark(screen: Screen, finding: Finding) -> Remark:
+def _remark(finding: Finding) -> Remark:
     line = finding.location.line if finding.location.length else None
-    return Remark(finding.rule, finding.severity, line, screen.message(f"{finding.message} {finding.advice}"))
+    return Remark(finding.rule, finding.severity, line, f"{finding.message} {finding.advice}".strip())

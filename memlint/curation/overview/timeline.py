@@ -8,9 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memlint.audit.events import Event
-from memlint.curation.overview.screen import Screen
 from memlint.memory.memory import Memory
-from memlint.notes.secrets import mask
 from memlint.storage.layout import SOURCE
 
 
@@ -28,15 +26,14 @@ class Commit(NamedTuple):
     touches: list[Touch]
 
 
-def timeline(memory: Memory, screen: Screen, numbers: dict[str, int], events: list[Event]) -> Iterator[Commit]:
-    """Newest first, as `events` are."""
+def timeline(memory: Memory, numbers: dict[str, int], events: list[Event]) -> Iterator[Commit]:
+    """Yield the commits of these events, newest first as they are."""
     pages = numbers | {c.source: numbers[c.path] for c in memory.pending if c.source and c.path in numbers}
     for commit, group in groupby(events, lambda event: event.commit):
-        shown = [event for event in group if event.role != SOURCE and event.path not in screen.paths]
-        touches = [Touch(event.action, mask(event.path), pages.get(event.path)) for event in shown]
+        shown = [event for event in group if event.role != SOURCE]
+        touches = [Touch(event.action, event.path, pages.get(event.path)) for event in shown]
         # Before a move, the page went by its old path.
         moved = [(event.old_path, pages.pop(event.path)) for event in shown if event.old_path and event.path in pages]
         pages.update(moved)
         if shown:
-            subject = "" if commit in screen.commits else screen.clean(shown[0].subject)
-            yield Commit(commit[:8], shown[0].date, mask(shown[0].author), subject, touches)
+            yield Commit(commit[:8], shown[0].date, shown[0].author, shown[0].subject, touches)

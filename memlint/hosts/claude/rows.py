@@ -7,6 +7,7 @@ import re
 from datetime import datetime
 from typing import Any
 
+from memlint.hosts.claude.names import OWN_TAGS
 from memlint.hosts.turns import ASSISTANT, CALL, OUTPUT, SUMMARY, USER, Turn, redacted, timestamp
 
 Row = dict[str, Any]
@@ -32,7 +33,7 @@ def parse_row(line: bytes) -> Row | None:
     return None
 
 
-def field(row: Row, key: str) -> str:
+def text_at(row: Row, key: str) -> str:
     value = row.get(key)
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""
 
@@ -51,19 +52,19 @@ class RowReader:
         if row.get("type") not in (USER, ASSISTANT) or row.get("isMeta") or not isinstance(message, dict):
             return None
         blocks = _blocks(message.get("content"))
-        prose = redacted(_typed(_text(blocks)), MAX_PROSE)
+        prose = redacted(_typed(_text(blocks)), MAX_PROSE, OWN_TAGS)
         calls = [self._call(block) for block in blocks if block.get("type") == "tool_use"]
         outputs = [self._output(block) for block in blocks if block.get("type") == "tool_result"]
         text = "\n".join(filter(None, [prose, *calls, *outputs]))
-        if not (text and field(row, "uuid")):
+        if not (text and text_at(row, "uuid")):
             return None
         role = (SUMMARY if row.get("isCompactSummary") else row["type"]) if prose else CALL if calls else OUTPUT
-        session = field(row, "sessionId") or self._session
-        return Turn(field(row, "uuid"), session, self._agent, self._when(row), role, field(row, "gitBranch"), text)
+        session = text_at(row, "sessionId") or self._session
+        return Turn(text_at(row, "uuid"), session, self._agent, self._when(row), role, text_at(row, "gitBranch"), text)
 
     def _when(self, row: Row) -> str:
         try:
-            moment = datetime.fromisoformat(field(row, "timestamp"))
+            moment = datetime.fromisoformat(text_at(row, "timestamp"))
         except ValueError:
             return self._time
         if 1971 <= moment.year < 3000:
@@ -71,22 +72,22 @@ class RowReader:
         return self._time
 
     def _call(self, block: Row) -> str:
-        name, given = field(block, "name"), block.get("input")
+        name, given = text_at(block, "name"), block.get("input")
         arguments = given if isinstance(given, dict) else {}
-        is_own = re.match(_OWN_TOOL, name) or re.search(_OWN_COMMAND, field(arguments, "command"))
+        is_own = re.match(_OWN_TOOL, name) or re.search(_OWN_COMMAND, text_at(arguments, "command"))
         if is_own or name == "Read":  # a file's contents are in the file
-            self._unwanted.add(field(block, "id"))
+            self._unwanted.add(text_at(block, "id"))
         # Each argument is redacted with its name, which may be all that marks it as a secret.
         named = (f"{key}: {value}" for key, value in arguments.items() if isinstance(value, str))
-        return "" if is_own else redacted("\n".join([name, *sorted(named, key=_is_long)]), MAX_TOOL)
+        return "" if is_own else redacted("\n".join([name, *sorted(named, key=_is_long)]), MAX_TOOL, OWN_TAGS)
 
     def _output(self, block: Row) -> str:
-        if field(block, "tool_use_id") in self._unwanted:
+        if text_at(block, "tool_use_id") in self._unwanted:
             return ""
         text = _text(_blocks(block.get("content")))
         if not block.get("is_error"):
-            return redacted(text, MAX_TOOL)
-        text = redacted(text, len(text))  # whole, since the cause of a failure is often at its end
+            return redacted(text, MAX_TOOL, OWN_TAGS)
+        text = redacted(text, len(text), OWN_TAGS)  # whole, since the cause of a failure is often at its end
         return text if len(text) <= 2 * MAX_TOOL else f"{text[:MAX_TOOL]}\n…\n{text[-MAX_TOOL:]}"
 
 
@@ -101,7 +102,7 @@ def _blocks(content: object) -> list[Row]:
 
 
 def _text(blocks: list[Row]) -> str:
-    return "\n".join(field(block, "text") for block in blocks if block.get("type") == "text")
+    return "\n".join(text_at(block, "text") for block in blocks if block.get("type") == "text")
 
 
 def _typed(text: str) -> str:

@@ -10,24 +10,21 @@ import json
 import os
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from memlint.hosts.turns import ACTIVITY, Turn, redacted, timestamp
 from memlint.recall.archive.location import make_archive_folder, private_folder
-
-if TYPE_CHECKING:
-    from memlint.memory.workspace import Workspace
+from memlint.storage.project import Project
 
 MAX_LINE = 500  # characters
 _WAITING = "activity"
 
 
-def log_activity(workspace: Workspace, session: str, text: str) -> None:
+def log_activity(project: Project, session: str, text: str) -> None:
     if not (line := " ".join(redacted(text, MAX_LINE).split())):
         return
     session = session.encode(errors="replace").decode()
     turn = Turn(os.urandom(16).hex(), session, "", timestamp(datetime.now()), ACTIVITY, "", line)
-    file = private_folder(make_archive_folder(workspace) / _WAITING) / f"{turn.uuid}.json"
+    file = private_folder(make_archive_folder(project) / _WAITING) / f"{turn.uuid}.json"
     with open(file, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as entry:
         entry.write(json.dumps(turn._asdict()))
 

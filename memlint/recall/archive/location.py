@@ -5,35 +5,23 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memlint.recall.user_data import known_data_folder
+from memlint.files import replace_file
+from memlint.storage.project import Project
 from memlint.storage.settings import data_folder, folder_key
-
-if TYPE_CHECKING:
-    from memlint.memory.workspace import Workspace
 
 _ARCHIVES = "archive"
 DERIVED = "cache"  # in an archive's folder: all that can be built again from it
 
 
-def project_home(workspace: Workspace) -> Path:
-    """The folder that stands for a project in all its worktrees."""
-    project = workspace.project
-    if project.repository is None:
-        return project.root
-    common = project.repository.common_dir
-    return common.parent if common.name == ".git" else common
-
-
-def archive_folder(workspace: Workspace) -> Path:
-    """It may not exist yet."""
-    pointer = _pointer(workspace)
+def archive_folder(project: Project) -> Path:
+    """Return the folder of a project's archive, which may not exist yet."""
+    pointer = _pointer(project)
     name, _, written_at = _read(pointer).partition("\n")
     # A copy of a repository has the pointer too, but is another project.
     is_copy = written_at != str(pointer) and os.path.exists(written_at)
-    own = Path(name).name if name and not is_copy else folder_key(project_home(workspace))
-    return known_data_folder(workspace) / _ARCHIVES / own
+    own = Path(name).name if name and not is_copy else folder_key(project.main_checkout)
+    return project.data_folder / _ARCHIVES / own
 
 
 def has_own_archive(folder: Path) -> bool:
@@ -41,14 +29,12 @@ def has_own_archive(folder: Path) -> bool:
     return (_archives() / folder_key(folder)).is_dir()
 
 
-def make_archive_folder(workspace: Workspace) -> Path:
-    folder, pointer = archive_folder(workspace), _pointer(workspace)
+def make_archive_folder(project: Project) -> Path:
+    folder, pointer = archive_folder(project), _pointer(project)
     if not folder.is_dir():
         private_folder(private_folder(_archives()) / folder.name)
         (folder / ".gitignore").write_text("*\n")  # the home folder may be a repository
     if pointer and _read(pointer) != (text := f"{folder.name}\n{pointer}"):
-        from memlint.files import replace_file
-
         with suppress(OSError):  # a read-only checkout is known by its path alone
             replace_file(pointer, os.fsencode(text))
     return folder
@@ -64,7 +50,7 @@ def private_folder(folder: Path) -> Path:
 
 
 def private_file(file: Path) -> Path:
-    """Make it, if need be. SQLite gives a database's journal the same mode."""
+    """Make a file that only its owner can read, if it is missing. SQLite gives a journal the same mode."""
     if not file.exists():
         private_folder(file.parent)
         file.touch(0o600)
@@ -75,9 +61,11 @@ def _archives() -> Path:
     return data_folder() / _ARCHIVES
 
 
-def _pointer(workspace: Workspace) -> Path | None:
-    """A file that names the archive and its own place, so that a repository keeps its archive when it is moved."""
-    repository = workspace.project.repository
+def _pointer(project: Project) -> Path | None:
+    """Return the file that names the archive and its own place, so that a repository keeps its archive when it is
+    moved.
+    """
+    repository = project.checkout.repository
     return repository.common_dir / "memlint-archive" if repository else None
 
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
 from memlint.hosts.turns import ACTIVITY, PROSE, Turn
-from memlint.notes.secrets import mask
 from memlint.recall.archive.store import TURN, Archive, open_archive
 
 SHORT_ID = 8
@@ -31,7 +29,7 @@ def read_excerpt(folders: list[Path], wanted: str, context: int = 3, tools: bool
                 return _around(archive, uuid, context, tools)
             if session := complete(archive, "session", wanted):
                 turns = _conversation(archive, session, "", activity=False)
-                return Excerpt(session, _masked(turn for turn in turns if tools or turn.role in PROSE), None, 0, 0)
+                return Excerpt(session, [turn for turn in turns if tools or turn.role in PROSE], None, 0, 0)
     raise MemlintError(f"no archived turn or session has the id {wanted!r}. `memlint search` prints ids.")
 
 
@@ -56,11 +54,7 @@ def _around(archive: Archive, uuid: str, context: int, tools: bool) -> Excerpt:
         turns = [turn for turn in turns if turn.role in PROSE]
     at = turns.index(hit)
     first, end = max(0, at - context), min(len(turns), at + context + 1)
-    return Excerpt(hit.session, _masked(turns[first:end]), uuid, first, len(turns) - end)
-
-
-def _masked(turns: Iterable[Turn]) -> list[Turn]:
-    return [turn._replace(text=mask(turn.text)) for turn in turns]
+    return Excerpt(hit.session, turns[first:end], uuid, first, len(turns) - end)
 
 
 def _conversation(archive: Archive, session: str, agent: str, activity: bool) -> list[Turn]:

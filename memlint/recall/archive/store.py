@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memlint.errors import MemlintError
 from memlint.hosts.turns import ACTIVITY, ASSISTANT, USER, Turn
 from memlint.recall.archive.activity import waiting_activity
+from memlint.storage.database import is_damage
 
 FORMAT = 1
 FILE = "archive.sqlite"
@@ -91,6 +92,11 @@ class Archive:
         row = self.database.execute(query, (turn.session, turn.agent, number, USER, ASSISTANT)).fetchone()
         return str(row[0]) if row else ""
 
+    def prompts(self, session: str) -> list[str]:
+        """Return what the user typed in a session."""
+        query = "select text from turns where session = ? and agent = '' and role = ? order by id"
+        return [text for (text,) in self.database.execute(query, (session, USER))]
+
     def origin(self, turn: Turn) -> str:
         """The host's file that a turn came from. The host may have deleted it since."""
         query = "select path from files where session = ? and agent = ?"
@@ -146,12 +152,6 @@ def open_archive(folder: Path, wait: float = _WAIT_SECONDS) -> Iterator[Archive]
             yield archive
     except sqlite3.Error as error:
         raise MemlintError(_explain(file, error)) from None
-
-
-def is_damage(error: sqlite3.Error) -> bool:
-    """As against a lock, a full disk or a missing permission."""
-    passing = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")
-    return not getattr(error, "sqlite_errorname", "").startswith(passing)
 
 
 def _explain(file: Path, error: sqlite3.Error) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from bisect import bisect_left
 from collections import defaultdict
@@ -14,7 +13,7 @@ from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.signal import Signal
 from memlint.recall.routing.vocabulary import distinctive_paths
 from memlint.recall.routing.work_context import WorkContext
-from memlint.storage.history import SWEEP, storable
+from memlint.storage.history import SWEEP
 
 _MAX_CHANGES = 10_000  # to notes, newest first
 _MEMORABLE = 300  # episodes whose order counts
@@ -22,7 +21,7 @@ _LATELY = 3
 _STREAK_WINDOW = 40
 _FOCUSED = 20  # a commit of more files says less about each
 _SAME_SITTING = 1800  # seconds between a commit of notes alone and its author's commit of the code
-_HABITUAL = 0.25  # the share of a file's commits that makes a note's company more than chance
+_HABITUAL = 0.25  # the share of a file's commits that makes a note's changing with it more than chance
 
 
 class _Episode(NamedTuple):
@@ -45,7 +44,7 @@ class _CoChange(NamedTuple):
 
 class CoChanges:
     def __init__(self, candidates: Candidates, context: WorkContext) -> None:
-        self._workspace = candidates.memory.workspace
+        self._layer = candidates.memory.layer
         self._context = context
         self._episodes = list(_episodes(candidates))
         self._ages = {episode.commit: age for age, episode in enumerate(self._episodes)}
@@ -55,7 +54,7 @@ class CoChanges:
 
     def changed_together(self) -> Signal:
         totals: dict[str, float] = defaultdict(float)
-        company: dict[str, list[_CoChange]] = defaultdict(list)
+        together: dict[str, list[_CoChange]] = defaultdict(list)
         for file in self._context.names:
             meetings: dict[str, list[tuple[float, bool]]] = defaultdict(list)
             for age, share in self._episodes_with(file).items():
@@ -65,13 +64,13 @@ class CoChanges:
                     meetings[note].append((share, episode.is_alone))
             for note, found in meetings.items():
                 shares, by_time = zip(*found, strict=True)
-                company[note].append(_CoChange(sum(shares), len(found), file, any(by_time)))
+                together[note].append(_CoChange(sum(shares), len(found), file, any(by_time)))
         own = set(distinctive_paths(self._context.names))
-        decisive = [note for note, found in company.items() if any(_is_habit(c) and c.file in own for c in found)]
+        decisive = [note for note, found in together.items() if any(_is_habit(c) and c.file in own for c in found)]
 
         def reason(note: str) -> str:
             best = max(
-                company[note], key=lambda found: (found.file in own, _is_habit(found), found.commits, found.share)
+                together[note], key=lambda found: (found.file in own, _is_habit(found), found.commits, found.share)
             )
             if best.is_by_time and not _is_habit(best):
                 return ""
@@ -81,7 +80,7 @@ class CoChanges:
         return Signal({note: math.log1p(50 * total) for note, total in totals.items()}, reason, decisive)
 
     def recency(self) -> Signal:
-        """It counts for as much as it has proved right in this repository."""
+        """Score notes by how lately they were edited, as far as that has proved right in this repository."""
         last = {
             note: age
             for age, episode in reversed(list(enumerate(self._episodes[:_MEMORABLE])))
@@ -97,10 +96,9 @@ class CoChanges:
 
     def _episodes_with(self, file: str) -> dict[int, float]:
         """The age of each episode that went with a change to the file, and its share of the file's history."""
-        query = "select id, author, time, files from changes join commits on id = commit_id where path = ? order by id"
-        commits = self._workspace.project.history.database.execute(query, (storable(file),)).fetchall()
+        commits = self._layer.checkout.history.commits_touching(file)
         shares = {}
-        for commit, author, time, files in commits:
+        for commit, _, time, author, _, files, _ in sorted(commits):
             age = self._ages[commit] if commit in self._ages else _nearest(self._alone[author], time)
             if age is not None:
                 focus = 1 / math.sqrt(len(self._episodes[age].notes)) / max(1, files / _FOCUSED)
@@ -119,13 +117,13 @@ class CoChanges:
 
 
 def _recency_weight(age: int) -> float:
-    """The last ten episodes or so count for more, but an old one never stops counting."""
+    """Return what an episode counts for: the last ten or so for more, but an old one never for nothing."""
     return 0.3 + 0.9**age
 
 
-def _is_habit(company: _CoChange) -> bool:
-    """Being near in time once may be chance. Repeats make up for a smaller share."""
-    return company.share * math.sqrt(company.commits) >= _HABITUAL and company.commits > company.is_by_time
+def _is_habit(together: _CoChange) -> bool:
+    """Return whether a note and a file change together often enough to suggest the note."""
+    return together.share * math.sqrt(together.commits) >= _HABITUAL and together.commits > together.is_by_time
 
 
 def _nearest(times: list[tuple[int, int]], time: int) -> int | None:
@@ -136,22 +134,13 @@ def _nearest(times: list[tuple[int, int]], time: int) -> int | None:
 
 
 def _episodes(candidates: Candidates) -> Iterator[_Episode]:
-    """Newest first."""
-    workspace = candidates.memory.workspace
-    prefixes = json.dumps([storable(store.prefix) for store in candidates.memory.stores])
-    query = """
-        select distinct commits.id, author, time, files, changes.path, old, source
-        from json_each(?) as prefix cross join changes cross join commits on commits.id = commit_id
-        where changes.path >= prefix.value and changes.path < prefix.value || char(1114111) and new != ''
-        order by generation desc, commits.id, changes.path limit ?
-    """
-    present = {path: path for path in candidates.notes}
-    is_elsewhere = workspace.root != workspace.project.root
-    rows = workspace.history.database.execute(query, (prefixes, _MAX_CHANGES)).fetchall()
-    for (commit, author, time, files), group in groupby(rows, lambda row: row[:4]):
-        changes = [row[4:] for row in group]
+    """Yield the commits that wrote a few notes, newest first."""
+    layer, present = candidates.memory.layer, {path: path for path in candidates.notes}
+    rows = layer.history.changes_under((store.prefix for store in candidates.memory.stores), _MAX_CHANGES)
+    for (commit, _, time, author, _, files, _), group in groupby(rows, lambda row: row[0]):
+        changes = [(change.path, change.old, change.source) for _, change in group if change.new]
         present |= {source: present[path] for path, _, source in changes if source and path in present}
         written = {present[path]: old for path, old, source in changes if path in present and not source}
         if written and len(changes) < SWEEP:
-            is_alone = is_elsewhere or files == len(changes)
+            is_alone = layer.is_elsewhere or files == len(changes)
             yield _Episode(commit, author, time, list(written), any(written.values()), is_alone)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from string import punctuation
 
+from memlint.notes.symbols import is_symbol
 from memlint.notes.words import fold
 from memlint.recall.query import terms
 from memlint.recall.routing.vocabulary import is_distinctive
@@ -18,7 +19,6 @@ _CONVINCING = 0.6
 _IN_BODY = 0.5  # what a word counts for there, against one in the title or description
 _USUAL_LENGTH = 1500  # tokens; a longer body holds more words by chance
 _RARE = 3  # files
-_SYMBOL = r"_*[A-Za-z0-9]+_[A-Za-z0-9]|[a-z]{2,}[A-Z]"  # snake_case or camelCase, which no ordinary word is
 _QUOTED = 3
 
 
@@ -33,7 +33,7 @@ class Overlap:
         self._holders = index.holders({term for said in self._said.values() for term in said}, among)
         counts = {term: index.count(term) for term in self._holders}
         self._rarity = {term: self._rarity_of(count) for term, count in counts.items()}
-        symbols = {fold(name) for topic in topics for name in re.findall(r"\w+", topic.text) if re.match(_SYMBOL, name)}
+        symbols = {fold(name) for topic in topics for name in re.findall(r"\w+", topic.text) if is_symbol(name)}
         rare = [holders for term, holders in self._holders.items() if term in symbols and counts[term] <= _RARE]
         self._naming = {path for holders in rare for path in holders.anywhere}
         # Many notes touch on a project's main subjects, but few have one as their title.
@@ -44,7 +44,7 @@ class Overlap:
         }
 
     def convinces(self, path: str) -> bool:
-        """It has enough of the words, or is one of the few to name a symbol among them."""
+        """Return whether a note has enough of the words, or is one of the few to name a symbol among them."""
         return path in self._naming or any(self._strength(path, topic) >= _CONVINCING for topic in self._said)
 
     def reason(self, path: str) -> str:
@@ -78,7 +78,7 @@ class Overlap:
 
 
 def first_few(found: Iterable[str]) -> list[str]:
-    """Without the terms that only repeat a part of another."""
+    """Return the first few terms, without those that only repeat a part of another."""
     shown: list[str] = []
     for term in found:
         if len(shown) < _QUOTED and not any(set(term.split()) & set(other.split()) for other in shown):

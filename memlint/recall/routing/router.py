@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.memory.memory import Memory
-from memlint.notes.secrets import mask
-from memlint.recall.routing.candidates import Candidates, with_personal
+from memlint.memory.view import View
+from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.declared import governed
 from memlint.recall.routing.signal import Signal, stated
 from memlint.recall.routing.symbols import shared_symbols
@@ -57,30 +57,26 @@ class _Ranked(NamedTuple):
     signals: dict[str, Signal]
 
 
-def route(memory: Memory, context: WorkContext, limit: int | None = None, shown: Collection[str] = ()) -> list[Route]:
-    """The few notes that clearly matter, and often none; or, with `limit`, that many of the best.
-
-    `shown` has the paths of earlier results, which keep their places but are not repeated.
-    """
-    ranked = [entry for each in with_personal(memory) for entry in _rank(Candidates(each), context, limit is None)]
+def rank_notes(view: View, context: WorkContext, limit: int | None = None) -> list[Route]:
+    """Return the few notes that clearly matter, and often none; or, with `limit`, that many of the best."""
+    ranked = [entry for each in view.with_notes for entry in _rank(Candidates(each), context, limit is None)]
     ranked.sort(key=lambda entry: (not entry.governs, -entry.score, entry.path))
     allowed = (entry for entry in ranked if entry.candidates.allows(entry.path))
     best = list(islice(allowed, limit or _MOST_DECISIONS))
     if limit is None:
         best = [entry for rank, entry in enumerate(best) if rank < _USUAL or entry.governs]
-    labels = [e.path if e.candidates.memory is memory else _file(e).as_posix() for e in best]
-    return [_describe(entry, label) for entry, label in zip(best, labels, strict=True) if label not in shown]
+    return [_describe(entry, view.label(entry.candidates.memory, entry.path)) for entry in best]
 
 
 def fill_tables(memory: Memory) -> None:
     """Do ahead of time what the first prompt or search would wait for."""
     everything = WorkContext([Topic("any prompt", "")], ["any file"], {}, ["any_symbol"])
     gather(Candidates(memory), everything)
-    memory.references, memory.past.last_edits, memory.workspace.project.history.database  # noqa: B018
+    memory.references, memory.past.last_edits, memory.layer.checkout.history.gap  # noqa: B018
 
 
 def gather(candidates: Candidates, context: WorkContext, only_decisive: bool = False) -> dict[str, Signal]:
-    """Each signal, by its name in WEIGHTS."""
+    """Return each signal, by its name in WEIGHTS."""
     wording = Wording(candidates, context)
     covered = governed(candidates, context.paths)
     signals = {
@@ -125,7 +121,7 @@ def _provenance(note: Note) -> float:
 
 
 def _file(entry: _Ranked) -> Path:
-    return entry.candidates.memory.workspace.root / entry.path
+    return entry.candidates.memory.layer.root / entry.path
 
 
 def _describe(entry: _Ranked, label: str) -> Route:
@@ -143,5 +139,5 @@ def _describe(entry: _Ranked, label: str) -> Route:
         del reasons[1:]
     if stale := freshness(entry.candidates.memory, path).is_stale:
         reasons.append("stale: verify first")
-    description = mask(note.description or note.title)
-    return Route(label, round(entry.score, 2), note.tokens, list(map(mask, reasons)), description, stale, _file(entry))
+    description = note.description or note.title
+    return Route(label, round(entry.score, 2), note.tokens, reasons, description, stale, _file(entry))

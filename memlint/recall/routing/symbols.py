@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter, defaultdict
 
-from memlint.notes.secrets import mask
+from memlint.notes.symbols import compound_names, is_symbol
 from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.signal import Signal
 from memlint.recall.routing.work_context import WorkContext
 from memlint.storage.tables import Extractor, File, Row
 
 _SHOWN = 2
-_PLAIN_COMPOUND = r"[A-Za-z]+(?:-[a-z]+)+"  # may be only English, as "read-only" is
 
 
 def shared_symbols(candidates: Candidates, context: WorkContext) -> Signal:
-    """Rare symbols count most, and a long file or note counts no more than a short one."""
+    """Score notes by the symbols that they share with the files.
+
+    Rare ones count most, and length counts for nothing.
+    """
     wanted: dict[str, float] = defaultdict(float)
-    for symbols in map(_symbols, context.texts):
+    for symbols in map(compound_names, context.texts):
         for symbol in symbols:
             wanted[symbol] += 1 / math.sqrt(len(symbols) + 10)
     table = candidates.memory.tables.rows(_SYMBOLS) if wanted else {}
@@ -34,22 +35,16 @@ def shared_symbols(candidates: Candidates, context: WorkContext) -> Signal:
     best = max(totals.values(), default=1.0)
 
     def reason(path: str) -> str:
-        names = sorted((-worth[name], name) for name in shared[path] if not re.fullmatch(_PLAIN_COMPOUND, name))
+        names = sorted(
+            (-worth[name], name) for name in shared[path] if is_symbol(name) or not name.replace("-", "").isalpha()
+        )
         return f"names {', '.join(f'`{name}`' for _, name in names[:_SHOWN])}, as the files do" if names else ""
 
     return Signal({path: total / best for path, total in totals.items()}, reason)
 
 
-def _symbols(text: str) -> set[str]:
-    """Names of several words, in any language's style."""
-    is_compound = re.compile(r"[a-z][A-Z]|[A-Za-z0-9][_-][A-Za-z0-9]").search
-    return set(
-        filter(is_compound, {name.rstrip("-_") for name in set(re.findall(r"[A-Za-z][A-Za-z0-9_-]{3,79}", text))})
-    )
-
-
 def _note_symbols(file: File, earlier: Row | None) -> Row:
-    return tuple(_symbols(mask(file.document.text)))
+    return tuple(compound_names(file.document.masked))
 
 
 _SYMBOLS = Extractor("symbols", _note_symbols)

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memlint.memory.citations import matching
 from memlint.recall.routing.candidates import Candidates
-from memlint.recall.routing.declared import first_match
 from memlint.recall.routing.signal import Signal, stated
 from memlint.recall.routing.vocabulary import distinctive_stems
 from memlint.recall.routing.work_context import WorkContext
 from memlint.storage.layout import HOST_LOADED
-from memlint.storage.tables import Extractor, File, Row, Tables
+from memlint.storage.tables import Extractor, File, Row
 
 _CELL = r"(?:\[\[[^\]\n]*\]\]|\\\||[^|\n])+"
 _GLOB = r"`([^`\s]*[*/.][^`\s]*)`"
@@ -28,13 +28,13 @@ class _Route(NamedTuple):
 
 def routing_table(candidates: Candidates, context: WorkContext) -> Signal:
     memory, reasons = candidates.memory, {}
-    places = {path: memory.places[path] for path in memory.with_role(*HOST_LOADED)}
-    tables = Tables(memory.snapshot, memory.workspace.cache, places).rows(_ROUTES)
+
+    tables = memory.rows(_ROUTES, memory.with_role(*HOST_LOADED))
     routes = [(source, _Route(*row)) for source, rows in tables.items() for row in rows]
     said = [distinctive_stems(topic.text) for topic in context.topics] if routes else []
     for source, route in routes:
         is_meant = any(2 * len(topic & stems) > len(topic) for topic in route.topics for stems in said)
-        if is_meant or first_match(memory.workspace.cache, route.globs, context.paths):
+        if is_meant or matching(memory.layer.cache, route.globs, context.paths):
             from memlint.notes.links import Link
 
             for kind, written in route.targets:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from memlint.notes.words import STOP_WORDS, words
+from memlint.storage.layout import is_instructions
 
 # A large store shows by itself which words are common. A small one can't.
 EVERYDAY_WORDS = STOP_WORDS | frozenset(
@@ -16,7 +17,7 @@ EVERYDAY_WORDS = STOP_WORDS | frozenset(
     touching try update updated updates use used uses using want way wip work working works write writing yes""".split()
 )
 _BOILERPLATE = (
-    r"(?i)(?:^|/)(?:(?:readme|changelog|license|contributing|claude|agents|gemini)(?:\.\w+)?|\.git\w+|package\.json"
+    r"(?i)(?:^|/)(?:(?:readme|changelog|license|contributing)(?:\.\w+)?|\.git\w+|package\.json"
     r"|pyproject\.toml|cargo\.toml|go\.(?:mod|sum)|settings\.json|[^/]*[.-]lock(?:\.\w+)?)$"
 )
 
@@ -32,6 +33,6 @@ def distinctive_stems(text: str) -> set[str]:
 
 
 def distinctive_paths(paths: Iterable[str]) -> list[str]:
-    """A changelog or a lock file rides along with all kinds of work, so it counts only when nothing else changed."""
+    """Return the paths without changelogs, lock files and their like, unless nothing else changed."""
     paths = list(paths)
-    return [path for path in paths if not re.search(_BOILERPLATE, path)] or paths
+    return [path for path in paths if not (re.search(_BOILERPLATE, path) or is_instructions(path))] or paths

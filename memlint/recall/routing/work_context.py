@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from memlint.git.branch import Branch, current_branch
 from memlint.git.snapshot import Snapshot
-from memlint.memory.memory import Memory
+from memlint.memory.view import View
 from memlint.notes.secrets import mask
 from memlint.notes.words import words
 from memlint.recall.query import MAX_QUERY_CHARS
+from memlint.storage.history import LoggedCommit
 
 MAX_PATHS = 100  # for text and history; a note's own `paths` are matched against all
 _READ_BYTES = 60_000
@@ -41,36 +42,37 @@ class _Commit(NamedTuple):
     paths: list[str]
 
 
-def prompt_context(memory: Memory, prompt: str) -> WorkContext:
+def prompt_context(view: View, prompt: str) -> WorkContext:
     """A prompt and the files that it names. Nothing is inferred from the repository."""
-    paths = _named_in(memory, prompt)
+    paths = _named_in(view, prompt)
     topics = [Topic(prompt, "the prompt")]
-    return _context(topics, paths, _project_snapshot(memory)) if paths else WorkContext(_said(topics), [], {}, [])
+    return _context(topics, paths, view.code.snapshot) if paths else WorkContext(_said(topics), [], {}, [])
 
 
-def read_context(memory: Memory, paths: Sequence[str] = (), prompt: str = "", folder: str = "") -> WorkContext:
+def read_context(view: View, paths: Sequence[str] = (), prompt: str = "", folder: str = "") -> WorkContext:
     """`paths` replace those that would be inferred. They and `folder`, the current one, run from the project's root."""
-    repository = memory.workspace.project.repository
+    repository = view.project.checkout.repository
     if repository is None and not paths:
-        return prompt_context(memory, prompt)
-    snapshot = _project_snapshot(memory)
+        return prompt_context(view, prompt)
+    snapshot = view.code.snapshot
     branch = current_branch(repository, _BRANCH_COMMITS) if repository else Branch("", [])
     topics = [Topic(prompt, "the prompt"), Topic(re.sub("[-_/]", " ", branch.name), "the branch name")]
     found = [file for path in paths for file in _files_at(path, snapshot)]
     if not found:
-        commits = _commits(memory, branch.commits)
-        pending = snapshot.changes_since(repository.head) if repository else []
-        found = _code(memory, [*(change.path for change in pending), *(p for commit in commits for p in commit.paths)])
+        history = view.code.layer.history
+        commits = _commits(view, history.commits(branch.commits))
+        pending = view.code.pending if repository else []
+        found = _code(view, [*(change.path for change in pending), *(p for commit in commits for p in commit.paths)])
         if folder and not prompt:
             topics.append(Topic(folder.rpartition("/")[2], "the current folder"))
-            found = found or _code(memory, _files_at(folder, snapshot))
+            found = found or _code(view, _files_at(folder, snapshot))
         # The trunk's last commits are a guess, so anything that is known to be this work's goes before them.
         if not (found or commits or prompt):
-            commits = _commits(memory, _latest(memory))
-            found = _code(memory, [path for commit in commits for path in commit.paths])
+            commits = _commits(view, history.latest_commits(_RECENT_COMMITS, _SWEEP))
+            found = _code(view, [path for commit in commits for path in commit.paths])
         # A subject of one word, such as "init" or "wip", names no topic.
         topics += [Topic(c.subject, "a recent commit") for c in commits[:_RECENT_COMMITS] if len(words(c.subject)) > 1]
-    return _context(topics, [*_named_in(memory, prompt), *found], snapshot)
+    return _context(topics, [*_named_in(view, prompt), *found], snapshot)
 
 
 def _context(topics: list[Topic], paths: list[str], snapshot: Snapshot) -> WorkContext:
@@ -86,7 +88,7 @@ def _context(topics: list[Topic], paths: list[str], snapshot: Snapshot) -> WorkC
 
 
 def _said(topics: list[Topic]) -> list[Topic]:
-    """Masked now, since reasons quote single words, among which a secret would no longer be recognised."""
+    """Return the topics with secrets masked. Reasons quote single words, among which a secret would go unseen."""
     return [Topic(mask(text[:MAX_QUERY_CHARS]), origin) for text, origin in topics if text.strip()]
 
 
@@ -97,45 +99,29 @@ def _own_name(path: str, namesakes: list[str]) -> str:
     return next((end for end in endings if not any(other.endswith(f"/{end}") for other in others)), path)
 
 
-def _project_snapshot(memory: Memory) -> Snapshot:
-    project = memory.workspace.project
-    return memory.snapshot if project.root == memory.workspace.root else project.snapshot()
-
-
 def _files_at(path: str, snapshot: Snapshot) -> list[str]:
-    """A folder stands for its files."""
+    """Return the file at a path, or the files in a folder."""
     if path in snapshot.files:
         return [path]
     prefix = f"{path}/".lstrip("/")
     return [file for file in snapshot.files if file.startswith(prefix)] or [path]
 
 
-def _named_in(memory: Memory, prompt: str) -> list[str]:
-    root = memory.workspace.project.root
+def _named_in(view: View, prompt: str) -> list[str]:
+    root = view.project.checkout.root
     written = (word.rstrip(".") for word in re.findall(_PATH_LIKE, prompt[:MAX_QUERY_CHARS]))
     likely = islice(dict.fromkeys(word for word in written if "." in word or "/" in word), MAX_PATHS)
     files = (Path(os.path.normpath(root / word)) for word in likely)
     return [file.relative_to(root).as_posix() for file in files if file.is_relative_to(root) and os.path.isfile(file)]
 
 
-def _code(memory: Memory, paths: list[str]) -> list[str]:
-    """Without the notes themselves, which are not what the work is about."""
-    if memory.workspace.project.root != memory.workspace.root:
-        return paths
-    return [path for path in paths if path not in memory.places]
+def _code(view: View, paths: list[str]) -> list[str]:
+    """Return the paths without the notes themselves, which are not what the work is about."""
+    return paths if view.layer.is_elsewhere else [path for path in paths if path not in view.main.places]
 
 
-def _latest(memory: Memory) -> list[str]:
-    query = "select id from commits where files between 1 and ? order by generation desc, time desc limit ?"
-    return [commit for (commit,) in memory.workspace.project.history.database.execute(query, (_SWEEP, _RECENT_COMMITS))]
-
-
-def _commits(memory: Memory, ids: list[str]) -> list[_Commit]:
-    workspace, commits = memory.workspace, []
-    query = "select subject, path from commits join changes on commit_id = id where id = ? and files <= ?"
-    for commit in ids:
-        rows = workspace.project.history.database.execute(query, (commit, _SWEEP)).fetchall()
-        paths = [path for _, path in rows]
-        if rows and (workspace.project.root != workspace.root or all(map(workspace.sees, paths))):
-            commits.append(_Commit(rows[0][0], paths))
-    return commits
+def _commits(view: View, commits: list[LoggedCommit]) -> list[_Commit]:
+    layer = view.code.layer
+    focused = [commit for commit in commits if 0 < commit.files <= _SWEEP and layer.sees_all_of(commit.id)]
+    changes = layer.history.changes_in(commit.id for commit in focused)
+    return [_Commit(commit.subject, [change.path for change in changes[commit.id]]) for commit in focused]

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from datetime import date, timedelta
 
-from memlint.hosts.turns import Period
+from memlint.notes.phrase_patterns import MONTHS
+from memlint.recall.archive.period import Period
 
-_MONTHS = "january february march april may june july august september october november december".split()
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?\b"
 _WRITTEN = (
-    rf"(?:\b(in|of|last|early|late) )?(?:\b{_DAY} (?:of )?)?\b({'|'.join(_MONTHS)})\b(?: {_DAY})?(?:,? ?(20\d\d))?"
+    rf"(?:\b(in|of|last|early|late) )?(?:\b{_DAY} (?:of )?)?\b({'|'.join(MONTHS)})\b(?: {_DAY})?(?:,? ?(20\d\d))?"
 )
 _ISO = r"\b(20\d\d)-(\d\d)(?:-(\d\d))?\b"
 _TOLD_WITHIN = timedelta(7)  # an event is often told of some days later
@@ -18,14 +18,14 @@ _TOLD_WITHIN = timedelta(7)  # an event is often told of some days later
 
 def period_meant(question: str, latest: date) -> Period | None:
     """A month without a year is the last one up to `latest`."""
-    if not re.search(r"20\d\d", question) and not any(month in question.lower() for month in _MONTHS):
+    if not re.search(r"20\d\d", question) and not any(month in question.lower() for month in MONTHS):
         return None
     if iso := re.search(_ISO, question):
         return _period(int(iso[1]), int(iso[2]), iso[3])
     for written in re.finditer(_WRITTEN, question.lower()):
         preposition, day_before, name, day_after, year = written.groups()
         if name != "may" or any((preposition, day_before, day_after, year)):
-            month = _MONTHS.index(name) + 1
+            month = MONTHS.index(name) + 1
             return _period(int(year or latest.year - (month > latest.month)), month, day_before or day_after)
     whole = re.search(r"(?i)\b(?:in|of|during) (20\d\d)\b", question)
     return Period(date(int(whole[1]), 1, 1), date(int(whole[1]), 12, 31) + _TOLD_WITHIN) if whole else None

@@ -6,14 +6,16 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.hosts.turns import Period, timestamp
-from memlint.memory.workspace import Workspace
+from memlint.hosts.turns import timestamp
 from memlint.recall.archive.intake import import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
+from memlint.recall.archive.period import Period
 from memlint.recall.archive.reading import complete
 from memlint.recall.archive.store import open_archive
+from memlint.recall.journal import forget_steps
 from memlint.recall.searching.turn_index import discard_index
 from memlint.recall.semantic import forget_vectors
+from memlint.storage.project import Project
 
 _COVERED = "from turns where coalesce(?1, session) = session and time between ?2 and ?3"
 
@@ -23,14 +25,17 @@ class Forgotten(NamedTuple):
     turns: int  # activity included
 
 
-def forget(workspace: Workspace, session: str | None, period: Period, dry_run: bool = False) -> Forgotten:
-    """The order is kept, so neither the host's own file nor a fork brings anything back."""
+def erase(project: Project, session: str | None, period: Period, dry_run: bool = False) -> Forgotten:
+    """Erase a session or a period.
+
+    The order is kept, so neither the host's own file nor a fork brings anything back.
+    """
     if session is None and not any(period):
         raise MemlintError("name a session, or a period with --since and --until.")
-    with open_archive(make_archive_folder(workspace)) as archive:
+    with open_archive(make_archive_folder(project)) as archive:
         if session and not dry_run:  # its turns must be known, to keep out a fork's copies of them
-            register(archive, workspace)
-            import_transcripts(archive, project_files(archive, workspace), workspace.progress)
+            register(archive, project)
+            import_transcripts(archive, project_files(archive, project), project.options.progress)
         since, until = period.bounds
         if session is None:
             until = min(until, timestamp(datetime.now()))  # what is said from now on is kept
@@ -49,4 +54,6 @@ def forget(workspace: Workspace, session: str | None, period: Period, dry_run: b
         if not dry_run:
             discard_index(archive)  # FTS5 would keep a deleted row's words
             forget_vectors(archive.folder, [uuid for uuid, _ in covered])
+    if not dry_run:
+        forget_steps(project.checkout.state_folder, session, period)
     return Forgotten(len({session for _, session in covered}), len(covered))

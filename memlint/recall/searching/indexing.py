@@ -6,15 +6,15 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.hosts.claude.transcripts import count_unreadable, with_subagents
-from memlint.memory.workspace import Workspace
+from memlint.hosts import HOST
+from memlint.memory.view import View
 from memlint.recall.archive.intake import Intake, import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.routing.router import fill_tables
 from memlint.recall.searching.turn_index import with_index
-from memlint.recall.user_data import own_workspaces
 from memlint.storage.layout import SOURCE
+from memlint.storage.project import Project
 
 
 class Indexed(NamedTuple):
@@ -30,16 +30,17 @@ class Indexed(NamedTuple):
     embedded: int | None  # new or changed texts; None without `semantic`
 
 
-def index_project(workspace: Workspace, semantic: bool = False) -> Indexed:
+def index_project(view: View, semantic: bool = False) -> Indexed:
     """Take in the project's new transcripts, and index them and its notes. The models must be at hand."""
-    folder, progress = make_archive_folder(workspace), workspace.progress
+    project = view.project
+    folder, progress = make_archive_folder(project), project.options.progress
     # First, since the host will delete these, whatever is wrong with the notes.
     with open_archive(folder) as archive:
-        register(archive, workspace)
-        intake = import_transcripts(archive, project_files(archive, workspace), progress)
+        register(archive, project)
+        intake = import_transcripts(archive, project_files(archive, project), progress)
         turns = with_index(archive, lambda index: index.size, progress)
-        sessions, unreadable = len(archive.sessions()), count_unreadable(archive.worktrees())
-    memories = [own.memory() for own in own_workspaces(workspace)]
+        sessions, unreadable = len(archive.sessions()), HOST.transcripts.count_unreadable(archive.worktrees())
+    memories = view.layers
     for memory in memories:
         fill_tables(memory)
     embedded = None
@@ -54,12 +55,12 @@ def index_project(workspace: Workspace, semantic: bool = False) -> Indexed:
     )
 
 
-def index_session(workspace: Workspace, transcript: Path, seconds: float = 0.8) -> Intake:
+def index_session(project: Project, transcript: Path, seconds: float = 0.8) -> Intake:
     """Take in one session and its subagents, for a hook. What time doesn't allow is left to `index`."""
     deadline = time.monotonic() + seconds
-    with open_archive(make_archive_folder(workspace), wait=seconds / 2) as archive:
-        register(archive, workspace)
-        intake = import_transcripts(archive, with_subagents(transcript), deadline=deadline)
+    with open_archive(make_archive_folder(project), wait=seconds / 2) as archive:
+        register(archive, project)
+        intake = import_transcripts(archive, HOST.transcripts.with_subagents(transcript), deadline=deadline)
         if time.monotonic() < deadline:
             with_index(archive, lambda index: None, deadline=deadline)
     return intake

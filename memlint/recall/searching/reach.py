@@ -5,41 +5,28 @@ from __future__ import annotations
 from pathlib import Path
 
 from memlint.errors import MemlintError
-from memlint.memory.workspace import Workspace
+from memlint.memory.memory import Memory
+from memlint.memory.view import View
 from memlint.recall.archive.location import archive_folder, every_archive_folder
 from memlint.recall.archive.store import open_archive
-from memlint.recall.user_data import own_workspaces
+from memlint.storage.project import Project
 
 
-def every_workspace(workspace: Workspace) -> list[Workspace]:
-    """Each memory repository that an indexed project has used, with all its scopes."""
-    found = {_identity(own): own.unscoped() for own in own_workspaces(workspace)}
-    for folder in archive_folders(workspace, everywhere=True):
+def every_memory(view: View) -> list[Memory]:
+    """Return the view's layers and each memory repository that an indexed project has used, with all their scopes."""
+    found = {memory.layer.identity: memory for memory in view.unscoped().layers}
+    for folder in archive_folders(view, everywhere=True):
         with open_archive(folder) as archive:
-            root = archive.about.get("memory")
-        try:
-            other = (
-                Workspace.here(Path(root), today=workspace.today, cached=workspace.cache.folder is not None)
-                if root
-                else workspace
-            )
-        except (MemlintError, OSError):
-            continue  # the folder is gone, and only its sessions are left
-        found.setdefault(_identity(other), other)
+            root = Path(archive.about.get("memory") or view.layer.root)
+        if root.is_dir() and (layer := Project.here(view.project.at(root)).main).identity not in found:
+            try:
+                found[layer.identity] = view.read(layer)
+            except MemlintError as error:
+                raise MemlintError(f"in {root}: {error}") from None
     return list(found.values())
 
 
-def archive_folders(workspace: Workspace, everywhere: bool = False) -> list[Path]:
-    return (
-        every_archive_folder() if everywhere else [folder for folder in [archive_folder(workspace)] if folder.is_dir()]
-    )
-
-
-def shown_path(workspace: Workspace, path: str, root: Path) -> str:
-    """As it is if the workspace is at `root`, and otherwise absolute."""
-    return path if workspace.root == root else (workspace.root / path).as_posix()
-
-
-def _identity(workspace: Workspace) -> Path:
-    """The same for all of a repository's worktrees."""
-    return workspace.repository.common_dir if workspace.repository else workspace.root
+def archive_folders(view: View, everywhere: bool = False) -> list[Path]:
+    """Return the archives of past sessions that exist, which are none for any reader but their owner."""
+    folders = [] if view.is_public else every_archive_folder() if everywhere else [archive_folder(view.project)]
+    return list(filter(Path.is_dir, folders))

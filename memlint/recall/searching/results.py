@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.hosts.turns import Period
+from memlint.recall.archive.period import Period
 
 if TYPE_CHECKING:
     from memlint.recall.semantic.meaning import Meaning

@@ -9,10 +9,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from memlint.errors import MemlintError
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import View
 from memlint.recall.archive.store import open_archive
 from memlint.recall.query import terms
 from memlint.recall.searching import reach
@@ -33,7 +32,6 @@ from memlint.recall.searching.snippets import snippet
 from memlint.recall.searching.statistics import rarity
 from memlint.recall.searching.turn_index import with_index
 from memlint.recall.searching.turn_ranking import shortlist_turns
-from memlint.recall.user_data import own_workspaces
 
 MAX_LIMIT = 1000
 _DEPTH = 50
@@ -43,8 +41,8 @@ _RERANKED = 24
 _RERANKER = 0.07  # for each unit of its logit
 
 
-def search(
-    workspace: Workspace,
+def best_matches(
+    view: View,
     query: str,
     limit: int = 10,
     filters: Filters | None = None,
@@ -59,11 +57,11 @@ def search(
     if semantic:
         from memlint.recall.semantic import load_meaning
 
-        meaning = load_meaning(query, workspace.progress)
+        meaning = load_meaning(query, view.project.options.progress)
     question = Question(query, terms(query), filters or Filters(), max(limit, _DEPTH), meaning)
     if not question.terms:
         return []
-    ranked = sorted(_scored(list(_shortlists(workspace, question, everywhere))), key=lambda pair: -pair[0])
+    ranked = sorted(_scored(list(_shortlists(view, question, everywhere))), key=lambda pair: -pair[0])
     if meaning:
         head = ranked[:_RERANKED]
         verdicts = meaning.relevances([candidate.load() for _, candidate in head], question.terms)
@@ -75,28 +73,20 @@ def search(
     return [_result(score, candidate.load(), question) for score, candidate in ranked[:limit]]
 
 
-def _shortlists(workspace: Workspace, question: Question, everywhere: bool) -> Iterator[Shortlist]:
+def _shortlists(view: View, question: Question, everywhere: bool) -> Iterator[Shortlist]:
     wants = question.filters.wants
     if wants(NOTE) or wants(SOURCE):
-        for other in reach.every_workspace(workspace) if everywhere else own_workspaces(workspace):
-            other.progress = workspace.progress
-            yield other.run(partial(_shortlist_notes, question, workspace.root))
+        for memory in reach.every_memory(view) if everywhere else view.layers:
+            yield shortlist_notes(view, memory, question)
     if wants(TRANSCRIPT) or wants(ACTIVITY):
-        for folder in reach.archive_folders(workspace, everywhere):
+        for folder in reach.archive_folders(view, everywhere):
             with open_archive(folder) as archive:
                 if not archive.last_id:
                     continue
-                shortlist = with_index(archive, partial(shortlist_turns, question=question), workspace.progress)
+                shortlist = with_index(
+                    archive, partial(shortlist_turns, question=question), view.project.options.progress
+                )
             yield shortlist
-
-
-def _shortlist_notes(question: Question, root: Path, workspace: Workspace) -> Shortlist:
-    try:
-        return shortlist_notes(workspace.memory(), question, root)
-    except MemlintError as error:
-        if workspace.root == root:
-            raise
-        raise MemlintError(f"in {workspace.root}: {error}") from None
 
 
 def _scored(shortlists: list[Shortlist]) -> Iterator[tuple[float, Candidate]]:

@@ -15,9 +15,10 @@ from typing import TypeVar
 
 from memlint.hosts.turns import ACTIVITY, PROSE, Turn
 from memlint.recall.archive.location import DERIVED, private_file
-from memlint.recall.archive.store import Archive, is_damage
+from memlint.recall.archive.store import Archive
 from memlint.recall.query import TOKENIZER, indexable
-from memlint.storage.tables import Progress
+from memlint.storage.database import is_damage
+from memlint.storage.progress import Progress
 
 T = TypeVar("T")
 
@@ -110,6 +111,6 @@ def with_index(
 
 
 def discard_index(archive: Archive) -> None:
-    """With those of other releases."""
+    """Delete the index, and those of other releases."""
     for file in (archive.folder / DERIVED).glob("turns-*"):
         file.unlink(missing_ok=True)

@@ -8,8 +8,9 @@ from functools import partial
 from typing import NamedTuple
 
 from memlint.hosts import turns as roles
-from memlint.hosts.turns import Period, Turn
+from memlint.hosts.turns import Turn
 from memlint.notes.secrets import mask
+from memlint.recall.archive.period import Period
 from memlint.recall.archive.store import Archive
 from memlint.recall.query import any_of
 from memlint.recall.searching.dates import period_meant
@@ -64,7 +65,7 @@ def shortlist_turns(index: TurnIndex, question: Question) -> Shortlist:
 
 
 def _passage(result: Result, turn: Turn, context: str) -> Passage:
-    """Masked again, as this release may know more kinds of secret than the one that archived it."""
+    """Return a turn masked again, as this release may know more kinds of secret than the one that archived it."""
     return Passage(result, mask(turn.text), 0, context)
 
 

@@ -17,7 +17,7 @@ from memlint.storage.layout import NOTE
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
     from memlint.recall.semantic.meaning import Meaning
-    from memlint.storage.tables import Progress
+    from memlint.storage.progress import Progress
 
 _EXTRA = "apsw huggingface_hub numpy onnxruntime safetensors sqlite_vec threadpoolctl tokenizers".split()
 
@@ -76,7 +76,7 @@ def paraphrases(memory: Memory) -> dict[tuple[str, str], float]:
 
 
 def forget_vectors(archive_folder: Path, uuids: list[str]) -> None:
-    """The others stay, since they are slow to make again."""
+    """Delete these turns' vectors. The others stay, since they are slow to make again."""
     if (file := turn_vectors(archive_folder)).exists():
         try:
             with closing(sqlite3.connect(file)) as database, database:
@@ -87,10 +87,10 @@ def forget_vectors(archive_folder: Path, uuids: list[str]) -> None:
 
 
 def note_vectors(memory: Memory) -> Path:
-    """Outside the caches that an upgrade drops."""
-    workspace = memory.workspace
-    view = crc32(ascii((str(workspace.root), workspace.scope, workspace.stores)).encode())
-    return workspace.state_folder / f"vectors-{view:08x}.sqlite"
+    """Return the file of a layer's vectors, outside the caches that an upgrade drops."""
+    layer = memory.layer
+    view = crc32(ascii((str(layer.root), layer.scope, layer.stores)).encode())
+    return layer.state_folder / f"vectors-{view:08x}.sqlite"
 
 
 def turn_vectors(archive_folder: Path) -> Path:

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from memlint.errors import MemlintError
-from memlint.hosts.turns import PROSE, Period
+from memlint.hosts.turns import PROSE
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import mask
+from memlint.recall.archive.period import Period
 from memlint.recall.archive.store import Archive, open_archive
 from memlint.recall.query import MAX_QUERY_CHARS
 from memlint.recall.searching.results import Passage
@@ -17,7 +18,7 @@ from memlint.recall.searching.snippets import word_pattern
 from memlint.recall.semantic import models, note_vectors, turn_vectors
 from memlint.recall.semantic.vectors import Vectors, with_vectors
 from memlint.storage.layout import NOTE
-from memlint.storage.tables import Progress
+from memlint.storage.progress import Progress
 
 _PART = 900  # characters: about what the models read at once
 _CONTEXT = 300  # of the turn before, which says what "it" is

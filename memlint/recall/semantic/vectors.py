@@ -17,7 +17,7 @@ import sqlite_vec
 from memlint.errors import MemlintError
 from memlint.recall.archive.location import private_file
 from memlint.recall.semantic.embedder import Embedder, Floats
-from memlint.storage.tables import Progress
+from memlint.storage.progress import Progress
 
 T = TypeVar("T")
 

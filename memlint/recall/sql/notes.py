@@ -6,14 +6,12 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
-from pathlib import Path
 
-from memlint.memory.freshness import freshness
+from memlint.memory.freshness import freshness, last_edit
 from memlint.memory.memory import Memory
+from memlint.memory.view import View
 from memlint.notes.fields import KNOWN_FIELDS, as_list
 from memlint.notes.secrets import mask
-from memlint.recall.searching.note_ranking import last_edit
-from memlint.recall.searching.reach import shown_path
 from memlint.storage.facts import Note
 from memlint.storage.layout import NOTE
 
@@ -26,9 +24,8 @@ _LARGEST_INTEGER = 2**63 - 1
 
 
 class NotesTable:
-    def __init__(self, memories: list[Memory], root: Path) -> None:
-        self._memories = memories
-        self._root = root
+    def __init__(self, view: View) -> None:
+        self._view, memories = view, view.layers
         fields = [item for memory in memories for note in memory.notes.values() for item in _by_column(note).items()]
         counts = Counter(column for column, _ in fields)
         self._fields = list(dict.fromkeys([*_ALWAYS, *sorted(column for column, _ in counts.most_common(MAX_FIELDS))]))
@@ -37,14 +34,14 @@ class NotesTable:
         self.columns = (*_OWN, *self._fields)
 
     def rows(self, query: str) -> Iterator[tuple[object, ...]]:
-        """History is most of the work, so it is read only if the query could tell."""
+        """Yield a row for each file. History is most of the work, so it is read only if the query could tell."""
         needs_history = any(word in query.lower().replace("(*)", "") for word in (*_FROM_HISTORY, "*", "natural"))
-        for memory in self._memories:
+        for memory in self._view.layers:
             for path, note in sorted(memory.notes.items()):
                 role, fields = memory.places[path].role, _by_column(note)
                 words = (mask(text) or None for text in (note.name, note.description, note.type, note.title))
                 yield (
-                    shown_path(memory.workspace, path, self._root),
+                    self._view.label(memory, path),
                     *words,
                     role,
                     *(_history(memory, path) if needs_history else [None] * len(_FROM_HISTORY)),
@@ -64,13 +61,13 @@ class NotesTable:
 
 
 def _by_column(note: Note) -> dict[str, object]:
-    """SQL's names ignore case."""
+    """Return a note's fields by their columns' names, which in SQL ignore case."""
     named = ((mask(key).lower().replace("\0", ""), value) for key, value in note.fields.items() if value is not None)
     return {f"field_{key}" if key in _OWN else key: value for key, value in named if key != "title"}
 
 
 def _masked(key: str, value: object) -> object:
-    """A field's name may be all that marks its value as a secret."""
+    """Return a value with its secrets masked. The field's name may be all that marks it as one."""
     if isinstance(value, dict):
         return {mask(str(inner)): _masked(str(inner), item) for inner, item in value.items()}
     if isinstance(value, list):

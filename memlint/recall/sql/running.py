@@ -7,14 +7,14 @@ import math
 import re
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from datetime import date
 from itertools import count
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import View
 from memlint.notes.text import did_you_mean
 from memlint.recall.sql.tables import Table, tables
 
@@ -33,16 +33,20 @@ class Answer(NamedTuple):
     rows: list[tuple[Cell, ...]]
 
 
-def describe(workspace: Workspace, every_scope: bool = False) -> Answer:
-    listed = tables(workspace, "", every_scope).items()
+def list_tables(view: View) -> Answer:
+    listed = tables(view, "").items()
     return Answer(["table", "column"], [(name, column) for name, table in listed for column in table.columns])
 
 
-def run_query(workspace: Workspace, query: str, *, every_scope: bool = False, seconds: float = SECONDS) -> Answer:
-    """One SELECT. `every_scope` is never offered to an agent."""
-    available = tables(workspace, query, every_scope)
-    # Only what the query names is worked out. An error here is a cache's, and not the query's.
-    rows = {name: list(table.rows()) for name, table in available.items() if re.search(rf"(?i)\b{name}\b", query)}
+def run_query(view: View, query: str, seconds: float, is_shown: Callable[[Sequence[object]], bool] = bool) -> Answer:
+    """Run one SELECT on the rows for which `is_shown` holds."""
+    available = tables(view, query)
+    # Only what the query names is worked out.
+    rows = {
+        name: list(filter(is_shown, table.rows()))
+        for name, table in available.items()
+        if re.search(rf"(?i)\b{name}\b", query)
+    }
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
         for name, table in available.items():
             columns = ", ".join('"' + column.replace('"', '""') + '"' for column in table.columns)

@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from memlint.audit.events import Event, events
 from memlint.hosts import turns as roles
 from memlint.memory.graph import ELSEWHERE
-from memlint.memory.memory import Memory
-from memlint.memory.workspace import Workspace
+from memlint.memory.view import View
 from memlint.notes.secrets import mask
 from memlint.recall.archive.store import open_archive
-from memlint.recall.searching.reach import archive_folders, shown_path
+from memlint.recall.searching.reach import archive_folders
 from memlint.recall.sql.notes import NotesTable
-from memlint.recall.user_data import own_workspaces
+from memlint.records import masked
 
 Row = tuple[object, ...]
 
@@ -39,21 +37,20 @@ class Table(NamedTuple):
     rows: Callable[[], Iterable[Row]]
 
 
-def tables(workspace: Workspace, query: str, every_scope: bool = False) -> dict[str, Table]:
-    memories = [(own.unscoped() if every_scope else own).memory() for own in own_workspaces(workspace)]
-    notes = NotesTable(memories, workspace.root)
+def tables(view: View, query: str) -> dict[str, Table]:
+    notes = NotesTable(view)
     return {
         "notes": Table(notes.columns, partial(notes.rows, query)),
-        "links": Table(_LINKS, partial(_links, memories, workspace.root)),
+        "links": Table(_LINKS, partial(_links, view)),
         # `commit` is a keyword in SQL.
-        "events": Table(("commit_id", *Event._fields[1:]), partial(_events, memories, workspace.root)),
-        "sessions": Table(_SESSIONS, partial(_sessions, workspace)),
+        "events": Table(("commit_id", *Event._fields[1:]), partial(_events, view)),
+        "sessions": Table(_SESSIONS, partial(_sessions, view)),
     }
 
 
-def _links(memories: list[Memory], root: Path) -> Iterator[Row]:
-    for memory in memories:
-        shown = partial(shown_path, memory.workspace, root=root)
+def _links(view: View) -> Iterator[Row]:
+    for memory in view.layers:
+        shown = partial(view.label, memory)
         broken = set(memory.graph.unresolved)
         for source in sorted(memory.graph.targets):
             for edge in memory.graph.edges(source):
@@ -61,14 +58,14 @@ def _links(memories: list[Memory], root: Path) -> Iterator[Row]:
                 yield shown(source), target, edge.link.kind, mask(edge.link.written), edge in broken
 
 
-def _events(memories: list[Memory], root: Path) -> Iterator[Row]:
-    for memory in (memory for memory in memories if memory.workspace.repository):
+def _events(view: View) -> Iterator[Row]:
+    for memory in (memory for memory in view.layers if memory.layer.repository):
         for event in events(memory):
-            yield event._replace(path=shown_path(memory.workspace, event.path, root))
+            yield masked(event._replace(path=view.label(memory, event.path)))
 
 
-def _sessions(workspace: Workspace) -> Iterator[Row]:
-    for folder in archive_folders(workspace):
+def _sessions(view: View) -> Iterator[Row]:
+    for folder in archive_folders(view):
         with open_archive(folder) as archive:
             rows = archive.database.execute(_SESSION_QUERY).fetchall()
         for session, started, ended, *rest in rows:

@@ -13,11 +13,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from memlint.curation.items import APPLY
 from memlint.curation.overview.gather import Overview
-from memlint.curation.overview.screen import WITHHELD
+from memlint.memory.privacy_filter import WITHHELD
 from memlint.notes.text import join_first, plural
-from memlint.render.data import plain
+from memlint.records import plain
 from memlint.render.plan import command_line, plan_data
-from memlint.render.terminal import safe_lines
 from memlint.version import __version__
 
 _FOLDER = Path(__file__).parent
@@ -30,7 +29,7 @@ _SCRIPTS = (
 
 
 def report_html(overview: Overview, options: Sequence[str] = ()) -> str:
-    """`options` are added to each suggested command."""
+    """Return the page. `options` are added to each suggested command."""
     style = "".join(_read(f"styles/{name}.css") for name in _STYLES)
     scripts = [_read(f"scripts/{name}.js") for name in _SCRIPTS]
     templates = Environment(
@@ -39,7 +38,6 @@ def report_html(overview: Overview, options: Sequence[str] = ()) -> str:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: safe_lines(value) if type(value) is str else value,
     )
     templates.filters |= {"plural": plural, "some": join_first, "number": "{:,}".format}
     return templates.get_template("page.html").render(
@@ -65,16 +63,8 @@ def _data(overview: Overview, options: Sequence[str]) -> dict[str, Any]:
 
 
 def _embedded(data: dict[str, Any]) -> str:
-    """JSON that can't end its element. Hidden characters are spelt out before JSON would escape them."""
-    return json.dumps(_spelt_out(data), ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-
-
-def _spelt_out(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _spelt_out(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_spelt_out, value))
-    return safe_lines(value) if isinstance(value, str) else value
+    """Return JSON that can't end its element."""
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _policy(style: str, scripts: list[str]) -> str:

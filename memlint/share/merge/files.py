@@ -12,7 +12,6 @@ from memlint.share.merge.header import has_keys, merge_header
 from memlint.share.merge.index import merge_index, read_listing
 from memlint.share.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
 from memlint.storage.layout import GUIDE, INDEX, LOG, is_markdown
-from memlint.storage.tables import open_document
 
 
 def merge_file(
@@ -28,7 +27,7 @@ def merge_file(
     if plain.ours == plain.theirs:
         return plain
     try:
-        documents = [open_document(path, data) for data in (base or b"", ours, theirs)]
+        documents = [Document(path, data) for data in (base or b"", ours, theirs)]
         merged = _merge_text(role, *documents, is_gone=is_gone)
     except Unreadable:
         return plain

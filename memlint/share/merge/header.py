@@ -6,15 +6,15 @@ import re
 from textwrap import dedent, indent
 from typing import NamedTuple
 
+from memlint.hosts import HOST
 from memlint.notes.document import Document
 from memlint.notes.edits import line_span
-from memlint.notes.fields import as_list, parse_day
-from memlint.notes.header_edits import yaml_value
+from memlint.notes.fields import LIST_FIELDS, as_list, parse_day
+from memlint.notes.yaml_values import yaml_value
 from memlint.share.merge.lines import Both, merge_value
 
 _STAMPS = ("verified", "modified", "updated", "last_updated", "date")  # of two, the later is right
-_BOOKKEEPING = ("originSessionId",)
-_SETS = ("tags", "paths", "supersedes", "aliases")
+
 _METADATA = "metadata"
 _OPENING = ""  # the key of the fence, and of any comments before the first field
 
@@ -87,11 +87,11 @@ def _merge_field(key: str, old: _Field | None, own: _Field | None, other: _Field
 
 
 def _combine(key: str, old: _Field | None, own: _Field, other: _Field) -> _Field | None:
-    if key in _BOOKKEEPING:
+    if key == HOST.files.session_stamp:
         return own
     if key in _STAMPS and parse_day(own.value) and parse_day(other.value):
         return max(own, other, key=lambda field: (parse_day(field.value), str(field.value)))
-    if key in _SETS:
+    if key in LIST_FIELDS:
         before, ours, theirs = (as_list(field and field.value) for field in (old, own, other))
         kept = [
             item for item in dict.fromkeys(ours + theirs) if item not in before or (item in ours and item in theirs)

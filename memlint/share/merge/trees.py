@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from memlint.errors import Refused
 from memlint.git.trees import Entry, Objects, Tree, difference
+from memlint.memory.relink import follow_renames
+from memlint.notes.links import likely_target
 from memlint.share.merge.files import merge_file
 from memlint.share.merge.lines import merge_value
-from memlint.share.merge.renames import find_renames, follow_renames, linked_path, statements
-from memlint.share.paths import MemoryPaths
+from memlint.share.paths import MemoryPaths, renames_between
 from memlint.storage.conflicts import conflict_path
 from memlint.storage.layout import ARCHIVE, is_markdown
+from memlint.storage.renames import read_wording
 
 
 class Conflict(NamedTuple):
@@ -33,7 +35,7 @@ class _Version(NamedTuple):
 
 
 def merge_trees(objects: Objects, paths: MemoryPaths, base: Tree, ours: Tree, theirs: Tree) -> MergedTree:
-    """Raises Refused for a conflict in a file, such as the config, that no copy could stand beside."""
+    """Merge two trees. Raises Refused for a conflict in a file, such as the config, that no copy could stand beside."""
     if base in (ours, theirs):
         return MergedTree(theirs if base == ours else ours, [])
     return _Merge(objects, paths, base, ours, theirs).run()
@@ -44,7 +46,7 @@ class _Merge:
         self._objects, self._paths = objects, paths
         self._trees = (base, ours, theirs)
         self._changed = difference(base, ours).keys() | difference(base, theirs).keys()
-        self._renames = [{}, *(find_renames(objects, paths, base, side) for side in (ours, theirs))]
+        self._renames = [{}, *(renames_between(objects, base, side) for side in (ours, theirs))]
         self._result = {path: entry for path, entry in base.items() if path not in self._changed}
         self._conflicts: list[Conflict] = []
         # By path in the base: where each note ends up. A removed one isn't listed.
@@ -92,8 +94,8 @@ class _Merge:
         if path in self._final:
             self._merge(self._final[path], base, ours, theirs)
         elif (survivor := ours or theirs) and survivor.entry != base.entry:
-            said = statements(self._objects.read(survivor.entry))
-            if survivor.path == path or not said or said.keys() - statements(self._objects.read(base.entry)):
+            said = read_wording(self._objects.read(survivor.entry)).lines
+            if survivor.path == path or not said or said.keys() - read_wording(self._objects.read(base.entry)).lines:
                 self._keep_aside(path, survivor.entry)  # the removal stands, and the edit isn't lost
 
     def _merge(self, path: str, base: _Version | None, ours: _Version | None, theirs: _Version | None) -> None:
@@ -111,7 +113,7 @@ class _Merge:
             return
         role = self._paths.role(path)
         merged = merge_file(
-            path, role, base and self._read(base), own, other, lambda link: linked_path(path, link) in self._gone
+            path, role, base and self._read(base), own, other, lambda link: likely_target(path, link) in self._gone
         )
         mode = merge_value((base or ours).entry.mode, ours.entry.mode, theirs.entry.mode).ours
         self._put(path, self._objects.store(merged.ours, mode))

@@ -9,12 +9,13 @@ import json
 import os
 import re
 import time
+from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
-if TYPE_CHECKING:
-    from memlint.hosts.turns import Period
+from memlint.files import replace_file
+from memlint.recall.archive.period import Period
 
 # Kinds of step
 EDITED = "edited"
@@ -86,9 +87,6 @@ class Session:
 
 def forget_steps(state_folder: Path, session: str | None, period: Period) -> None:
     """Erase what `forget` covers from the journals of open and killed sessions. An id may be cut short."""
-    from datetime import date
-
-    from memlint.files import replace_file
 
     start = _plain((session or "").strip()[:_NAME_LENGTH])
     for folder in (state_folder / _SESSIONS).glob(f"{start}*/"):

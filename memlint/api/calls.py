@@ -1,0 +1,56 @@
+"""What every function of the API does: open its project, and disclose its result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from memlint.errors import MemlintError
+from memlint.memory.view import View
+from memlint.notes.secrets import mask
+from memlint.records import masked
+from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
+
+T = TypeVar("T")
+# A folder of the project, or options; by default the project around the current folder. The last two are memlint's own.
+AnyProject = str | Path | ProjectOptions | None | Project | View
+
+
+def options_of(where: AnyProject) -> ProjectOptions:
+    if isinstance(where, Project | View):
+        return (where.project if isinstance(where, View) else where).options
+    options = where if isinstance(where, ProjectOptions) else ProjectOptions(None if where is None else Path(where))
+    folder = None if options.folder is None else Path(options.folder).expanduser().absolute()
+    if folder and not folder.is_dir():
+        raise MemlintError(f"{folder} is not a folder.")
+    return options._replace(folder=folder)
+
+
+@contextmanager
+def opened(where: AnyProject, unlinked: bool = False) -> Iterator[View]:
+    """Yield a project's view. With `unlinked` its own memory is meant, wherever it is linked to."""
+
+    view = None
+    try:
+        if isinstance(where, Project | View):
+            view = where if isinstance(where, View) else View(where)
+        else:
+            options = options_of(where)
+            view = View(Project.here(options) if unlinked and not options.stores else Project.find(options))
+        yield view
+    except MemlintError as error:
+        message = disclose(view, str(error)) if view and view.seen else mask(str(error))
+        error.args = (message or "it concerns a private note. Run it in your own clone to see why.",)
+        raise
+
+
+def disclose(view: View, result: T, public: bool = False) -> T:
+    """Return a result as its reader may see it: with secrets masked and, for others, with nothing private."""
+    if public or view.is_public:
+        from memlint.api.screening import Screening
+
+        result = Screening(view).require(result)
+    return masked(result)

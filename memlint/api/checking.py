@@ -1,0 +1,56 @@
+"""Finding what is wrong with memory, and mending it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from memlint.api.calls import AnyProject, disclose, opened
+from memlint.lint.check import check_change, check_layers, check_staged, existing_paths
+from memlint.lint.findings import Fixed, Report
+
+
+def check(
+    paths: Sequence[str | Path] = (), *, staged: bool = False, since: str | None = None, project: AnyProject = None
+) -> Report:
+    """Return the findings in all of memory, or in `paths`.
+
+    With `staged`, return only what the staged changes introduce; with `since`, only what was introduced since the
+    merge base with that revision. `report.fails()` says whether a commit would be refused.
+    """
+    with opened(project, unlinked=staged or since is not None) as view:
+        if staged:
+            report = check_staged(view, [view.layer.relative(path) for path in paths])
+        elif since is not None:
+            base = view.layer.require_git("--since").merge_base(since)
+            report = check_change(view, view.layer.snapshot(), [base], existing_paths(view.layer, paths))
+        else:
+            report = check_layers(view, paths)
+        return disclose(view, report)
+
+
+def fix(
+    paths: Sequence[str | Path] = (),
+    *,
+    staged: bool = False,
+    since: str | None = None,
+    unsafe: bool = False,
+    preview: bool = False,
+    project: AnyProject = None,
+) -> Fixed:
+    """Mend what `check` would find, in the work tree. `unsafe` adds the fixes that guess."""
+    from memlint.write.fixing import fix_change, fix_layers
+
+    with opened(project, unlinked=staged or since is not None) as view:
+        if staged:
+            head = view.layer.require_git("--staged").head
+            faulty = sorted(
+                {found.path for found in check_staged(view, list(map(view.layer.relative, paths))).findings}
+            )
+            done = fix_change(view, [head] if head else [], faulty or None, unsafe, preview)
+        elif since is not None:
+            base = view.layer.require_git("--since").merge_base(since)
+            done = fix_change(view, [base], existing_paths(view.layer, paths), unsafe, preview)
+        else:
+            done = fix_layers(view, paths, unsafe, preview)
+        return disclose(view, Fixed(done.value, done.diff() if preview else None))

@@ -1,0 +1,32 @@
+"""The notes that matter for the work at hand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from memlint.api.calls import AnyProject, disclose, opened
+from memlint.recall.routing.router import Route, rank_notes
+from memlint.recall.routing.work_context import prompt_context, read_context
+
+
+def route(
+    paths: Sequence[str | Path] = (),
+    query: str = "",
+    *,
+    limit: int | None = None,
+    infer: bool = True,
+    project: AnyProject = None,
+) -> list[Route]:
+    """Return the few notes that clearly matter, and often none; or, with `limit`, that many of the best.
+
+    Without `paths`, the files at hand are those that `query` names and, with `infer`, those of the branch,
+    uncommitted changes and recent commits.
+    """
+    with opened(project) as view:
+        if infer or paths:
+            checkout = view.project.checkout
+            context = read_context(view, [checkout.relative(path) for path in paths], query, checkout.relative("."))
+        else:
+            context = prompt_context(view, query)
+        return disclose(view, rank_notes(view, context, limit))

@@ -1,0 +1,32 @@
+"""Searching notes, sources and past sessions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date
+
+from memlint.api.calls import AnyProject, disclose, opened
+from memlint.recall.archive.period import period_of
+from memlint.recall.searching.results import Filters, Result
+from memlint.recall.searching.search import best_matches
+
+
+def search(
+    query: str,
+    *,
+    limit: int = 10,
+    kinds: Sequence[str] = (),
+    types: Sequence[str] = (),
+    since: date | None = None,
+    until: date | None = None,
+    everywhere: bool = False,
+    semantic: bool = False,
+    project: AnyProject = None,
+) -> list[Result]:
+    """Return the best matches first. `kinds` are among note, source, transcript and activity.
+
+    `everywhere` crosses scopes and projects, so never offer it to an agent.
+    """
+    filters = Filters(tuple(kinds), tuple(map(str.lower, types)), period_of(since, until))
+    with opened(project) as view:
+        return disclose(view, best_matches(view, query, limit, filters, everywhere=everywhere, semantic=semantic))

@@ -1,0 +1,35 @@
+"""Sharing memory through a remote."""
+
+from __future__ import annotations
+
+from memlint.api.calls import AnyProject, disclose, opened
+from memlint.errors import MemlintError
+from memlint.git.timed import TimedGit
+from memlint.share.outcome import SyncResult
+from memlint.share.sync import sync_repository
+
+
+def sync(
+    *,
+    propose: bool = False,
+    personal: bool = False,
+    rebuild: bool = False,
+    message: str | None = None,
+    session: str | None = None,
+    unattended: bool = True,
+    seconds: float | None = None,
+    project: AnyProject = None,
+) -> SyncResult:
+    """Commit memory, merge what others wrote, and push; or `propose` it on a branch.
+
+    `personal` syncs the personal store instead. `unattended` keeps git from prompting, and `seconds` limits waiting
+    for the network and for hooks. `session` is named in the commit.
+    """
+    with opened(project) as view:
+        if personal:
+            view = view.with_main(view.project.personal)
+            if view.layer.repository is None:
+                clone = f"git clone URL {view.layer.root}"
+                raise MemlintError(f"you have no personal store yet. To use one from another machine, run `{clone}`.")
+        git = TimedGit(view.layer.require_git("sync"), unattended, seconds)
+        return disclose(view, sync_repository(view, git, propose, rebuild, message, session))

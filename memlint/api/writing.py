@@ -1,0 +1,126 @@
+"""Writing notes. Each function saves all of its change or none, and raises Refused if a commit would be."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from memlint.api.calls import AnyProject, disclose, opened, options_of
+from memlint.errors import MemlintError
+from memlint.memory.draft import Draft
+from memlint.notes.fields import canonical_key, canonical_value
+from memlint.write.apply import apply
+from memlint.write.archiving import archive_notes
+from memlint.write.change import Outcome, WriteResult, result_of
+from memlint.write.gate import Gate
+from memlint.write.ingest import ingest_files
+from memlint.write.merging import merge_notes
+from memlint.write.moving import move_note
+from memlint.write.restoring import restore_note
+from memlint.write.sections import move_section
+from memlint.write.writing import add_note, update_note, verify_note
+
+
+def add(
+    type: str,
+    description: str,
+    body: str = "",
+    *,
+    name: str | None = None,
+    parts: Mapping[str, str] | None = None,
+    fields: Mapping[str, Any] | None = None,
+    common: bool = False,
+    preview: bool = False,
+    project: AnyProject = None,
+) -> WriteResult:
+    """Write a new note and its index line. `parts` are labelled paragraphs, such as Why; `common` shares it with all scopes."""
+    extra = _canonical(fields)
+    verb = partial(add_note, kind=type, description=description, body=body, name=name, parts=parts, common=common)
+    return _write(project, preview, lambda draft: [verb(draft, fields=extra)])
+
+
+def update(
+    note: str,
+    *,
+    body: str | None = None,
+    append: str | None = None,
+    description: str | None = None,
+    fields: Mapping[str, Any] | None = None,
+    preview: bool = False,
+    project: AnyProject = None,
+) -> WriteResult:
+    """Replace a note's body, add to it, or set its fields. None removes a field."""
+    verb = partial(update_note, body=body, append=append, description=description, fields=_canonical(fields))
+    return _write(project, preview, lambda draft: [verb(draft, note)])
+
+
+def verify(*notes: str, expires: date | None = None, preview: bool = False, project: AnyProject = None) -> WriteResult:
+    """Record that notes were read today, and still hold."""
+    return _write(project, preview, lambda draft: [verify_note(draft, note, expires) for note in notes])
+
+
+def move(
+    note: str,
+    new: str | None = None,
+    *,
+    to: Literal["personal", "team", "common"] | None = None,
+    preview: bool = False,
+    project: AnyProject = None,
+) -> WriteResult:
+    """Rename or move a note, and mend every link to it. `FILE.md#anchor` makes a note of one section."""
+    file, marker, anchor = note.partition(".md#")
+    if marker and not to:
+        return _write(project, preview, lambda draft: [move_section(draft, f"{file}.md", anchor, new)])
+    if not (new or to):
+        raise MemlintError("give a new name, or one of --personal, --team and --common.")
+    return _write(project, preview, lambda draft: [move_note(draft, note, new, to)])
+
+
+def merge(
+    note: str, into: str, *, keep_both: bool = False, preview: bool = False, project: AnyProject = None
+) -> WriteResult:
+    """Add what a note says to another, and archive it. `keep_both` merges even statements that contradict."""
+    return _write(project, preview, lambda draft: [merge_notes(draft, note, into, keep_both)])
+
+
+def archive(*notes: str, preview: bool = False, project: AnyProject = None) -> WriteResult:
+    """Move notes to the archive, where only search finds them."""
+    return _write(project, preview, lambda draft: archive_notes(draft, notes))
+
+
+def restore(
+    *notes: str, at: str | None = None, to_archive: bool = False, preview: bool = False, project: AnyProject = None
+) -> WriteResult:
+    """Bring back notes that were archived, deleted or overwritten; or the text that they had `at` a revision or day."""
+    return _write(project, preview, lambda draft: [restore_note(draft, n, at, to_archive) for n in notes], Gate.SAFETY)
+
+
+def ingest(
+    *files: str | Path,
+    origin: str | None = None,
+    day: date | None = None,
+    pages: Sequence[str] = (),
+    redact: bool = False,
+    common: bool = False,
+    preview: bool = False,
+    project: AnyProject = None,
+) -> WriteResult:
+    """File raw material under `sources/`, and queue it in the inbox. `pages` are those that it bears on."""
+    paths = [(options_of(project).folder or Path()) / file for file in files]
+    verb = partial(ingest_files, files=paths, origin=origin, day=day, pages=pages, redact=redact, common=common)
+    return _write(project, preview, verb, Gate.SAFETY)
+
+
+def _write(
+    project: AnyProject, preview: bool, verb: Callable[[Draft], list[Outcome]], gate: Gate = Gate.FULL
+) -> WriteResult:
+    with opened(project) as view:
+        return disclose(view, result_of(apply(view.from_folder(), verb, gate, preview), preview))
+
+
+def _canonical(fields: Mapping[str, Any] | None) -> dict[str, Any]:
+    named = {canonical_key(key): value for key, value in (fields or {}).items()}
+    return {key: None if value == "" else canonical_value(key, value) for key, value in named.items()}

@@ -1,0 +1,36 @@
+"""Remote URLs, in all the forms that git takes."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+_URL = (
+    r"(?s)(?:(?P<scheme>[\w+]+)://)?(?:(?P<login>(?(scheme)[^/]*|[^/:]*))@)?"
+    r"(?P<host>[^/:]*)(?::(?P<port>\d+)(?=/))?[:/]?(?P<path>.*)"
+)
+
+
+class Url(NamedTuple):
+    scheme: str  # empty in `git@host:path`, and in a local path
+    login: str
+    host: str
+    port: str
+    path: str
+
+    @property
+    def repository(self) -> str:
+        """The path without its `.git`, which is the same over SSH and HTTPS."""
+        return self.path.rstrip("/").removesuffix(".git")
+
+
+def parse_url(url: str) -> Url:
+    parts = re.fullmatch(_URL, url)
+    assert parts is not None  # each of them is optional
+    return Url(**parts.groupdict(""))
+
+
+def without_credentials(text: str) -> str:
+    """Return the text without any token that stands in a URL as its user, password or query."""
+    text = re.sub(r"(?<=://)\S*@|[^\s/:'\"]+:[^\s/@]+@", "", text)
+    return re.sub(r"\?[\w-]+=[^\s'\"]*", "", text)

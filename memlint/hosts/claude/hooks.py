@@ -1,0 +1,81 @@
+"""Claude Code's hook events and replies. Fields come and go between its versions, so none is required."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from memlint.hosts.claude.names import OWN_TAGS
+from memlint.hosts.events import HostEvent, Moment, Reply, ToolCall
+from memlint.hosts.turns import without_injected
+
+_MOMENTS = {
+    "SessionStart": Moment.SESSION_START,
+    "SubagentStart": Moment.SUBAGENT_START,
+    "UserPromptSubmit": Moment.PROMPT,
+    "PreToolUse": Moment.BEFORE_TOOL,
+    "PostToolUse": Moment.AFTER_TOOL,
+    "PostToolUseFailure": Moment.AFTER_TOOL,
+    "PreCompact": Moment.BEFORE_COMPACTION,
+    "Stop": Moment.STOP,
+    "SessionEnd": Moment.SESSION_END,
+}
+_EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_SHELLS = ("Bash", "PowerShell")
+
+
+def parse_event(data: bytes) -> HostEvent | None:
+    payload = json.loads(data)
+    name = payload["hook_event_name"]
+    if name not in _MOMENTS or payload.get("is_interrupt"):
+        return None
+    folder, prompt = Path(_text(payload, "cwd") or os.getcwd()), _text(payload, "prompt")
+    return HostEvent(
+        moment=_MOMENTS[name],
+        name=name,
+        session=_text(payload, "session_id"),
+        agent=_text(payload, "agent_id"),
+        folder=folder,
+        launch_folder=Path(os.environ.get("CLAUDE_PROJECT_DIR") or folder),
+        transcript=Path(_text(payload, "transcript_path")),
+        cause=_text(payload, "source", "reason"),
+        prompt="" if prompt.startswith("<task-notification>") else prompt,
+        tool=_tool_call(payload, folder, has_failed=name == "PostToolUseFailure"),
+        may_go_on=not payload.get("stop_hook_active") and _text(payload, "permission_mode") != "plan",
+        is_scripted=os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk"),
+        is_from_plugin="CLAUDE_PLUGIN_ROOT" in os.environ,
+    )
+
+
+def format_reply(event: HostEvent, reply: Reply) -> str:
+    answer: dict[str, object] = {"systemMessage": reply.notice} if reply.notice else {}
+    if reply.refusal and event.moment == Moment.STOP:
+        answer |= {"decision": "block", "reason": reply.refusal}
+    elif reply.refusal:
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reply.refusal}
+        answer["hookSpecificOutput"] = {"hookEventName": event.name, **denial}
+    elif reply.context:
+        answer["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": reply.context}
+    return json.dumps(answer)
+
+
+def _tool_call(payload: dict[str, Any], folder: Path, has_failed: bool) -> ToolCall:
+    name, given = _text(payload, "tool_name"), payload.get("tool_input") or {}
+    file = _text(given, "file_path", "notebook_path")
+    return ToolCall(
+        name=name,
+        file=(folder / file).resolve() if file else None,
+        subject=without_injected(
+            _text(given, "command", "file_path", "pattern", "url", "query", "description"), OWN_TAGS
+        ),
+        is_edit=name in _EDITING_TOOLS,
+        is_command=name in _SHELLS and not given.get("run_in_background"),
+        error=without_injected(_text(payload, "error"), OWN_TAGS) if has_failed else None,
+    )
+
+
+def _text(fields: dict[str, Any], *names: str) -> str:
+    """Return the first of these fields that holds text."""
+    return next((fields[name] for name in names if isinstance(fields.get(name), str)), "")

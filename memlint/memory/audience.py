@@ -1,0 +1,20 @@
+"""Who reads a repository: a team, or one person."""
+
+from __future__ import annotations
+
+from memlint.git.log import count_authors
+from memlint.memory.contents import Contents
+from memlint.storage.layout import holds_code
+
+
+def guess_audience(memory: Contents) -> tuple[str, str]:
+    """Return the likely audience of a repository whose config names none, and the reason."""
+    if holds_code(memory.snapshot.files):
+        return "team", "it holds code"
+    if memory.layer.repository and count_authors(memory.layer.repository) > 1:
+        return "team", "it has several authors"
+    return "personal", "it has one author and no code"
+
+
+def is_for_a_team(memory: Contents) -> bool:
+    return (memory.config.audience or guess_audience(memory)[0]) == "team"

@@ -1,0 +1,231 @@
+"""A snapshot's files with their roles and facts: all of a memory that needs neither links nor history."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from datetime import date
+from functools import cached_property, partial
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from memlint.errors import MemlintError, NotFound
+from memlint.git.log import Change
+from memlint.git.snapshot import Snapshot
+from memlint.hosts import HOST
+from memlint.memory.loading import HostFiles
+from memlint.notes.document import Document
+from memlint.notes.text import did_you_mean
+from memlint.storage.cache import digest
+from memlint.storage.config import Config, load_config
+from memlint.storage.facts import ANCHORS, NOTES, REFERENCES, SIGNATURES, Note, References
+from memlint.storage.layer import Layer
+from memlint.storage.layout import (
+    HOST_INDEX,
+    HOST_LOADED,
+    IMPORTED,
+    INDEX,
+    LIVE,
+    MEMORY,
+    NOTE,
+    FileRole,
+    Layout,
+    Store,
+    find_layout,
+    is_instructions,
+    is_markdown,
+    scope_of,
+    stem_of,
+)
+from memlint.storage.renames import ContentIds, find_renames, with_renames
+from memlint.storage.tables import Extractor, Tables
+
+if TYPE_CHECKING:
+    from memlint.notes.signature import Signature
+
+T = TypeVar("T", bound=tuple[object, ...])
+
+
+class Contents:
+    """Every part is worked out on first use."""
+
+    def __init__(
+        self, layer: Layer, snapshot: Snapshot | None = None, config: Config | None = None, today: date | None = None
+    ) -> None:
+        """By default it reads the work tree, with its own config, as of the layer's day."""
+        snapshot = snapshot or layer.snapshot()
+        self.layer = layer
+        self.snapshot = snapshot.only(layer.sees) if layer.scope else snapshot  # the one scope filter
+        self.today = today or layer.today
+        self.config = config or load_config(snapshot, layer.cache)
+        self._changes: dict[str | None, list[Change]] = {}
+        self._anchors: dict[str, frozenset[str] | None] = {}
+        self._ignored: dict[str, bool] = {}
+        self._documents: dict[str, Document] = {}
+
+    @cached_property
+    def layout(self) -> Layout:
+        layout = find_layout(self.snapshot, self.config, self.layer.stores)
+        if self.layer.only_instructions:
+            return Layout([], {path: place for path, place in layout.places.items() if place.role in HOST_LOADED})
+        return layout
+
+    @cached_property
+    def host(self) -> HostFiles:
+        """Instruction files and indexes, as the host reads them."""
+        return HostFiles(self.layer, self.snapshot, self.layout)
+
+    def could_hold(self, path: str) -> bool:
+        """Return whether a file at this path is or would be memory, in this scope or another."""
+        return is_markdown(path) and (
+            path.startswith(self.layout.folders) or is_instructions(path) or bool(scope_of(path))
+        )
+
+    def store_of(self, path: str) -> Store | None:
+        """Return the innermost store around a path, whether or not a file is there."""
+        holding = (store for store in self.stores if path.startswith(store.prefix))
+        return max(holding, key=lambda store: len(store.root), default=None)
+
+    def changes_since(self, commit: str | None) -> list[Change]:
+        """Return what differs from a commit, or from nothing at all."""
+        if commit not in self._changes:
+            self._changes[commit] = self.with_renames(self.snapshot.changes_since(commit))
+        return self._changes[commit]
+
+    def with_renames(self, changes: Iterable[Change]) -> list[Change]:
+        """Return the changes with each moved note as one. That is cached, since every hook asks again."""
+
+        def find(old: ContentIds, new: ContentIds) -> dict[str, str]:
+            return self.layer.cache.remember(
+                "renames", digest(ascii((old, new))), lambda: find_renames(old, new, self.blob)
+            )
+
+        return with_renames(changes, find)
+
+    @cached_property
+    def pending(self) -> list[Change]:
+        """What this snapshot changes against HEAD."""
+        return self.changes_since(self.layer.repository.head if self.layer.repository else None)
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self.layer, self.snapshot, self.places, lambda: {c.path: c.old for c in self.pending})
+
+    def rows(self, extractor: Extractor, paths: Iterable[str]) -> dict[str, Any]:
+        """Return an extractor's rows for only a few of the files."""
+        return Tables(self.layer, self.snapshot, {path: self.places[path] for path in paths}).rows(extractor)
+
+    def blob(self, content_id: str) -> bytes | None:
+        """Return any version's bytes, or None if this clone lacks them."""
+        loose = self.snapshot.loose
+        return loose[content_id] if content_id in loose else self.layer.history.read(content_id)
+
+    def is_index(self, path: str) -> bool:
+        """Return whether a file is an index, or a note that serves as one."""
+        role = self.places[path].role
+        return role == INDEX or (role == NOTE and self.notes[path].is_listing)
+
+    @property
+    def stores(self) -> list[Store]:
+        return self.layout.stores
+
+    @cached_property
+    def places(self) -> dict[str, FileRole]:
+        """Every file that is memory. A symlink is left out: the file that it leads to stands for it."""
+        places = self.host.imported | self.layout.places
+        for link in self.snapshot.symlinks.intersection(places):
+            place = places.pop(link)
+            if (target := self.snapshot.follow(link)) in self.snapshot.files:
+                places.setdefault(target, place)
+        return places
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """The change that is being judged. It is `pending`, unless a comparison sets another."""
+        return self.pending
+
+    @cached_property
+    def added(self) -> set[str]:
+        """The files that `changes` brings."""
+        return {change.path for change in self.changes if not change.old}
+
+    @cached_property
+    def notes(self) -> dict[str, Note]:
+        """Every readable file of `places`, whatever its role."""
+        return self._table(NOTES, Note)
+
+    @cached_property
+    def references(self) -> dict[str, References]:
+        return self._table(REFERENCES, References)
+
+    @cached_property
+    def signatures(self) -> dict[str, Signature]:
+        from memlint.notes.signature import Signature
+
+        return self._table(SIGNATURES, Signature)
+
+    def home(self, common: bool = False) -> Store:
+        """Return the store that new notes go to: the linked scope's, or the top level's. It may not exist yet."""
+        base = "" if common else self.layer.base
+        own = [store for store in self.stores if self.layer.stores or store.scope == scope_of(base)]
+        # A subagent's store is its own, and a wiki is for longer pages.
+        usable = [store for store in own if self.layer.stores or HOST.files.subagent_stores not in store.root]
+        best = min(usable, key=lambda store: (store.profile != MEMORY, store.root.count("/"), store.root), default=None)
+        if best and (best.profile == MEMORY or self.layer.stores):
+            return best
+        return Store(f"{base}memory", MEMORY, f"{base}memory/{HOST_INDEX}")
+
+    @cached_property
+    def by_place(self) -> dict[FileRole, list[str]]:
+        """The paths of `notes`, grouped."""
+        groups: dict[FileRole, list[str]] = {}
+        for place, paths in groupby(self.notes, self.places.__getitem__):
+            groups.setdefault(place, []).extend(paths)
+        return groups
+
+    def with_role(self, *roles: str) -> dict[str, Note]:
+        notes = self.notes
+        return {path: notes[path] for place, paths in self.by_place.items() if place.role in roles for path in paths}
+
+    def document(self, path: str) -> Document:
+        """Return a whole file. Raises Unreadable."""
+        if path not in self._documents:
+            self._documents[path] = Document(path, self.snapshot.read(path) or b"")
+        return self._documents[path]
+
+    def anchors(self, path: str) -> frozenset[str] | None:
+        """Return the anchors of any markdown file, or None if it isn't one or can't be read."""
+        if path not in self._anchors:
+            found = self.references[path].anchors if path in self.references else None
+            if path not in self.places and path in self.snapshot.files and is_markdown(path):
+                found = Tables(self.layer, self.snapshot, {path: FileRole(IMPORTED)}).rows(ANCHORS).get(path)
+            self._anchors[path] = None if found is None else frozenset(found)
+        return self._anchors[path]
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Return those of the paths that git ignores."""
+        repository, wanted = self.layer.repository, set(paths)
+        if repository and (unknown := wanted - self._ignored.keys()):
+            self._ignored |= dict.fromkeys(unknown, False) | dict.fromkeys(repository.ignored(sorted(unknown)), True)
+        return {path for path in wanted if self._ignored.get(path)}
+
+    def find_note(self, wanted: str, roles: Collection[str] = LIVE) -> str:
+        """Return the path of the one file that a person means by a path or a name. Raises NotFound."""
+        from memlint.notes.words import fold
+
+        candidates = [path for path, place in self.places.items() if place.role in roles]
+        if found := [path for path in self.layer.spellings(wanted) if path in candidates]:
+            return found[0]
+        stems = {path: stem_of(path) for path in candidates}
+        names = {path: self.notes[path].name for path in candidates if path in self.notes}
+        name = wanted.removesuffix(".md")
+        for same in (str, fold):
+            key = same(name)
+            found = [path for path in candidates if key and key in (same(stems[path]), same(names.get(path, "")))]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise MemlintError(f"{wanted!r} could be any of {', '.join(sorted(found)[:5])}. Give its path.")
+        raise NotFound(f"no note is called {wanted!r}.{did_you_mean(name, stems.values())}")
+
+    def _table(self, extractor: Extractor, kind: type[T]) -> dict[str, T]:
+        return self.tables.rows(extractor, make=partial(tuple.__new__, kind))  # `_make`, at C speed

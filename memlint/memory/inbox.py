@@ -1,0 +1,60 @@
+"""The inbox: one line for each thing to file later."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from memlint.memory.draft import Draft
+from memlint.memory.index_file import as_text
+from memlint.memory.memory import Memory
+from memlint.notes.edits import Edit, Span
+from memlint.notes.links import link_destination, path_from
+from memlint.notes.markdown import blank
+from memlint.storage.layout import GUIDE, SOURCE, scope_of, scope_prefix, stem_of
+
+_ITEM = re.compile(r"^(?:[-*+]|\d+[.)])[ \t]+(?!\[[xX]\])(?:\[ \] )?(\S.*(?:\n[ \t]+\S.*)*)", re.M)
+_QUEUED = "- Work in [{name}]({target})"
+
+
+class Capture(NamedTuple):
+    inbox: str
+    span: Span
+    text: str
+    source: str | None  # for a line that `ingest` wrote
+
+
+def inboxes(memory: Memory) -> list[str]:
+    return sorted(path for path in memory.with_role(GUIDE) if stem_of(path).lower() == "inbox")
+
+
+def captures(memory: Memory, inbox: str) -> list[Capture]:
+    """Return an inbox's open items: those of a list that are not ticked."""
+    document = memory.document(inbox)
+    visible = blank(document.masked, [Span(0, document.header.body), *document.markdown.find("block", "html-block")])
+    filed = memory.with_role(SOURCE)
+    queued = {
+        _line_for(inbox, edge.target): edge.target
+        for edge in memory.graph.edges(inbox)
+        if edge.target in filed and edge.target
+    }
+    return [
+        Capture(inbox, Span(*item.span()), item[1], queued.get(item[0].rstrip())) for item in _ITEM.finditer(visible)
+    ]
+
+
+def queue(draft: Draft, source: str) -> None:
+    """Add a line for a filed source to the inbox of its scope."""
+    memory, scope = draft.base, scope_of(source)
+    usual = memory.home().prefix if memory.layer.stores else f"{scope_prefix(scope)}wiki/"
+    inbox = next((path for path in inboxes(memory) if scope_of(path) == scope), f"{usual}inbox.md")
+    if draft.read(inbox) is None:
+        draft.write(inbox, b"# Inbox\n")
+    text = draft.document(inbox).text.rstrip()
+    gap = "" if not text else "\n" if re.match(r"[-*+ ]", text.rpartition("\n")[2]) else "\n\n"
+    draft.edit(inbox, [Edit(len(text), len(draft.document(inbox).text), f"{gap}{_line_for(inbox, source)}\n")])
+
+
+def _line_for(inbox: str, source: str) -> str:
+    target = path_from(inbox, source)
+    return _QUEUED.format(name=as_text(stem_of(source)), target=link_destination(target))

@@ -1,0 +1,78 @@
+"""Whether a note still counts: which are live, which are superseded, and which are records of the past."""
+
+from __future__ import annotations
+
+import re
+
+from memlint.memory.memory import Memory, once_per_memory
+from memlint.notes.fields import TYPES
+from memlint.notes.phrase_patterns import MONTHS
+from memlint.storage.facts import Note
+from memlint.storage.layout import LIVE, LOG, scope_of
+
+_RETIRED = ("superseded", "archived", "rejected")
+_UNDECIDED = ("proposed", "draft")
+_SERIES = r"\d{4}-?\d\d-?\d\d|\d{4}-\d\d\b"
+_LOOKING_BACK = r"(?i)(?<![a-z])(?:retro(?:spective)?|post-?mortem)(?![a-z])"
+_FINISHED_WORK = (
+    r"(?i)(?<![a-z])(?:(?:session|pr|issue)-?\d+|complete|completion|summary|report|results|findings|investigation|"
+    rf"audit|(?:{'|'.join(MONTHS)})-20\d\d)(?![a-z])"
+)
+
+
+def is_dated(path: str) -> bool:
+    """Return whether a file's name ties it to a day or a month."""
+    return re.search(_SERIES, path.rpartition("/")[2]) is not None
+
+
+def is_session_log(path: str, note: Note) -> bool:
+    return note.type == "session" or "/sessions/" in f"/{path}"
+
+
+def is_record(path: str, note: Note) -> bool:
+    """Return whether a note tells what happened once, and so stays true as the code moves on."""
+    name = path.rpartition("/")[2]
+    if is_session_log(path, note) or re.search(_LOOKING_BACK, name):
+        return True
+    # A note with one of our types states a fact, whatever it is called.
+    return note.type not in TYPES and (is_dated(path) or re.search(_FINISHED_WORK, name) is not None)
+
+
+def is_live(memory: Memory, path: str) -> bool:
+    """Return whether a note is in force: not archived, rejected or superseded. Expiry is judged apart."""
+    is_current = memory.places[path].role in LIVE and memory.notes[path].status not in _RETIRED
+    return is_current and path not in successors(memory)
+
+
+def speaks_of_today(memory: Memory, path: str) -> bool:
+    """Return whether what a file says of the code is meant to hold now."""
+    note = memory.notes[path]
+    is_past = memory.places[path].role == LOG or note.status == "resolved" or is_dated(path) or is_record(path, note)
+    return not is_past and is_live(memory, path)
+
+
+def only_proposes_to_supersede(note: Note) -> bool:
+    return "supersedes" in note.fields and note.status in _UNDECIDED
+
+
+@once_per_memory
+def successors(memory: Memory) -> dict[str, str]:
+    """Return each superseded note, and the one that replaces it. Notes that replace each other in a ring all stay."""
+    claimed = {
+        edge.target: path
+        for path, note in memory.notes.items()
+        if "supersedes" in note.fields and note.status not in ("rejected", *_UNDECIDED)
+        if memory.places[path].role in LIVE
+        for edge in memory.graph.edges(path)
+        if edge.link.kind == "supersedes" and edge.target and not edge.link.anchor
+        if scope_of(path) in (None, scope_of(edge.target))  # one project doesn't retire what all of them read
+    }
+
+    def ends(path: str) -> bool:
+        seen = set()
+        while path in claimed and path not in seen:
+            seen.add(path)
+            path = claimed[path]
+        return path not in seen
+
+    return {path: successor for path, successor in claimed.items() if ends(path)}

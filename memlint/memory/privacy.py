@@ -1,0 +1,66 @@
+"""Which files are private. This is the one place that decides it."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+
+from memlint.hosts import HOST
+from memlint.memory.memory import Memory, once_per_memory
+from memlint.notes.document import Document
+from memlint.notes.limits import MAX_BYTES, Unreadable
+from memlint.notes.links import imports
+from memlint.storage.conflicts import original_of
+from memlint.storage.layout import is_markdown
+
+
+@once_per_memory
+def private_files(memory: Memory) -> set[str]:
+    """Return the private notes, one person's instructions, and the files that only those import."""
+    host = memory.host
+    own = {path for path, note in memory.notes.items() if note.is_private}
+    own.update(filter(is_private_instructions, memory.layout.places))
+    loaded = [*own.intersection([*host.entries, *host.importers]), *_imported_by_ignored_instructions(memory)]
+    if not loaded:
+        return own
+    public = host.reached_from((entry for entry in host.entries if entry not in own), avoiding=own)
+    return own | (host.reached_from(loaded).keys() - public.keys())
+
+
+def is_private_instructions(path: str) -> bool:
+    return posixpath.basename(original_of(path)) == HOST.files.private_instructions
+
+
+def is_private_version(data: bytes) -> bool:
+    """Return whether a version from history is a private note. Of an unreadable one no one can tell, so it is."""
+    if b"user" not in data.lower() and b"private" not in data.lower():
+        return False
+    try:
+        return Document("", data).header.is_private
+    except Unreadable:
+        return True
+
+
+def ignored_notes(memory: Memory) -> set[str]:
+    """Return the notes that memory points at and git ignores. People keep a private one so, and still list it."""
+    named = {target for references in memory.references.values() for target in references.likely_targets}
+    for index in filter(memory.is_index, memory.notes):
+        named.update(posixpath.join(posixpath.dirname(index), name) for name in memory.references[index].mentions)
+    absent = (path for path in named - memory.snapshot.files.keys() if not path.startswith(("/", "../")))
+    return memory.ignored(path for path in absent if is_markdown(path) and memory.layer.sees(path))
+
+
+def read_ignored(memory: Memory, path: str) -> bytes:
+    """Return a file that is on disk but in no snapshot, or nothing."""
+    file = memory.layer.root / path
+    is_safe = os.path.isfile(file) and file.resolve().is_relative_to(memory.layer.root)
+    return file.read_bytes() if is_safe and file.stat().st_size <= MAX_BYTES else b""
+
+
+def _imported_by_ignored_instructions(memory: Memory) -> Iterator[str]:
+    for path in {base + HOST.files.private_instructions for base in ("", memory.layer.base)} - memory.places.keys():
+        with suppress(Unreadable):
+            document = Document(path, read_ignored(memory, path))
+            yield from filter(None, (memory.host.import_target(path, link.target) for link in imports(document)))

@@ -1,0 +1,127 @@
+"""The memory in view: the layers that a project sees, read for one command or one hook."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from memlint.errors import MemlintError, NotFound
+from memlint.git.snapshot import Snapshot
+from memlint.memory.memory import Memory
+from memlint.storage.config import Config
+from memlint.storage.layer import Layer
+from memlint.storage.layout import scope_of
+from memlint.storage.project import Project
+
+NO_MEMORY = "No memory was found. `memlint init` starts one, and `--store DIR` names a folder of notes."
+
+
+class View:
+    def __init__(self, project: Project, seen: list[Memory] | None = None) -> None:
+        self.project = project
+        self.layer = project.main
+        self.seen = [] if seen is None else seen  # all that was read. What is private in any of it stays so
+
+    @property
+    def is_public(self) -> bool:
+        """Whether others may read the result, as they can a CI log."""
+        reader = self.project.options.reader or os.environ.get("MEMLINT_READER", "").lower()
+        if reader not in ("", "owner", "others"):
+            raise MemlintError(f'MEMLINT_READER must be "owner" or "others", not {reader!r}.')
+        return reader == "others" if reader else os.environ.get("CI", "").lower() not in ("", "0", "false")
+
+    def read(self, layer: Layer, snapshot: Snapshot | None = None, config: Config | None = None) -> Memory:
+        """Return a layer's memory at a snapshot, by default that of its work tree."""
+        self.seen.append(Memory(layer, snapshot, config))
+        return self.seen[-1]
+
+    def with_main(self, layer: Layer) -> View:
+        """Return a fresh view, whose notes are in `layer`."""
+        return View(self.project if layer is self.layer else Project(layer), self.seen)
+
+    def unlinked(self) -> View:
+        """Return the view in which to judge a commit, which is the project's own wherever its memory is."""
+        checkout = self.project.checkout
+        return self if self.layer.stores else self.with_main(checkout.with_scope(None))
+
+    def unscoped(self) -> View:
+        """Return the view with every scope in sight, for a person's `--all`."""
+        view = self.with_main(self.layer.with_scope(None))
+        if self.personal:
+            view.personal = view.read(self.project.personal.with_scope(None))
+        return view
+
+    def from_folder(self) -> View:
+        """Return the view of someone who stands in a scope's folder, and so means that scope."""
+        folder, layer = (self.project.options.folder or Path.cwd()).resolve(), self.layer
+        if layer.scope or layer.stores or not folder.is_relative_to(layer.root):
+            return self
+        scope = scope_of(f"{folder.relative_to(layer.root).as_posix()}/")
+        is_known = scope and any(store.scope == scope for store in self.main.stores)
+        return self.with_main(layer.with_scope(scope)) if is_known else self
+
+    @cached_property
+    def main(self) -> Memory:
+        return self.read(self.layer)
+
+    @cached_property
+    def personal(self) -> Memory | None:
+        """The project's part of the personal store, if there is one and the reader is its owner."""
+        return self.read(self.project.personal) if not self.is_public and self.project.has_personal else None
+
+    @cached_property
+    def code(self) -> Memory:
+        """The project's own checkout. If its notes are elsewhere, only its instructions count as memory."""
+        checkout = self.project.checkout
+        if not self.layer.is_elsewhere:
+            return self.main
+        return self.read(Layer(checkout.root, checkout.repository, checkout.options, only_instructions=True))
+
+    @property
+    def with_notes(self) -> list[Memory]:
+        """The layers that hold notes, the nearest first."""
+        return [self.main, *self._if_personal]
+
+    @property
+    def beside_main(self) -> list[Memory]:
+        """The other layers: a linked project's own instructions, and the personal store."""
+        return [*self._if_linked, *self._if_personal]
+
+    @property
+    def layers(self) -> list[Memory]:
+        return [self.main, *self.beside_main]
+
+    @property
+    def checked(self) -> list[Memory]:
+        """The layers that are the project's to mend, which the personal store is not."""
+        return [self.main, *self._if_linked]
+
+    def label(self, memory: Memory, path: str) -> str:
+        """Return a path as output gives it: from the root in the main layer, and whole in any other."""
+        return path if memory.layer.root == self.layer.root else (memory.layer.root / path).as_posix()
+
+    def require_memory(self) -> Memory:
+        if not self.main.places:
+            raise MemlintError(NO_MEMORY)
+        return self.main
+
+    def find(self, lookup: Callable[[Memory], str]) -> tuple[Memory, str]:
+        """Return the nearest layer in which a lookup finds a note, and its path. Raises NotFound."""
+        try:
+            return self.main, lookup(self.main)
+        except NotFound:
+            for memory in reversed(self.beside_main):
+                with suppress(MemlintError):
+                    return memory, lookup(memory)
+            raise
+
+    @property
+    def _if_linked(self) -> list[Memory]:
+        return [self.code] if self.project.is_linked else []
+
+    @property
+    def _if_personal(self) -> list[Memory]:
+        return [self.personal] if self.personal else []

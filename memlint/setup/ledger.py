@@ -1,0 +1,49 @@
+"""A ledger of what crossed from and to the host's own memory."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from memlint.files import read_json, write_json
+from memlint.storage.project import Project
+
+
+class Ledger(NamedTuple):
+    """It outlives `uninstall`, so that linking again imports nothing twice."""
+
+    memory: str  # the root that was linked
+    scope: str | None
+    settled: list[str]  # digests of the host's files and index lines that the store has, or had
+    known: list[str] | None  # ids of the notes that need no copying back; None until linking ends
+    commit: str | None = None  # of that root, after the last import
+
+
+def ledger_for(project: Project) -> Ledger:
+    """Return the project's ledger if it is this memory's, or a new one.
+
+    A repository is known by its history, as it may move.
+    """
+    ledger, root, repository = load_ledger(project), str(project.main.root), project.main.repository
+    if ledger and ledger.scope == project.main.scope:
+        # The project's own commits may be squashed away, but its ledger goes where it goes.
+        if ledger.commit and repository and project.is_linked:
+            is_same = repository.commit_id(ledger.commit) is not None
+        else:
+            is_same = ledger.memory == root
+        if is_same:
+            return ledger._replace(memory=root)
+    return Ledger(root, project.main.scope, [], None)
+
+
+def load_ledger(project: Project) -> Ledger | None:
+    fields = read_json(_ledger_file(project))
+    return Ledger(**fields) if fields else None
+
+
+def save_ledger(project: Project, ledger: Ledger) -> None:
+    write_json(_ledger_file(project), ledger._asdict())
+
+
+def _ledger_file(project: Project) -> Path:
+    return project.settings_file.with_suffix(".ledger.json")

@@ -1,0 +1,150 @@
+"""One place where memory is kept: a repository or a plain folder, with its caches, seen through a scope."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+from zlib import crc32
+
+from memlint.debug import timed
+from memlint.errors import MemlintError
+from memlint.git.repository import Repository
+from memlint.git.snapshot import Snapshot, folder_snapshot, worktree_snapshot
+from memlint.storage.cache import Cache
+from memlint.storage.layout import scope_of, scope_prefix
+from memlint.storage.progress import Progress
+from memlint.storage.settings import data_folder, folder_key
+
+if TYPE_CHECKING:
+    from memlint.storage.history import History
+
+
+class ProjectOptions(NamedTuple):
+    """Which project is meant, and how to read it."""
+
+    folder: Path | None = None  # anywhere in the project; by default, the current one. Relative paths start here
+    stores: Sequence[Path] = ()  # folders of notes, in place of those that would be found
+    today: date | None = None  # the day on which ages are judged
+    reader: Literal["owner", "others"] | None = None  # others see nothing private. By default "others" in CI
+    cached: bool = True
+    parallel: bool = False  # read large stores on all cores. Your program then needs a `__main__` guard
+    progress: Progress | None = None  # called with what is being done, how much of it is, and the total
+
+
+class Layer:
+    def __init__(
+        self,
+        root: Path,
+        repository: Repository | None,
+        options: ProjectOptions,
+        *,
+        stores: Iterable[str] = (),
+        scope: str | None = None,
+        checkout: Layer | None = None,
+        only_instructions: bool = False,
+    ) -> None:
+        self.root = root
+        self.repository = repository
+        self.options = options
+        self.today = options.today or date.today()
+        self.stores = tuple(stores)  # folders that replace the ones that would be found
+        self.scope = scope  # with one, every other scope is hidden
+        self.checkout = checkout if checkout and checkout.root != root else self  # where the code is
+        self.only_instructions = only_instructions  # a linked repository has taken the place of its stores
+        self.cache = Cache(self._cache_folder() if options.cached else None)
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Whether it is in another repository than the code."""
+        return self.checkout is not self
+
+    @property
+    def identity(self) -> Path:
+        """The same for all of a repository's worktrees."""
+        return self.repository.common_dir if self.repository else self.root
+
+    @property
+    def view_id(self) -> str:
+        """Names the part that is in sight, for a cache that must hold nothing of the rest."""
+        return f"{crc32(ascii((self.scope, self.stores, self.only_instructions)).encode()):08x}"
+
+    @property
+    def base(self) -> str:
+        """The prefix under which this project's writes go."""
+        return scope_prefix(self.scope)
+
+    def sees(self, path: str) -> bool:
+        return self.scope is None or scope_of(path) in (None, self.scope)
+
+    def sees_all_of(self, commit: str) -> bool:
+        """Return whether a commit stays out of other scopes, of which its subject might otherwise speak."""
+        return not self.scope or all(self.sees(change.path) for change in self.history.changes_in([commit])[commit])
+
+    def with_scope(self, scope: str | None) -> Layer:
+        """Return the same place through another scope or, with None, with every scope in sight."""
+        if scope == self.scope:
+            return self
+        checkout = self.checkout
+        return Layer(self.root, self.repository, self.options, stores=self.stores, scope=scope, checkout=checkout)
+
+    def require_git(self, what: str) -> Repository:
+        if self.repository is None:
+            raise MemlintError(f"{what} needs git, and {self.root} is not in a repository. Run `memlint init`.")
+        return self.repository
+
+    @cached_property
+    def state_folder(self) -> Path:
+        """For locks, journals and the hooks' sessions. It is no cache, and all worktrees share it."""
+        if self.repository:
+            return self.repository.common_dir / "memlint"
+        return data_folder() / "folders" / folder_key(self.root)
+
+    @property
+    def worktree_folder(self) -> Path:
+        """The same for what follows HEAD, which each worktree has its own of."""
+        return self.repository.git_dir / "memlint" if self.repository else self.state_folder
+
+    @cached_property
+    def worktree_cache(self) -> Cache:
+        return Cache(self.worktree_folder / "cache") if self.repository and self.options.cached else self.cache
+
+    @cached_property
+    def history(self) -> History:
+        """Of the whole repository: filter its paths with `sees`."""
+        from memlint.storage.history import History
+
+        return History(self.repository, self.worktree_cache, self.options.progress)
+
+    def snapshot(self) -> Snapshot:
+        """Return the files as they are on disk now, of every scope."""
+        with timed("snapshot"):
+            return worktree_snapshot(self.repository, self.stores) if self.repository else folder_snapshot(self.root)
+
+    def relative(self, path: str | Path) -> str:
+        """Return a path that the user typed as a path from the root. Raises MemlintError if it is outside."""
+        typed = (self.options.folder or Path.cwd()) / path
+        # Output gives paths from the memory's root, so a linked project can type them that way too.
+        typed = Path(os.path.abspath(self.root / path if self.is_elsewhere and not os.path.lexists(typed) else typed))
+        is_linked_file = typed.is_symlink() and not typed.is_dir()
+        location = typed.parent.resolve() / typed.name if is_linked_file else typed.resolve()
+        if not location.is_relative_to(self.root):
+            raise MemlintError(f"{path} is outside {self.root}.")
+        return "" if location == self.root else location.relative_to(self.root).as_posix()
+
+    def spellings(self, typed: str) -> list[str]:
+        """Return the paths that a user may mean by a note's name or path, the likeliest first."""
+        with suppress(MemlintError):
+            return [path := self.relative(typed), f"{path}.md", typed]
+        return [typed]
+
+    def _cache_folder(self) -> Path:
+        if self.repository:
+            return self.state_folder / "cache"
+        import platformdirs
+
+        return platformdirs.user_cache_path("memlint") / folder_key(self.root) / "cache"

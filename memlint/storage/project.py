@@ -1,0 +1,154 @@
+"""A project: its code, and the layers of memory that serve it. It finds them, and reads no note."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from pathlib import Path
+from zlib import crc32
+
+from memlint.errors import MemlintError
+from memlint.git.repository import Repository, create, discover
+from memlint.git.urls import parse_url
+from memlint.notes.words import slugify
+from memlint.storage.config import CONFIG_FILE
+from memlint.storage.layer import Layer, ProjectOptions
+from memlint.storage.settings import LocalSettings, folder_key, known_data_folder, load_settings, settings_file
+
+_SCOPE_SETTING = "memlint.personalScope"
+
+
+class Project:
+    def __init__(self, main: Layer) -> None:
+        self.main = main  # where its notes go: its own repository, a linked one, or the stores that were named
+        self.checkout = main.checkout
+        self.options = main.options
+
+    @classmethod
+    def here(cls, options: ProjectOptions | None = None) -> Project:
+        """Return the project around a folder with its own memory, whatever it is linked to."""
+        options = options or ProjectOptions()
+        start = (options.folder or Path.cwd()).resolve()
+        repository = discover(options.folder and start)
+        return cls(Layer(repository.root if repository else _plain_root(start), repository, options))
+
+    @classmethod
+    def find(cls, options: ProjectOptions | None = None) -> Project:
+        """Return the project around a folder with the memory that serves it: named, linked or its own."""
+        project = cls.here(options)
+        if stores := project.options.stores:
+            return project._with_stores(
+                [((project.options.folder or Path.cwd()) / store).resolve() for store in stores]
+            )
+        return project.with_its_memory()
+
+    def at(self, folder: Path) -> ProjectOptions:
+        """Return the options with which to find the project around another folder."""
+        return self.options._replace(folder=folder, stores=())
+
+    def with_its_memory(self) -> Project:
+        """Return this project as its settings link it."""
+        memory, scope, _ = self.settings
+        return self.linked_to(Path(memory or self.checkout.root), scope) if memory or scope else self
+
+    def linked_to(self, root: Path, scope: str | None) -> Project:
+        """Return this project as it would be if it were linked to a memory repository."""
+        if not root.is_dir():
+            raise MemlintError(f"the linked memory, {root}, is gone. Run `memlint link` with its new place.")
+        repository = self.checkout.repository if root == self.checkout.root else _own_repository(root)
+        return Project(Layer(root, repository, self.options, scope=scope, checkout=self.checkout))
+
+    @property
+    def is_linked(self) -> bool:
+        """Whether another repository takes the place of its own stores."""
+        return self.main.is_elsewhere and not self.main.stores
+
+    @property
+    def main_checkout(self) -> Path:
+        """The folder that stands for the project in all its worktrees."""
+        common = self.checkout.identity
+        return common.parent if common.name == ".git" else self.checkout.root
+
+    @property
+    def settings_file(self) -> Path:
+        return settings_file(self.checkout.root, self.checkout.repository)
+
+    @cached_property
+    def settings(self) -> LocalSettings:
+        return load_settings(self.settings_file)
+
+    @cached_property
+    def data_folder(self) -> Path:
+        return known_data_folder(self.main.cache)
+
+    @cached_property
+    def personal(self) -> Layer:
+        """The user's own repository, scoped to this project. It may not exist yet: the first write makes it."""
+        root = self.data_folder.resolve() / "personal"
+        return Layer(root, _own_repository(root), self.options, scope=self._personal_scope(), checkout=self.checkout)
+
+    @property
+    def has_personal(self) -> bool:
+        """Whether the personal store is one of its layers. Named stores stand alone."""
+        exists = not self.main.stores and (self.data_folder / "personal").is_dir()
+        return exists and self.personal.root != self.main.root
+
+    def settle_personal(self) -> None:
+        """Make the personal store a repository, and pin its scope so that a new remote or folder name keeps it."""
+        if self.personal.repository is None:
+            create(self.personal.root)
+            self.personal.root.chmod(0o700)
+        if self.checkout.repository:
+            self.checkout.repository.set_config(_SCOPE_SETTING, self.personal.scope)
+        del self.personal  # it has a repository now
+
+    def keep_from_commits(self, file: Path) -> None:
+        """Have git ignore a file made from linked memory, which is not for all who read this project's repository."""
+        file, checkout = file.resolve(), self.checkout
+        if self.main.is_elsewhere and checkout.repository and file.is_relative_to(checkout.root):
+            checkout.repository.exclude(file.relative_to(checkout.root).as_posix())
+
+    def _personal_scope(self) -> str:
+        """Return the project's scope in the personal store: named after its remote, which all machines share."""
+        repository = self.checkout.repository
+        if repository and (chosen := slugify(repository.config(_SCOPE_SETTING, "--local") or "", 100)):
+            return chosen
+        if repository and (remote := repository.config("remote.origin.url")):
+            url = parse_url(remote.lower())
+            address = re.findall(r"[^/:\\]+", f"{url.host}/{url.repository}")
+            # Two clients may each have a `platform/backend`, or have started from one template.
+            identity = ascii([address, self.settings.scope]).encode()
+            return f"{slugify(' '.join(address[-2:]))}-{crc32(identity):08x}"
+        return slugify(folder_key(self.main_checkout))
+
+    def _with_stores(self, stores: list[Path]) -> Project:
+        if missing := next((store for store in stores if not store.is_dir()), None):
+            raise MemlintError(f"--store {missing} is not a folder.")
+        root, repository, first = self.checkout.root, self.checkout.repository, stores[0]
+        is_inside = first.is_relative_to(root)
+        is_nested = any((folder / ".git").exists() for folder in (first, *first.parents) if root in folder.parents)
+        if is_nested or not (repository and is_inside):
+            repository = discover(first)
+            root = repository.root if repository else root if is_inside else first
+        if stray := next((store for store in stores if not store.is_relative_to(root)), None):
+            raise MemlintError(f"--store {stray} is outside {root}. Run memlint once for each repository.")
+        folders = [store.relative_to(root).as_posix() if store != root else "" for store in stores]
+        # Naming a store is no way around the project's scope.
+        scope = self.settings.scope if root == Path(self.settings.memory or self.checkout.root) else None
+        layer = Layer(root, repository, self.options, stores=folders, scope=scope, checkout=self.checkout)
+        if not all(layer.sees(f"{folder}/") for folder in folders):
+            raise MemlintError("--store names another scope than this project's. Run memlint in the memory repository.")
+        return Project(layer)
+
+
+def _own_repository(root: Path) -> Repository | None:
+    """Return the repository that starts at a folder, and not one around it."""
+    return discover(root) if (root / ".git").exists() else None
+
+
+def _plain_root(start: Path) -> Path:
+    """Return the root of a project outside git, which a config file or a link marks."""
+    for folder in (start, *start.parents):
+        if (folder / CONFIG_FILE).is_file() or settings_file(folder, None).exists():
+            return folder
+    return start
