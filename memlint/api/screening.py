@@ -18,7 +18,6 @@ from memlint.memory.note_text import NoteText
 from memlint.memory.privacy_filter import WITHHELD, PrivacyFilter
 from memlint.memory.view import View
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit
 from memlint.recall.searching.results import Result
 
 T = TypeVar("T")
@@ -55,6 +54,8 @@ class Screening:
         """Return a value without what is private, or None if nothing of it is left."""
         if type(value) is str:
             return value and self.privacy.public_sentences(value)
+        if isinstance(value, Finding):
+            return self._finding(value)
         if hasattr(value, "_fields"):
             record = self._record(value)
             return record and type(record)._make(map(self._field, record._fields, record))
@@ -67,7 +68,7 @@ class Screening:
     def _field(self, name: str, value: Any) -> Any:
         if name == "diff" and value:
             return {path: f"{WITHHELD}\n" if self.privacy.hides_any(path) else diff for path, diff in value.items()}
-        is_settled = name in (*_PATH_FIELDS, *_OWN_WORDS, "location", "related", "text", "rows", "columns")
+        is_settled = name in (*_PATH_FIELDS, *_OWN_WORDS, "text", "rows", "columns")
         return value if is_settled else self.screen(value)
 
     def _record(self, record: Any) -> Any:
@@ -76,8 +77,8 @@ class Screening:
         is_private = any(path in self.privacy.paths for path in paths)
         # What fails a check, or is in the change under review, keeps its path: the reader has to act on it.
         match record:
-            case Finding():
-                return self._finding(record)
+            case Revision() if self.privacy.is_published(record.path):
+                return record._replace(description="")
             case Revision() if is_private:
                 return record._replace(description="", statements=[], problem=record.problem or "it is a private note")
             case Revision():
@@ -96,7 +97,7 @@ class Screening:
                 return record._replace(text=self.privacy.public_text(Document(record.path, record.text.encode())))
             case Result():
                 return record._replace(snippet=WITHHELD) if self.privacy.hides_any(record.path) else record
-            case Difference() | Blamed() | Edit():
+            case Difference() | Blamed():
                 return record
         return self._quote(record, *paths) if hasattr(record, "text") else record
 
@@ -106,12 +107,15 @@ class Screening:
 
     def _finding(self, finding: Finding) -> Finding:
         places = [finding.location, *finding.related]
-        if not any(self.privacy.hides(place.path, place.source) for place in places):
-            return finding
-        location, *related = (Location(place.path, place.line, place.column) for place in places)
+        is_hidden = any(self.privacy.hides(place.path, place.source) for place in places)
+        location, *related = (Location(*place[:3]) if is_hidden else place for place in places)
         bare = finding._replace(location=location, related=related)
-        if finding.rule in _QUOTE_NOTHING or (finding.rule in _OF_SIZE and finding.path not in self.privacy.paths):
+        if finding.rule in _QUOTE_NOTHING:
             return bare
+        is_told = not is_hidden or (finding.rule in _OF_SIZE and finding.path not in self.privacy.paths)
+        if is_told and (message := self.screen(finding.message)):
+            fix = None if finding.fix and self.privacy.mentions_private(finding.fix.description) else finding.fix
+            return bare._replace(message=message, advice=self.screen(finding.advice), fix=fix)
         return bare._replace(
             message=HIDDEN_FINDING, advice="Run `memlint check` in your own clone to see it.", fix=None
         )

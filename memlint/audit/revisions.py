@@ -9,14 +9,15 @@ from typing import NamedTuple
 from memlint.audit.actions import ADDED, DELETED, EDITED, kind_of_change
 from memlint.git.diff import changed_lines
 from memlint.git.log import Change
+from memlint.memory.lifecycle import successors
 from memlint.memory.memory import Memory
+from memlint.memory.privacy import private_files
 from memlint.notes.limits import Unreadable
 from memlint.notes.sentences import Sentence, line_by_line, sentences
 from memlint.notes.suppressions import suppressions
 from memlint.storage.layout import SOURCE, is_markdown
 
 CHANGED, SUPERSEDED, REMOVED = "changed", "superseded", "removed"
-from memlint.memory.lifecycle import successors
 
 _WORDS = {EDITED: CHANGED, DELETED: REMOVED}
 _RAW = "it is raw material, which the agent only searches"
@@ -99,7 +100,9 @@ class Comparison:
         return _WORDS.get(kind, kind)
 
     def _differences(self, change: Change) -> list[Difference]:
-        is_arrival = self._action(change) == ADDED  # what moves in from outside memory is all new to the reader
+        # What moves in from outside memory, or is private no more, is all new to the reader.
+        is_published = change.old_path in private_files(self.before) and change.path not in private_files(self.after)
+        is_arrival = self._action(change) == ADDED or (is_published and bool(change.new))
         sides = {
             "-": _statements(self.before, change.old_path) if change.old and not is_arrival else [],
             "+": _statements(self.after, change.path) if change.new else [],

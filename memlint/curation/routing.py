@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from memlint.curation.items import Item
 from memlint.hosts import HOST
-from memlint.memory.citations import cited_code
+from memlint.memory.citations import cited_code, covered
 from memlint.memory.lifecycle import is_dated
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
@@ -16,7 +16,6 @@ from memlint.notes.text import plural
 from memlint.storage.layout import HOST_LOADED, INSTRUCTIONS, LIVE, NOTE, WIKI, holds_code
 
 _RECENT_DAYS = 90
-from memlint.memory.citations import covered
 
 _BUSY = 8  # commits in that time
 _MAX_FILES = 5

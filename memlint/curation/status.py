@@ -102,7 +102,7 @@ def _tiers(view: View, loaded: list[StartupFile]) -> list[Tier]:
     for file in loaded:
         sizes.setdefault((file.tier, "always"), []).append(file.tokens)
     always = {file.path for file in loaded}
-    for memory, path in ((memory, path) for memory in view.checked for path in memory.notes):
+    for memory, path in ((each, path) for each in view.checked for path in each.notes):
         role, store = memory.places[path]
         if role in (SOURCE, ARCHIVE):
             tier = ("sources" if role == SOURCE else "archive", "by search")

@@ -61,6 +61,11 @@ class PrivacyFilter:
     def hides_any(self, path: str) -> bool:
         return path in self.paths or bool(self._withheld_text(path))
 
+    def is_published(self, path: str) -> bool:
+        """Return whether a file is public in the last memory that has it, though it was private in an earlier one."""
+        last = next((memory for memory in reversed(self._memories) if path in memory.places), None)
+        return last is not None and path in self.paths and path in last.notes.keys() - private_files(last)
+
     def public_sentences(self, message: str) -> str:
         """Return one of memlint's messages without the sentences that mention a private note."""
         if not self.mentions_private(message):

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from memlint.notes.document import Document
 from memlint.notes.markdown import heading_level
 from memlint.notes.phrase_patterns import CLUES, DATE, PAST_VERB, PHRASE, WEEKDAY
+from memlint.notes.sentences import surroundings
 
 _REACH = 300  # how far to look for the rest of the sentence
 _MOST = 5000  # phrases that are judged in one file
-from memlint.notes.sentences import surroundings
 
 _FRAGMENT = 4  # words, in a note such as "Outage yesterday"
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
+from memlint.notes.document import Document
 from memlint.notes.edits import Span
 from memlint.notes.markdown import blank
 from memlint.notes.sentences import CLAUSE_END
@@ -44,7 +45,6 @@ _NUMBERED = frozenset(
 _YEARS = frozenset(map(str, range(2000, 2100)))
 _SCHEDULING = frozenset("is are will starts begins ends due expires ships launches".split())
 _FRAGMENT = r"[|#✅❌✓]|^\W*(?:No |[\w ./-]{1,40}\**:)|[A-Z]{2}-\d|\]\(|://"
-from memlint.notes.document import Document
 
 _END = re.compile(CLAUSE_END)
 _LENGTHS = range(2, 21)  # in terms: a longer statement never recurs word for word

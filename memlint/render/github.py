@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memlint.lint.findings import Finding, Report
+from memlint.notes.text import on_one_line
 from memlint.render.findings import tally
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
@@ -26,4 +27,5 @@ def escape_data(text: str) -> str:
 
 
 def _property(text: str) -> str:
-    return escape_data(text).replace(":", "%3A").replace(",", "%2C")
+    # The runner needs a path as it is, and has an escape of its own for a line end.
+    return escape_data(text.replace(on_one_line("\n"), "\n")).replace(":", "%3A").replace(",", "%2C")

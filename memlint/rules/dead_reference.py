@@ -31,6 +31,7 @@ from memlint.memory.lifecycle import speaks_of_today
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
 from memlint.notes.links import cited_paths
+from memlint.notes.sentences import surroundings
 from memlint.rules.base import WARNING, Fault, Fix, Rule, span_of
 from memlint.storage.tables import Extractor, File, Row
 
@@ -45,7 +46,6 @@ _PAST_SECTION = (
     r"(?i)\b(?:modified|changed|changes|created|added|updated|deleted|removed|moved|old|before|after|history|evidence|"
     r"results?|coverage|commits?|examples?|completed|implemented|phase \d|step \d|what happened|incident)\b"
 )
-from memlint.notes.sentences import surroundings
 
 _REACH = 160
 _SECTION = 3000

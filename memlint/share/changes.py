@@ -20,7 +20,6 @@ _WORDS = {
     DELETED: "remove",
 }
 _ACTIONS = list(_WORDS.values())
-from memlint.audit.actions import ADDED, ARCHIVED, DELETED, RENAMED, RESTORED
 
 _SUBJECT_LENGTH = 72
 _MAX_LISTED = 100

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 
 from memlint.debug import timed
-from memlint.git.log import parse_log, start_log
+from memlint.git.log import Commit, parse_log, start_log
 from memlint.git.repository import GitError, Repository, Running
 from memlint.storage.cache import Cache
 from memlint.storage.layout import is_markdown
@@ -31,8 +31,6 @@ _SCHEMA = """
     create table if not exists renames (commit_id text primary key, pairs blob) without rowid;
     create table if not exists edits (path text, view text, day int, stamped int, primary key (path, view));
 """
-
-from memlint.git.log import Commit
 
 
 class CommitTables:

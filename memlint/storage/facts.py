@@ -28,14 +28,11 @@ class Note(NamedTuple):
     fields: Fields  # all the others, with `metadata:` lifted
     tokens: int = 0
     is_listing: bool = False  # mostly links, as a sub-index is
+    is_private: bool = False  # by its own fields
 
     @property
     def status(self) -> str:
         return str(self.fields.get("status") or "")
-
-    @property
-    def is_private(self) -> bool:
-        return self.type == "user" or self.fields.get("private") is True
 
     def day(self, field: str) -> date | None:
         return parse_day(self.fields.get(field))

@@ -66,7 +66,7 @@ def apply_what_passes(view: View, change: Callable[[Draft, Set[str]], T], previe
         except GateRefusal as refusal:
             if skipped >= refusal.paths:
                 raise
-            skipped |= refusal.paths
+            skipped.update(refusal.paths)
 
 
 def _masked(patch: str) -> str:

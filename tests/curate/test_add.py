@@ -151,7 +151,7 @@ def test_verify_makes_a_stale_note_fresh(repo):
 def test_verify_says_that_it_does_not_undo_an_expiry(repo):
     repo.store(a=note("a", expires="2026-01-01"))
     assert "--expires" in do(repo, memlint.verify, "a").notices[0]
-    assert not do(repo, memlint.verify, "a", date(2026, 6, 1)).notices
+    assert not do(repo, memlint.verify, "a", expires=date(2026, 6, 1)).notices
 
 
 @pytest.mark.parametrize(

@@ -174,4 +174,4 @@ def test_any_transcript_row_is_storable_or_skipped(content, time):
 @example("", "stores", "9" * 5000)
 def test_a_config_is_read_or_refused(table, key, value):
     with suppress(ConfigError):
-        assert parse_config(f"{table}{key} = {value}\n").layers
+        assert parse_config(f"{table}{key} = {value}\n").overrides

@@ -137,9 +137,9 @@ def test_no_fix_takes_an_index_past_its_cap(repo, listed):
     entries = [f"- [n{i}](n{i}.md)" for i in range(listed)]
     repo.write({f"memory/n{i}.md": note(f"n{i}") for i in range(listed + 3)} | {INDEX: "\n".join([*entries, ""])})
     repo.memlint("check", "--fix", ok=None)
-    assert len(repo.read(INDEX).splitlines()) <= max(200, listed)
-    assert "(MEMORY-2.md)" in "".join(repo.read(INDEX).splitlines()[:200])
-    assert set(entries) <= set((repo.read(INDEX) + repo.read("memory/MEMORY-2.md")).splitlines())
+    assert len(repo.read(INDEX).splitlines()) <= 200
+    assert "(MEMORY-reference-notes.md)" in "".join(repo.read(INDEX).splitlines()[:200])
+    assert set(entries) <= set((repo.read(INDEX) + repo.read("memory/MEMORY-reference-notes.md")).splitlines())
     assert not repo.found("orphan")
 
 

@@ -159,7 +159,7 @@ def test_a_full_index_keeps_loading_and_only_its_end_goes_to_a_sub_index(solo):
     remembered(solo).write({"MEMORY.md": "# What I know\n\n" + "".join(facts)})
     solo.memlint("link")
     assert "".join(facts[:96]) in solo.read(INDEX)
-    assert solo.read("memory/MEMORY-earlier.md") == "".join(facts[96:])
+    assert solo.read("memory/MEMORY-more.md") == "".join(facts[96:])
     assert {finding.rule for finding in solo.findings()} == {"context-budget"}
 
 

@@ -11,14 +11,13 @@ from memlint.agent.hooks.event import Event, within
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.recall.journal import SAVED
-from memlint.render.output import escaped
+from memlint.render.output import escaped, unstyled
 from memlint.storage.layout import NOTE, is_instructions
 from memlint.storage.project import Project
 
 if TYPE_CHECKING:
     from memlint.lint.findings import Finding
 
-from memlint.render.output import unstyled
 
 _MOST_FINDINGS = 15
 _MOVED = (

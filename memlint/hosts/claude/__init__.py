@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlint.hosts.base import Limits
+from memlint.hosts.claude.names import FILES, OWN_TAGS, claude_home
 
 if TYPE_CHECKING:
     from memlint.hosts.events import Hooks
     from memlint.hosts.settings import Settings
     from memlint.hosts.turns import Transcripts
-
-from memlint.hosts.claude.names import FILES, OWN_TAGS, claude_home
 
 
 class ClaudeCode:
