@@ -15,13 +15,17 @@ def main() -> None:
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)  # and the process is about to give all its memory back anyway
     # Click is slow to import, and its exit status for a usage error is the one that blocks an agent.
-    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv) and not os.isatty(0):
         from memlint.agent.hooks.entry import run_hook
 
         run_hook(sys.argv[2:])
         os._exit(0)  # at once: the agent waits while the interpreter is taken down
     else:
         try:
+            if sys.argv[1:] == ["check", "--staged"]:
+                from memlint.cli.process import run_gate
+
+                run_gate()
             from memlint.cli.main import run
 
             run()

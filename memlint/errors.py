@@ -17,8 +17,8 @@ class Refused(MemlintError):
     exit_code = 1
 
 
-def explain(error: Exception) -> str:
-    """What to tell the user of any failure."""
+def explain(error: BaseException) -> str:
+    """Return what to tell the user of any failure."""
     if isinstance(error, MemlintError):
         return str(error)
     if isinstance(error, OSError):

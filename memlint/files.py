@@ -1,7 +1,5 @@
 """Reading and replacing single files, and memlint's marked block in other programs' files."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """Results are named tuples, lists and dicts. This changes every text in one, or turns one into plain data."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from datetime import date
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """What every function of the API does: open its project, and disclose its result."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path

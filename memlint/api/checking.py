@@ -1,13 +1,11 @@
 """Finding what is wrong with memory, and mending it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 
 from memlint.api.calls import AnyProject, disclose, opened
-from memlint.lint.check import check_change, check_layers, check_staged, existing_paths
 from memlint.lint.findings import Fixed, Report
+from memlint.lint.staged import check_staged
 
 
 def check(
@@ -20,8 +18,10 @@ def check(
     """
     with opened(project, unlinked=staged or since is not None) as view:
         if staged:
-            report = check_staged(view, [view.layer.relative(path) for path in paths])
-        elif since is not None:
+            return disclose(view, check_staged(view, [view.layer.relative(path) for path in paths]))
+        from memlint.lint.check import check_change, check_layers, existing_paths
+
+        if since is not None:
             base = view.layer.require_git("--since").merge_base(since)
             report = check_change(view, view.layer.snapshot(), [base], existing_paths(view.layer, paths))
         else:
@@ -39,6 +39,7 @@ def fix(
     project: AnyProject = None,
 ) -> Fixed:
     """Mend what `check` would find, in the work tree. `unsafe` adds the fixes that guess."""
+    from memlint.lint.check import existing_paths
     from memlint.write.fixing import fix_change, fix_layers
 
     with opened(project, unlinked=staged or since is not None) as view:

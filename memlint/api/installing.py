@@ -1,7 +1,5 @@
 """Setting memlint up in a project, checking that, and taking it out again."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
 

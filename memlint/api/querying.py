@@ -1,7 +1,5 @@
 """SQL over memory."""
 
-from __future__ import annotations
-
 from memlint.api.calls import AnyProject, disclose, opened
 from memlint.recall.sql.running import SECONDS, Answer, list_tables, run_query
 

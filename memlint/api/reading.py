@@ -1,7 +1,5 @@
 """Reading one note."""
 
-from __future__ import annotations
-
 import frontmatter
 
 from memlint.api.calls import AnyProject, disclose, opened

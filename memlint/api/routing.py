@@ -1,7 +1,5 @@
 """The notes that matter for the work at hand."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Taking what is private out of a result that others may read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,13 +1,12 @@
 """Searching notes, sources and past sessions."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import date
 
 from memlint.api.calls import AnyProject, disclose, opened
 from memlint.recall.archive.period import period_of
-from memlint.recall.searching.results import Filters, Result
+from memlint.recall.searching.question import Filters
+from memlint.recall.searching.results import Result
 from memlint.recall.searching.search import best_matches
 
 

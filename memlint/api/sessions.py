@@ -1,7 +1,5 @@
 """The archive of past sessions, which stays on this machine."""
 
-from __future__ import annotations
-
 from datetime import date
 
 from memlint.api.calls import AnyProject, disclose, opened

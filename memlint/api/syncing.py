@@ -1,7 +1,5 @@
 """Sharing memory through a remote."""
 
-from __future__ import annotations
-
 from memlint.api.calls import AnyProject, disclose, opened
 from memlint.errors import MemlintError
 from memlint.git.timed import TimedGit

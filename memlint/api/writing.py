@@ -1,7 +1,5 @@
 """Writing notes. Each function saves all of its change or none, and raises Refused if a commit would be."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import partial

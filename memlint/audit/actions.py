@@ -1,7 +1,5 @@
 """What a change did to a note."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from memlint.audit.digests import Digest

@@ -1,7 +1,5 @@
 """Notes that a change bears on without touching them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Set
 from typing import NamedTuple
 

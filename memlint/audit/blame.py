@@ -1,7 +1,5 @@
 """`blame`: who wrote each statement of a note."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from datetime import date
@@ -26,7 +24,7 @@ COMMITTED, UNCOMMITTED, UNKNOWN = "committed", "uncommitted", "unknown"
 class Origin(NamedTuple):
     state: str
     commit: str | None = None
-    date: date | None = None
+    date: "date | None" = None
     author: str | None = None
     session: str | None = None
     path: str | None = None  # where it was written

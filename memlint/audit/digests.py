@@ -1,7 +1,5 @@
 """The little that events need to know of each version and commit. It never changes, so it is worked out once."""
 
-from __future__ import annotations
-
 import json
 import marshal
 from collections.abc import Callable, Collection, Mapping
@@ -28,7 +26,7 @@ class Digest(NamedTuple):
     supersedes: tuple[str, ...] = ()
     parts: Mapping[str, int] = {}  # a checksum for each field, and for the body
 
-    def differences(self, other: Digest) -> tuple[str, ...]:
+    def differences(self, other: "Digest") -> tuple[str, ...]:
         """Return the fields whose values differ. Empty if the clone lacks either version."""
         if not (self.parts and other.parts):
             return ()

@@ -1,7 +1,5 @@
 """Memory's history as events."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from functools import cached_property

@@ -1,7 +1,5 @@
 """One note's life, through its renames."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """`log`: the events of all memory or of one note, and what they leave out."""
 
-from __future__ import annotations
-
 from itertools import islice
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The days and times that people ask history about."""
 
-from __future__ import annotations
-
 import re
 from datetime import date, datetime
 

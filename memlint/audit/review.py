@@ -1,7 +1,5 @@
 """`review`: what the agent will believe once a change is merged."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from memlint.audit.actions import ADDED, RESTORED

@@ -1,7 +1,5 @@
 """How each file differs between two states of memory, statement by statement."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """`show`: a note as it was."""
 
-from __future__ import annotations
-
 from datetime import date, datetime
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """`memlint log`, `blame` and `show`."""
 
-from __future__ import annotations
-
 import click
 
 import memlint

@@ -1,7 +1,5 @@
 """`memlint check`."""
 
-from __future__ import annotations
-
 import sys
 from functools import partial
 from typing import Any
@@ -10,10 +8,10 @@ import click
 
 import memlint
 from memlint.cli.common import format_option, with_project
+from memlint.lint.findings import Report
 from memlint.render.findings import fixed_data, fixed_text, report_data, report_text
 from memlint.render.github import workflow_commands
 from memlint.render.output import Output
-from memlint.render.sarif import sarif
 from memlint.storage.layer import ProjectOptions
 
 
@@ -63,6 +61,12 @@ def check(
         text=partial(report_text, strict=strict),
         json=lambda report: report_data(report) | extra,
         github=workflow_commands,
-        sarif=sarif,
+        sarif=_sarif,
     )
     sys.exit(int(report.fails(strict)))
+
+
+def _sarif(report: Report) -> object:
+    from memlint.render.sarif import sarif  # it imports every rule
+
+    return sarif(report)

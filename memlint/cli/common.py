@@ -1,25 +1,21 @@
 """Options that the commands share."""
 
-from __future__ import annotations
-
 import os
-import sys
-import time
 from collections.abc import Callable
 from datetime import date, datetime
 from functools import wraps
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import click
 
-from memlint.render.output import PUBLIC_FORMATS, Output
+from memlint.cli.process import project_here
+from memlint.render.output import Output
 from memlint.storage.layer import ProjectOptions
 
 Callback = Callable[..., Any]
 
 DAY = click.DateTime(["%Y-%m-%d"])
-_PATIENCE = 0.7  # seconds of work before progress is shown
 
 
 def with_project(command: Callback) -> Callback:
@@ -36,20 +32,6 @@ def with_project(command: Callback) -> Callback:
         return command(project, **options)
 
     return callback
-
-
-def project_here(output: Output | None = None) -> ProjectOptions:
-    """Return the options of a command that runs in the current folder."""
-    started = time.monotonic()
-
-    def progress(what: str, done: int, total: int) -> None:
-        if time.monotonic() - started > _PATIENCE:
-            Output().show_progress(what, done, total)
-
-    reader: Literal["others"] | None = "others" if output and output.format in PUBLIC_FORMATS else None
-    return ProjectOptions(
-        reader=reader, parallel=True, progress=progress if sys.stderr and sys.stderr.isatty() else None
-    )
 
 
 def as_day(context: click.Context, parameter: click.Parameter, value: datetime | None) -> date | None:

@@ -1,7 +1,5 @@
 """`memlint curate`."""
 
-from __future__ import annotations
-
 import sys
 from datetime import date
 

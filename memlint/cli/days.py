@@ -1,7 +1,5 @@
 """`--since` and `--until`."""
 
-from __future__ import annotations
-
 from datetime import date
 
 import click

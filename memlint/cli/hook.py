@@ -1,8 +1,11 @@
 """`memlint hook`, for its help. To run it, the entry point goes around click."""
 
-from __future__ import annotations
+import sys
 
 import click
+
+from memlint.hosts import HOST
+from memlint.render.output import Output
 
 
 @click.command()
@@ -15,4 +18,7 @@ def hook(page: str | None) -> None:
     """
     from memlint.agent.hooks.entry import run_hook
 
-    run_hook([page] if page else [])
+    if sys.stdin.isatty():
+        Output().warn(f"memlint hook reads an event from {HOST.name}. `memlint link` sets that up.")
+    else:
+        run_hook([page] if page else [])

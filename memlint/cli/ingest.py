@@ -1,7 +1,5 @@
 """`memlint ingest`."""
 
-from __future__ import annotations
-
 from datetime import date
 from pathlib import Path
 

@@ -1,13 +1,12 @@
 """`memlint link`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import click
 
 import memlint
-from memlint.cli.common import format_option, project_here
+from memlint.cli.common import format_option
+from memlint.cli.process import project_here
 from memlint.render.link import link_text
 from memlint.render.output import Output
 

@@ -1,24 +1,18 @@
 """The `memlint` command: its groups of subcommands, and how failures end."""
 
-from __future__ import annotations
-
 import io
-import os
 import sys
-from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
 
 import click
 
-from memlint.debug import timed
-from memlint.errors import MemlintError, explain
-from memlint.notes.text import did_you_mean
-from memlint.render.output import Output
-from memlint.render.terminal import coloured
-from memlint.version import __version__
+from memlint import __version__
 
 # Job -> command -> its module in this package, which is imported only when that command runs.
+from memlint.cli.process import fail
+from memlint.notes.text import did_you_mean
+from memlint.progress import timed
+
 COMMANDS = {
     "Set up": {"init": "setup", "link": "link", "doctor": "setup", "uninstall": "setup"},
     "Check": {"check": "check", "rule": "rule", "status": "status"},
@@ -45,8 +39,6 @@ COMMANDS = {
     "Look": {"report": "report"},
     "Called by programs": {"hook": "hook", "mcp": "mcp", "merge-driver": "sync"},
 }
-_INTERRUPTED = 130
-_CLOSED_PIPE = 141
 
 
 class _Commands(click.Group):
@@ -77,13 +69,8 @@ class _Commands(click.Group):
         try:
             with timed("whole command"):
                 return super().invoke(ctx)
-        except BrokenPipeError:
-            _drop_output()
-            sys.exit(_CLOSED_PIPE)
-        except KeyboardInterrupt:
-            sys.exit(_INTERRUPTED)
-        except EOFError as error:  # click would take it for a user who gave up, and say only "Aborted!"
-            _fail(error)
+        except (BrokenPipeError, KeyboardInterrupt, EOFError) as error:  # click would say only "Aborted!"
+            fail(error)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -109,17 +96,4 @@ def run() -> None:
     try:
         cli(prog_name="memlint")
     except Exception as error:
-        _fail(error)
-
-
-def _fail(error: Exception) -> NoReturn:
-    with suppress(OSError):
-        Output().warn(explain(error), f"{coloured('memlint:', 'error')} ")
-    if isinstance(error, OSError) and sys.stdout:
-        _drop_output()
-    sys.exit(error.exit_code if isinstance(error, MemlintError) else MemlintError.exit_code)
-
-
-def _drop_output() -> None:
-    """Send the rest of stdout nowhere. After a write has failed, Python would flush again at exit, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        fail(error)

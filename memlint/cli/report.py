@@ -1,7 +1,5 @@
 """`memlint report`."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
 

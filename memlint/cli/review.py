@@ -1,7 +1,5 @@
 """`memlint review`."""
 
-from __future__ import annotations
-
 import sys
 
 import click

@@ -1,7 +1,5 @@
 """`memlint route`."""
 
-from __future__ import annotations
-
 import sys
 from functools import partial
 

@@ -1,7 +1,5 @@
 """`memlint rule`."""
 
-from __future__ import annotations
-
 import click
 
 from memlint.cli.common import format_option
@@ -9,7 +7,7 @@ from memlint.errors import MemlintError
 from memlint.notes.text import did_you_mean
 from memlint.render.output import Output
 from memlint.render.rules import rule_data, rule_list, rule_text, rules_markdown
-from memlint.rules import RULES
+from memlint.rules.registry import RULES
 
 
 @click.command()

@@ -1,7 +1,5 @@
 """`memlint search`, `index`, `transcript` and `forget`."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import click
@@ -10,8 +8,9 @@ import memlint
 from memlint.cli.common import format_option, with_project
 from memlint.cli.days import period, since_option, until_option
 from memlint.memory.view import View
+from memlint.recall.searching.question import Filters
 from memlint.recall.searching.reach import archive_folders
-from memlint.recall.searching.results import KINDS, TRANSCRIPT, Filters
+from memlint.recall.searching.results import KINDS, TRANSCRIPT
 from memlint.recall.searching.search import MAX_LIMIT
 from memlint.render.output import Output
 from memlint.render.search import excerpt_text, forgotten_text, indexed_text, results_text

@@ -1,14 +1,13 @@
 """`memlint init`, `doctor` and `uninstall`."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 
 import click
 
 import memlint
-from memlint.cli.common import format_option, project_here, with_project
+from memlint.cli.common import format_option, with_project
+from memlint.cli.process import project_here
 from memlint.render.output import Output
 from memlint.render.setup import copy_back_offer, doctor_data, doctor_text, init_text, uninstall_text
 from memlint.setup.diagnosis import is_healthy

@@ -1,7 +1,5 @@
 """`memlint status`."""
 
-from __future__ import annotations
-
 import click
 
 import memlint

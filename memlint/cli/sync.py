@@ -1,7 +1,5 @@
 """`memlint sync` and `memlint merge-driver`."""
 
-from __future__ import annotations
-
 import sys
 from functools import partial
 from pathlib import Path
@@ -9,7 +7,8 @@ from pathlib import Path
 import click
 
 import memlint
-from memlint.cli.common import format_option, project_here
+from memlint.cli.common import format_option
+from memlint.cli.process import project_here
 from memlint.memory.view import View
 from memlint.render.output import Output
 from memlint.storage.project import Project

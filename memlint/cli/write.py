@@ -1,7 +1,5 @@
 """`memlint add`, `verify`, `mv`, `merge`, `archive` and `restore`."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The project's code, as evidence about notes. With linked memory it is in another repository."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from typing import NamedTuple

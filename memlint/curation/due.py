@@ -1,7 +1,5 @@
 """Whether it is time to curate. It reads one small file, so a hook can ask at every session start."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from datetime import date
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Items for what `check` finds, with the evidence and the command that it has no room for."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Items for what waits in the inbox."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from memlint.curation.items import APPLY, Item

@@ -1,7 +1,5 @@
 """One thing to do in a plan."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 APPLY = ("curate", "--apply")

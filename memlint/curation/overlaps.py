@@ -1,7 +1,5 @@
 """Items for notes that say the same or the opposite."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from memlint.curation.items import Item

@@ -1,7 +1,5 @@
 """Items for what loads in every session: a full index, and long instructions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from memlint.curation.items import APPLY, Item

@@ -1,7 +1,5 @@
 """`curate`: what to do about memory, ranked; and doing the part that takes no judgement."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Set
 from itertools import chain
@@ -20,7 +18,7 @@ from memlint.lint.fixes import apply_fixes
 from memlint.memory.draft import Draft
 from memlint.memory.index_parts import split_index
 from memlint.memory.view import View
-from memlint.storage.progress import with_progress
+from memlint.progress import with_progress
 from memlint.write.archiving import archive_paths
 from memlint.write.change import Outcome
 

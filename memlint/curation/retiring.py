@@ -1,7 +1,5 @@
 """Notes that have done their work. Age alone retires only a session log."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from datetime import date

@@ -1,7 +1,5 @@
 """Routing gaps: pages that nothing sends the agent to, and busy code that no note speaks of."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator

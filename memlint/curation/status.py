@@ -1,7 +1,5 @@
 """The health of a memory, in figures."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 As with paths, history decides: a name that the code never had is a library's, or an example.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from zlib import crc32
@@ -18,8 +16,8 @@ from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.notes.symbols import FLAG, cited_symbols
 from memlint.notes.text import join_first
+from memlint.progress import with_progress
 from memlint.storage.layout import HOST_LOADED, NOTE, is_markdown
-from memlint.storage.progress import with_progress
 from memlint.storage.tables import Extractor, File, Row
 
 _NOT_CODE = r"(?i)\.(?:png|jpe?g|gif|ico|svg|pdf|zip|gz|woff2?|ttf|mp[34]|lock|map|csv|jsonl|txt|log|min\.js)$"

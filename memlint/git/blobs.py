@@ -1,14 +1,12 @@
 """Reading file contents from git by id."""
 
-from __future__ import annotations
-
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from subprocess import Popen
 
-from memlint.debug import timed
 from memlint.git.repository import Repository
 from memlint.notes.limits import MAX_BYTES
+from memlint.progress import timed
 
 _BATCH = 48  # requests that fit the smallest pipe buffer, so that writing them never blocks
 

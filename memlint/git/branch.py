@@ -1,7 +1,5 @@
 """The branch that is checked out, and moving refs."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from memlint.errors import Refused

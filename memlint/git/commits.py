@@ -1,7 +1,5 @@
 """Making commits, with the user's hooks and signature."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Comparing contents, in process. libgit2 gets bytes, and never opens a repository."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from types import ModuleType
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Git's lock files: taking the index's, and clearing those that a killed run left."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterable, Iterator

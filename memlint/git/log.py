@@ -1,7 +1,5 @@
 """Reading the log, whatever the user's settings for it, and parsing git's raw format."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -10,9 +8,9 @@ from typing import NamedTuple
 from memlint.git.repository import OFFLINE, Repository, Running, literal, split_z
 
 RAW = ("--raw", "-z", "--no-abbrev", "--no-relative")
-_RAW_CHANGE = re.compile(r":(\d+) \d+ (\w+) (\w+) (?:R\d+\0([^\0]*)|\w+)\0([^\0]*)\0")
+_RAW_CHANGE = r":(\d+) \d+ (\w+) (\w+) (?:R\d+\0([^\0]*)|\w+)\0([^\0]*)\0"
 # A commit starts with \1 right after a NUL or a newline, which no path can.
-_COMMIT_START = re.compile(r"(?<![^\0\n])\x01(?=[<>][0-9a-f]{40})")
+_COMMIT_START = r"(?<![^\0\n])\x01(?=[<>][0-9a-f]{40})"
 SYMLINK = "120000"
 # The user's settings could otherwise change the encoding, add signatures, follow renames or stop the command.
 _LOG = ("-c", "log.date=iso", "log", "--encoding=UTF-8", "--no-show-signature", "--no-follow", "--no-color")
@@ -50,7 +48,7 @@ class Merge(NamedTuple):
 def parse_changes(raw: str) -> list[Change]:
     return [
         Change(path, old if old.strip("0") else "", new if new.strip("0") else "", source, mode == SYMLINK)
-        for mode, old, new, source, path in _RAW_CHANGE.findall(raw)
+        for mode, old, new, source, path in re.findall(_RAW_CHANGE, raw)
     ]
 
 
@@ -63,7 +61,7 @@ def start_log(repository: Repository, revisions: str, spool: bool) -> Running:
 
 
 def parse_log(output: str) -> Iterator[Commit]:
-    for entry in _COMMIT_START.split(output)[1:]:
+    for entry in re.split(_COMMIT_START, output)[1:]:
         head, parents, time, day, author, subject, raw = entry.split("\0", 6)
         changes = parse_changes(raw)
         yield Commit(head[1:], parents.split(), int(time or 0), day, author, subject, changes, head[0] == "<")

@@ -1,15 +1,12 @@
 """The remote: what it holds, fetching from it, and pushing without force."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 
 from memlint.errors import Refused
-from memlint.git.repository import GitError, Repository
+from memlint.git.repository import GitError, Repository, without_credentials
 from memlint.git.stashing import nothing_to_stash
 from memlint.git.timed import Finished, TimedGit
-from memlint.git.urls import without_credentials
 
 _DENIED = (
     r"(?i)authentication failed|permission (?:denied|to)|could not read (?:username|password)|error: 40[13]|host key"

@@ -1,7 +1,5 @@
 """A repository, reached through the user's own git."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess
@@ -11,10 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from memlint.debug import log_time
 from memlint.errors import MemlintError
 from memlint.files import read_file, replace_file
-from memlint.git.urls import without_credentials
+from memlint.progress import log_time
 
 # Git exports these to hooks. They describe one repository, and would mislead git in any other.
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
@@ -204,3 +201,9 @@ def split_z(listing: str) -> list[str]:
 def command_name(args: Sequence[str]) -> str:
     """Return the subcommand among git's arguments, past any `-c` settings."""
     return command_name(args[2:]) if args[0] == "-c" else args[0]
+
+
+def without_credentials(text: str) -> str:
+    """Return the text without any token that stands in a URL as its user, password or query."""
+    text = re.sub(r"(?<=://)\S*@|[^\s/:'\"]+:[^\s/@]+@", "", text)
+    return re.sub(r"\?[\w-]+=[^\s'\"]*", "", text)

@@ -16,7 +16,7 @@ from memlint.git.repository import GitError, Repository, literal, split_z
 from memlint.notes.limits import MAX_BYTES
 
 _SUBMODULE = "160000"
-_SPECIAL_ENTRY = re.compile(rf"\0({SYMLINK}|{_SUBMODULE}) [^\t]+\t([^\0]*)")
+_SPECIAL_ENTRY = rf"\0({SYMLINK}|{_SUBMODULE}) [^\t]+\t([^\0]*)"
 _EMPTY_BLOBS = {
     "sha1": "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "sha256": "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
@@ -177,7 +177,7 @@ class Snapshot:
         """Take entries of the form `<mode> <id> <stage>\\t<path>`."""
         tab = listing.find("\t")
         self.files = {entry[tab + 1 :]: entry[7 : tab - 2] for entry in split_z(listing)}
-        for mode, path in _SPECIAL_ENTRY.findall(f"\0{listing}"):
+        for mode, path in re.findall(_SPECIAL_ENTRY, f"\0{listing}"):
             (self.symlinks if mode == SYMLINK else self.submodules).add(path)
 
     def _load_from_disk(self, paths: Iterable[str]) -> None:
@@ -233,19 +233,24 @@ def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
     return snapshot
 
 
-def worktree_snapshot(repository: Repository, even_if_ignored: Collection[str] = ()) -> Snapshot:
-    """The index with the disk's changes on top. Files outside a sparse checkout still exist."""
+def start_worktree_snapshot(repository: Repository, even_if_ignored: Collection[str] = ()) -> Callable[[], Snapshot]:
+    """Have git list the index and the disk's changes on top, and return the function that waits for that snapshot."""
+    index = repository.start_git("ls-files", "--stage", "-z")  # so files outside a sparse checkout still exist
     dirty = [
         repository.start_git("ls-files", "--modified", "-z"),  # unlike `diff-files`, it sees through a mere touch
         repository.start_git("ls-files", "--others", "--exclude-standard", "-z"),
     ]
-    snapshot = Snapshot(repository.root, repository)
-    snapshot._load_listing(repository.git("ls-files", "--stage", "-z"))
-    if ignored := repository.ignored(f"{folder}/" for folder in even_if_ignored if folder):
-        dirty.append(repository.start_git("ls-files", "--others", "-z", "--", *literal(ignored)))
-    for listing in dirty:
-        snapshot._load_from_disk(split_z(listing.output()))
-    return snapshot
+
+    def finish() -> Snapshot:
+        snapshot = Snapshot(repository.root, repository)
+        snapshot._load_listing(index.output())
+        if ignored := repository.ignored(f"{folder}/" for folder in even_if_ignored if folder):
+            dirty.append(repository.start_git("ls-files", "--others", "-z", "--", *literal(ignored)))
+        for listing in dirty:
+            snapshot._load_from_disk(split_z(listing.output()))
+        return snapshot
+
+    return finish
 
 
 def folder_snapshot(root: Path) -> Snapshot:

@@ -4,8 +4,6 @@ Around every hook, pre-commit and prek take unstaged edits out of the work tree,
 an agent wrote meanwhile. They do nothing of the kind when git shows them no unstaged edit.
 """
 
-from __future__ import annotations
-
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping

@@ -1,16 +1,13 @@
 """Git commands that may wait on a network, a hook or a person."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from memlint.debug import log_time
-from memlint.git.repository import GitError, Repository, command_name
-from memlint.git.urls import without_credentials
+from memlint.git.repository import GitError, Repository, command_name, without_credentials
+from memlint.progress import log_time
 
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
 _WAYS_TO_PROMPT = ("GPG_TTY", "DISPLAY", "WAYLAND_DISPLAY", "SSH_ASKPASS", "VSCODE_GIT_IPC_HANDLE")

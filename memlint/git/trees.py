@@ -1,7 +1,5 @@
 """Trees as plain mappings, read and written without touching the user's index."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import stat

@@ -1,7 +1,5 @@
 """Remote URLs, in all the forms that git takes."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 
@@ -28,9 +26,3 @@ def parse_url(url: str) -> Url:
     parts = re.fullmatch(_URL, url)
     assert parts is not None  # each of them is optional
     return Url(**parts.groupdict(""))
-
-
-def without_credentials(text: str) -> str:
-    """Return the text without any token that stands in a URL as its user, password or query."""
-    text = re.sub(r"(?<=://)\S*@|[^\s/:'\"]+:[^\s/@]+@", "", text)
-    return re.sub(r"\?[\w-]+=[^\s'\"]*", "", text)

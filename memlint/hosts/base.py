@@ -1,7 +1,5 @@
 """What memlint needs to know of a host: the program that runs the agent. It takes paths, and returns records."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -52,10 +50,10 @@ class Host(Protocol):
         """Return the user's own instruction file, and then their rule files. They may not exist."""
 
     @property
-    def hooks(self) -> Hooks: ...
+    def hooks(self) -> "Hooks": ...
 
     @property
-    def settings(self) -> Settings: ...
+    def settings(self) -> "Settings": ...
 
     @property
-    def transcripts(self) -> Transcripts: ...
+    def transcripts(self) -> "Transcripts": ...

@@ -1,10 +1,19 @@
 """A host's calls to memlint's hooks, and memlint's replies, in terms that all hosts share."""
 
-from __future__ import annotations
-
+import re
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Protocol
+
+CONTEXT_TAG = "memlint-context"
+
+
+def without_injected(text: str, tags: Iterable[str] = ()) -> str:
+    """Return the text without what memlint put in the agent's context, and without anything in these tags."""
+    # A wrapper that was cut short runs to the end, unless its tag is only mentioned in a sentence.
+    injected = rf"(?s)<({'|'.join([CONTEXT_TAG, *tags])})(?: [^<>\n]*)?>(?:.*?</\1>|\n.*)"
+    return re.sub(injected, "", text) if "<" in text else text
 
 
 class Moment(StrEnum):

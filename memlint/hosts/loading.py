@@ -1,7 +1,5 @@
 """A file as the host loads it, and where the host cuts an index off."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from memlint.hosts import HOST

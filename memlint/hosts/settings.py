@@ -1,7 +1,5 @@
 """How a host is told to call memlint, and where to keep its memory."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import NamedTuple, Protocol
 

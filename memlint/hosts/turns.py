@@ -1,13 +1,12 @@
 """A host's transcripts, read as turns: each one thing that was said or done."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
+from memlint.hosts.events import without_injected
 from memlint.notes.secrets import mask
 
 # Roles
@@ -21,7 +20,6 @@ PROSE = (USER, ASSISTANT, SUMMARY)
 
 _COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
 _SECRET_MARGIN = 600  # read past a cut, so that a secret across it is still recognised
-CONTEXT_TAG = "memlint-context"
 MAX_LINE_BYTES = 32 * 2**20  # bytes
 
 
@@ -77,13 +75,6 @@ class Transcripts(Protocol):
 def timestamp(moment: datetime) -> str:
     """Return a moment in UTC, in a form that sorts as text."""
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def without_injected(text: str, tags: Iterable[str] = ()) -> str:
-    """Return the text without what memlint put in the agent's context, and without anything in these tags."""
-    # A wrapper that was cut short runs to the end, unless its tag is only mentioned in a sentence.
-    injected = rf"(?s)<({'|'.join([CONTEXT_TAG, *tags])})(?: [^<>\n]*)?>(?:.*?</\1>|\n.*)"
-    return re.sub(injected, "", text) if "<" in text else text
 
 
 def redacted(text: str, limit: int, tags: Iterable[str] = ()) -> str:

@@ -1,7 +1,5 @@
 """`check`: everything in a snapshot, or only what a change introduces."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,19 +7,19 @@ from pathlib import Path
 
 from memlint.errors import MemlintError
 from memlint.git.log import Change
-from memlint.git.snapshot import Snapshot, index_snapshot, staged_changes
+from memlint.git.snapshot import Snapshot
 from memlint.lint.compare import introduced, touches_memory
+from memlint.lint.describe import describe
 from memlint.lint.engine import Linter, RatedFault
-from memlint.lint.findings import Finding, Report, describe
+from memlint.lint.findings import UNTOUCHED, Finding, Report
 from memlint.memory.memory import Memory
 from memlint.memory.view import NO_MEMORY, View
 from memlint.notes.text import plural
 from memlint.rules.base import ERROR, WARNING
 from memlint.storage.config import Config, ConfigError
 from memlint.storage.layer import Layer
-from memlint.storage.layout import HOST_INDEX, NOTE, is_markdown
+from memlint.storage.layout import HOST_INDEX, NOTE
 
-_NOTHING = Report(0, [], old=0, blocking=False)
 _ABOUT_OTHER_FILES = ("broken-link", "dead-reference")
 
 
@@ -65,17 +63,6 @@ def existing_paths(layer: Layer, typed: Sequence[str | Path]) -> list[str]:
     return paths
 
 
-def check_staged(view: View, paths: Sequence[str] = ()) -> Report:
-    """Return what the commit being made introduces."""
-    repository = view.layer.require_git("--staged")
-    staged = staged_changes(repository, repository.head)
-    # Code that is added or edited can break nothing, so most commits end here.
-    if not any(is_markdown(c.path) or c.path.endswith((".toml", ".json")) or c.source or not c.new for c in staged):
-        return _NOTHING
-    parents = [repository.head, *repository.merge_heads()] if repository.head else []
-    return check_change(view, index_snapshot(repository, staged), parents, paths)
-
-
 def check_change(view: View, snapshot: Snapshot, parents: Sequence[str], paths: Sequence[str] = ()) -> Report:
     """Return what a snapshot introduces: the findings that none of its parent commits had."""
     first = parents[0] if parents else None
@@ -89,9 +76,9 @@ def check_change(view: View, snapshot: Snapshot, parents: Sequence[str], paths: 
     except ConfigError:
         if touches_memory(Memory(view.layer, snapshot, Config()), snapshot.changes_since(first)):
             raise
-        return _NOTHING
+        return UNTOUCHED
     if not touched and all(change.new and not change.source for change in changes):
-        return _NOTHING
+        return UNTOUCHED
     try:
         new = faults = _within(linter.faults(None if touched else _ABOUT_OTHER_FILES), paths)
         for parent in parents:
@@ -99,12 +86,12 @@ def check_change(view: View, snapshot: Snapshot, parents: Sequence[str], paths: 
     except ConfigError:
         if touched:
             raise
-        return _NOTHING
+        return UNTOUCHED
     view.seen.append(memory)
     if touched:
         return Report(len(memory.places), describe(memory, new), len(faults) - len(new), notices=_notices(memory))
     warnings = [rated._replace(severity=WARNING) if rated.severity == ERROR else rated for rated in new]
-    return _NOTHING._replace(files=len(memory.places), findings=describe(memory, warnings))
+    return UNTOUCHED._replace(files=len(memory.places), findings=describe(memory, warnings))
 
 
 def _keeping_stores(memory: Memory, changes: list[Change]) -> Memory:

@@ -1,7 +1,5 @@
 """Which findings a change introduces."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from datetime import date
 

@@ -1,22 +1,20 @@
 """Running the rules on one memory, and applying severity and suppressions."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 from zlib import crc32
 
-from memlint.debug import timed
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.notes.suppressions import Suppression, suppressions
 from memlint.notes.text import did_you_mean
-from memlint.rules import RULES, unused_suppression
+from memlint.progress import timed, with_progress
+from memlint.rules import unused_suppression
 from memlint.rules.base import ERROR, INFO, OFF, WARNING, Context, Fault, Rule
+from memlint.rules.registry import RULES
 from memlint.storage.facts import NOTES, PAIR_KEYS, REFERENCES, SIGNATURES
-from memlint.storage.progress import with_progress
 from memlint.storage.schemas import own_schemas
 from memlint.storage.tables import Extractor, File, Row
 

@@ -1,17 +1,9 @@
 """Findings as people and programs get them: located, and with their fixes."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable
 from typing import NamedTuple
 
-from memlint.lint.engine import RatedFault
-from memlint.memory.memory import Memory
-from memlint.notes.document import Document
-from memlint.notes.secrets import find_secrets
-from memlint.rules import RULES
-from memlint.rules.base import ERROR, WARNING, Fix, Where
+from memlint.rules.base import ERROR, WARNING, Fix
 
 
 class Location(NamedTuple):
@@ -35,7 +27,7 @@ class Finding(NamedTuple):
     def path(self) -> str:
         return self.location.path
 
-    def labelled(self, label: Callable[[str], str]) -> Finding:
+    def labelled(self, label: Callable[[str], str]) -> "Finding":
         """Return the finding with its paths as `label` gives them."""
         location, *related = (place._replace(path=label(place.path)) for place in (self.location, *self.related))
         return self._replace(location=location, related=related)
@@ -53,53 +45,9 @@ class Report(NamedTuple):
         return self.blocking and any(finding.severity in failing for finding in self.findings)
 
 
-def describe(memory: Memory, faults: Iterable[RatedFault]) -> list[Finding]:
-    """Return the faults as findings. Only now are files read again, so faults that nobody sees cost little."""
-
-    @cache
-    def line(path: str, start: int, end: int) -> str:
-        return memory.document(path).masked[start:end]
-
-    @cache
-    def secrets(path: str) -> list[str]:
-        text = memory.document(path).text if path in memory.notes else ""
-        return (
-            [text[start:end] for start, end, _ in find_secrets(text)]
-            if text and memory.document(path).masked != text
-            else []
-        )
-
-    def locate(path: str, where: Where) -> Location:
-        if where is None or path not in memory.notes or (span := _span(memory.document(path), where)) is None:
-            return Location(path)
-        document = memory.document(path)
-        start, end = document.line_span(span[0])
-        return Location(path, *document.position(span[0]), max(1, min(span[1], end) - span[0]), line(path, start, end))
-
-    def hide(text: str, paths: Iterable[str]) -> str:
-        # Out of its context a secret may no longer be recognised, so the file's own are hidden by value.
-        for secret in (secret for path in paths for secret in secrets(path)):
-            text = text.replace(secret, "*" * len(secret))
-        return text
-
-    findings = []
-    for name, severity, fault in faults:
-        paths = [fault.path, *(path for path, _ in fault.related)]
-        mend = RULES[name].fix
-        fix = mend and mend(fault, memory)
-        related = [locate(*other) for other in fault.related]
-        location = locate(fault.path, fault.where)
-        findings.append(Finding(name, severity, location, hide(fault.message, paths), fault.advice, related, fix))
-    return sorted(findings, key=lambda finding: (finding.location[:3], finding.rule, finding.message))
-
-
-def _span(document: Document, where: tuple[int, int] | str) -> tuple[int, int] | None:
-    if isinstance(where, tuple):
-        return where
-    place = document.header.place(where)
-    return None if place is None else (place.start, place.end)
-
-
 class Fixed(NamedTuple):
     findings: list[Finding]  # those that were mended
     diff: dict[str, str] | None  # by file; only for a preview
+
+
+UNTOUCHED = Report(0, [], old=0, blocking=False)  # of a change that touches no memory

@@ -1,7 +1,5 @@
 """Applying fixes until nothing is left to fix."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Container
 

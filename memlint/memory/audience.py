@@ -1,7 +1,5 @@
 """Who reads a repository: a team, or one person."""
 
-from __future__ import annotations
-
 from memlint.git.log import count_authors
 from memlint.memory.contents import Contents
 from memlint.storage.layout import holds_code

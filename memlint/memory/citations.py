@@ -1,7 +1,5 @@
 """Which code a note speaks of: the paths that it cites, often in part, and those that its `paths` cover."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable, Sequence

@@ -36,7 +36,6 @@ from memlint.storage.layout import (
     scope_of,
     stem_of,
 )
-from memlint.storage.renames import ContentIds, find_renames, with_renames
 from memlint.storage.tables import Extractor, Tables
 
 if TYPE_CHECKING:
@@ -93,6 +92,8 @@ class Contents:
 
     def with_renames(self, changes: Iterable[Change]) -> list[Change]:
         """Return the changes with each moved note as one. That is cached, since every hook asks again."""
+
+        from memlint.storage.renames import ContentIds, find_renames, with_renames
 
         def find(old: ContentIds, new: ContentIds) -> dict[str, str]:
             return self.layer.cache.remember(

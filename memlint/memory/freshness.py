@@ -1,7 +1,5 @@
 """How far a note can still be trusted: `0.5 ^ (age / half-life)`, less for code that changed under it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from datetime import date

@@ -1,7 +1,5 @@
 """Links resolved: which file leads to which, and what leads nowhere."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 import unicodedata

@@ -1,16 +1,13 @@
 """The inbox: one line for each thing to file later."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import as_text
 from memlint.memory.memory import Memory
-from memlint.notes.edits import Edit, Span
+from memlint.notes.edits import Edit, Span, blank
 from memlint.notes.links import link_destination, path_from
-from memlint.notes.markdown import blank
 from memlint.storage.layout import GUIDE, SOURCE, scope_of, scope_prefix, stem_of
 
 _ITEM = re.compile(r"^(?:[-*+]|\d+[.)])[ \t]+(?!\[[xX]\])(?:\[ \] )?(\S.*(?:\n[ \t]+\S.*)*)", re.M)

@@ -1,7 +1,5 @@
 """Adding and removing index entries, in the index's own format."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Making room in an index, by moving entries to sub-indexes that it links to."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -12,9 +10,8 @@ from memlint.memory.draft import Draft
 from memlint.memory.index_file import Entry, entries, entry_line, size_after, table_head, with_children, without_lines
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit, Span, apply_edits
+from memlint.notes.edits import Edit, Span, apply_edits, blank
 from memlint.notes.links import LINK
-from memlint.notes.markdown import blank
 from memlint.notes.outline import sections
 from memlint.notes.text import plural
 from memlint.notes.words import slugify

@@ -1,7 +1,5 @@
 """Whether a note still counts: which are live, which are superseded, and which are records of the past."""
 
-from __future__ import annotations
-
 import re
 
 from memlint.memory.memory import Memory, once_per_memory

@@ -1,7 +1,5 @@
 """What the host loads by itself: instructions, their imports, rules and the index."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple

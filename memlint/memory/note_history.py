@@ -1,7 +1,5 @@
 """What history says about a snapshot's files: when they were really edited, and where the missing ones went."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Set

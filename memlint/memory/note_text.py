@@ -1,7 +1,5 @@
 """One file's text, with how far it can be trusted."""
 
-from __future__ import annotations
-
 from datetime import date
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Finding the pairs of notes that match, without comparing all pairs and without repeating old work."""
 
-from __future__ import annotations
-
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping

@@ -1,7 +1,5 @@
 """Moving notes to and from the personal store: a user's own notes about a team's projects."""
 
-from __future__ import annotations
-
 import posixpath
 
 from memlint.memory.audience import is_for_a_team

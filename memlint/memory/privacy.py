@@ -1,7 +1,5 @@
 """Which files are private. This is the one place that decides it."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 from collections.abc import Iterator

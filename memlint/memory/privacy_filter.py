@@ -1,7 +1,5 @@
 """Recognising a private note in other text: under any path and name that it has had, and in its index entry."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Moving files so that every link, import and mention still leads where it did."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping

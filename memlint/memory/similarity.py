@@ -1,7 +1,5 @@
 """Notes that say the same, or the opposite."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Set
 from functools import cache, cached_property, lru_cache

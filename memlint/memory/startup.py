@@ -1,7 +1,5 @@
 """All that memory puts in every session, whether the host loads it or a hook does."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Which notes a piece of text is about."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from memlint.memory.lifecycle import speaks_of_today

@@ -7,13 +7,13 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memlint.notes.edits import Span, decode
+from memlint.notes.edits import Span, blank, decode
 from memlint.notes.fields import text_field
 from memlint.notes.limits import MAX_BYTES, Unreadable
 
 if TYPE_CHECKING:
     from memlint.notes.header import Header
-    from memlint.notes.markdown import Markdown
+    from memlint.notes.markdown import Element, Markdown
 
 
 class Document:
@@ -79,8 +79,6 @@ class Document:
     @cached_property
     def prose(self) -> str:
         """The text with all but the description and the body's own sentences blanked out."""
-        from memlint.notes.markdown import blank
-
         text, header = self.text, self.header
         spans = [Span(*element[:2]) for element in self.markdown.find("block", "code", "html", "url", "wikilink")]
         destinations = ((text.rfind("](", link.start, link.end), link.end) for link in self.markdown.find("link"))
@@ -111,6 +109,11 @@ class Document:
         """The line that holds `offset`, without its line end."""
         starts, line = self._line_starts, bisect_right(self._line_starts, offset)
         return Span(starts[line - 1], starts[line] - 1 if line < len(starts) else len(self.text))
+
+    def heading_level(self, heading: Element) -> int:
+        """Return 1 to 6, for an underlined heading too."""
+        written = self.text[heading.start : heading.end].strip()
+        return len(written) - len(written.lstrip("#")) or (1 if written.endswith("=") else 2)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -1,11 +1,9 @@
 """Span edits that keep every other byte."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 BOM = "\ufeff"
 
@@ -47,3 +45,14 @@ def line_span(text: str, offset: int) -> Span:
     """The line that holds `offset`, without its line end."""
     end = text.find("\n", offset)
     return Span(text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end)
+
+
+def blank(text: str, spans: Iterable[Sequence[Any]]) -> str:
+    """Return the text with spaces for these spans or markdown elements, keeping every offset and line."""
+    pieces, done = [], 0
+    for start, end in sorted((span[0], span[1]) for span in spans):
+        if end > done:
+            start = max(start, done)
+            pieces += [text[done:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
+            done = end
+    return "".join([*pieces, text[done:]])

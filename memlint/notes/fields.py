@@ -1,7 +1,5 @@
 """The fields that memlint knows, read the way people type them."""
 
-from __future__ import annotations
-
 import re
 from datetime import date, datetime
 from typing import Any

@@ -1,7 +1,5 @@
 """Globs as in .gitignore, with braces."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Frontmatter, read as leniently as the host reads it, with a note of all that is wrong."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
@@ -10,10 +8,9 @@ from typing import Any, NamedTuple
 
 from frontmatter.default_handlers import BaseHandler
 
-from memlint.notes.edits import Span, line_span
+from memlint.notes.edits import Span, blank, line_span
 from memlint.notes.fields import KNOWN_FIELDS, TEXT_FIELDS, Fields, canonical_key, canonical_value, says_private
 from memlint.notes.limits import MAX_HEADER_CHARS, Unreadable
-from memlint.notes.markdown import blank
 from memlint.notes.yaml_values import BadYaml, Loaded, TooDeep, load_yaml, yaml_value
 
 _KEY = r"""(?:[\w$@][\w .$@/-]{0,80}|"[^"\n]*"|'[^'\n]*')"""

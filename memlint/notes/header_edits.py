@@ -1,7 +1,5 @@
 """Writing frontmatter: one value at a time, so that comments, order and quoting stay."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

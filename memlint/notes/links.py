@@ -1,14 +1,12 @@
 """What a document points at: links, imports, mentions of other notes, and cited code."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote, unquote
 
-from memlint.notes.edits import Edit, Span
+from memlint.notes.edits import Edit, Span, blank
 from memlint.notes.fields import as_list
 
 if TYPE_CHECKING:
@@ -30,7 +28,7 @@ class Link(NamedTuple):
         return f"{self.target}#{self.anchor}" if self.anchor else self.target
 
 
-def links(document: Document) -> Iterator[Link]:
+def links(document: "Document") -> Iterator[Link]:
     """Links to files. Web addresses are left out."""
     for start, end, kind, destination in document.markdown.find(LINK, WIKILINK):
         if kind == WIKILINK:
@@ -44,7 +42,7 @@ def links(document: Document) -> Iterator[Link]:
     yield from _header_links(document)
 
 
-def _header_links(document: Document) -> Iterator[Link]:
+def _header_links(document: "Document") -> Iterator[Link]:
     header, text = document.header, document.text
     replaces = header.place("supersedes")
     if replaces:
@@ -75,10 +73,8 @@ def path_from(source: str, target: str) -> str:
     return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}"))
 
 
-def imports(document: Document) -> Iterator[Link]:
+def imports(document: "Document") -> Iterator[Link]:
     """`@path` imports, wherever the host recognises them."""
-    from memlint.notes.markdown import blank
-
     if "@" not in document.text:
         return
     text = blank(document.text, document.markdown.find("block", "code", "html", "html-block"))
@@ -89,7 +85,7 @@ def imports(document: Document) -> Iterator[Link]:
             yield Link(IMPORT, target, "", match.start(1), match.start(1) + len(written))
 
 
-def anchors(document: Document) -> list[str]:
+def anchors(document: "Document") -> list[str]:
     """Every fragment that leads somewhere in the document."""
     from memlint.notes.markdown import slug
 
@@ -104,13 +100,13 @@ def anchors(document: Document) -> list[str]:
     return found + re.findall(r"\{#([\w-]+)\}", document.lowercase)
 
 
-def mentions(document: Document) -> set[str]:
+def mentions(document: "Document") -> set[str]:
     """The names of markdown files that the text mentions, linked or not."""
     text = document.text
     return {_word_before(text, match.start()).rpartition("/")[2] + ".md" for match in re.finditer(r"\.md\b", text)}
 
 
-def cited_paths(document: Document) -> dict[str, Span]:
+def cited_paths(document: "Document") -> dict[str, Span]:
     """What looks like a file or folder of the repository, with the first place that cites it."""
     cited: dict[str, Span] = {}
     spans = document.markdown.find("code")
@@ -140,7 +136,7 @@ def _word_before(text: str, end: int) -> str:
     return match[0][::-1] if match else ""
 
 
-def retarget(document: Document, link: Link, target: str) -> Edit | None:
+def retarget(document: "Document", link: Link, target: str) -> Edit | None:
     """The edit that points a link at another target and keeps its label and anchor."""
     text = document.text
     if link.kind == LINK:
@@ -155,7 +151,7 @@ def retarget(document: Document, link: Link, target: str) -> Edit | None:
     return Edit(start, start + len(link.target), target) if start >= 0 else None
 
 
-def unlink(document: Document, link: Link) -> Edit | None:
+def unlink(document: "Document", link: Link) -> Edit | None:
     """The edit that leaves a link's label as plain text."""
     written = document.text[link.start : link.end].lstrip("!")
     if link.kind == WIKILINK:
@@ -173,7 +169,7 @@ def _escaped(characters: str, path: str) -> str:
     return re.sub(characters, lambda match: quote(match[0]), path)
 
 
-def _destination(document: Document, link: Link) -> Span | None:
+def _destination(document: "Document", link: Link) -> Span | None:
     """Where the path of a markdown link is written: inline, or in its reference definition."""
     path = r"\s*(?:<([^<>#?\n]+)|((?:[^\s()#?<]|\([^\s()]*\))+))"
     if document.text[link.end - 1] == ")":
@@ -188,7 +184,7 @@ def _destination(document: Document, link: Link) -> Span | None:
     return None
 
 
-def _definitions(document: Document, link: Link, path: str) -> Iterator[re.Match[str]]:
+def _definitions(document: "Document", link: Link, path: str) -> Iterator[re.Match[str]]:
     """The lines outside code that define the link's own label."""
     label = document.text[link.start : link.end].removesuffix("[]").rstrip("]").rpartition("[")[2]
     code = document.markdown.find("block")

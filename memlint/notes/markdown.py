@@ -1,16 +1,12 @@
 """The parts of a markdown body that rules care about, with their offsets."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
-from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pyromark
 
-from memlint.notes.edits import Span
 from memlint.notes.limits import MAX_MARKDOWN_DEPTH, Unreadable
 
 _PARSER = pyromark.Markdown(
@@ -48,28 +44,11 @@ class Markdown:
         return [element for element in self.elements if element.kind in kinds]
 
 
-def blank(text: str, spans: Iterable[Element | Span]) -> str:
-    """Replace the spans with spaces, keeping every offset and line."""
-    pieces, done = [], 0
-    for start, end in sorted((span.start, span.end) for span in spans):
-        if end > done:
-            start = max(start, done)
-            pieces += [text[done:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
-            done = end
-    return "".join([*pieces, text[done:]])
-
-
 def slug(heading: str) -> str:
     """The anchor that GitHub gives a heading."""
     return re.sub(
         r"[^\w\- \u0300-\u036f\u0900-\u0963\u0966-\u0e7f]", "", unicodedata.normalize("NFC", heading).lower()
     ).replace(" ", "-")
-
-
-def heading_level(text: str, heading: Element) -> int:
-    """Return 1 to 6, for an underlined heading too."""
-    written = text[heading.start : heading.end].strip()
-    return len(written) - len(written.lstrip("#")) or (1 if written.endswith("=") else 2)
 
 
 def _parse(body: str) -> list[tuple[int, int, str, str]]:

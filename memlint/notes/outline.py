@@ -1,12 +1,9 @@
 """A document as its sections."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from memlint.notes.document import Document
 from memlint.notes.links import anchors
-from memlint.notes.markdown import heading_level
 
 
 class Section(NamedTuple):
@@ -24,7 +21,7 @@ def sections(document: Document) -> list[Section]:
     found: list[Section] = []
     enclosing: list[int] = []  # the sections that have not ended yet
     for heading, anchor in zip(document.markdown.find("heading"), anchors(document), strict=False):
-        level = heading_level(document.text, heading)
+        level = document.heading_level(heading)
         while enclosing and found[enclosing[-1]].level >= level:
             ended = enclosing.pop()
             found[ended] = found[ended]._replace(end=heading.start)

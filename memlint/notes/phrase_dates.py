@@ -1,7 +1,5 @@
 """The dates that relative phrases stand for."""
 
-from __future__ import annotations
-
 import re
 from datetime import date, timedelta
 

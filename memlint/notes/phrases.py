@@ -1,7 +1,5 @@
 """Which English phrases are tied to the day of writing, and which only look it."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -9,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from memlint.notes.document import Document
-from memlint.notes.markdown import heading_level
 from memlint.notes.phrase_patterns import CLUES, DATE, PAST_VERB, PHRASE, WEEKDAY
 from memlint.notes.sentences import surroundings
 
@@ -64,7 +61,7 @@ def _dated_sections(document: Document) -> tuple[list[int], list[bool]]:
     starts, dated = [0], [False]
     dated_level = None
     for heading in document.markdown.find("heading"):
-        level = heading_level(document.text, heading)
+        level = document.heading_level(heading)
         if dated_level is None or level <= dated_level:
             dated_level = level if re.search(DATE, heading.text) else None
         starts.append(heading.start)

@@ -1,7 +1,5 @@
 """Finding and masking credentials."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

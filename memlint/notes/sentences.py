@@ -1,7 +1,5 @@
 """Where sentences end, and a file as its sentences, which stay the same however it is wrapped."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise

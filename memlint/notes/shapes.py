@@ -1,7 +1,5 @@
 """The parts that each type of note calls for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 

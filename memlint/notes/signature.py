@@ -1,7 +1,5 @@
 """A note's wording as numbers, which are cheap to keep and to compare."""
 
-from __future__ import annotations
-
 import unicodedata
 from array import array
 from collections.abc import Iterable
@@ -10,6 +8,7 @@ from operator import xor
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
+from memlint.notes.edits import blank
 from memlint.notes.fields import text_field
 from memlint.notes.statements import asides, wordings
 from memlint.notes.terms import terms
@@ -61,11 +60,11 @@ def kind_of(key: int) -> int:
     return key & 0b11
 
 
-def unpack_terms(packed: bytes) -> array[int]:
+def unpack_terms(packed: bytes) -> "array[int]":
     return array("I", packed)
 
 
-def unpack_hashes(packed: bytes) -> array[int]:
+def unpack_hashes(packed: bytes) -> "array[int]":
     return array("q", packed)
 
 
@@ -73,9 +72,7 @@ def shingles(sequence: Iterable[int]) -> set[int]:
     return set(map(hash, pairwise(sequence)))
 
 
-def sign(document: Document) -> Signature:
-    from memlint.notes.markdown import blank
-
+def sign(document: "Document") -> Signature:
     text, header, others = document.text, document.header, asides(document)
     body: list[int] = []
     claims = {}

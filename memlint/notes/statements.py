@@ -1,14 +1,11 @@
 """Statements, and what each is about once its numbers, negation and choices are taken out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from memlint.notes.document import Document
-from memlint.notes.edits import Span
-from memlint.notes.markdown import blank
+from memlint.notes.edits import Span, blank
 from memlint.notes.sentences import CLAUSE_END
 from memlint.notes.terms import FILLERS, NEGATIONS, Vocabulary, stem, term_of
 from memlint.notes.words import BREAK, spaced, words

@@ -1,7 +1,5 @@
 """`<!-- memlint: ignore RULE -->` comments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

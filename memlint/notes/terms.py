@@ -1,7 +1,5 @@
 """Words as numbers: stemmed, and without those that carry no meaning."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from zlib import crc32

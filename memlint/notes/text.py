@@ -1,7 +1,5 @@
 """Putting words in messages, and spelling out the characters that a reader can't see."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Weighing words by how rare they are among some notes."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable

@@ -1,7 +1,5 @@
 """YAML to plain JSON values and back, with the position of each key and without YAML's surprises."""
 
-from __future__ import annotations
-
 import io
 import re
 from datetime import date

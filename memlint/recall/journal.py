@@ -3,19 +3,19 @@
 Hooks run side by side and must be quick, so there is no lock: a mark is a file, and the journal is only appended to.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import re
 import time
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from memlint.files import replace_file
-from memlint.recall.archive.period import Period
+
+if TYPE_CHECKING:
+    from memlint.recall.archive.period import Period
 
 # Kinds of step
 EDITED = "edited"
@@ -85,7 +85,7 @@ class Session:
         folder.mkdir(exist_ok=True)
 
 
-def forget_steps(state_folder: Path, session: str | None, period: Period) -> None:
+def forget_steps(state_folder: Path, session: str | None, period: "Period") -> None:
     """Erase what `forget` covers from the journals of open and killed sessions. An id may be cut short."""
 
     start = _plain((session or "").strip()[:_NAME_LENGTH])

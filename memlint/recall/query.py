@@ -6,8 +6,6 @@ a table is made with `TOKENIZER`, filled with `indexable(text)`, and asked `any_
 The archive's index outlives an upgrade, so a change to either needs a new `_FILE` in `searching/turn_index.py`.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -6,8 +6,6 @@
 It holds words and not the text as written: take snippets from `Memory.document`.
 """
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
@@ -15,9 +13,9 @@ from typing import NamedTuple
 
 from memlint.memory.memory import Memory
 from memlint.notes.edits import decode
+from memlint.progress import with_progress
 from memlint.recall.query import TOKENIZER, any_of, expression, indexable
 from memlint.storage.layout import EVERY_ROLE, stem_of
-from memlint.storage.progress import with_progress
 
 _SCHEMA = f"""
     create table if not exists state (listing blob);

@@ -1,7 +1,5 @@
 """What `log`, `blame` and `show` print."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any

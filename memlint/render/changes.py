@@ -1,7 +1,5 @@
 """What a write verb did, as text and as data."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from memlint.notes.text import join_first

@@ -1,7 +1,5 @@
 """A report as compiler-style text, and as data."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections import Counter

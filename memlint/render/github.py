@@ -1,7 +1,5 @@
 """Findings as GitHub Actions annotations."""
 
-from __future__ import annotations
-
 from memlint.lint.findings import Finding, Report
 from memlint.notes.text import on_one_line
 from memlint.render.findings import tally

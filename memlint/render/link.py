@@ -1,7 +1,5 @@
 """What `link` says."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from memlint.hosts import HOST

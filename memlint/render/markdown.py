@@ -1,7 +1,5 @@
 """Users' text in markdown. Inside code it makes no link, image, mention or HTML."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The one way out for text: mask it, spell out what is hidden, format it, and write it as UTF-8."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """A curation plan as text, and as data."""
 
-from __future__ import annotations
-
 import shlex
 from collections import Counter
 from collections.abc import Sequence

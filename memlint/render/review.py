@@ -1,7 +1,5 @@
 """A review for a terminal, for a pull request, and as data."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby

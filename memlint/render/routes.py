@@ -1,7 +1,5 @@
 """What `route` suggests."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

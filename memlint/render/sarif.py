@@ -1,16 +1,14 @@
 """Findings as SARIF 2.1.0, for code scanning."""
 
-from __future__ import annotations
-
 import os
 import re
 from typing import Any
 from urllib.parse import quote
 
+from memlint import __version__
 from memlint.lint.findings import Finding, Location, Report
 from memlint.render.rules import summary
-from memlint.rules import RULES
-from memlint.version import __version__
+from memlint.rules.registry import RULES
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note", "off": "none"}
 

@@ -1,7 +1,5 @@
 """What `init`, `doctor` and `uninstall` say."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Iterator

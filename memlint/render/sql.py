@@ -1,7 +1,5 @@
 """A query's answer as a table, JSON or CSV."""
 
-from __future__ import annotations
-
 import csv
 import io
 import textwrap

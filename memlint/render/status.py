@@ -1,7 +1,5 @@
 """Health, on one screen."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Styles and tables for a terminal."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """What a rule is, and what it reports."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -39,7 +37,7 @@ class Fault(NamedTuple):
 class Fix(NamedTuple):
     description: str
     edits: tuple[Edit, ...] = ()  # in the fault's own file
-    change: Callable[[Draft], object] | None = None  # or anything larger
+    change: "Callable[[Draft], object] | None" = None  # or anything larger
     safe: bool = True  # it keeps the meaning, and loses nothing
 
 
@@ -66,7 +64,7 @@ class Rule(NamedTuple):
     fix: Callable[[Fault, Memory], Fix | None] | None = None
     roles: frozenset[str] = LIVE  # the files that `check_note` sees
     header_only: bool = False  # `check_note` reads nothing but the frontmatter
-    options: NamedTuple | None = None  # the defaults
+    options: "NamedTuple | None" = None  # the defaults
 
 
 def span_of(fault: Fault) -> tuple[int, int]:

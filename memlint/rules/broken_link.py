@@ -136,10 +136,7 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     facts = memory.host.files.get(source)
     rows = (*memory.references[source].links, *(facts.imports if facts else ()))
     link = next(Link(*row) for row in rows if row[3:] == span_of(fault))
-    if link.kind in (LINK, IMPORT):
-        target = path_from(source, moved)
-    else:
-        target = memory.graph.name_for(source, moved)
+    target = path_from(source, moved) if link.kind in (LINK, IMPORT) else memory.graph.name_for(source, moved)
     line = re.search(LINE_SUFFIX, link.target) if link.kind == LINK else None
     edit = retarget(memory.document(source), link, target)
     if edit and line:

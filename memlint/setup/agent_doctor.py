@@ -1,7 +1,5 @@
 """`doctor`, on the host's side: whether it calls the hooks, and keeps its memory in the store."""
 
-from __future__ import annotations
-
 import shlex
 import shutil
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Copying notes into a store that may have some of the same names. Nothing there is replaced."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Mapping
 from urllib.parse import unquote

@@ -1,7 +1,5 @@
 """One line of `doctor`'s report."""
 
-from __future__ import annotations
-
 import shutil
 import subprocess
 from typing import NamedTuple

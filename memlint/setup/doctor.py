@@ -1,7 +1,5 @@
 """`doctor`: whether commits are really gated and the agent is wired, and what to do if not."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import shutil

@@ -5,8 +5,6 @@ exists, so a tracked hook holds nothing about this machine. A hook that can't ta
 repository's to edit, is left as it is: `core.hooksPath` then points at a folder of hooks that forward to it.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

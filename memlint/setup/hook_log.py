@@ -1,7 +1,5 @@
 """Where the agent's hooks leave word of their failures, since they may not fail aloud."""
 
-from __future__ import annotations
-
 import json
 import os
 import traceback

@@ -1,7 +1,5 @@
 """Where the host keeps its memory, and where it should. Hooks ask too, so nothing slow is imported."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from memlint.files import read_json

@@ -1,7 +1,5 @@
 """Bringing in what the host already remembered, and giving back what was written since. Originals always stay."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import Counter
 from collections.abc import Iterator

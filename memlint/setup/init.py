@@ -1,7 +1,5 @@
 """`init`: start a memory repository, or adopt the memory that a repository has."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections import Counter

@@ -1,7 +1,5 @@
 """A ledger of what crossed from and to the host's own memory."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Lefthook rewrites its hooks whenever its config changes, so the gate is also a job in its local config."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterable
 from pathlib import Path

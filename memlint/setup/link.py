@@ -1,7 +1,5 @@
 """`link`: say which memory serves this project, and wire the agent to it."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import NamedTuple

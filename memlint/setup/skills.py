@@ -1,7 +1,5 @@
 """The plugin's skills, as a project's own. A skill that the user wrote or changed is never replaced or removed."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path

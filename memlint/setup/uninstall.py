@@ -1,7 +1,5 @@
 """`uninstall`: undo what `init` and `link` did to a project."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple

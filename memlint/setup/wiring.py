@@ -1,7 +1,5 @@
 """Wiring the host to a project's memory, through settings and skills that git doesn't see."""
 
-from __future__ import annotations
-
 import sys
 from contextlib import suppress
 from pathlib import Path

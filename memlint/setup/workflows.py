@@ -1,7 +1,5 @@
 """The template's GitHub workflows, and the address from which they install memlint."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

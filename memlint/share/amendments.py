@@ -1,7 +1,5 @@
 """Recognising a proposal that reviewers changed and then squashed, so that their changes aren't proposed away."""
 
-from __future__ import annotations
-
 from memlint.git.log import commits_between, common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Entry, Patch, Tree

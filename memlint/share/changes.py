@@ -1,7 +1,5 @@
 """Saying what changed."""
 
-from __future__ import annotations
-
 import posixpath
 
 from memlint.audit.actions import ADDED, ARCHIVED, DELETED, EDITED, RENAMED, RESTORED, kind_of_change

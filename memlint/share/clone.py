@@ -1,7 +1,5 @@
 """The clone that is being synced, and what each step needs to know of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 

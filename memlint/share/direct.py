@@ -1,7 +1,5 @@
 """Syncing a memory repository: commit, fetch, merge, check, push."""
 
-from __future__ import annotations
-
 import random
 import time
 

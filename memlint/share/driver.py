@@ -1,7 +1,5 @@
 """The merge driver, through which a plain `git pull` merges memory as `sync` does."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import sys

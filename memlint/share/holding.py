@@ -1,7 +1,5 @@
 """Holding back what must not be shared yet, and all that points at it, so that the rest can go."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple

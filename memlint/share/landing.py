@@ -5,8 +5,6 @@ for an edit. Here every step is one rename, of a prepared file into its place or
 file is whole, and where it lies shows whether its step was taken. A journal lists the steps. The branch moves last.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

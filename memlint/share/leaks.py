@@ -1,7 +1,5 @@
 """The last look before a push: at every outgoing commit, since a push publishes history and not only its end."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 

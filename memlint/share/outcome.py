@@ -1,7 +1,5 @@
 """What a sync did."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -65,7 +63,7 @@ class SyncResult(NamedTuple):
         severities = [*(finding.severity for finding in self.findings), *(held.severity for held in self.held)]
         return self.status == STOPPED or ERROR in severities
 
-    def seen_through(self, sees: Callable[[str], bool]) -> SyncResult:
+    def seen_through(self, sees: Callable[[str], bool]) -> "SyncResult":
         def visible(changes: list[Changed]) -> list[Changed]:
             return [c._replace(source=c.source if sees(c.source or "") else None) for c in changes if sees(c.path)]
 

@@ -1,7 +1,5 @@
 """Which files travel as memory. Judged from paths alone, so that it holds for a file in any commit."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable

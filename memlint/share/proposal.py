@@ -1,7 +1,5 @@
 """The branch on which a clone proposes its memory, and what it remembers of earlier proposals."""
 
-from __future__ import annotations
-
 import uuid
 from typing import Any, NamedTuple
 from urllib.parse import quote

@@ -1,7 +1,5 @@
 """Syncing through a pull request: memory goes on a branch of its own, built on upstream."""
 
-from __future__ import annotations
-
 from memlint.errors import Refused
 from memlint.git.commits import approve
 from memlint.git.log import commits_between, common_ancestor

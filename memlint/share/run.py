@@ -1,7 +1,5 @@
 """What both ways of syncing share: a clone, its remote, and the outcome so far."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`sync`: the same memory here and upstream."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

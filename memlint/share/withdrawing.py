@@ -1,7 +1,5 @@
 """A file as it can be shared while notes that it points at are held back."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 

@@ -4,18 +4,15 @@
 markdown keeps its content ids: for other files `old` and `new` say "+" if there was a file.
 """
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 
-from memlint.debug import timed
 from memlint.git.log import Commit, parse_log, start_log
 from memlint.git.repository import GitError, Repository, Running
+from memlint.progress import Progress, timed, with_progress
 from memlint.storage.cache import Cache
 from memlint.storage.layout import is_markdown
-from memlint.storage.progress import Progress, with_progress
 
 _READING = "Reading history"
 _SCHEMA = """

@@ -1,7 +1,5 @@
 """`memlint.toml`."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple, TypeVar
 

@@ -1,7 +1,5 @@
 """Conflict copies: where the version that could not be merged is kept."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 

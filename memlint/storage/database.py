@@ -1,7 +1,5 @@
 """A cache's SQLite file, which recovers from its own damage."""
 
-from __future__ import annotations
-
 import marshal
 import sqlite3
 from collections.abc import Callable

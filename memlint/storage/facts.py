@@ -1,7 +1,5 @@
 """What is worth keeping about a file, in a few compact tables that each load on their own."""
 
-from __future__ import annotations
-
 import marshal
 from datetime import date
 from functools import lru_cache
@@ -125,7 +123,7 @@ def _references(file: File, earlier: Row | None) -> Row:
 
 
 @lru_cache(256)
-def signature_of(document: Document) -> Signature:
+def signature_of(document: Document) -> "Signature":
     """Return a file's signature, which two tables need."""
     from memlint.notes.signature import sign
 

@@ -1,7 +1,5 @@
 """Every question that memlint asks of a repository's history. Days are ordinals, in the author's time zone."""
 
-from __future__ import annotations
-
 import json
 import marshal
 import sqlite3
@@ -15,11 +13,11 @@ from typing import NamedTuple
 from memlint.git.blobs import Blobs
 from memlint.git.log import Change, renames_in
 from memlint.git.repository import OFFLINE, Repository
+from memlint.progress import Progress
 from memlint.storage.cache import Cache
 from memlint.storage.commit_tables import CommitTables, storable
 from memlint.storage.database import unpack
 from memlint.storage.layout import is_markdown
-from memlint.storage.progress import Progress
 from memlint.storage.renames import find_renames, with_renames
 
 SWEEP = 20  # a commit that edits this many notes checked none of them

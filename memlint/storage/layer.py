@@ -1,9 +1,7 @@
 """One place where memory is kept: a repository or a plain folder, with its caches, seen through a scope."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
@@ -11,13 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 from zlib import crc32
 
-from memlint.debug import timed
 from memlint.errors import MemlintError
 from memlint.git.repository import Repository
-from memlint.git.snapshot import Snapshot, folder_snapshot, worktree_snapshot
+from memlint.git.snapshot import Snapshot, folder_snapshot, start_worktree_snapshot
+from memlint.progress import Progress, timed
 from memlint.storage.cache import Cache
 from memlint.storage.layout import scope_of, scope_prefix
-from memlint.storage.progress import Progress
 from memlint.storage.settings import data_folder, folder_key
 
 if TYPE_CHECKING:
@@ -45,7 +42,7 @@ class Layer:
         *,
         stores: Iterable[str] = (),
         scope: str | None = None,
-        checkout: Layer | None = None,
+        checkout: "Layer | None" = None,
         only_instructions: bool = False,
     ) -> None:
         self.root = root
@@ -56,6 +53,7 @@ class Layer:
         self.scope = scope  # with one, every other scope is hidden
         self.checkout = checkout if checkout and checkout.root != root else self  # where the code is
         self.only_instructions = only_instructions  # a linked repository has taken the place of its stores
+        self._listing: Callable[[], Snapshot] | None = None
         self.cache = Cache(self._cache_folder() if options.cached else None)
 
     @property
@@ -85,7 +83,7 @@ class Layer:
         """Return whether a commit stays out of other scopes, of which its subject might otherwise speak."""
         return not self.scope or all(self.sees(change.path) for change in self.history.changes_in([commit])[commit])
 
-    def with_scope(self, scope: str | None) -> Layer:
+    def with_scope(self, scope: str | None) -> "Layer":
         """Return the same place through another scope or, with None, with every scope in sight."""
         if scope == self.scope:
             return self
@@ -114,16 +112,23 @@ class Layer:
         return Cache(self.worktree_folder / "cache") if self.repository and self.options.cached else self.cache
 
     @cached_property
-    def history(self) -> History:
+    def history(self) -> "History":
         """Of the whole repository: filter its paths with `sees`."""
         from memlint.storage.history import History
 
         return History(self.repository, self.worktree_cache, self.options.progress)
 
+    def start_snapshot(self) -> None:
+        """Let git list the files for the next `snapshot`, while other work goes on."""
+        if self.repository and not self._listing:
+            self._listing = start_worktree_snapshot(self.repository, self.stores)
+
     def snapshot(self) -> Snapshot:
         """Return the files as they are on disk now, of every scope."""
         with timed("snapshot"):
-            return worktree_snapshot(self.repository, self.stores) if self.repository else folder_snapshot(self.root)
+            self.start_snapshot()
+            finish, self._listing = self._listing, None
+            return finish() if finish else folder_snapshot(self.root)
 
     def relative(self, path: str | Path) -> str:
         """Return a path that the user typed as a path from the root. Raises MemlintError if it is outside."""

@@ -1,7 +1,5 @@
 """Which files are memory, and what part each plays. Judged from paths alone."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -42,16 +40,15 @@ _KNOWN_STORES = {".serena/memories": PLAIN, "memory-bank": PLAIN, "docs/solution
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "Gemfile")
 _CODE = r"\.(?:py|rs|go|[cm]?[jt]sx?|java|kts?|cs|rb|php|swift|c|cc|cpp|h|dart|scala|exs?|vue|svelte)$"
 _SAMPLES = "node_modules|vendor|third_party|site-packages|fixtures?|testdata|examples?|templates?|template-repo"
-_NOT_OURS = re.compile(f"(?:^|/)(?:{_SAMPLES})/")
-_NO_STORES = re.compile(f"(?:^|/)(?:{_SAMPLES}|tests?|__tests__|skills)/")
-_SPECIAL_NAME = re.compile(
+_NOT_OURS = f"(?:^|/)(?:{_SAMPLES})/"
+_NO_STORES = f"(?:^|/)(?:{_SAMPLES}|tests?|__tests__|skills)/"
+_SPECIAL_NAME = (
     rf"(?:(?P<instructions>{'|'.join(re.escape(name[:-3]) for name in INSTRUCTION_FILES)})"
     r"|(?P<index>MEMORY(?:[-_ ][^.]*)?|_?index|INDEX)"
     r"|(?P<guide>README|[Rr]eadme|[Ii]nbox|_template|TEMPLATE|CONTRIBUTING|LICENSE|SKILL|_Sidebar|_Footer)"
     r"|(?P<log>log|log-[0-9][^.]*|hot|CHANGELOG|DREAMS|[0-9]{4}-[0-9]{2}-[0-9]{2})"
     r")\.md"
 )
-_RULES_FOLDER = re.compile(f"(?:^|/){re.escape(HOST.files.rules)}")
 
 
 class Store(NamedTuple):
@@ -99,7 +96,7 @@ def scope_prefix(scope: str | None) -> str:
 
 def is_instructions(path: str) -> bool:
     """Return whether the host would load a file at this path."""
-    return path.rpartition("/")[2] in INSTRUCTION_FILES or bool(_RULES_FOLDER.search(path))
+    return path.rpartition("/")[2] in INSTRUCTION_FILES or f"/{HOST.files.rules}" in f"/{path}"
 
 
 def holds_code(paths: Iterable[str]) -> bool:
@@ -145,12 +142,12 @@ def _find_stores(
     for folder in folders:
         if (
             f"{folder}{HOST_INDEX}" in folders[folder]
-            and not _NO_STORES.search(folder)
+            and not re.search(_NO_STORES, folder)
             and "/archive/" not in f"/{folder}"
         ):
             profiles[folder.rstrip("/")] = None
         for name, profile in _KNOWN_STORES.items():
-            if (at := f"/{folder}".find(f"/{name}/")) >= 0 and not _NO_STORES.search(folder[:at]):
+            if (at := f"/{folder}".find(f"/{name}/")) >= 0 and not re.search(_NO_STORES, folder[:at]):
                 profiles.setdefault(folder[: at + len(name)], profile)
     for root in _code_named_wiki(snapshot, profiles):
         del profiles[root]
@@ -194,13 +191,13 @@ def _place_folder(folder: str, members: list[str], stores: dict[str, Store]) -> 
         return dict.fromkeys(members, FileRole(SOURCE))
     if store and "/archive/" in inner:
         return dict.fromkeys(members, FileRole(ARCHIVE, store))
-    if _NOT_OURS.search(folder) and store is None:
+    if re.search(_NOT_OURS, folder) and store is None:
         return {}
-    if _RULES_FOLDER.search(folder):
+    if f"/{HOST.files.rules}" in f"/{folder}":
         return dict.fromkeys(members, FileRole(RULE_FILE))
     copies = {path: FileRole(CONFLICT, store) for path in members if ".conflict-" in path and is_conflict_copy(path)}
     places = dict.fromkeys(members, FileRole(NOTE, store)) if store else {}
-    for special in filter(None, map(_SPECIAL_NAME.fullmatch, members, repeat(len(folder)))):
+    for special in filter(None, map(re.compile(_SPECIAL_NAME).fullmatch, members, repeat(len(folder)))):
         if special.lastgroup == INSTRUCTIONS:
             places[special.string] = FileRole(INSTRUCTIONS)
         elif store and special.lastgroup:

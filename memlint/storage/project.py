@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 from pathlib import Path
-from zlib import crc32
 
 from memlint.errors import MemlintError
-from memlint.git.repository import Repository, create, discover
-from memlint.git.urls import parse_url
-from memlint.notes.words import slugify
+from memlint.git.repository import Repository, discover
 from memlint.storage.config import CONFIG_FILE
 from memlint.storage.layer import Layer, ProjectOptions
-from memlint.storage.settings import LocalSettings, folder_key, known_data_folder, load_settings, settings_file
-
-_SCOPE_SETTING = "memlint.personalScope"
+from memlint.storage.settings import LocalSettings, known_data_folder, load_settings, settings_file
 
 
 class Project:
@@ -84,8 +78,11 @@ class Project:
     @cached_property
     def personal(self) -> Layer:
         """The user's own repository, scoped to this project. It may not exist yet: the first write makes it."""
+        from memlint.storage.personal_scope import personal_scope  # most users have no such store
+
         root = self.data_folder.resolve() / "personal"
-        return Layer(root, _own_repository(root), self.options, scope=self._personal_scope(), checkout=self.checkout)
+        scope = personal_scope(self.checkout.repository, self.main_checkout, self.settings.scope)
+        return Layer(root, _own_repository(root), self.options, scope=scope, checkout=self.checkout)
 
     @property
     def has_personal(self) -> bool:
@@ -93,33 +90,11 @@ class Project:
         exists = not self.main.stores and (self.data_folder / "personal").is_dir()
         return exists and self.personal.root != self.main.root
 
-    def settle_personal(self) -> None:
-        """Make the personal store a repository, and pin its scope so that a new remote or folder name keeps it."""
-        if self.personal.repository is None:
-            create(self.personal.root)
-            self.personal.root.chmod(0o700)
-        if self.checkout.repository:
-            self.checkout.repository.set_config(_SCOPE_SETTING, self.personal.scope)
-        del self.personal  # it has a repository now
-
     def keep_from_commits(self, file: Path) -> None:
         """Have git ignore a file made from linked memory, which is not for all who read this project's repository."""
         file, checkout = file.resolve(), self.checkout
         if self.main.is_elsewhere and checkout.repository and file.is_relative_to(checkout.root):
             checkout.repository.exclude(file.relative_to(checkout.root).as_posix())
-
-    def _personal_scope(self) -> str:
-        """Return the project's scope in the personal store: named after its remote, which all machines share."""
-        repository = self.checkout.repository
-        if repository and (chosen := slugify(repository.config(_SCOPE_SETTING, "--local") or "", 100)):
-            return chosen
-        if repository and (remote := repository.config("remote.origin.url")):
-            url = parse_url(remote.lower())
-            address = re.findall(r"[^/:\\]+", f"{url.host}/{url.repository}")
-            # Two clients may each have a `platform/backend`, or have started from one template.
-            identity = ascii([address, self.settings.scope]).encode()
-            return f"{slugify(' '.join(address[-2:]))}-{crc32(identity):08x}"
-        return slugify(folder_key(self.main_checkout))
 
     def _with_stores(self, stores: list[Path]) -> Project:
         if missing := next((store for store in stores if not store.is_dir()), None):

@@ -1,7 +1,5 @@
 """Which note became which. Git's measure takes a short note that moved and changed for two, so notes have their own."""
 
-from __future__ import annotations
-
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping

@@ -1,7 +1,5 @@
 """JSON Schema validation of frontmatter and config. Nothing is ever fetched."""
 
-from __future__ import annotations
-
 import json
 import posixpath
 import re
@@ -81,7 +79,7 @@ def _shipped(name: str) -> dict[str, Any]:
 
 
 @cache
-def _shipped_validator(name: str) -> Validator:
+def _shipped_validator(name: str) -> "Validator":
     from jsonschema import Draft202012Validator, FormatChecker
     from referencing import Registry
 
@@ -89,7 +87,7 @@ def _shipped_validator(name: str) -> Validator:
 
 
 @cache
-def _own_validator(file: str, own: OwnSchemas) -> Validator:
+def _own_validator(file: str, own: OwnSchemas) -> "Validator":
     from jsonschema import Draft202012Validator, FormatChecker, SchemaError
     from jsonschema.validators import validator_for
     from referencing import Registry
@@ -107,7 +105,7 @@ def _own_validator(file: str, own: OwnSchemas) -> Validator:
     return dialect({"$ref": f"/{file}"}, registry=registry, format_checker=FormatChecker())
 
 
-def _explain(error: ValidationError) -> Iterator[Violation]:
+def _explain(error: "ValidationError") -> Iterator[Violation]:
     schema: Any = error.schema if isinstance(error.schema, dict) else {}
     path = [str(part) for part in error.absolute_path]
     doubtful = schema.get("x-severity") == "warning"
@@ -129,7 +127,7 @@ def _explain(error: ValidationError) -> Iterator[Violation]:
         yield violation(path, _predicate(error, schema))
 
 
-def _predicate(error: ValidationError, schema: dict[str, Any]) -> str:
+def _predicate(error: "ValidationError", schema: dict[str, Any]) -> str:
     value: Any = error.instance
     rule: Any = error.validator_value
     shown = json.dumps(value, ensure_ascii=False, default=str)

@@ -1,7 +1,5 @@
 """A project's settings on this machine. They are never tracked, so a clone can't set them."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import NamedTuple

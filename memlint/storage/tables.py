@@ -1,21 +1,17 @@
 """Deriving facts from files: each file is parsed once, on all cores, and only if the cache lacks it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from memlint.debug import timed
 from memlint.git.snapshot import Snapshot
 from memlint.notes.document import Document
 from memlint.notes.limits import Unreadable
+from memlint.progress import timed, with_progress
 from memlint.storage.cache import Table
 from memlint.storage.layer import Layer
 from memlint.storage.layout import FileRole
-from memlint.storage.progress import with_progress
-from memlint.storage.workers import in_parallel
 
 T = TypeVar("T")
 Row = tuple[Any, ...]  # built-in types only
@@ -108,6 +104,8 @@ class Tables:
         return self._columns[extractor.table]
 
     def _extract(self, extractors: list[Extractor], loaded: list[Table], paths: list[str]) -> dict[str, _Rows]:
+        from memlint.storage.workers import in_parallel
+
         committed = self._committed() if any(table.rows for table in loaded) else {}
 
         def job(path: str, data: bytes) -> _Job:

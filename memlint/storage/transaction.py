@@ -1,7 +1,5 @@
 """Changing several files as one: all or none, through a kill, a full disk or another writer."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,18 +1,17 @@
 """The one way in which memory is written: lock, draft, fit the indexes, check, save."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Set
 from contextlib import nullcontext
 from typing import Generic, NamedTuple, TypeVar
 
-from memlint.debug import timed
 from memlint.git.diff import unified_diff
 from memlint.lint.findings import Finding
 from memlint.memory.draft import Draft
 from memlint.memory.index_parts import fit_indexes
 from memlint.memory.view import View
 from memlint.notes.secrets import mask
+from memlint.progress import timed
+from memlint.storage.personal_scope import settle_personal_store
 from memlint.storage.transaction import save_writes, writing
 from memlint.write.gate import Gate, GateRefusal, pass_gate
 from memlint.write.scopes import refuse_scope_leak
@@ -53,7 +52,8 @@ def apply(view: View, change: Callable[[Draft], T], gate: Gate = Gate.FULL, prev
                     view.layer.state_folder, [write for part in draft.parts for write in part.writes().values()]
                 )
             if any(part.base.layer is view.project.personal for part in draft.parts if part is not draft):
-                view.project.settle_personal()
+                settle_personal_store(view.project.personal)
+                del view.project.personal  # it is a repository now
     return Applied(value, draft, warnings)
 
 

@@ -1,7 +1,5 @@
 """`archive`: taking notes out of the agent's sight, and keeping them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from memlint.memory.draft import Draft

@@ -1,7 +1,5 @@
 """Meeting transcripts, from WebVTT or SubRip cues to paragraphs."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator

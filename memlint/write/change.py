@@ -1,7 +1,5 @@
 """What the write verbs share. A verb takes a `Draft` first, changes it, and returns what it did as an `Outcome`."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 

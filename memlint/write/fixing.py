@@ -1,7 +1,5 @@
 """`check --fix`. A file whose fixes would bring an error is left as it is."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence, Set
 from functools import partial
 from pathlib import Path

@@ -1,19 +1,18 @@
 """Checking a draft by the rules that would judge its commit."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 from memlint.errors import Refused
 from memlint.lint.compare import introduced
+from memlint.lint.describe import describe
 from memlint.lint.engine import Linter
-from memlint.lint.findings import Finding, describe
+from memlint.lint.findings import Finding
 from memlint.memory.draft import Draft
 from memlint.notes.document import Document
 from memlint.notes.limits import Unreadable
 from memlint.notes.text import quoted
-from memlint.rules import RULES
 from memlint.rules.base import ERROR, Context
+from memlint.rules.registry import RULES
 from memlint.storage.config import Config
 from memlint.storage.layout import NOTE, FileRole
 from memlint.storage.tables import File

@@ -1,7 +1,5 @@
 """`ingest`: filing raw material as evidence, and marking the pages that must take it in."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import date

@@ -1,7 +1,5 @@
 """`merge`: one note takes in what another says, and the other is archived."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise

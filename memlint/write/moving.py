@@ -1,7 +1,5 @@
 """`mv`: renaming a note, or taking it to another store."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Mapping

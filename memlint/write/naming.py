@@ -1,7 +1,5 @@
 """File names for notes, which stay inside their store and work on every system."""
 
-from __future__ import annotations
-
 import re
 from datetime import date
 

@@ -1,7 +1,5 @@
 """Giving a restored note its index line back. History still has the words that someone chose for it."""
 
-from __future__ import annotations
-
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import add_entry, entries
 from memlint.memory.memory import Memory

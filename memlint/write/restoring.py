@@ -1,7 +1,5 @@
 """`restore`: bringing a note back from the archive, or from history."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 

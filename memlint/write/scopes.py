@@ -1,7 +1,5 @@
 """Keeping what is one project's out of the top level, which every project reads."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from memlint.errors import Refused

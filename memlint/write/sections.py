@@ -1,7 +1,5 @@
 """Moving a section out of an always-loaded file, and leaving a line that points to it."""
 
-from __future__ import annotations
-
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import add_entry, as_text

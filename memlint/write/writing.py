@@ -1,7 +1,5 @@
 """`add`, `update` and `verify`: writing what a note says."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime

@@ -9,7 +9,7 @@ from memlint.recall.archive.activity import log_activity
 from memlint.recall.archive.period import Period
 from memlint.recall.query import terms
 from memlint.recall.searching.dates import period_meant
-from memlint.recall.searching.results import Filters
+from memlint.recall.searching.question import Filters
 from memlint.recall.searching.search import best_matches
 from memlint.recall.searching.snippets import WIDTH, snippet
 from sessions import ORIGINAL, TOKEN, Session, copy_samples

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from memlint.recall.archive.location import archive_folder
-from memlint.recall.semantic import is_installed, note_vectors, paraphrases, turn_vectors
+from memlint.recall.semantic import is_installed, paraphrases
+from memlint.recall.semantic.locations import note_vectors, turn_vectors
 from sessions import Session
 from support import note
 

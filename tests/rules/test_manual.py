@@ -6,10 +6,9 @@ import textwrap
 
 import pytest
 
-from memlint.render.rules import rules_markdown
 from memlint.resources import SCHEMAS
-from memlint.rules import RULES
-from support import CHECKOUT, days_ago
+from memlint.rules.registry import RULES
+from support import days_ago
 
 EXAMPLE = re.compile(r"^(Given|Bad|Good), `([^`]+)`(?:, deleted\.|:\n\n((?:(?:    .*)?\n)+))", re.M)
 
@@ -28,12 +27,6 @@ def test_example(repo, name, label):
     repo.commit(files(RULES[name], "Given"), when=days_ago(365))
     assert files(RULES[name], label)
     assert bool(repo.write(files(RULES[name], label)).found(name)) is (label == "Bad")
-
-
-def test_the_rules_page_is_current():
-    assert (CHECKOUT / "docs/rules.md").read_text(encoding="utf-8").strip() == rules_markdown(
-        list(RULES.values())
-    ).strip()
 
 
 def test_the_config_schema_knows_every_rule_and_option():

@@ -6,7 +6,7 @@ import time
 import pytest
 from hooking import KAFKA, Host, personal_notes, remembered, scoped_memory, team_project
 
-from memlint.version import __version__
+from memlint import __version__
 from sessions import TOKEN
 from support import CHECKOUT, INDEX, Repo, note
 

@@ -1,7 +1,5 @@
 """After a tool: a write to memory is checked at once, and anything else is a line in the activity log."""
 
-from __future__ import annotations
-
 from memlint.agent.hooks.event import Event
 from memlint.hosts.events import Reply
 from memlint.hosts.turns import redacted

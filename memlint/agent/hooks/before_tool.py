@@ -4,8 +4,6 @@ Context arrives only with a tool's result. That is in time for a read, which com
 no read prepared is turned back once, with the decisions as the reason, and passes when it is made again.
 """
 
-from __future__ import annotations
-
 from memlint.agent.hooks.context import DATED, ROOM, listing, paragraphs, units
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.quoting import Quote, in_full

@@ -1,7 +1,5 @@
 """What a session should know as it starts: open work, what others changed, and what waits."""
 
-from __future__ import annotations
-
 from datetime import date
 from itertools import islice
 

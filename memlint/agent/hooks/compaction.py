@@ -1,7 +1,5 @@
 """The anchors that a summary must not lose: the user's own words, the files in hand, and what still fails."""
 
-from __future__ import annotations
-
 from memlint.agent.hooks.context import listing, paragraphs
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.work import edited_files, still_failing

@@ -1,17 +1,23 @@
 """Text for the model: wrapped so that the archive knows it, and under the host's cap."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from memlint.hosts import HOST
-from memlint.hosts.turns import CONTEXT_TAG
+from memlint.hosts.events import CONTEXT_TAG, HostEvent, Reply
 from memlint.notes.text import sanitize
+from memlint.render.output import Output
 
 ROOM = HOST.limits.reply_units - 100  # the rest is the wrapper's
 DATED = "Recalled by memlint. It is dated context: verify it before you rely on it."
 _TAG = rf"(?i)<(?=\s*/?\s*(?:{'|'.join([CONTEXT_TAG, *HOST.own_tags])}))"
+
+
+def send_reply(sent: HostEvent, reply: Reply) -> None:
+    context, refusal = (text.strip() and wrapped(text) for text in (reply.context, reply.refusal))
+    with suppress(OSError):  # the host stopped listening
+        Output().send(HOST.hooks.format_reply(sent, Reply(context, refusal, sanitize(reply.notice))) + "\n")
 
 
 def wrapped(text: str) -> str:

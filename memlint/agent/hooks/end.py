@@ -1,7 +1,5 @@
 """The end of a session: keep its transcript, which the host will delete."""
 
-from __future__ import annotations
-
 from memlint.agent.hooks.event import Event
 from memlint.recall.searching.indexing import index_session
 

@@ -1,21 +1,16 @@
 """`memlint hook`: one event in, at most one answer out, and never an exit status that could block the agent."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from memlint.agent.hooks.context import wrapped
 from memlint.agent.hooks.event import Event
-from memlint.debug import timed
 from memlint.errors import MemlintError
 from memlint.hosts import HOST
 from memlint.hosts.events import HostEvent, Moment, Reply
-from memlint.notes.text import sanitize
-from memlint.render.output import Output
+from memlint.progress import timed
 
 # Each moment's module in this package, and the function there.
 _HANDLERS = {
@@ -34,9 +29,6 @@ _PAGES = {(): 1, ("2",): 2, ("3",): 3}
 def run_hook(arguments: Sequence[str]) -> None:
     sent = None
     try:
-        if sys.stdin.isatty():
-            Output().warn(f"memlint hook reads an event from {HOST.name}. `memlint link` sets that up.")
-            return
         sent = HOST.hooks.parse_event(sys.stdin.buffer.read())
         if tuple(arguments) not in _PAGES:
             raise MemlintError(f"`hook` doesn't take {' '.join(arguments)!r}. Run `memlint link` again.")
@@ -44,16 +36,18 @@ def run_hook(arguments: Sequence[str]) -> None:
     except (Exception, KeyboardInterrupt) as error:
         reply = _failed(sent, error, arguments)
     if sent and reply and any(reply):
-        context, refusal = (text.strip() and wrapped(text) for text in (reply.context, reply.refusal))
-        with suppress(OSError):  # the host stopped listening
-            Output().send(HOST.hooks.format_reply(sent, Reply(context, refusal, sanitize(reply.notice))) + "\n")
+        from memlint.agent.hooks.context import send_reply  # most hooks have nothing to say
+
+        send_reply(sent, reply)
 
 
 def _answer(sent: HostEvent, page: int) -> Reply | None:
     module, function = _HANDLERS[sent.moment]
     with timed(f"hook {sent.name}"):
-        handler: Callable[[Event], Reply | None] = getattr(import_module(f"{__package__}.{module}"), function)
         event = Event(sent, page)
+        if sent.moment in (Moment.PROMPT, Moment.BEFORE_TOOL):
+            event.project.main.start_snapshot()  # while the handler is imported
+        handler: Callable[[Event], Reply | None] = getattr(import_module(f"{__package__}.{module}"), function)
         return handler(event) if event.is_ours() else None
 
 

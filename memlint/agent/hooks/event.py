@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memlint.hosts import HOST
 from memlint.hosts.events import HostEvent
-from memlint.memory.view import View
 from memlint.recall.journal import Session
 from memlint.storage.config import CONFIG_FILE
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
+
+if TYPE_CHECKING:
+    from memlint.memory.view import View
 
 
 class Event:
@@ -21,7 +24,12 @@ class Event:
         self.sent = sent
         self.page = page  # of the instructions, which may take several answers
         self.project = _find_project(sent)
-        self.view = View(self.project)
+
+    @cached_property
+    def view(self) -> View:
+        from memlint.memory.view import View  # the hook after each tool needs no memory
+
+        return View(self.project)
 
     @cached_property
     def project_file(self) -> str | None:

@@ -1,7 +1,5 @@
 """Work that is done once at the start, so that no prompt or tool has to wait for it."""
 
-from __future__ import annotations
-
 import time
 
 from memlint.agent.hooks.event import Event

@@ -1,7 +1,5 @@
 """Each prompt: the notes that match it and have not been shown. Usually there are none."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import memlint

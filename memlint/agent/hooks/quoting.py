@@ -1,7 +1,5 @@
 """How a note is put to the agent: where it is, how old, and what it says."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple

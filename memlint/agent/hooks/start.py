@@ -1,7 +1,5 @@
 """The start of a session, of its life after compaction, and of a subagent."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from memlint.agent.hooks.context import DATED, ROOM, defused, paragraphs, units

@@ -1,7 +1,5 @@
 """Instructions and indexes that the host can't load by itself, in pages that each fit one hook's answer."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from memlint.agent.hooks.context import ROOM, clipped, defused, listing, paragraphs, units

@@ -1,7 +1,5 @@
 """After real work, and rarely: ask the agent to save what it learned. Each request costs the user a turn."""
 
-from __future__ import annotations
-
 import time
 
 from memlint.agent.hooks.context import listing, paragraphs

@@ -1,7 +1,5 @@
 """Syncing as a session starts and ends, for a user who turned that on."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import memlint

@@ -1,7 +1,5 @@
 """What a session's journal says: how much was done, what was mended, and what still fails."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

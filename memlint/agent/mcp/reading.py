@@ -1,7 +1,5 @@
 """The tools that only read. The model is shown their docstrings and the descriptions of their parameters."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from datetime import date

@@ -1,7 +1,5 @@
 """What a tool says: masked, with hidden text spelt out, and short enough for the host to pass on whole."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from typing import Any

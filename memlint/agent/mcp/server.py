@@ -16,6 +16,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
 
+from memlint import __version__
 from memlint.agent.mcp import reading, writing
 from memlint.agent.mcp.replies import error_text
 from memlint.errors import MemlintError, explain
@@ -24,7 +25,6 @@ from memlint.notes.text import did_you_mean
 from memlint.storage.config import CONFIG_FILE
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
-from memlint.version import __version__
 
 # A host may show the model only this and the tools' names. Some cut it at 2 KB.
 INSTRUCTIONS = """\

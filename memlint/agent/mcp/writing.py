@@ -1,7 +1,5 @@
 """The tools that write. The model is shown their docstrings and the descriptions of their parameters."""
 
-from __future__ import annotations
-
 from datetime import date
 from typing import Annotated, Any
 

@@ -1,7 +1,5 @@
 """What the agent loads, against the caps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """One picture of a memory."""
 
-from __future__ import annotations
-
 from collections import Counter
 from datetime import date
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Each file that the report shows: its text, freshness, links and findings."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """History as commits, each with what it did to the files that the report shows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from datetime import date
 from itertools import groupby

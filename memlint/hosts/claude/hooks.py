@@ -1,15 +1,12 @@
 """Claude Code's hook events and replies. Fields come and go between its versions, so none is required."""
 
-from __future__ import annotations
-
 import json
 import os
 from pathlib import Path
 from typing import Any
 
 from memlint.hosts.claude.names import OWN_TAGS
-from memlint.hosts.events import HostEvent, Moment, Reply, ToolCall
-from memlint.hosts.turns import without_injected
+from memlint.hosts.events import HostEvent, Moment, Reply, ToolCall, without_injected
 
 _MOMENTS = {
     "SessionStart": Moment.SESSION_START,

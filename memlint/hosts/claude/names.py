@@ -1,7 +1,5 @@
 """What Claude Code calls its files and folders."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path

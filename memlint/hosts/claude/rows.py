@@ -1,7 +1,5 @@
 """One line of a Claude Code transcript, read as a turn. The format is the host's own, so nothing in it is assumed."""
 
-from __future__ import annotations
-
 import json
 import re
 from datetime import datetime

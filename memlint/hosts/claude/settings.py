@@ -4,8 +4,6 @@ Only the local ones will do for memlint: Claude Code reads them from every subfo
 paths of this machine.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """Where Claude Code keeps its transcripts, which it files by launch directory."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterator
 from pathlib import Path

@@ -4,8 +4,6 @@ A hook runs after every tool, so it takes no lock and opens no database. Each li
 the archive is next opened.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Copying what is new in the host's transcripts into the archive."""
 
-from __future__ import annotations
-
 import math
 import os
 import time
@@ -14,10 +12,10 @@ from typing import NamedTuple
 from memlint.errors import MemlintError
 from memlint.hosts import HOST
 from memlint.hosts.turns import MAX_LINE_BYTES, PROSE, Turn
+from memlint.progress import Progress
 from memlint.recall.archive.location import has_own_archive
 from memlint.recall.archive.store import Archive, Bookmark
 from memlint.storage.commit_tables import storable
-from memlint.storage.progress import Progress
 from memlint.storage.project import Project
 
 _BATCH_SECONDS = 0.25  # of reading between writes. It bounds memory, and how long other writers wait

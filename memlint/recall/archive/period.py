@@ -1,7 +1,5 @@
 """A stretch of days to search or to forget."""
 
-from __future__ import annotations
-
 from datetime import date, datetime, time
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Reading on from a search result."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The archive's database. Every later release must open format 1: add to it, and change nothing in it."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager

@@ -1,7 +1,5 @@
 """Which notes may be suggested."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from memlint.memory.lifecycle import is_live, is_session_log

@@ -1,7 +1,5 @@
 """What history says: which notes were edited together with these files, and which lately."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections import defaultdict

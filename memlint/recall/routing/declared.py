@@ -1,7 +1,5 @@
 """The notes whose own `paths` cover a file."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Whether a note shares enough words with what was said. BM25 can't tell: some note always ranks first."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping

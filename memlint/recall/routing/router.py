@@ -1,7 +1,5 @@
 """Weighing the evidence, and choosing the few notes to suggest."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice

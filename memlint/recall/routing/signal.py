@@ -1,7 +1,5 @@
 """What each kind of evidence hands to the router."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 

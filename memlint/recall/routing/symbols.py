@@ -1,7 +1,5 @@
 """The symbols that a note shares with the files at hand: `parse_header`, `TaxRate`, `no-verify`."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 

@@ -1,12 +1,11 @@
 """The routing table in an instruction file: rows that say when to read which note."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.memory.citations import matching
+from memlint.notes.edits import blank
 from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.signal import Signal, stated
 from memlint.recall.routing.vocabulary import distinctive_stems
@@ -49,7 +48,6 @@ def _routes(file: File, earlier: Row | None) -> Row:
 
 def _read_routes(file: File) -> Iterator[_Route]:
     from memlint.notes.links import LINK, links
-    from memlint.notes.markdown import blank
 
     document = file.document
     text = blank(document.text, document.markdown.find("block", "html-block"))

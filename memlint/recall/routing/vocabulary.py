@@ -1,7 +1,5 @@
 """Words and files that turn up in every project, and so show nothing about this one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """What the notes' text says about the context: its words, its tags, and the files that it names."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

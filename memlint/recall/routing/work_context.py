@@ -1,7 +1,5 @@
 """What the work at hand is about: the files that it touches, and what was said of it."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping, Sequence

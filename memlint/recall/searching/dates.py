@@ -1,7 +1,5 @@
 """The time that a question is about: "the outage in March", "what we chose on 2026-05-04"."""
 
-from __future__ import annotations
-
 import re
 from datetime import date, timedelta
 

@@ -1,7 +1,5 @@
 """Erasing sessions from the archive and from all that was built on it, for good."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import NamedTuple
 

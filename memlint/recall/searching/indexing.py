@@ -1,7 +1,5 @@
 """Bringing the archive and the indexes up to date."""
 
-from __future__ import annotations
-
 import time
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Ranking a memory's files."""
 
-from __future__ import annotations
-
 import re
 from datetime import date
 from functools import partial
@@ -12,7 +10,8 @@ from memlint.memory.lifecycle import is_live
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.notes.secrets import mask
-from memlint.recall.searching.results import NOTE, SOURCE, Candidate, Filters, Passage, Question, Result, Shortlist
+from memlint.recall.searching.question import Filters, Question
+from memlint.recall.searching.results import NOTE, SOURCE, Candidate, Passage, Result, Shortlist
 from memlint.recall.text_index import TextIndex
 from memlint.storage import layout
 

@@ -1,7 +1,5 @@
 """What a project may recall. Only a person's `--all` goes further."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from memlint.errors import MemlintError

@@ -1,34 +1,10 @@
-"""What a search is asked, and what it gives."""
-
-from __future__ import annotations
+"""What a search gives."""
 
 from collections.abc import Callable
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
-
-from memlint.recall.archive.period import Period
-
-if TYPE_CHECKING:
-    from memlint.recall.semantic.meaning import Meaning
+from typing import NamedTuple
 
 NOTE, SOURCE, TRANSCRIPT, ACTIVITY = KINDS = ("note", "source", "transcript", "activity")
-
-
-class Filters(NamedTuple):
-    kinds: tuple[str, ...] = ()  # with none, all
-    types: tuple[str, ...] = ()  # only notes and sources have one
-    period: Period = Period()
-
-    def wants(self, kind: str) -> bool:
-        return kind in (self.kinds or KINDS) and (kind in (NOTE, SOURCE) or not self.types)
-
-
-class Question(NamedTuple):
-    text: str
-    terms: list[str]
-    filters: Filters
-    depth: int  # how many candidates each place should offer
-    meaning: Meaning | None
 
 
 class Result(NamedTuple):

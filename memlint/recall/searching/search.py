@@ -4,8 +4,6 @@ BM25 scores don't compare across indexes. What does is coverage: the share of th
 words counting for more. A note that covers as much as a conversation ranks above it, by its higher standing.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -16,18 +14,8 @@ from memlint.recall.archive.store import open_archive
 from memlint.recall.query import terms
 from memlint.recall.searching import reach
 from memlint.recall.searching.note_ranking import shortlist_notes
-from memlint.recall.searching.results import (
-    ACTIVITY,
-    NOTE,
-    SOURCE,
-    TRANSCRIPT,
-    Candidate,
-    Filters,
-    Passage,
-    Question,
-    Result,
-    Shortlist,
-)
+from memlint.recall.searching.question import Filters, Question
+from memlint.recall.searching.results import ACTIVITY, NOTE, SOURCE, TRANSCRIPT, Candidate, Passage, Result, Shortlist
 from memlint.recall.searching.snippets import snippet
 from memlint.recall.searching.statistics import rarity
 from memlint.recall.searching.turn_index import with_index

@@ -1,7 +1,5 @@
 """The part of a text that shows why it was found."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from functools import cache

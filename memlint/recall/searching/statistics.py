@@ -1,7 +1,5 @@
 """What a full-text table named `texts` knows about each term."""
 
-from __future__ import annotations
-
 import math
 import sqlite3
 from collections.abc import Iterable

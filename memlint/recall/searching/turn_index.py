@@ -4,8 +4,6 @@ A row's id is its place: a lane in the high bits, and a position in the low ones
 prose, or its tool calls, or its activity. So the turns around a row are at the ids around it.
 """
 
-from __future__ import annotations
-
 import math
 import sqlite3
 import time
@@ -14,11 +12,11 @@ from contextlib import closing
 from typing import TypeVar
 
 from memlint.hosts.turns import ACTIVITY, PROSE, Turn
+from memlint.progress import Progress
 from memlint.recall.archive.location import DERIVED, private_file
 from memlint.recall.archive.store import Archive
 from memlint.recall.query import TOKENIZER, indexable
 from memlint.storage.database import is_damage
-from memlint.storage.progress import Progress
 
 T = TypeVar("T")
 

@@ -1,7 +1,5 @@
 """Ranking an archive's turns. In a conversation the words of one thought are spread over several turns."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from datetime import date
 from functools import partial
@@ -14,7 +12,8 @@ from memlint.recall.archive.period import Period
 from memlint.recall.archive.store import Archive
 from memlint.recall.query import any_of
 from memlint.recall.searching.dates import period_meant
-from memlint.recall.searching.results import ACTIVITY, TRANSCRIPT, Candidate, Passage, Question, Result, Shortlist
+from memlint.recall.searching.question import Question
+from memlint.recall.searching.results import ACTIVITY, TRANSCRIPT, Candidate, Passage, Result, Shortlist
 from memlint.recall.searching.statistics import frequencies, strengths
 from memlint.recall.searching.turn_index import LANE_BITS, TurnIndex
 

@@ -12,12 +12,13 @@ from zlib import crc32
 
 from memlint.errors import MemlintError
 from memlint.recall.archive.location import DERIVED
+from memlint.recall.semantic.locations import note_vectors, turn_vectors
 from memlint.storage.layout import NOTE
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
+    from memlint.progress import Progress
     from memlint.recall.semantic.meaning import Meaning
-    from memlint.storage.progress import Progress
 
 _EXTRA = "apsw huggingface_hub numpy onnxruntime safetensors sqlite_vec threadpoolctl tokenizers".split()
 
@@ -84,14 +85,3 @@ def forget_vectors(archive_folder: Path, uuids: list[str]) -> None:
                 database.executemany("delete from vectors where key = ?", zip(uuids))
         except sqlite3.Error:
             file.unlink()
-
-
-def note_vectors(memory: Memory) -> Path:
-    """Return the file of a layer's vectors, outside the caches that an upgrade drops."""
-    layer = memory.layer
-    view = crc32(ascii((str(layer.root), layer.scope, layer.stores)).encode())
-    return layer.state_folder / f"vectors-{view:08x}.sqlite"
-
-
-def turn_vectors(archive_folder: Path) -> Path:
-    return archive_folder / DERIVED / "vectors.sqlite"

@@ -1,7 +1,5 @@
 """Texts as unit vectors, from a sentence-embedding model in ONNX form."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TypeAlias
 

@@ -1,7 +1,5 @@
 """How close notes and turns are to a query in meaning."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
@@ -10,15 +8,16 @@ from memlint.errors import MemlintError
 from memlint.hosts.turns import PROSE
 from memlint.memory.memory import Memory
 from memlint.notes.secrets import mask
+from memlint.progress import Progress
 from memlint.recall.archive.period import Period
 from memlint.recall.archive.store import Archive, open_archive
 from memlint.recall.query import MAX_QUERY_CHARS
 from memlint.recall.searching.results import Passage
 from memlint.recall.searching.snippets import word_pattern
-from memlint.recall.semantic import models, note_vectors, turn_vectors
+from memlint.recall.semantic import models
+from memlint.recall.semantic.locations import note_vectors, turn_vectors
 from memlint.recall.semantic.vectors import Vectors, with_vectors
 from memlint.storage.layout import NOTE
-from memlint.storage.progress import Progress
 
 _PART = 900  # characters: about what the models read at once
 _CONTEXT = 300  # of the turn before, which says what "it" is

@@ -1,7 +1,5 @@
 """Which models the user chose, and where their files are. Only `prepare` uses the network."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -56,7 +54,7 @@ def prepare(embedder: str | None = None, reranker: str | None = None) -> list[st
     return notices
 
 
-def load_embedder(models: Models, download: bool = False) -> Embedder:
+def load_embedder(models: Models, download: bool = False) -> "Embedder":
     from memlint.recall.semantic.embedder import Embedder
 
     files = [_find(models.embedder, names, download) for names in _EMBEDDER_FILES]
@@ -66,7 +64,7 @@ def load_embedder(models: Models, download: bool = False) -> Embedder:
     return embedder
 
 
-def load_reranker(models: Models, download: bool = False) -> Reranker | None:
+def load_reranker(models: Models, download: bool = False) -> "Reranker | None":
     from memlint.recall.semantic.reranker import Reranker
 
     if models.reranker == NO_RERANKER:

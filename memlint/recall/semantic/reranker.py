@@ -4,8 +4,6 @@ Such models are published as safetensors, and every library that runs those need
 BERT layer are spelt out here.
 """
 
-from __future__ import annotations
-
 import json
 import math
 import os

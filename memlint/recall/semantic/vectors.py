@@ -3,8 +3,6 @@
 The tables are ordinary ones, so that `forget` and `curate` can use them without the extension.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from contextlib import closing
 from pathlib import Path
@@ -15,9 +13,9 @@ import numpy as np
 import sqlite_vec
 
 from memlint.errors import MemlintError
+from memlint.progress import Progress
 from memlint.recall.archive.location import private_file
 from memlint.recall.semantic.embedder import Embedder, Floats
-from memlint.storage.progress import Progress
 
 T = TypeVar("T")
 

@@ -1,7 +1,5 @@
 """The `notes` table, which has a column for each frontmatter field."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Running a user's query, within limits."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

@@ -1,7 +1,5 @@
 """The tables that a query can read."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import partial

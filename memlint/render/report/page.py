@@ -1,7 +1,5 @@
 """An overview as a page. Its policy lets the browser run only these styles and scripts, and request nothing."""
 
-from __future__ import annotations
-
 import json
 from base64 import b64encode
 from collections.abc import Sequence
@@ -11,13 +9,13 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from memlint import __version__
 from memlint.curation.items import APPLY
 from memlint.curation.overview.gather import Overview
 from memlint.memory.privacy_filter import WITHHELD
 from memlint.notes.text import join_first, plural
 from memlint.records import plain
 from memlint.render.plan import command_line, plan_data
-from memlint.version import __version__
 
 _FOLDER = Path(__file__).parent
 _STYLES = ("theme", "layout", "charts", "lists", "reader")

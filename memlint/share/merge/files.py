@@ -1,7 +1,5 @@
 """Merging one file, and where the other version goes when it can't be merged."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from memlint.notes.document import Document

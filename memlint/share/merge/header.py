@@ -1,7 +1,5 @@
 """Merging frontmatter by keys, whether they stand at the top level or under `metadata:`."""
 
-from __future__ import annotations
-
 import re
 from textwrap import dedent, indent
 from typing import NamedTuple

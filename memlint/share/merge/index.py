@@ -1,7 +1,5 @@
 """Merging an index by its entries, each known by the note that it leads to."""
 
-from __future__ import annotations
-
 import posixpath
 from collections import Counter
 from collections.abc import Callable

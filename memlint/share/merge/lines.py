@@ -1,7 +1,5 @@
 """Merging lines. Unlike git, it takes edits of neighbouring lines, and additions at one place, for no conflict."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterator
 from difflib import SequenceMatcher
 from typing import Generic, NamedTuple, TypeVar

@@ -1,7 +1,5 @@
 """Merging whole trees: notes are followed through renames, and a true conflict leaves a copy."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Mapping
 from typing import NamedTuple

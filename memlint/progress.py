@@ -1,16 +1,28 @@
-"""`MEMLINT_DEBUG=1`: each git command and phase on stderr, with its time."""
+"""Telling how a job is going: its progress and, under `MEMLINT_DEBUG=1`, each git command and phase with its time."""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from logging import Logger
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and the total
+
+
+def with_progress(items: Iterable[T], progress: Progress | None, what: str, total: int) -> Iterator[T]:
+    """Yield the items, and report about a hundred times on the way."""
+    for done, item in enumerate(items):
+        if progress and done % (total // 100 + 1) == 0:
+            progress(what, done, total)
+        yield item
+    if progress:
+        progress(what, total, total)
 
 
 @contextmanager
