@@ -13,7 +13,7 @@ _ADVICE = "Set `fetch-depth: 0` on actions/checkout."
 
 
 def deepen(repository: Repository) -> None:
-    """Ages and merge bases come from history, and actions/checkout fetches one commit by default."""
+    """Fetch the whole history, from which ages and merge bases come. actions/checkout fetches one commit by default."""
     if repository.shallow_commits():
         try:
             fetch_from_origin(repository, "--unshallow")
@@ -22,7 +22,7 @@ def deepen(repository: Repository) -> None:
 
 
 def base_of(repository: Repository, event: dict[str, Any]) -> str | None:
-    """What the event's change is to be compared with. None if the event is no change."""
+    """Return what the event's change is to be compared with. None if the event is no change."""
     if pull_request := event.get("pull_request"):
         head = repository.commit_id(pull_request["head"]["sha"])
         if head is None or repository.merge_base(head) != head:
@@ -50,7 +50,7 @@ def _branch(repository: Repository, name: str) -> str:
 
 
 def _commit(repository: Repository, commit: str) -> str | None:
-    """A new branch starts from all zeros, and a forced push from a commit that may be gone."""
+    """Return a commit, fetched if need be. None for a new branch's zeros, or one that a forced push dropped."""
     if commit.strip("0") and repository.commit_id(commit) is None:
         with suppress(GitError):
             fetch_from_origin(repository, commit)

@@ -20,7 +20,7 @@ class PullRequest(NamedTuple):
     token: str
 
     def comment(self, markdown: str, only_update: bool) -> None:
-        """Raises OSError if the API refuses or can't be reached."""
+        """Write the comment, or update it. Raises OSError if the API refuses or can't be reached."""
         body, issues = f"{_MARKER}\n{markdown}", f"repos/{self.repository}/issues"
         earlier = self._own_comment()
         if earlier and earlier["body"] != body:
@@ -29,7 +29,7 @@ class PullRequest(NamedTuple):
             self._call("POST", f"{issues}/{self.number}/comments", {"body": body})
 
     def _own_comment(self) -> dict[str, Any] | None:
-        """Anyone can write the marker, so the author must be ours too."""
+        """Return our earlier comment. Anyone can write the marker, so the author must be ours too."""
         login = self._login()
         pages = f"repos/{self.repository}/issues/{self.number}/comments?per_page={_PAGE}&page="
         for page in count(1):
@@ -44,7 +44,7 @@ class PullRequest(NamedTuple):
         return None
 
     def _login(self) -> str | None:
-        """None for the token of a workflow or an app, which is no user."""
+        """Return the token's user, or None for a workflow's or an app's."""
         try:
             return str(self._call("GET", "user")["login"])
         except HTTPError as error:

@@ -24,7 +24,7 @@ from memlint.render.output import Output, formatted
 from memlint.render.plan import plan_text
 from memlint.render.review import review_markdown
 from memlint.render.sarif import sarif
-from memlint.storage.config import ConfigError
+from memlint.storage.config_file import ConfigError
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 

@@ -36,6 +36,9 @@ def doctor(*, project: AnyProject = None) -> list[Diagnosis]:
 
 
 def uninstall(*, copy_back: bool | Callable[[int], bool] = False, project: AnyProject = None) -> Removed:
-    """Undo `init` and `link`. `copy_back` gives the host the notes written since; a function is asked with their number."""
+    """Undo `init` and `link`.
+
+    `copy_back` gives the agent's own memory the notes written since. A function is asked, with their number.
+    """
     with opened(project, unlinked=True) as view:
         return disclose(view, remove_memlint(view.project, copy_back if callable(copy_back) else lambda _: copy_back))

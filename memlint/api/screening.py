@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 HIDDEN_FINDING = "This concerns a private note, so it is not shown."
 _PATH_FIELDS = ("path", "old_path", "other", "former")
-_OWN_WORDS = ("rule", "severity", "action", "kind", "role", "state", "status", "sign", "tier", "commit", "base", "head")
+_OWN_WORDS = ("rule", "action", "severity", "kind", "role", "state", "status", "sign", "tier", "commit", "base", "head")
 _QUOTE_NOTHING = ("private-note", "unreadable-file")
 # These are about a file as a whole. They may point at a private note's entry, and still must be told.
 _OF_SIZE = ("size-cap", "context-budget", "over-cap", "near-cap")

@@ -34,7 +34,10 @@ def add(
     preview: bool = False,
     project: AnyProject = None,
 ) -> WriteResult:
-    """Write a new note and its index line. `parts` are labelled paragraphs, such as Why; `common` shares it with all scopes."""
+    """Write a new note and its index line.
+
+    `parts` are labelled paragraphs, such as Why. With `common` it goes to the top level, which every scope sees.
+    """
     extra = _canonical(fields)
     verb = partial(add_note, kind=type, description=description, body=body, name=name, parts=parts, common=common)
     return _write(project, preview, lambda draft: [verb(draft, fields=extra)])

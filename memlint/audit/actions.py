@@ -1,15 +1,23 @@
 """What a change did to a note."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from memlint.audit.digests import Digest
 from memlint.git.log import Change
 from memlint.notes.words import fold
-from memlint.storage.layout import ARCHIVE
+from memlint.storage.layout import Role
 
-ADDED, EDITED, VERIFIED, RENAMED = "added", "edited", "verified", "renamed"
-MERGED, ARCHIVED, RESTORED, DELETED = "merged", "archived", "restored", "deleted"
-ACTIONS = (ADDED, EDITED, VERIFIED, RENAMED, MERGED, ARCHIVED, RESTORED, DELETED)
+
+class Action(StrEnum):
+    ADDED = "added"
+    EDITED = "edited"
+    VERIFIED = "verified"
+    RENAMED = "renamed"
+    MERGED = "merged"
+    ARCHIVED = "archived"
+    RESTORED = "restored"
+    DELETED = "deleted"
 
 
 class Step(NamedTuple):
@@ -24,23 +32,23 @@ class Step(NamedTuple):
         return self.after.differences(self.before)
 
 
-def kind_of_change(change: Change, role_before: str | None, role_after: str | None) -> str:
-    """Return ADDED, EDITED, RENAMED, ARCHIVED, RESTORED or DELETED. `review` and `sync` have their own words for some."""
+def kind_of_change(change: Change, role_before: str | None, role_after: str | None) -> Action:
+    """Return what a change did. Telling a verification or a merge from the rest takes more than the paths."""
     if not (change.old and change.new):
-        return ADDED if change.new else DELETED
+        return Action.ADDED if change.new else Action.DELETED
     if not change.source:
-        return EDITED
+        return Action.EDITED
     return (
-        RENAMED
-        if (role_before == ARCHIVE) == (role_after == ARCHIVE)
-        else ARCHIVED
-        if role_after == ARCHIVE
-        else RESTORED
+        Action.RENAMED
+        if (role_before == Role.ARCHIVE) == (role_after == Role.ARCHIVE)
+        else Action.ARCHIVED
+        if role_after == Role.ARCHIVE
+        else Action.RESTORED
     )
 
 
 def merges_in(steps: list[Step]) -> dict[str, str]:
-    """Each note that was put away as superseded, and the one that came to name it in `supersedes`."""
+    """Return each note that was put away as superseded, and the one that came to name it in `supersedes`."""
     winners = {
         _plain_name(written): step.change.path
         for step in steps
@@ -57,5 +65,5 @@ def merges_in(steps: list[Step]) -> dict[str, str]:
 
 
 def _plain_name(written: str) -> str:
-    """A path, a wikilink or a name, in one spelling."""
+    """Return a path, a wikilink or a name in one spelling."""
     return fold(written.strip("[]").rpartition("/")[2].removesuffix(".md"))

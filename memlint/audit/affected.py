@@ -8,7 +8,7 @@ from memlint.memory.citations import cited_code, covered
 from memlint.memory.lifecycle import speaks_of_today
 from memlint.memory.memory import Memory
 from memlint.memory.similarity import compare_stores
-from memlint.storage.layout import HOST_LOADED, NOTE
+from memlint.storage.layout import HOST_LOADED, Role
 
 _WORTH_A_LOOK = 0.4  # below the bar of `similar-topic`: a reviewer can dismiss a guess at a glance
 _NEIGHBOURS = 3
@@ -44,7 +44,7 @@ def neighbours(memory: Memory, arrivals: Collection[str]) -> list[Neighbour]:
 
 def citing(memory: Memory, code: Snapshot, changed: Set[str]) -> Iterator[Citing]:
     """Yield the notes that speak of the `changed` files, which are among those of `code`."""
-    for path in memory.with_role(NOTE, *HOST_LOADED) if changed else ():
-        governed = covered(memory, path, changed) if memory.places[path].role == NOTE else []
+    for path in memory.with_role(Role.NOTE, *HOST_LOADED) if changed else ():
+        governed = covered(memory, path, changed) if memory.places[path].role == Role.NOTE else []
         if (files := changed & {*cited_code(memory, path, code), *governed}) and speaks_of_today(memory, path):
             yield Citing(path, sorted(files))

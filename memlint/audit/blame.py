@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memlint.audit.actions import ADDED, RESTORED
+from memlint.audit.actions import Action
 from memlint.audit.events import Event
 from memlint.audit.lineage import lineage
 from memlint.errors import MemlintError
@@ -80,13 +80,13 @@ class _Reader:
                 break
             brought = (after - before) & (wanted - found.keys())
             origin = Origin(COMMITTED, event.commit, event.date, event.author, event.session, event.path)
-            (restored if event.action == RESTORED else found).update(dict.fromkeys(brought, origin))
+            (restored if event.action == Action.RESTORED else found).update(dict.fromkeys(brought, origin))
             for loser in event.merged_from if depth and brought else ():
                 found |= self.origins(lineage(self._memory, loser), brought, depth - 1)
         return restored | found
 
     def origins_in_merges(self, merges: list[Merge], paths: list[str]) -> dict[str, Origin]:
-        """What was written while a conflict was being resolved."""
+        """Return what was written while a conflict was being resolved."""
         found: dict[str, Origin] = {}
         for commit, day, author in merges:
             for path in paths:
@@ -110,11 +110,15 @@ class _Reader:
         return self.gists(self._memory.layer.require_git("blame").object_id(f"{revision}:{path}") or "") or set()
 
     def _versions(self, story: list[Event]) -> Iterator[tuple[Event, str, str]]:
-        """Each event with the content ids before and after it."""
+        """Yield each event with the content ids before and after it."""
         changes = self._memory.layer.history.changes_in(event.commit for event in story)
         for event in story:
             at = {change.path: change for change in changes[event.commit]}
-            yield event, "" if event.action == ADDED else at[event.old_path or event.path].old, at[event.path].new
+            yield (
+                event,
+                "" if event.action == Action.ADDED else at[event.old_path or event.path].old,
+                at[event.path].new,
+            )
 
 
 def _gist(statement: Sentence) -> str:

@@ -44,7 +44,7 @@ class Digests:
         return {blob: Digest(*row) for blob, row in self._remembered(blobs, self._read).items()}
 
     def of_commits(self, commits: Collection[str]) -> dict[str, tuple[str, str]]:
-        """Each author's email, and agent session."""
+        """Return each author's email, and agent session."""
         return self._remembered(commits, lambda missing: origins(self._repository, missing, HOST.session_trailer))
 
     def _remembered(self, ids: Collection[str], compute: Callable[[list[str]], Mapping[str, Any]]) -> dict[str, Any]:

@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from memlint.audit.actions import ADDED, ARCHIVED, EDITED, MERGED, RESTORED, VERIFIED, Step, kind_of_change, merges_in
+from memlint.audit.actions import Action, Step, kind_of_change, merges_in
 from memlint.audit.digests import Digest, Digests
 from memlint.git.log import Change
 from memlint.git.snapshot import path_snapshot
 from memlint.hosts import HOST
 from memlint.memory.memory import Memory
 from memlint.storage.history import LoggedCommit
-from memlint.storage.layout import ARCHIVE, FileRole, find_layout, is_markdown
+from memlint.storage.layout import FileRole, Role, find_layout, is_markdown
 
 _FIRST_BATCH, _LARGEST_BATCH = 32, 2048  # commits: few for a caller that wants the latest, many for one that wants all
 
@@ -22,7 +22,7 @@ class Event(NamedTuple):
     commit: str
     date: date  # in the author's time zone
     author: str
-    action: str  # one of `actions.ACTIONS`
+    action: Action
     path: str  # after the commit; for a deleted note, before it
     old_path: str | None  # where it moved from
     name: str
@@ -94,7 +94,7 @@ class EventReader:
                 yield from (event for event in told if path is None or path in (event.path, event.old_path))
 
     def _changes(self, commits: list[str], path: str | None) -> tuple[dict[str, list[Change]], set[str]]:
-        """Each commit's changes to memory and to `path`, and the commits that also reach out of sight."""
+        """Return each commit's changes to memory and to `path`, and the commits that also reach out of sight."""
         sees, listed = self._layer.sees, self._history.changes_in(commits)
         partly_hidden = {commit for commit, own in listed.items() if not all(sees(change.path) for change in own)}
         listed = {commit: [c for c in own if sees(c.path) and is_markdown(c.path)] for commit, own in listed.items()}
@@ -125,19 +125,19 @@ class EventReader:
 
     def _tell(self, commit: LoggedCommit, steps: list[Step], email: str, session: str) -> Iterator[Event]:
         day = date.fromordinal(commit.day)
-        merges = {loser: winner for loser, winner in merges_in(steps).items() if self._role(loser) == ARCHIVE}
+        merges = {loser: winner for loser, winner in merges_in(steps).items() if self._role(loser) == Role.ARCHIVE}
         for step in steps:
             change, version = step.change, step.after if step.change.new else step.before
             role = self._role(change.path)
             action = kind_of_change(change, self._role(change.old_path), role)
-            into = merges.get(change.path) if action == ARCHIVED else None
+            into = merges.get(change.path) if action == Action.ARCHIVED else None
             absorbed = tuple(loser for loser, winner in merges.items() if winner == change.path)
-            if into or (absorbed and action != ADDED):
-                action = MERGED
-            elif action == ADDED and self._is_comeback(change, commit.id):
-                action = RESTORED
-            elif action == EDITED and set(step.fields).difference(HOST.files.stamps) == {"verified"}:
-                action = VERIFIED
+            if into or (absorbed and action != Action.ADDED):
+                action = Action.MERGED
+            elif action == Action.ADDED and self._is_comeback(change, commit.id):
+                action = Action.RESTORED
+            elif action == Action.EDITED and set(step.fields).difference(HOST.files.stamps) == {"verified"}:
+                action = Action.VERIFIED
             yield Event(
                 commit=commit.id,
                 date=day,
@@ -152,13 +152,13 @@ class EventReader:
                 merged_into=into,
                 merged_from=absorbed,
                 # The note knows its own session better than a commit that may gather several.
-                session=(version.session if action == ADDED else "") or session or None,
+                session=(version.session if action == Action.ADDED else "") or session or None,
                 email=email,
                 subject=commit.subject,
             )
 
     def _is_comeback(self, change: Change, commit: str) -> bool:
-        """Whether this very text stood at this path before, and the note didn't just move on from there."""
+        """Return whether this very text stood at this path before, and the note didn't just move on from there."""
         history, path = self._history, change.path
         return (
             path in history.removed and history.held_before(commit, path, change.new) and not history.renamed_to(path)

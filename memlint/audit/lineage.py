@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memlint.audit.actions import ADDED, DELETED, RESTORED
+from memlint.audit.actions import Action
 from memlint.audit.events import Event, EventReader
 from memlint.errors import MemlintError
 from memlint.memory.memory import Memory
@@ -33,7 +33,7 @@ def lineage(memory: Memory, path: str) -> list[Event]:
 
 
 def _trace(reader: EventReader, path: str, departure: Event | None) -> Iterator[Event]:
-    """The events at one path up to the note's `departure` from it, and then those at the path that it came from."""
+    """Yield the events at one path up to the note's `departure` from it, and then those at its earlier path."""
     events = reader.touching(path)
     if departure:
         start = events.index(departure)
@@ -51,7 +51,7 @@ def _trace(reader: EventReader, path: str, departure: Event | None) -> Iterator[
 
 
 def _is_edit(event: Event) -> bool:
-    return event.old_path is None and event.action not in (ADDED, RESTORED, DELETED)
+    return event.old_path is None and event.action not in (Action.ADDED, Action.RESTORED, Action.DELETED)
 
 
 def _gone_called(memory: Memory, wanted: str) -> list[str]:
@@ -67,7 +67,7 @@ def _gone_called(memory: Memory, wanted: str) -> list[str]:
 
 
 def _last_path(memory: Memory, path: str) -> str:
-    """Where the note that last had this path is now, or was when it was deleted."""
+    """Return where the note that last had this path is now, or was when it was deleted."""
     reader = EventReader(memory)
     seen = set()
     while path not in memory.snapshot.files and path not in seen:

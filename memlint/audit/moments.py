@@ -11,7 +11,7 @@ _DAYS = {"today": 0, "yesterday": 1, "day": 1, "week": 7}
 
 
 def read_day(text: str, today: date) -> date | None:
-    """None unless it names just one whole day."""
+    """Return the day that a text names, or None unless it names just one whole day."""
     text = text.strip()
     if text.lower() in ("today", "yesterday"):
         return date.fromordinal(today.toordinal() - _DAYS[text.lower()])
@@ -21,7 +21,7 @@ def read_day(text: str, today: date) -> date | None:
 
 
 def read_time(text: str) -> datetime | None:
-    """An ISO timestamp. Without an offset it is in local time."""
+    """Return the moment of an ISO timestamp. Without an offset it is in local time."""
     try:
         return datetime.fromisoformat(text).astimezone() if ":" in text else None
     except ValueError:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memlint.audit.actions import ADDED, RESTORED
+from memlint.audit.actions import Action
 from memlint.audit.affected import Citing, Neighbour, citing, neighbours
 from memlint.audit.revisions import Comparison, Revision, SuppressionChange
 from memlint.git.log import Change
@@ -13,7 +13,8 @@ from memlint.lint.findings import Report
 from memlint.memory.memory import Memory
 from memlint.memory.startup import sessions
 from memlint.memory.view import View
-from memlint.storage.config import Config, ConfigError
+from memlint.storage.config import Config
+from memlint.storage.config_file import ConfigError
 from memlint.storage.layout import HOST_LOADED, is_markdown
 
 _INSTRUCTIONS, _CONFIG, _NOTES, _CODE = range(4)
@@ -91,7 +92,7 @@ def compare_revisions(view: View, base: str, head: str | None = None) -> Review:
         suppressions=[s for c in parts[_INSTRUCTIONS] + parts[_NOTES] for s in comparison.suppression_changes(c)],
         notes=notes,
         tokens=_cost(before, after, view.beside_main if own is view else view.with_notes),
-        similar=neighbours(after, {note.path for note in notes if note.action in (ADDED, RESTORED)}),
+        similar=neighbours(after, {note.path for note in notes if note.action in (Action.ADDED, Action.RESTORED)}),
         citing=sorted(cited, key=lambda note: (-len(note.code), note.path)),
         report=report,
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.audit.actions import ADDED, DELETED, EDITED, kind_of_change
+from memlint.audit.actions import Action, kind_of_change
 from memlint.git.diff import changed_lines
 from memlint.git.log import Change
 from memlint.memory.lifecycle import successors
@@ -13,11 +13,11 @@ from memlint.memory.privacy import private_files
 from memlint.notes.limits import Unreadable
 from memlint.notes.sentences import Sentence, line_by_line, sentences
 from memlint.notes.suppressions import suppressions
-from memlint.storage.layout import SOURCE, is_markdown
+from memlint.storage.layout import Role, is_markdown
 
 CHANGED, SUPERSEDED, REMOVED = "changed", "superseded", "removed"
 
-_WORDS = {EDITED: CHANGED, DELETED: REMOVED}
+_WORDS = {Action.EDITED: CHANGED, Action.DELETED: REMOVED}
 _RAW = "it is raw material, which the agent only searches"
 
 
@@ -64,7 +64,7 @@ class Comparison:
         note = self.after.notes.get(change.path) or self.before.notes.get(change.old_path)
         description = (note.description or note.title) if note else ""
         try:
-            differences, problem = ([], _RAW) if self.role(change) == SOURCE else (self._differences(change), None)
+            differences, problem = ([], _RAW) if self.role(change) == Role.SOURCE else (self._differences(change), None)
         except Unreadable as error:
             differences, problem = [], str(error)
 
@@ -78,7 +78,10 @@ class Comparison:
         return [Change(path, files[path], files[path]) for path in untouched if path in files]
 
     def suppression_changes(self, change: Change) -> Iterator[SuppressionChange]:
-        old, new = _suppressions(self.before, change.old_path, REMOVED), _suppressions(self.after, change.path, ADDED)
+        old, new = (
+            _suppressions(self.before, change.old_path, REMOVED),
+            _suppressions(self.after, change.path, Action.ADDED),
+        )
         for own, others in ((new, old), (old, new)):
             matched = Counter((other.rule, other.text) for other in others)
             for comment in own:
@@ -93,14 +96,14 @@ class Comparison:
             return SUPERSEDED
         was, now = self.before.places.get(change.old_path), self.after.places.get(change.path)
         if change.source and bool(was) != bool(now):  # it moved into memory, or out of it
-            return ADDED if now else REMOVED
+            return Action.ADDED if now else REMOVED
         kind = kind_of_change(change, was.role if was else None, now.role if now else None)
         return _WORDS.get(kind, kind)
 
     def _differences(self, change: Change) -> list[Difference]:
         # What moves in from outside memory, or is private no more, is all new to the reader.
         is_published = change.old_path in private_files(self.before) and change.path not in private_files(self.after)
-        is_arrival = self._action(change) == ADDED or (is_published and bool(change.new))
+        is_arrival = self._action(change) == Action.ADDED or (is_published and bool(change.new))
         sides = {
             "-": _statements(self.before, change.old_path) if change.old and not is_arrival else [],
             "+": _statements(self.after, change.path) if change.new else [],

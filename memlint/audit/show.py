@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from memlint.audit.actions import DELETED
+from memlint.audit.actions import Action
 from memlint.audit.events import Event
 from memlint.audit.lineage import find_any, lineage
 from memlint.audit.moments import HOW_TO_WRITE, read_day, read_time
@@ -52,7 +52,7 @@ def note_at(view: View, memory: Memory, wanted: str, moment: str) -> Shown:
 
 
 def _commit_by(memory: Memory, story: list[Event], path: str, when: date | datetime) -> str | None:
-    """The last commit that had changed the note by then."""
+    """Return the last commit that had changed the note by then."""
     merges = merges_touching(memory.layer.require_git("show"), {path, *(event.path for event in story)})
     return memory.layer.history.commit_by(
         when, [*(event.commit for event in story), *(merge.commit for merge in merges)]
@@ -65,12 +65,12 @@ def _latest_in(repository: Repository, story: list[Event], commit: str) -> Event
 
 
 def _is_behind(repository: Repository, commit: str, other: str) -> bool:
-    """Whether `commit` comes before the other in a history that is known from its start."""
+    """Return whether `commit` comes before the other in a history that is known from its start."""
     return not repository.shallow_commits() and not commits_between(repository, [other], commit)
 
 
 def _absence(memory: Memory, path: str, moment: str, story: list[Event], last: Event | None) -> str:
-    if last and last.action == DELETED:
+    if last and last.action == Action.DELETED:
         return f"{path} was deleted on {last.date}. `--at {last.commit[:8]}^` shows its last version."
     if gap := memory.layer.history.gap:
         return f"{path} is not known at {moment}: {gap}."

@@ -3,7 +3,7 @@
 import click
 
 import memlint
-from memlint.audit.actions import ACTIONS
+from memlint.audit.actions import Action
 from memlint.cli.common import format_option, with_project
 from memlint.cli.days import period, since_option, until_option
 from memlint.render.audit import blame_data, blame_text, log_text, shown_heading
@@ -24,9 +24,9 @@ _every_scope = click.option("--all", "every_scope", is_flag=True, help="Look in 
     "--action",
     "actions",
     multiple=True,
-    type=click.Choice(ACTIONS),
+    type=click.Choice(list(map(str, Action))),
     metavar="ACTION",
-    help=f"One of {', '.join(ACTIONS)}.",
+    help=f"One of {', '.join(Action)}.",
 )
 @click.option("--session", default="", metavar="ID", help="What this agent session wrote. Part of an id will do.")
 @click.option(

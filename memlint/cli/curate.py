@@ -13,7 +13,7 @@ from memlint.render.changes import result_data, result_text
 from memlint.render.output import Output, escaped
 from memlint.render.plan import item_lines, mechanical_lines, plan_data, plan_text
 from memlint.render.terminal import coloured
-from memlint.rules.base import ERROR
+from memlint.rules.base import Severity
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 
@@ -95,7 +95,7 @@ def _settle(project: ProjectOptions, item: Item, output: Output) -> str:
 
 
 def _commands(item: Item) -> dict[str, tuple[str, ...]]:
-    """What each answer runs."""
+    """Return what each answer runs."""
     commands: dict[str, tuple[str, ...]] = {}
     if item.command[:1] in (("mv",), ("restore",), ("add",)) and "..." not in item.command:
         commands["do it"] = item.command
@@ -120,6 +120,6 @@ def _run(project: ProjectOptions, arguments: tuple[str, ...], output: Output) ->
             standalone_mode=False,
         )
     except MemlintError as error:
-        output.warn(str(error), f"{coloured('memlint:', ERROR)} ")
+        output.warn(str(error), f"{coloured('memlint:', Severity.ERROR)} ")
         return False
     return True

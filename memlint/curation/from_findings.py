@@ -13,8 +13,8 @@ from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.notes.links import LINK
 from memlint.notes.text import join_first, plural, quoted
-from memlint.rules.base import ERROR
-from memlint.storage.layout import INSTRUCTIONS, is_markdown
+from memlint.rules.base import Severity
+from memlint.storage.layout import Role, is_markdown
 
 _COMMITS_SHOWN = 3
 
@@ -32,13 +32,13 @@ def finding_items(view: View, findings: list[Finding]) -> Iterator[Item]:
             missed[target].append(f"{path}:{finding.location.line}")
         elif rule in ("size-cap", "context-budget") and is_full(memory, path):
             groups["index", path].append(finding)
-        elif rule in ("size-cap", "misplaced-content") and place and place.role == INSTRUCTIONS:
+        elif rule in ("size-cap", "misplaced-content") and place and place.role == Role.INSTRUCTIONS:
             groups["instructions", path].append(finding)
         elif rule in ("stale", "expired"):
             yield _decay_item(view, finding)
         elif rule == "dead-reference":
             groups["gone-reference", path].append(finding)
-        elif finding.severity == ERROR and rule not in overlaps.KIND_OF_RULE:
+        elif finding.severity == Severity.ERROR and rule not in overlaps.KIND_OF_RULE:
             yield _error_item(finding)
     for (kind, path), group in groups.items():
         yield from _group_items(memory, kind, path, group)
@@ -82,7 +82,7 @@ def _error_item(finding: Finding) -> Item:
 
 
 def _deleted_targets(memory: Memory) -> dict[tuple[str, int, int], str]:
-    """For the place of each link to a deleted note, that note."""
+    """Return the deleted note that each dead link led to, by the link's place."""
     graph, past, found = memory.graph, memory.past, {}
     for source, link, _ in graph.unresolved:
         meant = graph.candidates(source, link.target) if link.kind == LINK else [graph.former_target(source, link)]

@@ -9,7 +9,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.privacy import private_files
 from memlint.notes.text import quoted
 from memlint.storage.conflicts import original_of
-from memlint.storage.layout import CONFLICT, NOTE
+from memlint.storage.layout import Role
 from memlint.write.merging import contradictions, new_passages
 
 Paraphrases = Mapping[tuple[str, str], float]
@@ -17,7 +17,7 @@ KIND_OF_RULE = {"duplicate-topic": "duplicate", "conflicting-fact": "conflict", 
 
 
 def overlap_items(memory: Memory, findings: list[Finding], paraphrases: Paraphrases) -> Iterator[Item]:
-    """One item for each pair, though both of its notes have a finding."""
+    """Yield one item for each pair, though both of its notes have a finding."""
     seen: set[frozenset[str]] = set()
     for finding in sorted(findings, key=lambda finding: list(KIND_OF_RULE).index(finding.rule)):
         other = finding.related[0]
@@ -33,7 +33,7 @@ def overlap_items(memory: Memory, findings: list[Finding], paraphrases: Paraphra
             yield Item("conflict", older.path, summary, evidence, line=older.line)
         else:
             yield _merge_item(memory, KIND_OF_RULE[finding.rule], (finding.path, other.path), 1)
-    notes = memory.with_role(NOTE)
+    notes = memory.with_role(Role.NOTE)
     for paths, score in paraphrases.items():
         if frozenset(paths) not in seen and notes.keys() >= set(paths) and not memory.graph.are_linked(*paths):
             seen.add(frozenset(paths))
@@ -41,7 +41,7 @@ def overlap_items(memory: Memory, findings: list[Finding], paraphrases: Paraphra
 
 
 def conflict_copy_items(memory: Memory) -> Iterator[Item]:
-    for copy in memory.with_role(CONFLICT):
+    for copy in memory.with_role(Role.CONFLICT):
         original = original_of(copy)
         if original not in memory.notes:
             summary = f"This is a version of {original}, which is gone. Put it in its place, or archive it."

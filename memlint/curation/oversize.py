@@ -26,7 +26,7 @@ def is_full(memory: Memory, index: str) -> bool:
 
 def index_item(memory: Memory, index: str, findings: list[Finding]) -> Item:
     over = next((finding.message for finding in findings if finding.rule == "size-cap"), None)
-    near = f"The index is {memory.host.files[index].fullness:.0%} full. NoteHistory its cap, the newest entries stop loading."
+    near = f"The index is {memory.host.files[index].fullness:.0%} full. Past its cap, the newest entries stop loading."
     item = Item("over-cap" if over else "near-cap", index, over or near)
     if not (parts := plan_split(memory, index)):
         return item._replace(evidence=("It has no list of links to move. Shorten it.",))
@@ -35,7 +35,7 @@ def index_item(memory: Memory, index: str, findings: list[Finding]) -> Item:
 
 
 def instruction_items(memory: Memory, path: str, findings: list[Finding]) -> Iterator[Item]:
-    """The sections that read as situational and, in a file that is over its cap, the longest."""
+    """Yield the sections that read as situational and, in a file that is over its cap, the longest."""
     document = memory.document(path)
     found = [section for section in sections(document) if is_movable(memory, path, section)]
     flagged = {finding.location.line for finding in findings if finding.rule == "misplaced-content"}
@@ -65,7 +65,7 @@ def instruction_items(memory: Memory, path: str, findings: list[Finding]) -> Ite
 
 
 def _is_enough(memory: Memory, path: str, leaving: list[Section]) -> bool:
-    """Whether the file is within its cap without these sections."""
+    """Return whether the file is within its cap without these sections."""
     document, caps = memory.document(path), memory.config.options(size_cap.RULE.name, size_cap.Options(), path)
     rest = Document(path, apply_edits(document.data, [Edit(s.body, s.end, _POINTER) for s in leaving]))
     return measure(rest).lines <= caps.max_lines and len(rest.data) <= caps.max_bytes

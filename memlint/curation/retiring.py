@@ -9,14 +9,14 @@ from memlint.memory.freshness import last_confirmed
 from memlint.memory.lifecycle import successors
 from memlint.memory.memory import Memory
 from memlint.notes.fields import parse_day
-from memlint.storage.layout import LOG, NOTE, stem_of
+from memlint.storage.layout import Role, stem_of
 
 SESSION_DAYS = 60
 _LESSONS = ("blocker", "pattern", "feedback")  # they are worth most once they are resolved
 
 
 def retiring_items(memory: Memory) -> Iterator[Item]:
-    notes, replaced = memory.with_role(NOTE, LOG), successors(memory)
+    notes, replaced = memory.with_role(Role.NOTE, Role.LOG), successors(memory)
     for path, note in notes.items():
         if note.fields and (last_day := note.day("expires")) and last_day < memory.today:
             kind, summary = "expired", f"Its author set it to expire on {last_day}."

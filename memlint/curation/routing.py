@@ -11,7 +11,7 @@ from memlint.memory.lifecycle import is_dated
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.notes.text import plural
-from memlint.storage.layout import HOST_LOADED, INSTRUCTIONS, LIVE, NOTE, WIKI, holds_code
+from memlint.storage.layout import HOST_LOADED, LIVE, WIKI, Role, holds_code
 
 _RECENT_DAYS = 90
 
@@ -26,12 +26,12 @@ def unrouted_pages(memory: Memory) -> Iterator[Item]:
     named = {target for path in routers for target in memory.graph.targets[path]}
     mentioned = {name for path in routers for name in memory.references[path].mentions}
     table = min(
-        memory.with_role(INSTRUCTIONS),
+        memory.with_role(Role.INSTRUCTIONS),
         key=lambda path: (path.count("/"), path != HOST.files.instructions),
         default=None,
     )
     for (role, store), paths in memory.by_place.items():
-        if not (table and role == NOTE and store and store.profile == WIKI):
+        if not (table and role == Role.NOTE and store and store.profile == WIKI):
             continue
         pages = [
             path

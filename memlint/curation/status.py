@@ -11,8 +11,8 @@ from memlint.memory.memory import Memory
 from memlint.memory.startup import startup_files, user_files
 from memlint.memory.view import View
 from memlint.rules import context_budget
-from memlint.rules.base import ERROR
-from memlint.storage.layout import ARCHIVE, NOTE, RULE_FILE, SOURCE
+from memlint.rules.base import Severity
+from memlint.storage.layout import Role
 
 STATES = ("fresh", "stale", "expired", "unknown")
 
@@ -67,7 +67,7 @@ def measure_health(view: View) -> Status:
         (RuleCount(*key, n) for key, n in counts.items()), key=lambda c: (-RANKS[c.severity], -c.findings, c.rule)
     )
     notes: dict[str, dict[str, int]] = {}
-    for path, note in memory.with_role(NOTE).items():
+    for path, note in memory.with_role(Role.NOTE).items():
         notes.setdefault(note.type or "untyped", dict.fromkeys(STATES, 0))[state_of(memory, path)] += 1
     loaded = [] if view.is_public else user_files()
     for each in view.layers:  # what comes from the personal store is the user's own, as their home folder's files are
@@ -86,13 +86,13 @@ def measure_health(view: View) -> Status:
         indexes=[Headroom(path, size.lines, INDEX_LINES, size.units, INDEX_UNITS) for path, size in sizes.items()],
         findings=findings,
         age_unknown=memory.layer.history.gap,
-        personal=_personal(personal) if personal and personal.with_role(NOTE) else None,
+        personal=_personal(personal) if personal and personal.with_role(Role.NOTE) else None,
     )
 
 
 def _personal(memory: Memory) -> Personal:
-    errors = sum(rated.severity == ERROR for rated in Linter(memory).faults())
-    return Personal(str(memory.layer.root / memory.home().root), len(memory.with_role(NOTE)), errors)
+    errors = sum(rated.severity == Severity.ERROR for rated in Linter(memory).faults())
+    return Personal(str(memory.layer.root / memory.home().root), len(memory.with_role(Role.NOTE)), errors)
 
 
 def _tiers(view: View, loaded: list[StartupFile]) -> list[Tier]:
@@ -102,10 +102,10 @@ def _tiers(view: View, loaded: list[StartupFile]) -> list[Tier]:
     always = {file.path for file in loaded}
     for memory, path in ((each, path) for each in view.checked for path in each.notes):
         role, store = memory.places[path]
-        if role in (SOURCE, ARCHIVE):
-            tier = ("sources" if role == SOURCE else "archive", "by search")
+        if role in (Role.SOURCE, Role.ARCHIVE):
+            tier = ("sources" if role == Role.SOURCE else "archive", "by search")
         elif store is None:
-            tier = ("rules" if role == RULE_FILE else "instructions", "by path")
+            tier = ("rules" if role == Role.RULE_FILE else "instructions", "by path")
         else:
             tier = ("notes" if store.profile == "memory" else "wiki", "on demand")
         if view.label(memory, path) not in always:

@@ -17,7 +17,7 @@ from memlint.memory.view import View
 from memlint.notes.symbols import FLAG, cited_symbols
 from memlint.notes.text import join_first
 from memlint.progress import with_progress
-from memlint.storage.layout import HOST_LOADED, NOTE, is_markdown
+from memlint.storage.layout import HOST_LOADED, Role, is_markdown
 from memlint.storage.tables import Extractor, File, Row
 
 _NOT_CODE = r"(?i)\.(?:png|jpe?g|gif|ico|svg|pdf|zip|gz|woff2?|ttf|mp[34]|lock|map|csv|jsonl|txt|log|min\.js)$"
@@ -39,7 +39,7 @@ def gone_symbol_items(view: View) -> Iterator[Item]:
     rows = memory.tables.rows(SYMBOLS)
     cited = {
         path: dict(rows[path])
-        for path in memory.with_role(NOTE, *HOST_LOADED)
+        for path in memory.with_role(Role.NOTE, *HOST_LOADED)
         if rows[path] and speaks_of_today(memory, path)
     }
     scanner = _Scanner(code, {name for names in cited.values() for name in names})
@@ -90,7 +90,7 @@ class _Scanner:
         self._at_commit = self._cache.table("former symbols", _checksum([code.layer.base, *sorted(self.missing)]))
 
     def places_at(self, commit: str) -> Mapping[str, str]:
-        """Each missing name that a commit had, and a file that held it. Only files changed since can."""
+        """Return each missing name that a commit had, and a file that held it. Only files changed since can."""
         if commit not in self._at_commit.rows:
             repository, blobs = self._code.layer.repository, self._code.layer.history.blobs
             assert repository is not None

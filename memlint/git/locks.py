@@ -37,7 +37,10 @@ def index_locked(repository: Repository) -> Iterator[None]:
 
 
 def clear_leftovers(repository: Repository, refs: Iterable[str], since: float) -> None:
-    """After a run that began at `since` was killed. An index lock that isn't marked as ours may be in long use."""
+    """Remove the locks of a killed run that began at `since`.
+
+    An index lock without our mark may be in use, and stays.
+    """
     with suppress(FileNotFoundError):
         if (lock := repository.git_dir / "index.lock").read_bytes() == _MARK:
             lock.unlink()

@@ -135,12 +135,12 @@ class Repository(NamedTuple):
         raise GitError(f"{revision} and {other} share no history.{advice}")
 
     def shallow_commits(self) -> frozenset[str]:
-        """The commits at which a shallow clone's history is cut off."""
+        """Return the commits at which a shallow clone's history is cut off."""
         path = self.common_dir / "shallow"
         return frozenset(path.read_text().split() if path.exists() else ())
 
     def merge_heads(self) -> list[str]:
-        """The commits being merged into HEAD, if a merge is under way."""
+        """Return the commits being merged into HEAD, if a merge is under way."""
         path = self.git_dir / "MERGE_HEAD"
         if path.exists():
             return path.read_text().split()
@@ -185,12 +185,12 @@ def create(folder: Path) -> Repository:
 
 
 def foreign_env() -> dict[str, str]:
-    """The environment without the variables that tie git to the repository being committed."""
+    """Return the environment without the variables that tie git to the repository being committed."""
     return {name: value for name, value in os.environ.items() if name not in _LOCATING}
 
 
 def literal(paths: Iterable[str]) -> list[str]:
-    """Pathspecs in which `*` and `:` mean themselves."""
+    """Return pathspecs in which `*` and `:` mean themselves."""
     return [f":(literal){path or '.'}" for path in paths]
 
 

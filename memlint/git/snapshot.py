@@ -97,7 +97,7 @@ class Snapshot:
         return self._changes[commit]
 
     def undo(self, changes: Iterable[Change]) -> Snapshot:
-        """The snapshot as it was before `changes`: cheaper than listing a whole commit."""
+        """Return the snapshot as it was before `changes`: cheaper than listing a whole commit."""
         earlier = self._copy()
         changes = list(changes)
         for change in changes:
@@ -108,7 +108,7 @@ class Snapshot:
         return earlier
 
     def with_files(self, contents: Mapping[str, bytes | None]) -> Snapshot:
-        """A copy with files written or, for None, removed."""
+        """Return a copy with files written or, for None, removed."""
         later = self._copy()
 
         for path, data in contents.items():
@@ -116,7 +116,7 @@ class Snapshot:
         return later
 
     def only(self, wanted: Callable[[str], bool]) -> Snapshot:
-        """A copy in which the other files don't exist, and never changed."""
+        """Return a copy in which the other files don't exist, and never changed."""
         part = self._copy()
         part.files = {path: blob for path, blob in self.files.items() if wanted(path)}
         part.symlinks = set(filter(wanted, self.symlinks))
@@ -199,7 +199,7 @@ class Snapshot:
 
 
 def staged_changes(repository: Repository, commit: str | None) -> list[Change]:
-    """What the index changes against a commit, or against nothing at all."""
+    """Return what the index changes against a commit, or against nothing at all."""
     base = commit or repository.git("hash-object", "-t", "tree", "--stdin").strip()
     return _diff(repository, "diff-index", "--cached", "--ita-invisible-in-index", base)
 

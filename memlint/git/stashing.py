@@ -19,7 +19,7 @@ _FLAGS = ("--skip-worktree", "--assume-unchanged")
 
 @contextmanager
 def nothing_to_stash(repository: Repository, env: Mapping[str, str]) -> Iterator[Mapping[str, str]]:
-    """`env` for a hook. Where a framework is set up, it names a copy of the index that takes no file for edited."""
+    """Yield the environment for a hook. Under a framework, it names a copy of the index in which nothing is edited."""
     index = Path(env.get("GIT_INDEX_FILE", repository.git_dir / "index"))
     if not (index.exists() and any((repository.root / name).exists() for name in _CONFIGS)):
         yield env

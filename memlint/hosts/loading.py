@@ -56,7 +56,7 @@ def _offset_in_document(spans: list[Span], offset: int) -> int:
 
 
 def has_paths(document: Document) -> bool:
-    """Whether the host would load this rule file only for certain files."""
+    """Return whether the host would load this rule file only for certain files."""
     header = document.header
     valid = all(problem.kind == "cut" or problem.key == "description" for problem in header.problems)
     place = header.places.get(("paths",))

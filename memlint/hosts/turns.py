@@ -78,7 +78,7 @@ def timestamp(moment: datetime) -> str:
 
 
 def redacted(text: str, limit: int, tags: Iterable[str] = ()) -> str:
-    """At most `limit` characters that are fit to keep: no secrets, and no text that a program injected."""
+    """Return at most `limit` characters that are fit to keep: no secrets, and no text that a program injected."""
     text = without_injected(text, tags)[: limit + _SECRET_MARGIN]
     if "\x1b" in text:
         text = re.sub(_COLOUR, "", text)

@@ -15,10 +15,11 @@ from memlint.lint.findings import UNTOUCHED, Finding, Report
 from memlint.memory.memory import Memory
 from memlint.memory.view import NO_MEMORY, View
 from memlint.notes.text import plural
-from memlint.rules.base import ERROR, WARNING
-from memlint.storage.config import Config, ConfigError
+from memlint.rules.base import Severity
+from memlint.storage.config import Config
+from memlint.storage.config_file import ConfigError
 from memlint.storage.layer import Layer
-from memlint.storage.layout import HOST_INDEX, NOTE
+from memlint.storage.layout import HOST_INDEX, Role
 
 _ABOUT_OTHER_FILES = ("broken-link", "dead-reference")
 
@@ -90,7 +91,9 @@ def check_change(view: View, snapshot: Snapshot, parents: Sequence[str], paths: 
     view.seen.append(memory)
     if touched:
         return Report(len(memory.places), describe(memory, new), len(faults) - len(new), notices=_notices(memory))
-    warnings = [rated._replace(severity=WARNING) if rated.severity == ERROR else rated for rated in new]
+    warnings = [
+        rated._replace(severity=Severity.WARNING) if rated.severity == Severity.ERROR else rated for rated in new
+    ]
     return UNTOUCHED._replace(files=len(memory.places), findings=describe(memory, warnings))
 
 
@@ -123,7 +126,7 @@ def _notices(memory: Memory) -> tuple[str, ...]:
         for root, _ in memory.config.stores
         if not any(place.store and place.store.root == root for place in set(memory.places.values()))
     ]
-    if (gap := memory.layer.history.gap) and (notes := memory.with_role(NOTE)):
+    if (gap := memory.layer.history.gap) and (notes := memory.with_role(Role.NOTE)):
         from memlint.memory.freshness import freshness
 
         if unknown := sum(freshness(memory, path).value is None for path in notes):

@@ -7,8 +7,8 @@ from memlint.git.log import Change, last_day_changed
 from memlint.lint.engine import Linter, RatedFault
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
-from memlint.rules.base import ERROR, WARNING
-from memlint.storage.layout import ARCHIVE
+from memlint.rules.base import Severity
+from memlint.storage.layout import Role
 
 _BY_THE_CLOCK = {"stale", "expired"}
 
@@ -45,12 +45,14 @@ def introduced(
             new.append(rated)
         elif not was_there:
             # Time alone refuses no commit.
-            new.append(rated._replace(severity=WARNING) if rule == "expired" and severity == ERROR else rated)
+            new.append(
+                rated._replace(severity=Severity.WARNING) if rule == "expired" and severity == Severity.ERROR else rated
+            )
     return new
 
 
 def touches_memory(memory: Memory, changes: list[Change]) -> bool:
-    """Whether a change reaches a note, an instruction file or the config."""
+    """Return whether a change reaches a note, an instruction file or the config."""
     configuring = memory.config.files
     paths = {path for change in changes for path in (change.path, change.old_path)}
     if any(path in configuring or path in memory.places or path in memory.layout.places for path in paths):
@@ -61,8 +63,8 @@ def touches_memory(memory: Memory, changes: list[Change]) -> bool:
 
 
 def _is_rewritten(change: Change, before: Memory, after: Memory) -> bool:
-    """Whether a change adds a note, brings it out of the archive, rewords it or sets when it expires."""
-    if change.old_path not in before.notes or before.places[change.old_path].role == ARCHIVE:
+    """Return whether a change adds a note, brings it out of the archive, rewords it or sets when it expires."""
+    if change.old_path not in before.notes or before.places[change.old_path].role == Role.ARCHIVE:
         return True
     old, new = before.notes[change.old_path].fields, after.notes[change.path].fields
     return any(old.get(key) != new.get(key) for key in ("expires", "decay")) or after.past.rewords(change)

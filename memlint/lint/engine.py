@@ -12,13 +12,13 @@ from memlint.notes.suppressions import Suppression, suppressions
 from memlint.notes.text import did_you_mean
 from memlint.progress import timed, with_progress
 from memlint.rules import unused_suppression
-from memlint.rules.base import ERROR, INFO, OFF, WARNING, Context, Fault, Rule
+from memlint.rules.base import Context, Fault, Rule, Severity
 from memlint.rules.registry import RULES
 from memlint.storage.facts import NOTES, PAIR_KEYS, REFERENCES, SIGNATURES
 from memlint.storage.schemas import own_schemas
 from memlint.storage.tables import Extractor, File, Row
 
-RANKS = {OFF: 0, INFO: 1, WARNING: 2, ERROR: 3}
+RANKS: dict[str, int] = {Severity.OFF: 0, Severity.INFO: 1, Severity.WARNING: 2, Severity.ERROR: 3}
 MAX_FINDINGS = 1000  # of one rule in one file, since each is then located and given a fix
 _UNUSED = unused_suppression.RULE.name
 
@@ -27,7 +27,7 @@ class RatedFault(NamedTuple):
     """A fault that stands, with its severity, before it is located for display."""
 
     rule: str
-    severity: str
+    severity: Severity
     fault: Fault
 
 
@@ -36,7 +36,7 @@ class Linter:
         """Without the `view` that it is part of, a memory is judged alone."""
         self.view = view
         self.memory = memory
-        self.context = context or Context(memory.config, own_schemas(memory.snapshot, memory.config))
+        self.context = context or Context(memory.config, own_schemas(memory.snapshot, memory.config.schemas))
         self.rules = [name for name, rule in RULES.items() if _is_on(rule, self.context)]
         variant = f"{self.context.config.id} {crc32(repr(self.context.schemas).encode())}"
         self._extractor = Extractor("faults", partial(_examine, self.context, self.rules), variant)
@@ -54,7 +54,8 @@ class Linter:
             RatedFault(name, severity, fault)
             for name in names
             for fault in self._run(name)
-            if (severity := self._severity(RULES[name], fault)) != OFF and not any(self._silencers(name, fault))
+            if (severity := self._severity(RULES[name], fault)) != Severity.OFF
+            and not any(self._silencers(name, fault))
         ]
 
     def _run(self, name: str) -> list[Fault]:
@@ -84,11 +85,11 @@ class Linter:
                 comments[path] = [Suppression(*silencer) for silencer in silencers]
         return faults, comments
 
-    def _severity(self, rule: Rule, fault: Fault) -> str:
+    def _severity(self, rule: Rule, fault: Fault) -> Severity:
         chosen: str | None = self.context.config.settings(rule.name, fault.path).get("severity")
         if chosen and fault.severity and RANKS[fault.severity] < RANKS[rule.severity]:
-            return min(chosen, fault.severity, key=RANKS.__getitem__)  # a doubtful case is never raised
-        return chosen or fault.severity or rule.severity
+            return Severity(min(chosen, fault.severity, key=RANKS.__getitem__))  # a doubtful case is never raised
+        return Severity(chosen or fault.severity or rule.severity)
 
     def _silencers(self, name: str, fault: Fault) -> Iterator[Suppression]:
         for comment in self._per_note[1].get(fault.path, ()):
@@ -129,7 +130,7 @@ def _limited(faults: Iterable[Fault]) -> Iterator[Fault]:
 
 def _is_on(rule: Rule, context: Context) -> bool:
     everywhere = context.config.overrides[0][1].get(rule.name, {}).get("severity") if context.config.overrides else None
-    return (everywhere or rule.severity) != OFF or bool(context.config.severities(rule.name) - {OFF})
+    return (everywhere or rule.severity) != Severity.OFF or bool(context.config.severities(rule.name) - {Severity.OFF})
 
 
 def _examine(context: Context, names: list[str], file: File, earlier: Row | None) -> Row:
@@ -143,7 +144,9 @@ def _examine(context: Context, names: list[str], file: File, earlier: Row | None
     for name in names:
         rule = RULES[name]
         if rule.header_only and same_header:
-            faults += [found for found in same_header[0] if found[0] == name]
+            faults += [row for row in same_header[0] if row[0] == name]
         elif rule.check_note and file.place.role in rule.roles:
-            faults += [(name, tuple(fault)) for fault in rule.check_note(file, context)]
+            # The cache can hold a severity only as plain text.
+            found = (f._replace(severity=f.severity and str(f.severity)) for f in rule.check_note(file, context))
+            faults += [(name, tuple(fault)) for fault in found]
     return tuple(faults), tuple(map(tuple, suppressions(document))), mark

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memlint.rules.base import ERROR, WARNING, Fix
+from memlint.rules.base import Fix, Severity
 
 
 class Location(NamedTuple):
@@ -16,7 +16,7 @@ class Location(NamedTuple):
 
 class Finding(NamedTuple):
     rule: str
-    severity: str
+    severity: Severity
     location: Location
     message: str
     advice: str
@@ -41,7 +41,7 @@ class Report(NamedTuple):
     notices: tuple[str, ...] = ()
 
     def fails(self, strict: bool = False) -> bool:
-        failing = (ERROR, WARNING) if strict else (ERROR,)
+        failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)
         return self.blocking and any(finding.severity in failing for finding in self.findings)
 
 

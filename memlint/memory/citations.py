@@ -8,7 +8,7 @@ from memlint.git.snapshot import Snapshot
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.notes.globs import glob_regex
 from memlint.storage.cache import Cache
-from memlint.storage.layout import RULE_FILE, is_markdown
+from memlint.storage.layout import Role, is_markdown
 
 _NOT_LITERAL = r"^!?\./|\{.*\}|\[.*\]|[*?/\\]"
 
@@ -39,7 +39,7 @@ def gone_file(memory: Memory, source: str, cited: str) -> str | None:
 def covered(memory: Memory, path: str, files: Iterable[str]) -> list[str]:
     """Return those of the files that a note's or a rule file's `paths` cover."""
     globs = memory.notes[path].listed("paths")
-    if memory.places[path].role == RULE_FILE:  # the host matches these, and to it `./` matches nothing
+    if memory.places[path].role == Role.RULE_FILE:  # the host matches these, and to it `./` matches nothing
         globs = [glob for glob in globs if not glob.startswith("./")]
     return matching(memory.layer.cache, globs, files)
 

@@ -22,13 +22,11 @@ from memlint.storage.layer import Layer
 from memlint.storage.layout import (
     HOST_INDEX,
     HOST_LOADED,
-    IMPORTED,
-    INDEX,
     LIVE,
     MEMORY,
-    NOTE,
     FileRole,
     Layout,
+    Role,
     Store,
     find_layout,
     is_instructions,
@@ -123,7 +121,7 @@ class Contents:
     def is_index(self, path: str) -> bool:
         """Return whether a file is an index, or a note that serves as one."""
         role = self.places[path].role
-        return role == INDEX or (role == NOTE and self.notes[path].is_listing)
+        return role == Role.INDEX or (role == Role.NOTE and self.notes[path].is_listing)
 
     @property
     def stores(self) -> list[Store]:
@@ -198,7 +196,7 @@ class Contents:
         if path not in self._anchors:
             found = self.references[path].anchors if path in self.references else None
             if path not in self.places and path in self.snapshot.files and is_markdown(path):
-                found = Tables(self.layer, self.snapshot, {path: FileRole(IMPORTED)}).rows(ANCHORS).get(path)
+                found = Tables(self.layer, self.snapshot, {path: FileRole(Role.IMPORTED)}).rows(ANCHORS).get(path)
             self._anchors[path] = None if found is None else frozenset(found)
         return self._anchors[path]
 

@@ -9,7 +9,7 @@ from memlint.memory.citations import cited_code
 from memlint.memory.lifecycle import is_record
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.storage.facts import Note
-from memlint.storage.layout import HOST_LOADED, NOTE, SOURCE
+from memlint.storage.layout import HOST_LOADED, Role
 
 STALE = 0.5
 EXPIRED_HALF_LIVES = 3
@@ -59,7 +59,7 @@ def half_life(path: str, note: Note) -> int | None:
 def last_edit(memory: Memory, path: str) -> date | None:
     """Return the day of a file's last real edit, or None where history doesn't say."""
     day = _last_edit(memory, path)
-    if day is None and memory.places[path].role not in (NOTE, *HOST_LOADED):
+    if day is None and memory.places[path].role not in (Role.NOTE, *HOST_LOADED):
         edits = (version for version in memory.past.versions(path) if version.old != version.new)
         day = None if (edit := next(edits, None)) is None or edit.boundary else edit.day
     return date.fromordinal(day) if day else None
@@ -92,7 +92,7 @@ def is_ahead(day: date, today: date) -> bool:
 
 
 def freshness(memory: Memory, path: str) -> Freshness:
-    life = half_life(path, memory.notes[path]) if memory.places[path].role == NOTE else None
+    life = half_life(path, memory.notes[path]) if memory.places[path].role == Role.NOTE else None
     confirmed = last_confirmed(memory, path)
     if confirmed is None:
         return Freshness(None if life else 1.0, None, life, None, {})
@@ -116,7 +116,7 @@ def _is_behind(memory: Memory, path: str, confirmed: int, source: IngestedSource
 def ingested_sources(memory: Memory) -> dict[str, list[IngestedSource]]:
     """Return the sources that bear on each page. A source lists them as `bears_on: {path: content id}`."""
     found: dict[str, list[IngestedSource]] = {}
-    for source, note in memory.with_role(SOURCE).items():
+    for source, note in memory.with_role(Role.SOURCE).items():
         pages, day = note.fields.get("bears_on"), note.day("ingested")
         for page, page_id in pages.items() if isinstance(pages, dict) else ():
             if day and (current := page if page in memory.notes else memory.past.successor(page)):

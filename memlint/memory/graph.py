@@ -13,7 +13,7 @@ from memlint.memory.note_history import NoteHistory
 from memlint.notes.fields import TYPES
 from memlint.notes.links import LINE_SUFFIX, LINK, Link
 from memlint.notes.words import fold
-from memlint.storage.layout import ARCHIVE, HOST_LOADED, INDEX, LIVE, is_markdown, scope_of, stem_of
+from memlint.storage.layout import HOST_LOADED, LIVE, Role, is_markdown, scope_of, stem_of
 
 ELSEWHERE = "\0"  # the target of a link that leaves the repository, and so can't be judged
 _MACHINE_PATH = r"~|\$|/(?:home|Users|root|tmp|etc|usr|var|opt|mnt|srv|private|workspaces?|Volumes)/|/?[A-Za-z]:|\\\\"
@@ -142,7 +142,7 @@ class Graph:
         place = places.get(path)
         shared = len(posixpath.commonpath([source, path]).split("/"))
         return (
-            bool(place and place.role == ARCHIVE),
+            bool(place and place.role == Role.ARCHIVE),
             not place or place.store != places[source].store,
             path.count("/") - 2 * shared,
             path,
@@ -167,7 +167,7 @@ class Graph:
         )
 
     def are_linked(self, first: str, second: str) -> bool:
-        """Whether either note links to the other, or mentions it."""
+        """Return whether either note links to the other, or mentions it."""
         return any(
             target in self.targets[source] or posixpath.basename(target) in self._memory.references[source].mentions
             for source, target in ((first, second), (second, first))
@@ -218,7 +218,7 @@ class Graph:
         indexed = (paths for place, paths in memory.by_place.items() if place.store and place.store.index_path)
         unreached = {path for paths in indexed for path in paths if path in self.targets} - reached
         if unreached:
-            listings = [path for path in reached if memory.places.get(path, ("",))[0] in (INDEX, *HOST_LOADED)]
+            listings = [path for path in reached if memory.places.get(path, ("",))[0] in (Role.INDEX, *HOST_LOADED)]
             named = {
                 word
                 for path in listings

@@ -8,7 +8,7 @@ from memlint.memory.index_file import as_text
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit, Span, blank
 from memlint.notes.links import link_destination, path_from
-from memlint.storage.layout import GUIDE, SOURCE, scope_of, scope_prefix, stem_of
+from memlint.storage.layout import Role, scope_of, scope_prefix, stem_of
 
 _ITEM = re.compile(r"^(?:[-*+]|\d+[.)])[ \t]+(?!\[[xX]\])(?:\[ \] )?(\S.*(?:\n[ \t]+\S.*)*)", re.M)
 _QUEUED = "- Work in [{name}]({target})"
@@ -22,14 +22,14 @@ class Capture(NamedTuple):
 
 
 def inboxes(memory: Memory) -> list[str]:
-    return sorted(path for path in memory.with_role(GUIDE) if stem_of(path).lower() == "inbox")
+    return sorted(path for path in memory.with_role(Role.GUIDE) if stem_of(path).lower() == "inbox")
 
 
 def captures(memory: Memory, inbox: str) -> list[Capture]:
     """Return an inbox's open items: those of a list that are not ticked."""
     document = memory.document(inbox)
     visible = blank(document.masked, [Span(0, document.header.body), *document.markdown.find("block", "html-block")])
-    filed = memory.with_role(SOURCE)
+    filed = memory.with_role(Role.SOURCE)
     queued = {
         _line_for(inbox, edge.target): edge.target
         for edge in memory.graph.edges(inbox)

@@ -98,7 +98,7 @@ def with_children(document: Document, entry: Entry) -> Span:
 
 
 def _bare_entries(index: Document, paths: set[str]) -> Iterator[Span]:
-    """Entries that open with a file's name, and neither link to it nor name another."""
+    """Yield the entries that open with a file's name, and neither link to it nor name another."""
     folder = posixpath.dirname(index.path)
     for line in re.finditer(rf"(?m)^(?:{_ENTRY.pattern})[ *`]*([\w./-]+\.md)\b(.*)", index.text):
         if (line[1] in paths or posixpath.join(folder, line[1]) in paths) and not re.search(r"\.md\b|\[\[", line[2]):

@@ -15,7 +15,7 @@ from memlint.notes.links import LINK
 from memlint.notes.outline import sections
 from memlint.notes.text import plural
 from memlint.notes.words import slugify
-from memlint.storage.layout import HOST_INDEX, INDEX
+from memlint.storage.layout import HOST_INDEX, Role
 
 _TARGET = 0.7  # of the cap, which leaves room for some weeks of notes
 _STAY_LONGEST = ("user", "feedback")  # they steer every session, so they are the last to go
@@ -102,7 +102,7 @@ def _groups(memory: Memory, index: Document) -> list[tuple[str, list[Entry]]]:
 
 
 def _movable(memory: Memory, index: Document) -> Iterator[tuple[Entry, str]]:
-    """Each outermost entry that means the same in a file beside this one, and the type of its note."""
+    """Yield each outermost entry that means the same in a file beside this one, and the type of its note."""
     done = 0
     for entry in entries(index):
         if entry.span.start < done:
@@ -113,12 +113,14 @@ def _movable(memory: Memory, index: Document) -> Iterator[tuple[Entry, str]]:
         needs_index = re.search(r"\]\(#|\[\^", text) or any(
             k.kind == LINK and index.text[k.end - 1] == "]" for k in entry.links
         )
-        if not (text[0].isspace() or needs_index or (target in memory.places and memory.places[target].role == INDEX)):
+        if not (
+            text[0].isspace() or needs_index or (target in memory.places and memory.places[target].role == Role.INDEX)
+        ):
             yield Entry(Span(*span), entry.links), memory.notes[target].type if target in memory.notes else ""
 
 
 def _parts(queue: list[tuple[str, Entry]]) -> list[Part]:
-    """Cut the entries into sub-indexes that are no larger than an index may be, so that the agent can read each whole."""
+    """Cut the entries into sub-indexes no larger than an index may be, so that the agent can read each whole."""
     parts: list[Part] = []
     size = 0
     for title, entry in queue:

@@ -6,7 +6,7 @@ from memlint.memory.memory import Memory, once_per_memory
 from memlint.notes.fields import TYPES
 from memlint.notes.phrase_patterns import MONTHS
 from memlint.storage.facts import Note
-from memlint.storage.layout import LIVE, LOG, scope_of
+from memlint.storage.layout import LIVE, Role, scope_of
 
 _RETIRED = ("superseded", "archived", "rejected")
 _UNDECIDED = ("proposed", "draft")
@@ -45,7 +45,9 @@ def is_live(memory: Memory, path: str) -> bool:
 def speaks_of_today(memory: Memory, path: str) -> bool:
     """Return whether what a file says of the code is meant to hold now."""
     note = memory.notes[path]
-    is_past = memory.places[path].role == LOG or note.status == "resolved" or is_dated(path) or is_record(path, note)
+    is_past = (
+        memory.places[path].role == Role.LOG or note.status == "resolved" or is_dated(path) or is_record(path, note)
+    )
     return not is_past and is_live(memory, path)
 
 

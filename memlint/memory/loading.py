@@ -9,7 +9,7 @@ from memlint.hosts import HOST
 from memlint.notes.links import Link
 from memlint.storage.facts import LOADING, LoadedSize
 from memlint.storage.layer import Layer
-from memlint.storage.layout import HOST_INDEX, IMPORTED, INSTRUCTIONS, RULE_FILE, FileRole, Layout, is_markdown
+from memlint.storage.layout import HOST_INDEX, FileRole, Layout, Role, is_markdown
 from memlint.storage.tables import Tables
 
 
@@ -25,7 +25,9 @@ class HostFiles:
         self._snapshot = snapshot
         self._layer = layer
         self._layout = layout
-        self.entries = [path for path, place in layout.places.items() if place.role in (INSTRUCTIONS, RULE_FILE)]
+        self.entries = [
+            path for path, place in layout.places.items() if place.role in (Role.INSTRUCTIONS, Role.RULE_FILE)
+        ]
         self.indexes = [store.index_path for store in layout.stores if store.index_path == store.prefix + HOST_INDEX]
         self.files: dict[str, LoadedSize] = {}  # by the path that symlinks lead to
         self._read(self.indexes)
@@ -33,7 +35,7 @@ class HostFiles:
 
     @property
     def imported(self) -> dict[str, FileRole]:
-        return {path: FileRole(IMPORTED) for path, via in self.importers.items() if via and is_markdown(path)}
+        return {path: FileRole(Role.IMPORTED) for path, via in self.importers.items() if via and is_markdown(path)}
 
     @property
     def capped_indexes(self) -> list[str]:
@@ -109,7 +111,7 @@ class HostFiles:
     def _read(self, paths: Iterable[str]) -> None:
         real = {self._snapshot.follow(path) for path in paths}
         places = {
-            path: FileRole(IMPORTED)
+            path: FileRole(Role.IMPORTED)
             for path in real
             if path and path in self._snapshot.files and path not in self.files
         }

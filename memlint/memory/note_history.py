@@ -15,7 +15,7 @@ from memlint.notes.edits import Span
 from memlint.notes.limits import Unreadable
 from memlint.notes.words import words
 from memlint.storage.history import IMPORT, SWEEP, History, Version, count_notes
-from memlint.storage.layout import HOST_LOADED, MEMORY, NOTE, is_markdown
+from memlint.storage.layout import HOST_LOADED, MEMORY, Role, is_markdown
 
 # The ordinal of the day (None if unknown), and whether the host's `modified` stamp dates from that edit.
 LastEdit = tuple[int | None, int]
@@ -89,7 +89,7 @@ class NoteHistory:
         )
 
     def _look_up(self, edits: dict[str, LastEdit], paths: Set[str]) -> dict[str, LastEdit]:
-        places, dated = self._memory.places, HOST_LOADED | {NOTE}
+        places, dated = self._memory.places, HOST_LOADED | {Role.NOTE}
         missing = [path for path in paths - edits.keys() - self._pending.keys() if places[path].role in dated]
         if missing:
             found = {path: self._last_edit(self._committed(path)) for path in missing}
@@ -174,14 +174,14 @@ class NoteHistory:
         return None
 
     def _came_from_elsewhere(self, version: Version, passages: tuple[str, ...]) -> bool:
-        """Whether another file that changed at the same time already held the words."""
+        """Return whether another file that changed at the same time already held the words."""
         commit = version.commit
         changes = self._history.changes_in([commit])[commit] if commit else self._memory.pending
         replaced = [change.old for change in changes if is_markdown(change.path) and not (commit and change.source)]
         return any(passage in text for text in filter(None, map(self._wording, replaced)) for passage in passages)
 
     def _read_wording(self, blob: str) -> str | None:
-        """All the words of a version; none before the first."""
+        """Return all the words of a version; none before the first."""
         document = self.document(blob)
         return _joined(document.text) if document else None if blob else ""
 
@@ -224,7 +224,7 @@ class NoteHistory:
         return reworded, restamped
 
     def _compare(self, old_blob: str, new_blob: str) -> tuple[bool, bool]:
-        """Whether the wording changed, and whether the host's stamp did."""
+        """Return whether the wording changed, and whether the host's stamp did."""
         old, new = self._gist(old_blob), self._gist(new_blob)
         return (True, True) if old is None or new is None else (old.wording != new.wording, old.stamp != new.stamp)
 

@@ -20,7 +20,7 @@ class NoteText(NamedTuple):
 
 
 def read_note_text(view: View, wanted: str) -> NoteText:
-    """Return a file by its path or name. A name means the note that holds, and only then an archived one or a source."""
+    """Return a file by its path or name. A name means a live note first, and then an archived one or a source."""
     try:
         memory, path = view.find(lambda memory: memory.find_note(wanted))
     except MemlintError:

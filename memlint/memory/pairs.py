@@ -70,7 +70,7 @@ def partners(pairs: Iterable[Pair]) -> dict[str, list[str]]:
 
 
 def _groups(keys: Mapping[str, bytes], wanted: set[int]) -> dict[int, list[str]]:
-    """The notes under each wanted key that more than one has."""
+    """Return the notes under each wanted key that more than one has."""
     groups = defaultdict(list)
     for path, packed in keys.items():
         for key in wanted.intersection(array("q", packed)):

@@ -8,7 +8,7 @@ from memlint.memory.index_file import add_entry, remove_entries
 from memlint.notes.document import Document
 from memlint.notes.edits import apply_edits
 from memlint.notes.links import LINK, links, unlink
-from memlint.storage.config import CONFIG_FILE
+from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layout import Store
 
 

@@ -14,7 +14,7 @@ from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import IMPORT, LINK, SUPERSEDES, Link, likely_target, links, path_from, retarget
-from memlint.storage.layout import SOURCE, is_markdown, scope_of, stem_of
+from memlint.storage.layout import Role, is_markdown, scope_of, stem_of
 
 _MENTION = r"(?<![\w./@-])(?<!\]\()(?<!\[\[)[\w./-]{1,200}\.md(?![\w/-]|\.\w)"
 
@@ -154,7 +154,7 @@ def _concerned(memory: Memory, moves: Mapping[str, str]) -> list[str]:
     return [
         path
         for path, references in memory.references.items()
-        if memory.places[path].role != SOURCE
+        if memory.places[path].role != Role.SOURCE
         and (
             path in moves
             or not moves.keys().isdisjoint(memory.graph.targets.get(path, ()))

@@ -28,7 +28,7 @@ from memlint.notes.tf_idf import TfIdf, cosine
 from memlint.notes.words import fold
 from memlint.storage.cache import digest
 from memlint.storage.facts import PAIR_KEYS, Note, signature_of
-from memlint.storage.layout import NOTE, Store, stem_of
+from memlint.storage.layout import Role, Store, stem_of
 
 VERBATIM = 0.85  # the share of word pairs that a near-verbatim copy has in common
 _RETOUCHED, _FEW_WORDS = 0.7, range(12, 40)
@@ -156,7 +156,7 @@ class Similarity:
         return frozenset(unpack_terms(self._keys[path][1]))
 
     def _score(self, pair: Pair) -> float:
-        """Return a pair's cosine, raised for short notes, whose paraphrases share few words, and lowered for long ones."""
+        """Return a pair's cosine, raised for short notes and lowered for long ones, which share words by chance."""
         sizes = [len(unpack_terms(self._signature(path).terms)) for path in pair]
         return self.cosine(pair) * (1.25 if max(sizes) <= _SHORT else 0.85 if min(sizes) >= _LONG else 1)
 
@@ -204,7 +204,7 @@ def compare_stores(memory: Memory) -> list[Similarity]:
 
     stores, superseded = [], successors(memory)
     for (role, store), paths in memory.by_place.items():
-        notes = {path: memory.notes[path] for path in filter(is_compared, paths)} if role == NOTE else {}
+        notes = {path: memory.notes[path] for path in filter(is_compared, paths)} if role == Role.NOTE else {}
         if store and len(notes) > 1:
             stores.append(Similarity(memory, store, notes))
     return stores

@@ -7,7 +7,7 @@ from memlint.memory.memory import Memory
 from memlint.notes.signature import unpack_terms
 from memlint.notes.terms import terms
 from memlint.notes.tf_idf import TfIdf, Vector, cosine
-from memlint.storage.layout import NOTE, scope_of
+from memlint.storage.layout import Role, scope_of
 
 _CANDIDATES = 200
 _NEAR_THE_BEST = 0.6
@@ -19,7 +19,7 @@ class Topics:
     def __init__(self, memory: Memory, scope: str | None) -> None:
         self._signatures = {
             path: memory.signatures[path]
-            for path, note in memory.with_role(NOTE).items()
+            for path, note in memory.with_role(Role.NOTE).items()
             if scope_of(path) in (None, scope) and not note.is_listing and speaks_of_today(memory, path)
         }
         self._weights = TfIdf(self._signatures.values())

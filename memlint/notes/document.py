@@ -101,12 +101,12 @@ class Document:
         return spans
 
     def position(self, offset: int) -> tuple[int, int]:
-        """Line and column, counted from 1."""
+        """Return an offset's line and column, counted from 1."""
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
     def line_span(self, offset: int) -> Span:
-        """The line that holds `offset`, without its line end."""
+        """Return the line that holds `offset`, without its line end."""
         starts, line = self._line_starts, bisect_right(self._line_starts, offset)
         return Span(starts[line - 1], starts[line] - 1 if line < len(starts) else len(self.text))
 

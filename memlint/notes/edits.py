@@ -42,7 +42,7 @@ def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
 
 
 def line_span(text: str, offset: int) -> Span:
-    """The line that holds `offset`, without its line end."""
+    """Return the line that holds `offset`, without its line end."""
     end = text.find("\n", offset)
     return Span(text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end)
 

@@ -43,7 +43,7 @@ def says_private(key: str, value: Any) -> bool:
 
 
 def parse_day(value: object) -> date | None:
-    """A full date in any common spelling. None if it is partial, or reads two ways like 03/04/2026."""
+    """Return a full date in any common spelling. None if it is partial, or reads two ways like 03/04/2026."""
     if not isinstance(value, str) or len(value) > 60:
         return None
     try:
@@ -54,7 +54,7 @@ def parse_day(value: object) -> date | None:
 
 
 def day_readings(text: str) -> list[date]:
-    """Each full date that the text could mean."""
+    """Return each full date that the text could mean."""
     from dateutil import parser
 
     if not re.search(r"\d{4}", text):
@@ -82,7 +82,7 @@ def text_field(fields: Fields, key: str) -> str:
 
 
 def as_list(value: object) -> list[str]:
-    """A list of strings, from a list or from one comma-separated string. Commas in braces stay."""
+    """Return a list of strings, from a list or from one comma-separated string. Commas in braces stay."""
     if isinstance(value, str):
         value = re.findall(r"(?:\{[^{}]*\}|\[\[[^\[\]]*\]\]|[^,])+", value)
     if not isinstance(value, list):

@@ -127,7 +127,7 @@ def read_header(text: str) -> Header:
 
 
 def _hard_spaces(block: str) -> Iterator[re.Match[str]]:
-    """Non-breaking spaces where YAML needs a plain one, as text pasted from a web page has them."""
+    """Yield the non-breaking spaces where YAML needs a plain one, as text pasted from a web page has them."""
     if "\xa0" in block:
         yield from re.finditer(r"(?m)^( *\xa0[ \xa0]*)", block)
         yield from re.finditer(r"(?m)^[ \xa0]*(?:[\w-]+:|-)(\xa0+)", block)
@@ -171,7 +171,7 @@ def _misread_values(block: str, offset: int) -> Iterator[Problem]:
 
 
 def _misreading(key: str, value: str) -> str | None:
-    """How YAML would go wrong on this value, if it would."""
+    """Return how YAML would go wrong on this value, if it would."""
     if _WIKILINKS.fullmatch(value):
         return "wikilink"
     if re.match(r"[|>][-+\d]*\s*(?:#.*)?(?:\n|$)|[*&][\w-]+(?:\s*$|\s+[\[{]|\n)", value):

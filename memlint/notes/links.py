@@ -29,7 +29,7 @@ class Link(NamedTuple):
 
 
 def links(document: "Document") -> Iterator[Link]:
-    """Links to files. Web addresses are left out."""
+    """Yield the links to files. Web addresses are left out."""
     for start, end, kind, destination in document.markdown.find(LINK, WIKILINK):
         if kind == WIKILINK:
             if not destination.startswith((" ", ":")):  # `[[ -f x ]]` and `[[:alpha:]]` are shell
@@ -74,7 +74,7 @@ def path_from(source: str, target: str) -> str:
 
 
 def imports(document: "Document") -> Iterator[Link]:
-    """`@path` imports, wherever the host recognises them."""
+    """Yield the `@path` imports, wherever the host recognises them."""
     if "@" not in document.text:
         return
     text = blank(document.text, document.markdown.find("block", "code", "html", "html-block"))
@@ -86,7 +86,7 @@ def imports(document: "Document") -> Iterator[Link]:
 
 
 def anchors(document: "Document") -> list[str]:
-    """Every fragment that leads somewhere in the document."""
+    """Return every fragment that leads somewhere in the document."""
     from memlint.notes.markdown import slug
 
     found: list[str] = []
@@ -101,13 +101,13 @@ def anchors(document: "Document") -> list[str]:
 
 
 def mentions(document: "Document") -> set[str]:
-    """The names of markdown files that the text mentions, linked or not."""
+    """Return the names of markdown files that the text mentions, linked or not."""
     text = document.text
     return {_word_before(text, match.start()).rpartition("/")[2] + ".md" for match in re.finditer(r"\.md\b", text)}
 
 
 def cited_paths(document: "Document") -> dict[str, Span]:
-    """What looks like a file or folder of the repository, with the first place that cites it."""
+    """Return what looks like a file or folder of the repository, with the first place that cites it."""
     cited: dict[str, Span] = {}
     spans = document.markdown.find("code")
     for start, end, _, code in spans:
@@ -131,13 +131,16 @@ def cited_paths(document: "Document") -> dict[str, Span]:
 
 
 def _word_before(text: str, end: int) -> str:
-    """Searching backwards from a rare literal is far quicker than trying a pattern at each word."""
+    """Return the path-like word that ends at an offset.
+
+    Searching back from a rare literal beats a pattern at each word.
+    """
     match = re.match(r"[\w./-]*", text[max(0, end - 200) : end][::-1])
     return match[0][::-1] if match else ""
 
 
 def retarget(document: "Document", link: Link, target: str) -> Edit | None:
-    """The edit that points a link at another target and keeps its label and anchor."""
+    """Return the edit that points a link at another target and keeps its label and anchor."""
     text = document.text
     if link.kind == LINK:
         found = _destination(document, link)
@@ -152,7 +155,7 @@ def retarget(document: "Document", link: Link, target: str) -> Edit | None:
 
 
 def unlink(document: "Document", link: Link) -> Edit | None:
-    """The edit that leaves a link's label as plain text."""
+    """Return the edit that leaves a link's label as plain text."""
     written = document.text[link.start : link.end].lstrip("!")
     if link.kind == WIKILINK:
         return Edit(link.start, link.end, written[2:-2].rpartition("|")[2])
@@ -161,7 +164,7 @@ def unlink(document: "Document", link: Link) -> Edit | None:
 
 
 def link_destination(path: str) -> str:
-    """A path as it must be written between a link's parentheses."""
+    """Return a path as it must be written between a link's parentheses."""
     return _escaped(r"[\0-\x1f\s()<>%#?:&|\\]", path)
 
 
@@ -170,7 +173,7 @@ def _escaped(characters: str, path: str) -> str:
 
 
 def _destination(document: "Document", link: Link) -> Span | None:
-    """Where the path of a markdown link is written: inline, or in its reference definition."""
+    """Return where the path of a markdown link is written: inline, or in its reference definition."""
     path = r"\s*(?:<([^<>#?\n]+)|((?:[^\s()#?<]|\([^\s()]*\))+))"
     if document.text[link.end - 1] == ")":
         # The last comes first, since the label may hold an image.
@@ -185,7 +188,7 @@ def _destination(document: "Document", link: Link) -> Span | None:
 
 
 def _definitions(document: "Document", link: Link, path: str) -> Iterator[re.Match[str]]:
-    """The lines outside code that define the link's own label."""
+    """Yield the lines outside code that define the link's own label."""
     label = document.text[link.start : link.end].removesuffix("[]").rstrip("]").rpartition("[")[2]
     code = document.markdown.find("block")
     for match in re.finditer(r"(?m)^[ >]*\[([^\]\n]+)\]:" + path, document.text):

@@ -45,7 +45,7 @@ class Markdown:
 
 
 def slug(heading: str) -> str:
-    """The anchor that GitHub gives a heading."""
+    """Return the anchor that GitHub gives a heading."""
     return re.sub(
         r"[^\w\- \u0300-\u036f\u0900-\u0963\u0966-\u0e7f]", "", unicodedata.normalize("NFC", heading).lower()
     ).replace(" ", "-")
@@ -90,7 +90,7 @@ def _parse(body: str) -> list[tuple[int, int, str, str]]:
 
 
 def _definitions(body: str) -> dict[str, str]:
-    """Reference definitions by label, where a `[[label]]` could be using one."""
+    """Return reference definitions by label, where a `[[label]]` could be using one."""
     if "]:" not in body or "[[" not in body:
         return {}
     definitions: Any = pyromark.reference_definitions(body)
@@ -114,7 +114,7 @@ def _opened(tag: dict[str, Any], defined: dict[str, str]) -> tuple[str, str] | N
 
 
 def _open_fence(text: str, block: Element) -> Element | None:
-    """The opening fence of a code block that swallows the rest of the file."""
+    """Return the opening fence of a code block that swallows the rest of the file."""
     opening = _FENCE.search(text, block.start, block.end)
     if opening is None or re.compile(r"\S").search(text, block.end):
         return None

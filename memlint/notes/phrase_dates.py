@@ -22,7 +22,7 @@ _QUALIFIED_AFTER = (
 
 
 def absolute(prose: str, start: int, written: date) -> str | None:
-    """The words to put in place of the phrase at `start`. None if it could mean more than one thing."""
+    """Return the words to put in place of the phrase at `start`. None if it could mean more than one thing."""
     match = re.compile(PHRASE).match(prose, start)
     if match is None:
         return None

@@ -37,7 +37,7 @@ class Phrase(NamedTuple):
 
 
 def find_phrases(document: Document) -> Iterator[Phrase]:
-    """Phrases that will mean another day when they are read later."""
+    """Yield the phrases that will mean another day when they are read later."""
     lowercase = document.lowercase
     if not any(word in lowercase and re.search(word + rest, lowercase) for word, rest in CLUES.items()):
         return
@@ -57,7 +57,7 @@ def find_phrases(document: Document) -> Iterator[Phrase]:
 
 
 def _dated_sections(document: Document) -> tuple[list[int], list[bool]]:
-    """Where each section starts, and whether it or one above it is a dated log entry."""
+    """Return where each section starts, and whether it or one above it is a dated log entry."""
     starts, dated = [0], [False]
     dated_level = None
     for heading in document.markdown.find("heading"):
@@ -137,7 +137,7 @@ def _in_quotation(paragraph: str, after: str) -> bool:
 
 
 def _is_dated(paragraph: str, before: str, after: str) -> bool:
-    """Whether a date stands right by the phrase, or opens its entry."""
+    """Return whether a date stands right by the phrase, or opens its entry."""
     opens = rf"(?i)^\W*(?:(?:as of|on|updated?|written|noted?|status|date)\W+){{0,2}}{DATE}"
     return bool(
         re.match(rf"(?:['’]s)?[\s*_,:(\[—–-]*(?:on |i\.e\. |= )?(?:{WEEKDAY},? )?{DATE}", after, re.I)

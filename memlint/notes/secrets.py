@@ -116,5 +116,5 @@ def _is_real(value: str, shape: _Shape) -> bool:
 
 
 def _entropy(value: str) -> float:
-    """Bits for each character."""
+    """Return the bits of information in each character."""
     return -sum(count / len(value) * math.log2(count / len(value)) for count in Counter(value).values())

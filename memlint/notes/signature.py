@@ -32,7 +32,7 @@ class Signature(NamedTuple):
     wordings: bytes  # for each statement, what exactly it says
 
     def keys(self, labels: Iterable[str]) -> bytes:
-        """Two notes that are copies, or share a topic, a claim or a label, almost surely share one of these."""
+        """Return keys, one of which two notes almost surely share if they are copies or share a topic or claim."""
         body = unpack_terms(self.terms)
         neighbours = set(map(xor, body, body[1:])) - {0}  # quicker than hashing each pair; 0 is any doubled word
         smallest = sorted(neighbours)[:_SMALLEST_SHINGLES] if len(body) >= _MIN_BODY_TERMS else []
@@ -43,12 +43,12 @@ class Signature(NamedTuple):
         return array("q", [key_for(kind, value) for kind, values in enumerate(found) for value in values]).tobytes()
 
     def wording_of(self) -> dict[int, int]:
-        """For each claim, what exactly the note says."""
+        """Return, for each claim, what exactly the note says."""
         return dict(zip(unpack_hashes(self.claims), unpack_hashes(self.wordings), strict=True))
 
 
 def folded_label(label: str) -> str:
-    """A name or description, without its case, separators and full stop."""
+    """Return a name or description without its case, separators and full stop."""
     return unicodedata.normalize("NFC", label).casefold().replace("_", " ").replace("-", " ").removesuffix(".")
 
 

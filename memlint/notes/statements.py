@@ -80,7 +80,7 @@ def statements(document: Document, claim: int) -> Iterator[Span]:
 
 
 def disagree(first: str, second: str) -> bool:
-    """Whether two wordings of one claim can't both be true."""
+    """Return whether two wordings of one claim can't both be true."""
     if any(re.search(_FRAGMENT, text) or text.count("(") != text.count(")") for text in (first, second)):
         return False
     said = [words(text) for text in (first, second)]
@@ -106,7 +106,7 @@ def _varying_claim(said: list[str]) -> int | None:
 
 
 def _is_reference(said: list[str]) -> bool:
-    """Whether a number stands by a word such as "line" or "tests"."""
+    """Return whether a number stands by a word such as "line" or "tests"."""
     near = (said[max(0, index - 2) : index + 2] for index, word in enumerate(said) if word in _NUMBERED)
     return any(word[0].isdigit() for neighbours in near for word in neighbours)
 

@@ -21,7 +21,10 @@ class Suppression(NamedTuple):
 
 
 def suppressions(document: Document) -> Iterator[Suppression]:
-    """A comment covers its own line or, when it stands alone, the next line or code block."""
+    """Yield each comment's rules.
+
+    A comment covers its own line or, when it stands alone, the next line or code block.
+    """
     if "memlint:" not in document.lowercase:
         return
     text = document.text

@@ -18,12 +18,12 @@ _ASCII_SEPARATORS = bytes(byte if byte > 127 or byte == 0 or chr(byte).isalnum()
 
 
 def words(text: str) -> list[str]:
-    """Lowercase words. Text in a script without spaces comes as overlapping pairs of characters."""
+    """Return the words in lowercase. Text in a script without spaces comes as overlapping pairs of characters."""
     return spaced(text).split()
 
 
 def spaced(text: str) -> str:
-    """The text in lowercase, with only spaces between its words."""
+    """Return the text in lowercase, with only spaces between its words."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("’", "'")
         text = re.sub(r"[^\x00-\x7f]+", lambda run: _split_run(run[0]), text)
@@ -44,17 +44,17 @@ def _pairs(characters: str) -> list[str]:
 
 
 def fold(name: str) -> str:
-    """A name without the case, separators and composition that vary between its spellings."""
+    """Return a name without the case, separators and composition that vary between its spellings."""
     return " ".join(words(name))
 
 
 def slugify(text: str, limit: int = 60) -> str:
-    """A file name for the text, in its own script."""
+    """Return a file name for the text, in its own script."""
     kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in unicodedata.normalize("NFC", text))
     slug = "-".join("".join(kept).lower().split())
     return slug if len(slug) <= limit else slug[: limit + 1].rpartition("-")[0] or slug[:limit]
 
 
 def estimate_tokens(text: str) -> int:
-    """About four bytes of UTF-8 make a token, in English and in Chinese alike."""
+    """Return about how many tokens a text takes: one for four bytes of UTF-8, in English and in Chinese alike."""
     return (len(text.encode(errors="replace")) + 3) // 4

@@ -72,7 +72,7 @@ class Session:
         return _read_steps(self._journal)
 
     def close(self) -> None:
-        """The commands go, since the archive has them. Long-dead sessions go whole."""
+        """Delete the session's steps, which the archive has too, and all that is left of long-dead sessions."""
         import shutil
 
         self._journal.unlink(missing_ok=True)
@@ -97,7 +97,7 @@ def forget_steps(state_folder: Path, session: str | None, period: "Period") -> N
 
 
 def discard_sessions(state_folder: Path) -> None:
-    """Once the hooks are gone, nothing else would clear them."""
+    """Delete what is known of every session. Once the hooks are gone, nothing else would."""
     import shutil
 
     shutil.rmtree(state_folder / _SESSIONS, ignore_errors=True)

@@ -21,7 +21,7 @@ _OPEN_ENDED = "[\u3040-\u30ff\u3400-\u9fff]|[\uac00-\ud7a3]+"
 
 
 def indexable(text: str) -> str:
-    """The text's words, and then the parts of its camelCase names: `parse header` finds `parseHeader`."""
+    """Return the text's words, and then the parts of its camelCase names: `parse header` finds `parseHeader`."""
     humped = [name for name in re.findall(r"[A-Za-z0-9]{4,}", text) if not (name.islower() or name.istitle())]
     parts = [split for name in humped if (split := split_humps(name)) != name]
     return spaced(" ".join([text, *parts]).replace("\0", " "))
@@ -32,7 +32,7 @@ def split_humps(text: str) -> str:
 
 
 def terms(typed: str) -> list[str]:
-    """What to look for: each word that says something, and each path, flag or identifier as a phrase.
+    """Return what to look for: each word that says something, and each path, flag or identifier as a phrase.
 
     A phrase is its words with spaces between. Stop words count only when nothing else was typed.
     """
@@ -47,10 +47,10 @@ def terms(typed: str) -> list[str]:
 
 
 def expression(term: str) -> str:
-    """One term in FTS5's syntax. Words hold no quotes, so nothing in them needs escaping."""
+    """Return one term in FTS5's syntax. Words hold no quotes, so nothing in them needs escaping."""
     return f'"{term}"*' if not term.isascii() and re.fullmatch(_OPEN_ENDED, term) else f'"{term}"'
 
 
 def any_of(wanted: Iterable[str]) -> str:
-    """A query for rows that hold any of the terms. With none, it matches nothing."""
+    """Return a query for rows that hold any of the terms. With none, it matches nothing."""
     return " OR ".join(map(expression, wanted)) or '""'

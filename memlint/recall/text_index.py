@@ -61,7 +61,7 @@ class TextIndex:
         limit: int | None = None,
         weights: Weights | None = None,
     ) -> list[Hit]:
-        """The files that hold any of the terms (see `query.terms`), best first."""
+        """Return the files that hold any of the terms (see `query.terms`), best first."""
         query = f"""
             select path, -bm25(texts, ?, ?, ?) as score from texts cross join files on files.id = texts.rowid
             where texts match ? and role in ({", ".join("?" * len(roles))}) order by score desc, path limit ?
@@ -72,13 +72,13 @@ class TextIndex:
         return [hit for hit in hits if hit.path in self._memory.places]
 
     def count(self, term: str, in_head: bool = False) -> int:
-        """How many files hold a term."""
+        """Return how many files hold a term."""
         match = _IN_HEAD + expression(term) if in_head else expression(term)
         query = "select count(*) from texts where texts match ?"
         return int(self._query(query, match)[0][0])
 
     def holders(self, terms: Iterable[str], among: Collection[str]) -> dict[str, Holders]:
-        """For each term, which of a few files hold it."""
+        """Return, for each term, which of a few files hold it."""
         query = f"select id, path from files where path in ({', '.join('?' * len(among))})"
         paths = {row: os.fsdecode(path) for row, path in self._query(query, *map(os.fsencode, among))}
 
@@ -117,6 +117,6 @@ class TextIndex:
 
 
 def _paths_only_in(listing: bytes, other: bytes) -> list[bytes]:
-    """The files that the other listing lacks, or has with another content or role."""
+    """Return the files that the other listing lacks, or has with another content or role."""
     entries = set(listing.split(b"\0")).difference(other.split(b"\0"), [b""])
     return sorted(entry.split(b" ", 2)[2] for entry in entries)

@@ -6,7 +6,7 @@ from typing import Any
 
 from click import style, unstyle
 
-from memlint.audit.actions import ADDED, ARCHIVED, DELETED, MERGED, RENAMED, RESTORED, VERIFIED
+from memlint.audit.actions import Action
 from memlint.audit.blame import UNCOMMITTED, UNKNOWN, Blame, Blamed, Origin
 from memlint.audit.events import Event
 from memlint.audit.log import Log
@@ -16,9 +16,9 @@ from memlint.render.terminal import bold, dim, width
 
 SHORT_ID = 8
 _COLOURS = {
-    **dict.fromkeys((ADDED, RESTORED, VERIFIED), "green"),
-    **dict.fromkeys((RENAMED, MERGED, ARCHIVED), "cyan"),
-    DELETED: "red",
+    **dict.fromkeys((Action.ADDED, Action.RESTORED, Action.VERIFIED), "green"),
+    **dict.fromkeys((Action.RENAMED, Action.MERGED, Action.ARCHIVED), "cyan"),
+    Action.DELETED: "red",
 }
 _UNATTRIBUTED = {UNCOMMITTED: "not committed yet", UNKNOWN: "author unknown"}
 
@@ -84,7 +84,7 @@ def _event_line(event: Event, with_session: bool) -> str:
         what = f"{event.old_path} -> {event.path}"
     else:
         what = event.path + (f" took in {join_first(list(event.merged_from))}" if event.merged_from else "")
-    fields = dim(f"  ({join_first(list(event.fields), 6)})") if event.fields and event.action != VERIFIED else ""
+    fields = dim(f"  ({join_first(list(event.fields), 6)})") if event.fields and event.action != Action.VERIFIED else ""
     action = style(f"{event.action:<8}", fg=_COLOURS.get(event.action))
     return f"  {action} {what}{fields}{_session(event.session if with_session else None)}"
 

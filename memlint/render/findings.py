@@ -9,7 +9,7 @@ from typing import Any
 from memlint.lint.findings import Finding, Fixed, Location, Report
 from memlint.notes.text import SPELT_OUT, plural
 from memlint.render.terminal import bold, coloured, diff_text, dim, width
-from memlint.rules.base import ERROR, INFO, WARNING
+from memlint.rules.base import Severity
 
 _WINDOW = 110  # characters of a long line that are shown
 _MAX_NAMED = 5
@@ -32,7 +32,7 @@ def finding_lines(finding: Finding, brief: bool = False) -> Iterator[str]:
     path, line, column, *_ = finding.location
     label = coloured(f"{finding.severity}[{finding.rule}]", finding.severity)
     yield f"{bold(f'{path}:{line}:{column}')}: {label} {finding.message}"
-    if brief or finding.severity == INFO:
+    if brief or finding.severity == Severity.INFO:
         return
     yield from _excerpt(finding.location, finding.severity)
     for other in finding.related:
@@ -84,8 +84,8 @@ def fixed_data(fixed: Fixed) -> dict[str, Any]:
 
 def tally(severities: Iterable[str] | Mapping[str, int]) -> str:
     counts = Counter(severities)
-    parts = [plural(counts[severity], severity) for severity in (ERROR, WARNING) if counts[severity]]
-    return ", ".join([*parts, *([f"{counts[INFO]:,} info"] if counts[INFO] else [])])
+    parts = [plural(counts[severity], severity) for severity in (Severity.ERROR, Severity.WARNING) if counts[severity]]
+    return ", ".join([*parts, *([f"{counts[Severity.INFO]:,} info"] if counts[Severity.INFO] else [])])
 
 
 def _excerpt(location: Location, severity: str) -> Iterator[str]:

@@ -49,7 +49,7 @@ class Output:
 
 
 def formatted(result: T, render: Callable[[T], object], as_data: bool = False) -> str:
-    """Return a result as `render` puts it. A renderer gets only text that is safe, so none has to remember to make it so."""
+    """Return a result as `render` puts it. A renderer gets only safe text, so none has to mask or escape."""
     if as_data:  # JSON is written in ASCII, which hides nothing
         return json.dumps(plain(render(map_text(result, lambda text, _: mask_cached(text), paths=True))), indent=2)
     return str(render(escaped(result)))

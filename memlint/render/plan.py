@@ -8,7 +8,7 @@ from typing import Any
 from memlint.curation.items import APPLY, Item
 from memlint.notes.text import plural
 from memlint.render.terminal import bold, coloured, dim
-from memlint.rules.base import ERROR, WARNING
+from memlint.rules.base import Severity
 
 _URGENT = ("error", "over-cap", "deleted-note", "expired", "duplicate")
 _EVIDENCE_SHOWN = 4
@@ -32,7 +32,7 @@ def plan_text(items: list[Item], limit: int, options: Sequence[str] = ()) -> str
 
 def item_lines(item: Item, number: str, options: Sequence[str] = ()) -> list[str]:
     place = item.path if item.line == 1 else f"{item.path}:{item.line}"
-    label = coloured(f"[{item.kind}]", ERROR if item.kind in _URGENT else WARNING)
+    label = coloured(f"[{item.kind}]", Severity.ERROR if item.kind in _URGENT else Severity.WARNING)
     evidence = list(item.evidence[:_EVIDENCE_SHOWN])
     if hidden := len(item.evidence) - len(evidence):
         evidence.append(f"and {hidden:,} more")

@@ -6,7 +6,7 @@ from typing import Any
 from memlint.notes.text import plural
 from memlint.render.findings import finding_data, finding_lines
 from memlint.render.terminal import bold, coloured, dim
-from memlint.rules.base import ERROR, WARNING
+from memlint.rules.base import Severity
 from memlint.share.changes import spelt_out
 from memlint.share.outcome import LOCAL, STOPPED, WAITING, Changed, SyncResult
 
@@ -35,13 +35,13 @@ def _changes(title: str, changes: list[Changed]) -> Iterator[str]:
 
 def _problems(outcome: SyncResult) -> Iterator[str]:
     if outcome.held:
-        yield coloured("Held back, and still on disk:", WARNING)
+        yield coloured("Held back, and still on disk:", Severity.WARNING)
         for held in outcome.held:
             yield f"  {held.path}{' (in part)' * held.partly} [{held.rule}] {held.reason}"
     if any(held.rule not in ("link", "private-note") for held in outcome.held):
         yield "  `memlint check` shows each place and its fix. The next sync takes what is mended."
     if outcome.conflicts:
-        yield coloured("Changed on both sides, and both versions are kept:", WARNING)
+        yield coloured("Changed on both sides, and both versions are kept:", Severity.WARNING)
         yield from (f"  {conflict.path} and {conflict.copy}" for conflict in outcome.conflicts)
         yield "  Keep what is true in the first, and delete the second. `memlint curate` lists them until then."
     if outcome.findings:
@@ -54,7 +54,7 @@ def _problems(outcome: SyncResult) -> Iterator[str]:
 def _ending(outcome: SyncResult, command: str) -> Iterator[str]:
     upstream = outcome.upstream or ""
     if outcome.status == STOPPED:
-        yield coloured("Nothing was pushed, since these commits would publish what must stay here:", ERROR)
+        yield coloured("Nothing was pushed, since these commits would publish what must stay here:", Severity.ERROR)
         for leak in outcome.leaks:
             what = "a secret" if leak.rule == "secret" else "a private note"
             yield f"  commit {leak.commit[:10]}: {what}, in {leak.path or 'its message'}"

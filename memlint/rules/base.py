@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterable
+from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.memory.memory import Memory
@@ -14,7 +15,13 @@ from memlint.storage.tables import File
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
 
-ERROR, WARNING, INFO, OFF = "error", "warning", "info", "off"
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+    OFF = "off"
+
 
 # A span of the text, the name of a frontmatter field, or None for the file as a whole.
 Where = tuple[int, int] | str | None
@@ -56,7 +63,7 @@ class Rule(NamedTuple):
     """
 
     name: str
-    severity: str
+    severity: Severity
     doc: str | None
     check_note: Callable[[File, Context], Iterable[Fault]] | None = None
     check_memory: Callable[[Memory], Iterable[Fault]] | None = None

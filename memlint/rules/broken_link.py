@@ -31,8 +31,8 @@ from memlint.memory.memory import Memory
 from memlint.notes.links import IMPORT, LINE_SUFFIX, LINK, SUPERSEDES, WIKILINK, Link, path_from, retarget
 from memlint.notes.text import did_you_mean
 from memlint.notes.words import fold
-from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
-from memlint.storage.layout import INDEX
+from memlint.rules.base import Context, Fault, Fix, Rule, Severity, span_of
+from memlint.storage.layout import Role
 from memlint.storage.tables import File
 
 _IMPORTABLE = r"\.(?:md|txt|json|ya?ml|toml|py|[jt]s|sh)$"
@@ -45,7 +45,9 @@ def check_fences(file: File, context: Context) -> Iterator[Fault]:
     for start, end, *_ in document.markdown.find("open-fence"):
         hides_links = re.search(r"\]\(|\[\[", document.text[end:])
         message = "This code fence is never closed, so the rest of the file is code and its links go unchecked."
-        yield Fault(document.path, (start, end), message, "Close the fence.", "fence", None if hides_links else WARNING)
+        yield Fault(
+            document.path, (start, end), message, "Close the fence.", "fence", None if hides_links else Severity.WARNING
+        )
 
 
 def check(memory: Memory) -> Iterator[Fault]:
@@ -76,7 +78,9 @@ def _dead(memory: Memory, source: str, link: Link, meant: list[str]) -> Fault:
     hint = "" if not moved else f" It is now {moved}." if gone else f" Did you mean {moved}?"
     shown = {WIKILINK: f"[[{link.target}]]", IMPORT: f"@{link.target}"}.get(link.kind, link.target)
     cost = {IMPORT: f"{HOST.name} skips the import without a word", SUPERSEDES: "nothing is superseded"}
-    lost = "the index sends the agent nowhere" if memory.places[source].role == INDEX else "the agent can't follow it"
+    lost = (
+        "the index sends the agent nowhere" if memory.places[source].role == Role.INDEX else "the agent can't follow it"
+    )
     return Fault(
         source,
         (link.start, link.end),
@@ -88,7 +92,7 @@ def _dead(memory: Memory, source: str, link: Link, meant: list[str]) -> Fault:
 
 
 def _elsewhere(memory: Memory, source: str, link: Link, meant: list[str]) -> str | None:
-    """The one file that has the name which the link gives, whatever its folder and letter case."""
+    """Return the one file that has the name which the link gives, whatever its folder and letter case."""
     name = posixpath.basename(link.target)
     namesakes = memory.snapshot.files_named(name) or memory.snapshot.files_named(f"{name}.md")
     same_ending = [path for path in namesakes if f"/{path}".endswith(f"/{link.target.lstrip('./')}")]
@@ -115,7 +119,7 @@ def _dead_anchor(memory: Memory, edge: Edge) -> Fault | None:
         f"{'This file' if target == source else target} has no heading for #{link.anchor}.{hint}",
         "Use the heading's present anchor.",
         subject=f"#{wanted}",
-        severity=None if link.kind == LINK else WARNING,  # a wikilink still opens its page
+        severity=None if link.kind == LINK else Severity.WARNING,  # a wikilink still opens its page
     )
 
 
@@ -159,4 +163,4 @@ def _moved_away(memory: Memory, source: str, link: Link, target: str) -> bool:
     return target in {posixpath.normpath(posixpath.join(folder, link.target)) for folder in folders}
 
 
-RULE = Rule("broken-link", ERROR, __doc__, check_note=check_fences, check_memory=check, fix=fix)
+RULE = Rule("broken-link", Severity.ERROR, __doc__, check_note=check_fences, check_memory=check, fix=fix)

@@ -23,7 +23,7 @@ from collections.abc import Iterator
 from memlint.memory.memory import Memory
 from memlint.memory.similarity import compare_stores
 from memlint.notes.text import quoted
-from memlint.rules.base import WARNING, Fault, Rule
+from memlint.rules.base import Fault, Rule, Severity
 
 
 def check(memory: Memory) -> Iterator[Fault]:
@@ -44,4 +44,4 @@ def check(memory: Memory) -> Iterator[Fault]:
                     )
 
 
-RULE = Rule("conflicting-fact", WARNING, __doc__, check_memory=check)
+RULE = Rule("conflicting-fact", Severity.WARNING, __doc__, check_memory=check)

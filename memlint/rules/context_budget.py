@@ -33,7 +33,7 @@ from typing import NamedTuple
 from memlint.hosts.loading import INDEX_LINES, INDEX_UNITS
 from memlint.memory.memory import Memory
 from memlint.memory.startup import sessions
-from memlint.rules.base import WARNING, Fault, Rule
+from memlint.rules.base import Fault, Rule, Severity
 from memlint.storage.layout import scope_of
 
 NEARLY_FULL = 0.8
@@ -63,8 +63,8 @@ def check(memory: Memory, beside: list[Memory]) -> Iterator[Fault]:
         facts = memory.host.files[index]
         if facts.cut is None and facts.fullness >= NEARLY_FULL:
             used = f"{facts.lines} of {INDEX_LINES} lines, {facts.units:,} of {INDEX_UNITS:,} characters"
-            message = f"The index is {facts.fullness:.0%} full ({used}). NoteHistory its cap, the newest entries stop loading."
+            message = f"The index is {facts.fullness:.0%} full ({used}). Past its cap, the newest entries stop loading."
             yield Fault(index, None, message, "Shorten entries, or move some to a sub-index.", "index")
 
 
-RULE = Rule("context-budget", WARNING, __doc__, check_layers=check, options=Options())
+RULE = Rule("context-budget", Severity.WARNING, __doc__, check_layers=check, options=Options())

@@ -32,7 +32,7 @@ from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
 from memlint.notes.links import cited_paths
 from memlint.notes.sentences import surroundings
-from memlint.rules.base import WARNING, Fault, Fix, Rule, span_of
+from memlint.rules.base import Fault, Fix, Rule, Severity, span_of
 from memlint.storage.tables import Extractor, File, Row
 
 _SAYS_SO = (
@@ -110,4 +110,4 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     )
 
 
-RULE = Rule("dead-reference", WARNING, __doc__, check_memory=check, fix=fix)
+RULE = Rule("dead-reference", Severity.WARNING, __doc__, check_memory=check, fix=fix)

@@ -24,7 +24,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.pairs import partners
 from memlint.memory.similarity import compare_stores
 from memlint.notes.text import join_first
-from memlint.rules.base import ERROR, Fault, Rule, merge_command
+from memlint.rules.base import Fault, Rule, Severity, merge_command
 
 _SHARED = {"text": "nearly the same text", "name": "the same name", "description": "the same description"}
 _SHOWN = 3
@@ -39,10 +39,10 @@ def check(memory: Memory) -> Iterator[Fault]:
             yield Fault(
                 path,
                 where,
-                f"This note has {_SHARED[what]} as {join_first(others, _SHOWN)}, so a correction to one will miss the other.",
+                f"This note has {_SHARED[what]} as {join_first(others)}, so a correction to one will miss the other.",
                 f"Run `{merge_command(memory, others[0], path)}`, or say in each what sets it apart.",
                 related=tuple((other, where) for other in others[:_SHOWN]),
             )
 
 
-RULE = Rule("duplicate-topic", ERROR, __doc__, check_memory=check)
+RULE = Rule("duplicate-topic", Severity.ERROR, __doc__, check_memory=check)

@@ -33,8 +33,8 @@ from collections.abc import Iterator
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.words import words
-from memlint.rules.base import ERROR, Fault, Rule
-from memlint.storage.layout import SOURCE
+from memlint.rules.base import Fault, Rule, Severity
+from memlint.storage.layout import Role
 
 _REDACTION = r"(?i)[\[<][^\[\]<>\n]{0,40}(?:redacted|removed)[^\[\]<>\n]{0,40}[\]>]|\bredacted\b|x{4,}"
 
@@ -44,7 +44,7 @@ def check(memory: Memory) -> Iterator[Fault]:
         if (
             change.old in ("", change.new)
             or change.path not in memory.notes
-            or memory.places[change.path].role != SOURCE
+            or memory.places[change.path].role != Role.SOURCE
         ):
             continue
         filed = memory.past.document(change.old)
@@ -55,10 +55,10 @@ def check(memory: Memory) -> Iterator[Fault]:
 
 
 def _only_redacts(filed: Document, now: Document) -> bool:
-    """Whether every word that is left was there before, in that order."""
+    """Return whether every word that is left was there before, in that order."""
     remaining = iter(words(filed.body))
     is_still_filed = now.header.fields.get("ingested") == filed.header.fields["ingested"]
     return is_still_filed and all(word in remaining for word in words(re.sub(_REDACTION, " ", now.body)))
 
 
-RULE = Rule("edited-source", ERROR, __doc__, check_memory=check)
+RULE = Rule("edited-source", Severity.ERROR, __doc__, check_memory=check)

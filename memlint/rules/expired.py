@@ -25,7 +25,7 @@ from collections.abc import Iterator
 
 from memlint.memory.freshness import EXPIRED_HALF_LIVES, expiry
 from memlint.memory.memory import Memory
-from memlint.rules.base import ERROR, Fault, Rule
+from memlint.rules.base import Fault, Rule, Severity
 from memlint.storage.layout import LIVE
 
 
@@ -45,4 +45,4 @@ def check(memory: Memory) -> Iterator[Fault]:
             yield Fault(path, "decay", message, f"{archive}, or `memlint verify` if it still holds.")
 
 
-RULE = Rule("expired", ERROR, __doc__, check_memory=check)
+RULE = Rule("expired", Severity.ERROR, __doc__, check_memory=check)

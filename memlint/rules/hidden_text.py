@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit, line_span
 from memlint.notes.text import HIDDEN, JOINERS, plural, quoted
-from memlint.rules.base import ERROR, Context, Fault, Fix, Rule, span_of
+from memlint.rules.base import Context, Fault, Fix, Rule, Severity, span_of
 from memlint.storage.layout import EVERY_ROLE
 from memlint.storage.tables import File
 
@@ -66,4 +66,4 @@ def fix(fault: Fault, memory: Memory) -> Fix:
     return Fix("remove them", (Edit(start, end, ""),), safe=harmless)
 
 
-RULE = Rule("hidden-text", ERROR, __doc__, check_note=check, fix=fix, roles=EVERY_ROLE)
+RULE = Rule("hidden-text", Severity.ERROR, __doc__, check_note=check, fix=fix, roles=EVERY_ROLE)

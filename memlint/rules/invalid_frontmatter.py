@@ -24,8 +24,8 @@ from collections.abc import Iterator
 from memlint.hosts import HOST
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
-from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
-from memlint.storage.layout import RULE_FILE
+from memlint.rules.base import Context, Fault, Fix, Rule, Severity, span_of
+from memlint.storage.layout import Role
 from memlint.storage.tables import File
 
 _QUOTE = "Put the value in double quotes."
@@ -48,7 +48,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
     for kind, span, key, detail in file.document.header.problems:
         template, advice = _WORDS[kind]
         message = template.format(key=f"`{key}`" if key else "this item", detail=detail)
-        if file.place.role == RULE_FILE and kind not in ("cut", "wikilink") and key != "description":
+        if file.place.role == Role.RULE_FILE and kind not in ("cut", "wikilink") and key != "description":
             message += f" {HOST.name} then loads this rule in every session."
         yield Fault(
             file.document.path,
@@ -56,7 +56,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
             message[0].upper() + message[1:],
             advice,
             subject=f"{kind} {key}",
-            severity=WARNING if kind == "wikilink" else None,
+            severity=Severity.WARNING if kind == "wikilink" else None,
             detail=detail if advice == _QUOTE else "",
         )
 
@@ -70,4 +70,4 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     return Fix("quote the value", (Edit(start, end, yaml_value(fault.detail)),)) if fault.detail else None
 
 
-RULE = Rule("invalid-frontmatter", ERROR, __doc__, check_note=check, fix=fix)
+RULE = Rule("invalid-frontmatter", Severity.ERROR, __doc__, check_note=check, fix=fix)

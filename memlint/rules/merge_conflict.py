@@ -21,19 +21,19 @@ Fix: keep what is true, and delete the markers or the copy.
 import re
 from collections.abc import Iterator
 
-from memlint.rules.base import ERROR, WARNING, Context, Fault, Rule
+from memlint.rules.base import Context, Fault, Rule, Severity
 from memlint.storage.conflicts import original_of
-from memlint.storage.layout import CONFLICT, EVERY_ROLE
+from memlint.storage.layout import EVERY_ROLE, Role
 from memlint.storage.tables import File
 
 
 def check(file: File, context: Context) -> Iterator[Fault]:
     document = file.document
-    if file.place.role == CONFLICT:
+    if file.place.role == Role.CONFLICT:
         original = original_of(document.path)
         message = f"This is a version of {original} that could not be merged, and the agent doesn't load it."
         advice = "Move what is true into the original, and delete this copy."
-        yield Fault(document.path, None, message, advice, "copy", WARNING)
+        yield Fault(document.path, None, message, advice, "copy", Severity.WARNING)
     if "<<<<<<<" not in document.text and ">>>>>>>" not in document.text:
         return
     examples = document.markdown.find("block") if "conflict" in document.lowercase else []
@@ -48,4 +48,4 @@ def check(file: File, context: Context) -> Iterator[Fault]:
         is_open = not closes
 
 
-RULE = Rule("merge-conflict", ERROR, __doc__, check_note=check, roles=EVERY_ROLE)
+RULE = Rule("merge-conflict", Severity.ERROR, __doc__, check_note=check, roles=EVERY_ROLE)

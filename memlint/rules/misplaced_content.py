@@ -25,8 +25,8 @@ from collections.abc import Iterator
 from memlint.hosts import HOST
 from memlint.notes.document import Document
 from memlint.notes.text import quoted
-from memlint.rules.base import INFO, Context, Fault, Rule
-from memlint.storage.layout import INSTRUCTIONS, NOTE
+from memlint.rules.base import Context, Fault, Rule, Severity
+from memlint.storage.layout import Role
 from memlint.storage.tables import File
 
 _SITUATIONAL = (
@@ -40,7 +40,7 @@ _RECORDED_SHARE = 0.6
 
 
 def check(file: File, context: Context) -> Iterator[Fault]:
-    return _situational(file.document) if file.place.role == INSTRUCTIONS else _recorded(file.document)
+    return _situational(file.document) if file.place.role == Role.INSTRUCTIONS else _recorded(file.document)
 
 
 def _situational(document: Document) -> Iterator[Fault]:
@@ -66,4 +66,6 @@ def _recorded(document: Document) -> Iterator[Fault]:
             yield Fault(document.path, None, message, "Keep only what git can't tell.", what)
 
 
-RULE = Rule("misplaced-content", INFO, __doc__, check_note=check, roles=frozenset({INSTRUCTIONS, NOTE}))
+RULE = Rule(
+    "misplaced-content", Severity.INFO, __doc__, check_note=check, roles=frozenset({Role.INSTRUCTIONS, Role.NOTE})
+)

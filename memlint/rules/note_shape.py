@@ -38,9 +38,9 @@ from typing import NamedTuple
 
 from memlint.hosts import HOST
 from memlint.notes.shapes import INSTRUCTION_PARTS, PARTS, missing_parts
-from memlint.rules.base import OFF, Context, Fault, Rule
+from memlint.rules.base import Context, Fault, Rule, Severity
 from memlint.storage.facts import is_listing
-from memlint.storage.layout import INSTRUCTIONS, MEMORY, NOTE, WIKI
+from memlint.storage.layout import MEMORY, WIKI, Role
 from memlint.storage.tables import File
 
 _SOURCE = r"(?im)^(?:#+ |\*\*)?(?:sources?|references?)\b|https?://|\]\([^)]*sources/"
@@ -70,4 +70,11 @@ def check(file: File, context: Context) -> Iterator[Fault]:
         yield Fault(path, None, message, "Split it: one fact for each note.", "sections")
 
 
-RULE = Rule("note-shape", OFF, __doc__, check_note=check, roles=frozenset({NOTE, INSTRUCTIONS}), options=Options())
+RULE = Rule(
+    "note-shape",
+    Severity.OFF,
+    __doc__,
+    check_note=check,
+    roles=frozenset({Role.NOTE, Role.INSTRUCTIONS}),
+    options=Options(),
+)

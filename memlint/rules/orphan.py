@@ -26,8 +26,8 @@ from typing import TYPE_CHECKING
 
 from memlint.memory.lifecycle import is_live, is_record
 from memlint.memory.memory import Memory
-from memlint.rules.base import WARNING, Fault, Fix, Rule
-from memlint.storage.layout import NOTE
+from memlint.rules.base import Fault, Fix, Rule, Severity
+from memlint.storage.layout import Role
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
@@ -39,7 +39,7 @@ def check(memory: Memory) -> Iterator[Fault]:
     for path in memory.notes.keys() - memory.graph.reachable:
         (role, store), note = memory.places[path], memory.notes[path]
         if (
-            role == NOTE
+            role == Role.NOTE
             and store
             and store.index_path in memory.notes
             and not is_record(path, note)
@@ -63,4 +63,4 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     return Fix(f"add its line to {store.index_path}", change=add)
 
 
-RULE = Rule("orphan", WARNING, __doc__, check_memory=check, fix=fix)
+RULE = Rule("orphan", Severity.WARNING, __doc__, check_memory=check, fix=fix)

@@ -31,8 +31,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from memlint.memory.memory import Memory
-from memlint.rules.base import ERROR, INFO, Fault, Fix, Rule
-from memlint.storage.layout import NOTE
+from memlint.rules.base import Fault, Fix, Rule, Severity
+from memlint.storage.layout import Role
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
@@ -50,7 +50,7 @@ def check(memory: Memory) -> Iterator[Fault]:
                 yield Fault(path, field, message, "Move it to your personal store.")
             else:
                 message = "This note is private, and memlint.toml doesn't say who reads this repository."
-                yield Fault(path, field, message, 'Set `audience` to "personal" or "team".', severity=INFO)
+                yield Fault(path, field, message, 'Set `audience` to "personal" or "team".', severity=Severity.INFO)
 
 
 def fix(fault: Fault, memory: Memory) -> Fix | None:
@@ -64,8 +64,8 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
 
     sources = {edge.source for edge in memory.graph.inbound(fault.path)} - {fault.path}
     only_listed = all(memory.is_index(path) for path in sources)
-    safe = only_listed and memory.places[fault.path].role == NOTE
+    safe = only_listed and memory.places[fault.path].role == Role.NOTE
     return Fix("move it and its index line to your personal store", change=move, safe=safe)
 
 
-RULE = Rule("private-note", ERROR, __doc__, check_memory=check, fix=fix)
+RULE = Rule("private-note", Severity.ERROR, __doc__, check_memory=check, fix=fix)

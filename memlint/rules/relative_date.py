@@ -25,8 +25,8 @@ from memlint.notes.phrase_dates import absolute
 from memlint.notes.phrases import find_phrases
 from memlint.notes.text import quoted
 from memlint.notes.words import words
-from memlint.rules.base import ERROR, WARNING, Context, Fault, Fix, Rule, span_of
-from memlint.storage.layout import LIVE, LOG
+from memlint.rules.base import Context, Fault, Fix, Rule, Severity, span_of
+from memlint.storage.layout import LIVE, Role
 from memlint.storage.tables import File
 
 
@@ -42,7 +42,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
             f"{quoted(text)} will mean another time when the agent reads it.",
             "Write the date, as YYYY-MM-DD.",
             subject=" ".join([*words(document.text[max(0, start - 40) : start])[-1:], *words(text)]),
-            severity=None if certain and "date" not in fields else WARNING,
+            severity=None if certain and "date" not in fields else Severity.WARNING,
             detail="" if certain else "doubtful",
         )
 
@@ -58,4 +58,4 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     return Fix(f'write "{dated}"', (Edit(*span, dated),), safe=not (fault.detail or in_heading))
 
 
-RULE = Rule("relative-date", ERROR, __doc__, check_note=check, fix=fix, roles=LIVE - {LOG})
+RULE = Rule("relative-date", Severity.ERROR, __doc__, check_note=check, fix=fix, roles=LIVE - {Role.LOG})

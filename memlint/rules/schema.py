@@ -27,9 +27,9 @@ from collections.abc import Iterator
 from memlint.hosts import HOST
 from memlint.notes.fields import TYPES, Fields, as_list
 from memlint.notes.text import did_you_mean
-from memlint.rules.base import ERROR, WARNING, Context, Fault, Rule
+from memlint.rules.base import Context, Fault, Rule, Severity
 from memlint.storage.facts import is_listing
-from memlint.storage.layout import MEMORY, NOTE, RULE_FILE, WIKI
+from memlint.storage.layout import MEMORY, WIKI, Role
 from memlint.storage.schemas import violations
 from memlint.storage.tables import File
 
@@ -55,7 +55,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
         if '"metadata"' in text:
             fields = header.raw | fields
         yield from _validate(path, own, fields, context, is_own=True)
-    elif file.place.role == RULE_FILE:
+    elif file.place.role == Role.RULE_FILE:
         yield from _validate(path, "rule-file.json", header.raw, context)
         yield from _loading_mistakes(file)
     elif file.place.store and file.place.store.profile == MEMORY:
@@ -76,7 +76,9 @@ def _check_note(file: File, context: Context) -> Iterator[Fault]:
     known = (*TYPES, *context.config.types)
     if isinstance(kind, str) and kind not in known:
         advice = f"Use one of {', '.join(known)}, or add it to `types` in memlint.toml."
-        yield Fault(path, "type", f"`{kind}` is not a known type.{did_you_mean(kind, known)}", advice, "type", WARNING)
+        yield Fault(
+            path, "type", f"`{kind}` is not a known type.{did_you_mean(kind, known)}", advice, "type", Severity.WARNING
+        )
 
 
 def _validate(path: str, schema: str, fields: Fields, context: Context, is_own: bool = False) -> Iterator[Fault]:
@@ -86,7 +88,7 @@ def _validate(path: str, schema: str, fields: Fields, context: Context, is_own: 
         advice = f"Make it fit {schema}." if is_own else "Mend the field."
         if keyword == "required" and not is_own:
             advice = _REQUIRED_ADVICE[key]
-        yield Fault(path, key, message, advice, f"{key} {keyword}", WARNING if doubtful else None)
+        yield Fault(path, key, message, advice, f"{key} {keyword}", Severity.WARNING if doubtful else None)
 
 
 def _loading_mistakes(file: File) -> Iterator[Fault]:
@@ -109,4 +111,6 @@ def _loading_mistakes(file: File) -> Iterator[Fault]:
             )
 
 
-RULE = Rule("schema", ERROR, __doc__, check_note=check, roles=frozenset({NOTE, RULE_FILE}), header_only=True)
+RULE = Rule(
+    "schema", Severity.ERROR, __doc__, check_note=check, roles=frozenset({Role.NOTE, Role.RULE_FILE}), header_only=True
+)

@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from memlint.notes.secrets import find_secrets
-from memlint.rules.base import ERROR, Context, Fault, Rule
+from memlint.rules.base import Context, Fault, Rule, Severity
 from memlint.storage.layout import EVERY_ROLE
 from memlint.storage.tables import File
 
@@ -36,4 +36,4 @@ def check(file: File, context: Context) -> Iterator[Fault]:
         )
 
 
-RULE = Rule("secret", ERROR, __doc__, check_note=check, roles=EVERY_ROLE)
+RULE = Rule("secret", Severity.ERROR, __doc__, check_note=check, roles=EVERY_ROLE)

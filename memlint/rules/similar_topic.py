@@ -37,7 +37,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.pairs import partners
 from memlint.memory.similarity import compare_stores
 from memlint.notes.text import join_first
-from memlint.rules.base import WARNING, Fault, Rule, merge_command
+from memlint.rules.base import Fault, Rule, Severity, merge_command
 
 
 class Options(NamedTuple):
@@ -64,4 +64,4 @@ def check(memory: Memory) -> Iterator[Fault]:
             )
 
 
-RULE = Rule("similar-topic", WARNING, __doc__, check_memory=check, options=Options())
+RULE = Rule("similar-topic", Severity.WARNING, __doc__, check_memory=check, options=Options())

@@ -33,7 +33,7 @@ from memlint.hosts.loading import INDEX_LINES, INDEX_UNITS
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
 from memlint.notes.text import join_first, plural
-from memlint.rules.base import ERROR, Fault, Rule
+from memlint.rules.base import Fault, Rule, Severity
 
 
 class Options(NamedTuple):
@@ -88,4 +88,4 @@ def _check_index(memory: Memory, index: str) -> Iterator[Fault]:
     )
 
 
-RULE = Rule("size-cap", ERROR, __doc__, check_memory=check, options=Options())
+RULE = Rule("size-cap", Severity.ERROR, __doc__, check_memory=check, options=Options())

@@ -41,8 +41,8 @@ from typing import NamedTuple
 from memlint.memory.freshness import Freshness, freshness, is_ahead, is_expired, last_confirmed, may_be_stale
 from memlint.memory.memory import Memory
 from memlint.notes.text import join_first, plural
-from memlint.rules.base import WARNING, Fault, Rule
-from memlint.storage.layout import INSTRUCTIONS, NOTE, PLAIN
+from memlint.rules.base import Fault, Rule, Severity
+from memlint.storage.layout import PLAIN, Role
 
 _NEWS = r"(?i)(?<![a-z])(?:active|current|progress|roadmap|todo|backlog|priorit|(?:status|plan)\.md)"
 _ADVICE = "If it still holds, run `memlint verify` on it. If not, correct it, or run `memlint archive`."
@@ -53,7 +53,7 @@ class Options(NamedTuple):
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    notes = memory.with_role(NOTE)
+    notes = memory.with_role(Role.NOTE)
     for path in may_be_stale(memory, notes):
         fresh = freshness(memory, path)
         if fresh.is_stale and not is_expired(memory, path) and not _may_be_timeless(memory, path, fresh):
@@ -66,7 +66,7 @@ def check(memory: Memory) -> Iterator[Fault]:
 
 
 def _may_be_timeless(memory: Memory, path: str, fresh: Freshness) -> bool:
-    """A plain store has no types to tell news from lasting advice, so age alone shows too little."""
+    """Return whether a stale note may be lasting advice. A plain store has no types to tell that from news."""
     store, note = memory.places[path].store, memory.notes[path]
     if store is None or store.profile != PLAIN or note.type or "decay" in note.fields:
         return False
@@ -90,11 +90,11 @@ def _unreviewed_instructions(memory: Memory, sessions: list[str]) -> Iterator[Fa
     if not sessions:
         return
     days = [day for path in sessions if (day := last_confirmed(memory, path)) and day <= memory.today.toordinal()]
-    for path in memory.with_role(INSTRUCTIONS):
+    for path in memory.with_role(Role.INSTRUCTIONS):
         reviewed = last_confirmed(memory, path)
         since = sum(day > reviewed for day in days) if reviewed else 0
         if since >= memory.config.options(RULE.name, Options(), path).sessions:
             yield Fault(path, None, f"These instructions have gone unreviewed for {since} logged sessions.", _ADVICE)
 
 
-RULE = Rule("stale", WARNING, __doc__, check_memory=check, options=Options())
+RULE = Rule("stale", Severity.WARNING, __doc__, check_memory=check, options=Options())

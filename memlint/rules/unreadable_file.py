@@ -17,7 +17,7 @@ Fix: save it as UTF-8, split it, or list it under `exclude` in `memlint.toml`.
 from collections.abc import Iterator
 
 from memlint.memory.memory import Memory
-from memlint.rules.base import ERROR, Fault, Rule
+from memlint.rules.base import Fault, Rule, Severity
 from memlint.storage.facts import NOTES
 from memlint.storage.layout import LIVE
 
@@ -39,4 +39,4 @@ def check(memory: Memory) -> Iterator[Fault]:
             yield Fault(link, None, f"This symlink leads {where}, so it is not read.", "Put the file itself here.")
 
 
-RULE = Rule("unreadable-file", ERROR, __doc__, check_memory=check)
+RULE = Rule("unreadable-file", Severity.ERROR, __doc__, check_memory=check)

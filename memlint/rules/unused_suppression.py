@@ -14,7 +14,7 @@ Good, `memory/motto.md`:
 Fix: remove the comment.
 """
 
-from memlint.rules.base import WARNING, Rule
+from memlint.rules.base import Rule, Severity
 
 # The engine reports it, since it alone knows what was silenced.
-RULE = Rule("unused-suppression", WARNING, __doc__)
+RULE = Rule("unused-suppression", Severity.WARNING, __doc__)

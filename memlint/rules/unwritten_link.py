@@ -22,7 +22,7 @@ from collections.abc import Iterator
 
 from memlint.memory.memory import Memory
 from memlint.notes.links import WIKILINK, Link, retarget
-from memlint.rules.base import INFO, WARNING, Fault, Fix, Rule, span_of
+from memlint.rules.base import Fault, Fix, Rule, Severity, span_of
 
 
 def check(memory: Memory) -> Iterator[Fault]:
@@ -33,7 +33,7 @@ def check(memory: Memory) -> Iterator[Fault]:
         span = (link.start, link.end)
         if meant := graph.near_miss(source, link.target):
             message = f"No note is called [[{link.target}]], but {meant} nearly is."
-            yield Fault(source, span, message, "Correct the name.", link.target, WARNING, detail=meant)
+            yield Fault(source, span, message, "Correct the name.", link.target, Severity.WARNING, detail=meant)
         else:
             yield Fault(
                 source, span, f"[[{link.target}]] has not been written.", "Write it, or drop the link.", link.target
@@ -48,4 +48,4 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     return Fix(f"write [[{name}]]", (edit,), safe=False) if edit else None
 
 
-RULE = Rule("unwritten-link", INFO, __doc__, check_memory=check, fix=fix)
+RULE = Rule("unwritten-link", Severity.INFO, __doc__, check_memory=check, fix=fix)

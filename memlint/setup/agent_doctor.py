@@ -13,7 +13,7 @@ from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 from memlint.setup.hook_log import RECENT, log_file, recent_failures
 from memlint.setup.host_folders import host_folder, load_wiring, notes_folder, told_folder
 from memlint.setup.importing import not_imported
-from memlint.storage.config import ConfigError
+from memlint.storage.config_file import ConfigError
 from memlint.storage.project import Project
 
 _RELINK = "Run `memlint link`."

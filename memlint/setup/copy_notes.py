@@ -11,7 +11,7 @@ from memlint.memory.relink import follow_renames
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit
 from memlint.notes.limits import Unreadable
-from memlint.storage.layout import HOST_INDEX, NOTE, Store
+from memlint.storage.layout import HOST_INDEX, Role, Store
 
 _LINKED_NOTE = r"\]\((?:\./)?([^()]+\.md)\)"
 
@@ -63,12 +63,12 @@ def list_unlisted(draft: Draft, store: Store, names: Collection[str]) -> None:
     """Give an index line to each of these notes that nothing links to."""
     memory = draft.memory
     for path in (store.prefix + name for name in names):
-        if path in memory.notes and memory.places[path].role == NOTE and not list(memory.graph.inbound(path)):
+        if path in memory.notes and memory.places[path].role == Role.NOTE and not list(memory.graph.inbound(path)):
             add_entry(draft, store, path, memory.notes[path])
 
 
 def _content(path: str, data: bytes) -> object:
-    """What two copies of a note share, though they were saved at other times or on other systems."""
+    """Return what two copies of a note share, though they were saved at other times or on other systems."""
     try:
         document = Document(path, data)
         header = document.header

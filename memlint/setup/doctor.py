@@ -12,7 +12,7 @@ from memlint.notes.text import join_first, plural
 from memlint.setup import gate
 from memlint.setup.agent_doctor import diagnose_agent
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
-from memlint.storage.config import CONFIG_FILE, ConfigError
+from memlint.storage.config_file import CONFIG_FILE, ConfigError
 from memlint.storage.project import Project
 
 

@@ -10,7 +10,7 @@ from memlint.storage.project import Project
 
 
 def notes_folder(view: View) -> Path:
-    """Return where the host should keep its memory. Worktrees share their settings, and so the main checkout's store."""
+    """Return where the host should keep its memory. Worktrees share the main checkout's settings, and so its store."""
     return (view.layer.root if view.layer.is_elsewhere else view.project.main_checkout) / view.main.home().root
 
 

@@ -24,7 +24,7 @@ from memlint.setup.copy_notes import copy_index, copy_notes, has_content, list_u
 from memlint.setup.host_folders import host_folder
 from memlint.setup.ledger import Ledger, ledger_for, load_ledger, save_ledger
 from memlint.storage.layer import Layer, ProjectOptions
-from memlint.storage.layout import HOST_INDEX, MEMORY, NOTE, Store, is_markdown
+from memlint.storage.layout import HOST_INDEX, MEMORY, Role, Store, is_markdown
 from memlint.storage.project import Project
 from memlint.write.apply import apply
 from memlint.write.gate import Gate, objection
@@ -67,13 +67,13 @@ def import_host_memory(project: Project) -> Imported | None:
 
 
 def not_imported(project: Project) -> list[str]:
-    """Return the host's files that were held back, or written by a session that was open when the project was linked."""
+    """Return the host's files that were held back, or written by a session that was open during `link`."""
     ledger = load_ledger(project)
     return list(_host_files(project, ledger).new) if ledger else []
 
 
 def written_since(project: Project) -> dict[str, bytes]:
-    """The notes that are new or changed since the project was linked, by their names in the store."""
+    """Return the notes that are new or changed since the project was linked, by their names in the store."""
     ledger = load_ledger(project)
     if ledger is None or not Path(ledger.memory).is_dir():
         return {}
@@ -188,10 +188,10 @@ def _safe_lines(data: bytes) -> list[str]:
 
 
 def _home_notes(project: Project) -> Iterator[tuple[Memory, Store, str]]:
-    """The notes in the stores that the agent writes to, without its session logs."""
+    """Yield the notes in the stores that the agent writes to, without its session logs."""
     for memory in View(project).with_notes:
         store = memory.home()
-        for path, note in memory.with_role(NOTE).items():
+        for path, note in memory.with_role(Role.NOTE).items():
             if memory.places[path].store == store and note.type != "session":
                 yield memory, store, path
 

@@ -18,7 +18,7 @@ from memlint.notes.edits import Edit
 from memlint.resources import TEMPLATE
 from memlint.setup import gate, workflows
 from memlint.share import driver
-from memlint.storage.config import CONFIG_FILE
+from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.layout import HOST_INDEX, holds_code
 from memlint.storage.project import Project
@@ -127,5 +127,5 @@ def _adopt(draft: Draft, team: bool, stores: tuple[str, ...]) -> str | None:
 
 
 def _is_taken(memory: Memory) -> bool:
-    """Whether `memory/` is a folder of code."""
+    """Return whether `memory/` is a folder of code."""
     return holds_code(path for path in memory.snapshot.files if path.startswith("memory/"))

@@ -17,7 +17,7 @@ from memlint.setup.host_folders import host_folder, load_wiring, notes_folder, t
 from memlint.setup.importing import Imported, import_host_memory
 from memlint.setup.wiring import Wired, require_wirable, wire
 from memlint.share import driver
-from memlint.storage.config import CONFIG_FILE
+from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import Layer
 from memlint.storage.layout import HOST_INDEX
 from memlint.storage.project import Project
@@ -72,8 +72,8 @@ def link_project(
         and (project.options.folder or Path.cwd()).resolve() != project.checkout.root
     ):
         raise Refused(
-            f"all of {project.checkout.root}, and its sessions, are linked to the scope {settings.scope!r}. Give each client a "
-            "repository or folder of its own, or run `link` there to change the scope of the whole."
+            f"all of {project.checkout.root}, and its sessions, are linked to the scope {settings.scope!r}. Give "
+            "each client a repository or folder of its own, or run `link` there to change the scope of the whole."
         )
     require_wirable(project)
     loaded = None if load_wiring(project) else told_folder(project)

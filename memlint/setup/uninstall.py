@@ -10,7 +10,7 @@ from memlint.setup.host_folders import host_folder
 from memlint.setup.importing import copy_back, written_since
 from memlint.setup.wiring import unwire
 from memlint.share import driver
-from memlint.storage.config import ConfigError
+from memlint.storage.config_file import ConfigError
 from memlint.storage.project import Project
 
 

@@ -43,7 +43,7 @@ def parse_origin(written: str) -> Origin:
 
 
 def recorded_origin() -> Origin | None:
-    """The remote that this install came from, directly or through a clone. None if it has none."""
+    """Return the remote that this install came from, directly or through a clone. None if it has none."""
     from importlib.metadata import PackageNotFoundError, distribution
 
     try:

@@ -12,7 +12,7 @@ _OWN_WORDS = 4  # a shorter line, such as `type: project`, could be anyone's
 
 
 def accept_merged_proposal(run: Run, remote: Remote, base: str | None, upstream: str) -> None:
-    """If the last proposal was merged, count all of it as dealt with, whatever became of each note."""
+    """Count all of the last proposal as dealt with if it was merged, whatever became of each note."""
     clone, branch = run.clone, ProposalBranch(run.clone, remote)
     delivery = branch.delivery
     if delivery is None or base == upstream or not clone.repository.commit_id(delivery.commit):
@@ -30,7 +30,7 @@ def accept_merged_proposal(run: Run, remote: Remote, base: str | None, upstream:
 
 
 def is_merged(clone: Clone, tip: str, upstream: str) -> bool:
-    """Whether upstream has all the memory that a branch brings."""
+    """Return whether upstream has all the memory that a branch brings."""
     fork = common_ancestor(clone.repository, tip, upstream)
     old, offered, theirs = map(clone.objects.tree, (fork, tip, upstream))
     merged = merge_trees(clone.objects, clone.paths(offered), old, clone.with_memory_of(old, offered), theirs)
@@ -38,7 +38,7 @@ def is_merged(clone: Clone, tip: str, upstream: str) -> bool:
 
 
 def _has_wording(clone: Clone, local: Patch, old: Tree, theirs: Tree) -> bool:
-    """Whether upstream gained a line that was written here. A branch that is gone may only have been closed."""
+    """Return whether upstream gained a line that was written here. A branch that is gone may only have been closed."""
 
     def lines(entry: Entry | None) -> set[bytes]:
         return {line for line in (clone.objects.read(entry) or b"").splitlines() if len(line.split()) >= _OWN_WORDS}

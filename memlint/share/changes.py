@@ -2,20 +2,20 @@
 
 import posixpath
 
-from memlint.audit.actions import ADDED, ARCHIVED, DELETED, EDITED, RENAMED, RESTORED, kind_of_change
+from memlint.audit.actions import Action, kind_of_change
 from memlint.git.log import Change
 from memlint.git.trees import Objects, Tree, difference
 from memlint.share.outcome import Changed
 from memlint.share.paths import MemoryPaths, renames_between
-from memlint.storage.layout import HOST_INDEX, INDEX
+from memlint.storage.layout import HOST_INDEX, Role
 
 _WORDS = {
-    ADDED: "add",
-    EDITED: "update",
-    RENAMED: "rename",
-    ARCHIVED: "archive",
-    RESTORED: "restore",
-    DELETED: "remove",
+    Action.ADDED: "add",
+    Action.EDITED: "update",
+    Action.RENAMED: "rename",
+    Action.ARCHIVED: "archive",
+    Action.RESTORED: "restore",
+    Action.DELETED: "remove",
 }
 _ACTIONS = list(_WORDS.values())
 
@@ -36,7 +36,7 @@ def describe_changes(objects: Objects, paths: MemoryPaths, old: Tree, new: Tree)
             changes.append(
                 Changed(_WORDS[kind_of_change(change, paths.role(source), paths.role(path))], path, source or None)
             )
-    return sorted(changes, key=lambda change: (paths.role(change.path) == INDEX, _ACTIONS.index(change.action)))
+    return sorted(changes, key=lambda change: (paths.role(change.path) == Role.INDEX, _ACTIONS.index(change.action)))
 
 
 def summarize(changes: list[Changed]) -> str:

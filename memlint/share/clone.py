@@ -44,7 +44,7 @@ class Clone:
         return MemoryPaths(self.layer, self.config, self.objects.tree(self.head), *listings)
 
     def uncommitted(self) -> Patch:
-        """How the memory on disk differs from HEAD's."""
+        """Return how the memory on disk differs from HEAD's."""
         head = self.objects.tree(self.head)
         with writing(self.layer.state_folder):  # so that a change to several files is seen whole
             files = self.layer.snapshot().files
@@ -56,7 +56,7 @@ class Clone:
         return difference(part(head, changed), disk)
 
     def with_memory_of(self, base: Tree, other: Tree) -> Tree:
-        """`base`, with the memory that `other` has."""
+        """Return `base` with the memory that `other` has."""
         paths = self.paths(base, other)
         return patched(base, {path: entry for path, entry in difference(base, other).items() if path in paths})
 

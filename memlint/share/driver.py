@@ -56,7 +56,7 @@ def register(repository: Repository) -> Path:
 
 
 def unregister(repository: Repository) -> list[Path]:
-    """Returns the files that were restored."""
+    """Return the files that were restored."""
     undone, file = [], _attributes(repository)
     if has_block(file):
         put_block(file, "")

@@ -11,12 +11,12 @@ from memlint.lint.findings import Finding
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import private_files
 from memlint.notes.secrets import find_secrets
-from memlint.rules.base import ERROR, INFO
+from memlint.rules.base import Severity
 from memlint.share.clone import Clone
 from memlint.share.outcome import Held
 from memlint.share.paths import renames_between
 from memlint.share.withdrawing import pointed_at, with_old_entries, without_new_links
-from memlint.storage.layout import INDEX
+from memlint.storage.layout import Role
 
 _PRIVATE = {
     "team": "It is about one person, and the team reads this repository. `memlint check --fix` moves it to your own.",
@@ -66,7 +66,7 @@ class _Holding:
                 if any(find_secrets((self._objects.read(entry) or b"").decode(errors="replace"))):
                     yield Held(path, "secret", "It holds what looks like a credential.")
             elif audience != "personal" and self._is_private(memory, path):
-                yield Held(path, "private-note", _PRIVATE[audience], ERROR if audience else INFO)
+                yield Held(path, "private-note", _PRIVATE[audience], Severity.ERROR if audience else Severity.INFO)
 
     def _is_private(self, memory: Memory, path: str) -> bool:
         """Return whether to keep a note here. One that is shared already stays so when a private file imports it."""
@@ -75,9 +75,13 @@ class _Holding:
     def _faulty(self, memory: Memory, changed: dict[str, Entry | None]) -> list[Held]:
         """Return the files that bring errors: notes before indexes, whose errors often go with a note's line."""
         report = check_change(self._clone.view, memory.snapshot, [self._base] if self._base else [])
-        errors = [f for f in report.findings if f.severity == ERROR or f.rule == "secret"] if report.blocking else []
+        errors = (
+            [f for f in report.findings if f.severity == Severity.ERROR or f.rule == "secret"]
+            if report.blocking
+            else []
+        )
         culprits = [held for finding in errors for held in self._blame(memory, finding, changed)]
-        indexes = {path for path, place in memory.places.items() if place.role == INDEX}
+        indexes = {path for path, place in memory.places.items() if place.role == Role.INDEX}
         return [held for held in culprits if held.path not in indexes] or culprits
 
     def _blame(self, memory: Memory, finding: Finding, changed: dict[str, Entry | None]) -> list[Held]:
@@ -112,7 +116,7 @@ class _Holding:
             if entry is None or source not in memory.notes:
                 continue
             linked = pointed_at(memory, source, undone)
-            is_index = memory.places[source].role == INDEX
+            is_index = memory.places[source].role == Role.INDEX
             if not (linked or is_index):
                 continue
             old = self._objects.read(self._old.get(source) or self._old.get(self._other_name.get(source, ""))) or b""
@@ -121,7 +125,7 @@ class _Holding:
                 data = with_old_entries(memory, source, old, data, undone)
             if missing := linked - self._old.keys():
                 kept = without_new_links(memory, source, old, data, missing)
-                waiting = Held(source, "link", f"It links to {min(missing)}.", INFO, related=(min(missing),))
+                waiting = Held(source, "link", f"It links to {min(missing)}.", Severity.INFO, related=(min(missing),))
                 if kept != data and not (old or is_index):
                     yield waiting
                 elif kept != data:

@@ -93,7 +93,10 @@ def tidy(clone: Clone) -> None:
 
 
 def _was_undone(clone: Clone, journal: _Journal, landed: set[str]) -> bool:
-    """Whether the half-moved files were reset or stashed. Taken for edits, they would undo upstream's changes."""
+    """Return whether the half-moved files were reset or stashed.
+
+    Taken for edits, they would undo upstream's changes.
+    """
     old = part(clone.objects.tree(journal.old), landed)
     replaced = {path: entry for path, entry in old.items() if entry != journal.after.get(path)}
     return clone.head == journal.old and bool(replaced) and clone.objects.from_disk(replaced, replaced) == replaced
@@ -170,7 +173,7 @@ def _mark(location: Path) -> tuple[int, ...] | None:
 
 
 def _is_blocked(root: Path, path: str, steps: Patch) -> bool:
-    """Whether a folder stands where the file must go, or a file or symlink where its folder must."""
+    """Return whether a folder stands where the file must go, or a file or symlink where its folder must."""
     location = root / path
     inside = location.rglob("*") if location.is_dir() and not location.is_symlink() else ()
     obstacles = [file for file in (*inside, *(root / folder for folder in Path(path).parents[:-1])) if _mark(file)]
@@ -193,7 +196,8 @@ def _conclude(clone: Clone, journal: _Journal) -> None:
 def _refuse(blocked: list[str]) -> None:
     if blocked:
         raise InTheWay(
-            f"upstream changed {join_first(blocked)}, where you have uncommitted work. Commit or stash it, and sync again."
+            f"upstream changed {join_first(blocked)}, where you have uncommitted work. "
+            "Commit or stash it, and sync again."
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from memlint.lint.findings import Finding
-from memlint.rules.base import ERROR
+from memlint.rules.base import Severity
 from memlint.share.merge.trees import Conflict
 
 SYNCED = "synced"  # this clone and upstream agree, but for what is held back
@@ -24,7 +24,7 @@ class Held(NamedTuple):
     path: str
     rule: str  # `link` if it waits only for another note
     reason: str
-    severity: str = ERROR
+    severity: str = Severity.ERROR
     partly: bool = False  # the rest of its change was synced
     related: tuple[str, ...] = ()
 
@@ -61,7 +61,7 @@ class SyncResult(NamedTuple):
     @property
     def fails(self) -> bool:
         severities = [*(finding.severity for finding in self.findings), *(held.severity for held in self.held)]
-        return self.status == STOPPED or ERROR in severities
+        return self.status == STOPPED or Severity.ERROR in severities
 
     def seen_through(self, sees: Callable[[str], bool]) -> "SyncResult":
         def visible(changes: list[Changed]) -> list[Changed]:

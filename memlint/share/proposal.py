@@ -54,7 +54,7 @@ class ProposalBranch:
         return {path: entry for path, entry in {**offered, **reviewed, **identical}.items() if path in changed}
 
     def next_tree(self, tip: str | None, upstream: str, own: Tree) -> Tree:
-        """What the branch should hold: `own`, and whatever reviewers changed on it."""
+        """Return what the branch should hold: `own`, and whatever reviewers changed on it."""
         clone = self._clone
         commits = commits_between(clone.repository, [upstream], tip) if tip else []
         last = next((self._own_trees[commit] for commit in commits if commit in self._own_trees), None)

@@ -12,7 +12,7 @@ from memlint.share.merge.trees import merge_trees
 from memlint.share.outcome import PROPOSED, Proposal
 from memlint.share.proposal import ProposalBranch, request_url
 from memlint.share.run import ATTEMPTS, Run
-from memlint.storage.layout import INDEX
+from memlint.storage.layout import Role
 
 _BRANCH_GUARD = "no-commit-to-branch"  # pre-commit's; this commit doesn't land on the branch that it guards
 
@@ -77,7 +77,7 @@ def offer(run: Run, remote: Remote, base: str, upstream: str, ours: Tree) -> boo
 
 
 def _is_pending(run: Run, branch: ProposalBranch, tip: str | None, upstream: str) -> bool:
-    """Whether the branch still offers something, which this clone has since taken back."""
+    """Return whether the branch still offers something, which this clone has since taken back."""
     if tip is None or not branch.is_open:
         return False
     clone = run.clone
@@ -146,7 +146,7 @@ def _commit_copies(run: Run, remote: Remote, old: Tree, theirs: Tree, accepted: 
     clone = run.clone
     head = clone.objects.tree(clone.head)
     tree, paths = patched(head, accepted), clone.paths(accepted, theirs)
-    if any(theirs.get(path) != entry for path, entry in accepted.items() if paths.role(path) != INDEX):
+    if any(theirs.get(path) != entry for path, entry in accepted.items() if paths.role(path) != Role.INDEX):
         # Upstream has changed them since. Committed as they are, they would conflict with it or undo a removal.
         merged = merge_trees(clone.objects, paths, patched(old, accepted), tree, clone.with_memory_of(old, theirs))
         run.receive(clone.commit(merged.tree, [clone.head], f"Take memory from {remote.label}"), accepted)

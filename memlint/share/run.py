@@ -11,7 +11,7 @@ from memlint.git.repository import GitError
 from memlint.git.snapshot import commit_snapshot
 from memlint.git.trees import Patch, Tree, patched
 from memlint.lint.check import check_change
-from memlint.rules.base import INFO
+from memlint.rules.base import Severity
 from memlint.share.clone import Clone
 from memlint.share.holding import hold_back
 from memlint.share.landing import land
@@ -46,7 +46,7 @@ class Run:
         self.note(backup=backup)
 
     def shareable(self, base: str | None, files: Tree | None = None) -> Tree:
-        """The memory on disk, on top of `files` or else of `base`, less what is held back."""
+        """Return the memory on disk, on top of `files` or else of `base`, less what is held back."""
         clone = self.clone
         on_disk = patched(clone.objects.tree(clone.head), clone.uncommitted())
         wanted = clone.with_memory_of(clone.objects.tree(base) if files is None else files, on_disk)
@@ -72,5 +72,5 @@ class Run:
     def check_merge(self, commit: str, parents: list[str]) -> None:
         """Note the findings that only a merge has, such as two notes that now say the same."""
         report = check_change(self.clone.view, commit_snapshot(self.clone.repository, commit), parents)
-        new = [f for f in report.findings if f.severity != INFO and f.rule not in ("merge-conflict", "stale")]
+        new = [f for f in report.findings if f.severity != Severity.INFO and f.rule not in ("merge-conflict", "stale")]
         self.note(findings=[*self.outcome.findings, *new])

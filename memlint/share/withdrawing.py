@@ -12,11 +12,11 @@ from memlint.notes.limits import Unreadable
 from memlint.notes.links import likely_target, links
 from memlint.share.merge.files import merge_file
 from memlint.share.merge.lines import join_lines, split_lines
-from memlint.storage.layout import INDEX
+from memlint.storage.layout import Role
 
 
 def pointed_at(memory: Memory, source: str, held: set[str]) -> set[str]:
-    """The held notes that a file links to, or names."""
+    """Return the held notes that a file links to, or names."""
     linked, named = {edge.target for edge in memory.graph.edges(source)}, memory.references[source].mentions
     return {path for path in held if path in linked or posixpath.basename(path) in named}
 
@@ -35,7 +35,7 @@ def with_old_entries(memory: Memory, index: str, old: bytes, new: bytes, held: s
         ]
         return apply_edits(data, [Edit(start, min(end + 1, len(document.text)), "") for start, end in spans])
 
-    return merge_file(index, INDEX, without_held(old), without_held(new), old).ours
+    return merge_file(index, Role.INDEX, without_held(old), without_held(new), old).ours
 
 
 def without_new_links(memory: Memory, source: str, old: bytes, new: bytes, held: set[str]) -> bytes:
@@ -53,7 +53,7 @@ def without_new_links(memory: Memory, source: str, old: bytes, new: bytes, held:
         start = len(join_lines(after[: hunk.at]))
         end = min(start + len(join_lines(hunk.lines)), len(document.text))
         inside = [line_span(document.text, link) for link in starts if start <= link < end]
-        if hunk.start == hunk.end and memory.places[source].role == INDEX:
+        if hunk.start == hunk.end and memory.places[source].role == Role.INDEX:
             edits += [Edit(line.start, min(line.end + 1, end), "") for line in inside]
         elif inside:
             edits.append(Edit(start, end, join_lines(before[hunk.start : hunk.end])))

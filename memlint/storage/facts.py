@@ -9,7 +9,7 @@ from memlint.hosts.loading import Size, has_paths, loaded_text, measure
 from memlint.notes.document import Document
 from memlint.notes.fields import Fields, as_list, parse_day, text_field
 from memlint.notes.limits import Unreadable
-from memlint.storage.layout import NOTE, FileRole
+from memlint.storage.layout import FileRole, Role
 from memlint.storage.tables import Extractor, File, Row
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Note(NamedTuple):
         return parse_day(self.fields.get(field))
 
     def listed(self, field: str) -> list[str]:
-        """A field such as `paths` or `tags`, as a list however it was written."""
+        """Return a field such as `paths` or `tags` as a list, however it was written."""
         return as_list(self.fields.get(field))
 
 
@@ -94,7 +94,7 @@ def is_listing(file: File) -> bool:
 def read_note(data: bytes) -> Note | None:
     """Return the facts of a version that no snapshot holds, or None if it can't be read."""
     try:
-        return Note(*_note(File(Document("", data), FileRole(NOTE)), None))
+        return Note(*_note(File(Document("", data), FileRole(Role.NOTE)), None))
     except Unreadable:
         return None
 

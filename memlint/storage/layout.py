@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from enum import StrEnum
 from itertools import groupby, repeat
 from typing import NamedTuple
 
@@ -16,21 +17,23 @@ MEMORY = "memory"  # the host's: frontmatter with a name, a description and a ty
 WIKI = "wiki"  # frontmatter is optional, and checked where it is present
 PLAIN = "plain"  # no frontmatter is expected
 
-# Roles
-INSTRUCTIONS = "instructions"  # such as AGENTS.md
-RULE_FILE = "rule"  # in the host's folder of rules
-IMPORTED = "imported"  # outside any store, but pulled in by instructions
-INDEX = "index"  # a store's index, or a sub-index
-NOTE = "note"
-LOG = "log"  # a dated entry or a running log
-GUIDE = "guide"  # a store's README, inbox or template
-SOURCE = "source"
-ARCHIVE = "archive"
-CONFLICT = "conflict"  # the other side's version, left by `sync`
 
-HOST_LOADED = frozenset({INSTRUCTIONS, RULE_FILE, IMPORTED})
-LIVE = HOST_LOADED | {INDEX, NOTE, LOG, GUIDE}
-EVERY_ROLE = LIVE | {SOURCE, ARCHIVE, CONFLICT}
+class Role(StrEnum):
+    INSTRUCTIONS = "instructions"  # such as AGENTS.md
+    RULE_FILE = "rule"  # in the host's folder of rules
+    IMPORTED = "imported"  # outside any store, but pulled in by instructions
+    INDEX = "index"  # a store's index, or a sub-index
+    NOTE = "note"
+    LOG = "log"  # a dated entry or a running log
+    GUIDE = "guide"  # a store's README, inbox or template
+    SOURCE = "source"
+    ARCHIVE = "archive"
+    CONFLICT = "conflict"  # the other side's version, left by `sync`
+
+
+HOST_LOADED = frozenset({Role.INSTRUCTIONS, Role.RULE_FILE, Role.IMPORTED})
+LIVE = HOST_LOADED | {Role.INDEX, Role.NOTE, Role.LOG, Role.GUIDE}
+EVERY_ROLE = LIVE | {Role.SOURCE, Role.ARCHIVE, Role.CONFLICT}
 
 HOST_INDEX = HOST.files.index_name
 INSTRUCTION_FILES = (HOST.files.instructions, HOST.files.private_instructions, "AGENTS.md", "GEMINI.md")
@@ -66,7 +69,7 @@ class Store(NamedTuple):
 
 
 class FileRole(NamedTuple):
-    role: str
+    role: Role
     store: Store | None = None
 
 
@@ -124,7 +127,7 @@ def find_layout(snapshot: Snapshot, config: Config, only: tuple[str, ...] = ()) 
         for path in paths:
             if path not in places and config.schema_file(path):
                 store = Store(path.rpartition("/")[0], WIKI, None)
-                places[path] = FileRole(NOTE, store)
+                places[path] = FileRole(Role.NOTE, store)
                 found += [] if store in found else [store]
     folders_of_notes = tuple(stores)
     if "" in stores and "" not in only and ("", None) not in config.stores and holds_code(snapshot.files):
@@ -169,7 +172,7 @@ def _find_stores(
 
 
 def _code_named_wiki(snapshot: Snapshot, profiles: dict[str, str | None]) -> list[str]:
-    """The `wiki/` folders that hold a program, and not pages."""
+    """Return the `wiki/` folders that hold a program, and not pages."""
     wikis = tuple(f"{root}/" for root, profile in profiles.items() if profile == WIKI)
     balance = Counter[str]()
     for path in (path for path in snapshot.files if path.startswith(wikis)) if wikis else ():
@@ -188,21 +191,23 @@ def _place_folder(folder: str, members: list[str], stores: dict[str, Store]) -> 
         store = None
     base = scope_prefix(scope_of(folder))
     if stores and folder.startswith(f"{base}sources/") and (store is None or len(store.prefix) <= len(base)):
-        return dict.fromkeys(members, FileRole(SOURCE))
+        return dict.fromkeys(members, FileRole(Role.SOURCE))
     if store and "/archive/" in inner:
-        return dict.fromkeys(members, FileRole(ARCHIVE, store))
+        return dict.fromkeys(members, FileRole(Role.ARCHIVE, store))
     if re.search(_NOT_OURS, folder) and store is None:
         return {}
     if f"/{HOST.files.rules}" in f"/{folder}":
-        return dict.fromkeys(members, FileRole(RULE_FILE))
-    copies = {path: FileRole(CONFLICT, store) for path in members if ".conflict-" in path and is_conflict_copy(path)}
-    places = dict.fromkeys(members, FileRole(NOTE, store)) if store else {}
+        return dict.fromkeys(members, FileRole(Role.RULE_FILE))
+    copies = {
+        path: FileRole(Role.CONFLICT, store) for path in members if ".conflict-" in path and is_conflict_copy(path)
+    }
+    places = dict.fromkeys(members, FileRole(Role.NOTE, store)) if store else {}
     for special in filter(None, map(re.compile(_SPECIAL_NAME).fullmatch, members, repeat(len(folder)))):
-        if special.lastgroup == INSTRUCTIONS:
-            places[special.string] = FileRole(INSTRUCTIONS)
+        if special.lastgroup == Role.INSTRUCTIONS:
+            places[special.string] = FileRole(Role.INSTRUCTIONS)
         elif store and special.lastgroup:
-            places[special.string] = FileRole(special.lastgroup, store)
+            places[special.string] = FileRole(Role(special.lastgroup), store)
     if store and store.index_path and store.index_path in places:
-        places[store.index_path] = FileRole(INDEX, store)
+        places[store.index_path] = FileRole(Role.INDEX, store)
     places.update(copies)
     return places

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memlint.errors import MemlintError
 from memlint.git.repository import Repository, discover
-from memlint.storage.config import CONFIG_FILE
+from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import Layer, ProjectOptions
 from memlint.storage.settings import LocalSettings, known_data_folder, load_settings, settings_file
 

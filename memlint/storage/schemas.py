@@ -3,7 +3,7 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,7 +11,7 @@ from memlint.git.snapshot import Snapshot
 from memlint.notes.fields import day_readings
 from memlint.notes.text import did_you_mean
 from memlint.resources import SCHEMAS
-from memlint.storage.config import Config, ConfigError, own_file, read_text
+from memlint.storage.config_file import ConfigError, own_file, read_text
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -37,10 +37,10 @@ class Violation(NamedTuple):
     doubtful: bool  # the schema marks it `"x-severity": "warning"`
 
 
-def own_schemas(snapshot: Snapshot, config: Config) -> OwnSchemas:
-    """The schemas that the config names, and the files that they refer to."""
+def own_schemas(snapshot: Snapshot, named: Iterable[tuple[str, str]]) -> OwnSchemas:
+    """Return the schemas that the config names, and the files that they refer to."""
     texts: dict[str, str] = {}
-    pending = [file for _, file in config.schemas]
+    pending = [file for _, file in named]
     while pending:
         if (file := pending.pop()) not in texts:
             texts[file] = read_text(snapshot, own_file(snapshot, file))

@@ -24,7 +24,7 @@ class Cue(NamedTuple):
 
 
 def transcript_text(captions: str) -> str | None:
-    """One paragraph for each turn, with its time and speaker. None if there are no cues."""
+    """Return one paragraph for each turn, with its time and speaker. None if there are no cues."""
     turns: list[Cue] = []
     cues = _cues(captions)
     if _WORD_TIME.search(captions):  # rolling captions, which show each line again above the next
@@ -50,7 +50,7 @@ def _cues(captions: str) -> Iterator[Cue]:
 
 
 def _speeches(payload: str) -> Iterator[tuple[str, str]]:
-    """A speaker is named by a voice tag, or before a colon at the start of a line."""
+    """Yield each line with its speaker, who is named by a voice tag, or before a colon at the start of a line."""
     unvoiced, *voiced = _VOICE.split(payload)
     for voice, marked_up in [("", unvoiced), *zip(voiced[::2], voiced[1::2], strict=True)]:
         speaker = html.unescape(voice).strip()
@@ -63,6 +63,6 @@ def _speeches(payload: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_name(words: str) -> bool:
-    """As `Doe, Jane (she/her)` and `jane doe` are, while `The reason` starts a sentence."""
+    """Return whether words are a name, as `Doe, Jane (she/her)` and `jane doe` are and `The reason` is not."""
     first, *rest = re.sub(r"\(.*\)", "", words).split()
     return len(rest) < 2 if first.islower() else not (rest and rest[-1].islower())

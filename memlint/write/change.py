@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.notes.header_edits import require_valid, with_fields
-from memlint.storage.layout import CONFLICT, GUIDE, LOG, NOTE
+from memlint.storage.layout import Role
 from memlint.write.apply import Applied
 from memlint.write.gate import in_words
 from memlint.write.scopes import is_common
 
-PAGES = (NOTE, LOG, GUIDE)
-MOVABLE = (*PAGES, CONFLICT)
+PAGES = (Role.NOTE, Role.LOG, Role.GUIDE)
+MOVABLE = (*PAGES, Role.CONFLICT)
 _BRINGS_TEXT = ("added", "updated", "moved", "filed")
 
 

@@ -11,10 +11,10 @@ from memlint.memory.draft import Draft
 from memlint.notes.document import Document
 from memlint.notes.limits import Unreadable
 from memlint.notes.text import quoted
-from memlint.rules.base import ERROR, Context
+from memlint.rules.base import Context, Severity
 from memlint.rules.registry import RULES
 from memlint.storage.config import Config
-from memlint.storage.layout import NOTE, FileRole
+from memlint.storage.layout import FileRole, Role
 from memlint.storage.tables import File
 
 _SAFETY_RULES = ("secret", "hidden-text", "private-note", "merge-conflict", "unreadable-file")
@@ -42,7 +42,7 @@ def pass_gate(draft: Draft, gate: Gate) -> list[Finding]:
     linter = Linter(memory, draft.view if draft.base is draft.view.main else None)
     faults = linter.faults(_SAFETY_RULES if gate == Gate.SAFETY else None)
     findings = describe(memory, introduced(linter, faults, memory.changes))
-    errors = [f for f in findings if f.severity == ERROR and draft.adopted.isdisjoint(_paths(f))]
+    errors = [f for f in findings if f.severity == Severity.ERROR and draft.adopted.isdisjoint(_paths(f))]
     if errors:
         # A duplicate is a fault of both notes, and one telling is enough.
         written = draft.writes()
@@ -58,7 +58,7 @@ def pass_gate(draft: Draft, gate: Gate) -> list[Finding]:
 def objection(path: str, data: bytes) -> str | None:
     """Return why the safety rules would refuse a file that comes from outside, or None."""
     try:
-        file = File(Document(path, data).parsed(), FileRole(NOTE))
+        file = File(Document(path, data).parsed(), FileRole(Role.NOTE))
     except Unreadable as error:
         return f"It can't be read, since {error}."
     checks = filter(None, (RULES[name].check_note for name in _SAFETY_RULES))

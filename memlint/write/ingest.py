@@ -17,7 +17,7 @@ from memlint.notes.header_edits import new_note
 from memlint.notes.limits import MAX_BYTES, Unreadable
 from memlint.notes.secrets import find_secrets, mask
 from memlint.notes.words import estimate_tokens, slugify
-from memlint.storage.layout import NOTE, SOURCE, scope_of
+from memlint.storage.layout import Role, scope_of
 from memlint.write.captions import transcript_text
 from memlint.write.change import Outcome
 from memlint.write.scopes import has_scopes
@@ -52,7 +52,7 @@ def ingest_files(
             "Run this in the project that it belongs to, or add --common."
         )
     folder = f"{'' if common else memory.layer.base}sources/"
-    named = [memory.find_note(page, (NOTE,)) for page in pages]
+    named = [memory.find_note(page, (Role.NOTE,)) for page in pages]
     if stray := next((page for page in named if scope_of(page) not in (None, scope_of(folder))), None):
         raise Refused(f"{stray} belongs to one project, and a common source must not name it.")
     topics, outcomes = Topics(memory, scope_of(folder)), []
@@ -113,7 +113,7 @@ def _body(file: Path, original: Document) -> str:
 
 
 def _day_of(file: Path, original: Document) -> date | None:
-    """The day that the material itself gives."""
+    """Return the day that the material itself gives."""
     if stated := parse_day(original.header.fields.get("date")):
         return stated
     if in_digits := re.search(_DATE_IN_NAME, file.stem):
@@ -125,6 +125,8 @@ def _day_of(file: Path, original: Document) -> date | None:
 def _already_filed(memory: Memory, body: str, scope: str | None) -> str | None:
     """Return the source that has this text already. A copy in one scope doesn't serve the top level."""
     tokens = estimate_tokens(body)
-    alike = (path for path, note in memory.with_role(SOURCE).items() if 0 <= note.tokens - tokens <= _HEADER_TOKENS)
+    alike = (
+        path for path, note in memory.with_role(Role.SOURCE).items() if 0 <= note.tokens - tokens <= _HEADER_TOKENS
+    )
     seen = (path for path in alike if scope_of(path) in (None, scope))
     return next((path for path in seen if memory.document(path).body.strip() == body.strip()), None)

@@ -15,7 +15,7 @@ from memlint.notes.fields import LIST_FIELDS
 from memlint.notes.header_edits import require_valid
 from memlint.notes.statements import disagree, statements
 from memlint.notes.text import plural, quoted
-from memlint.storage.layout import CONFLICT, HOST_LOADED, INDEX, scope_of
+from memlint.storage.layout import HOST_LOADED, Role, scope_of
 from memlint.write.archiving import move_to_archive
 from memlint.write.change import MOVABLE, PAGES, Outcome, locate, stamp
 
@@ -27,7 +27,7 @@ _PASSAGE = re.compile(rf"^#+ .*|^.*\S.*(?:\n(?!{_ITEM}|#+ ).*\S.*|\n\s*\n[ \t]+\
 def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -> Outcome:
     """Add the passages of one note that another lacks. With `keep_both`, even those that contradict it."""
     owner, loser = found = locate(draft, wanted, MOVABLE)
-    other_owner, winner = kept = locate(draft, into, (*PAGES, INDEX, *HOST_LOADED))
+    other_owner, winner = kept = locate(draft, into, (*PAGES, Role.INDEX, *HOST_LOADED))
     if owner is not other_owner or scope_of(loser) != scope_of(winner):
         raise Refused("the two notes have different readers. `memlint mv` one to the other's store first.")
     _require_mergeable(owner, loser, winner, keep_both)
@@ -41,7 +41,7 @@ def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -
     if document.header.block:
         ours, theirs = after.notes[winner], after.notes[archived]
         lists = {key: theirs.listed(key) for key in LIST_FIELDS}
-        if memory.places[loser].role != CONFLICT:
+        if memory.places[loser].role != Role.CONFLICT:
             lists["supersedes"].append(after.graph.name_for(winner, archived))
         lacking = {key: [item for item in items if item not in ours.listed(key)] for key, items in lists.items()}
         stamp(owner, winner, {key: ours.listed(key) + items for key, items in lacking.items() if items})
@@ -125,7 +125,7 @@ def _require_mergeable(draft: Draft, loser: str, winner: str, keep_both: bool) -
 
 
 def contradictions(memory: Memory, first: str, second: str) -> Iterator[tuple[str, str]]:
-    """Statements of two files that match but for a number, a negation or the thing chosen."""
+    """Yield the statements of two files that match but for a number, a negation or the thing chosen."""
     ours, theirs = (memory.signatures[path].wording_of() for path in (first, second))
     documents = memory.document(first), memory.document(second)
     for claim in (claim for claim in ours if theirs.get(claim, ours[claim]) != ours[claim]):

@@ -14,7 +14,7 @@ from memlint.memory.personal import move_across, personal_draft
 from memlint.memory.relink import refuse_if_other_scopes_link, relocate
 from memlint.notes.edits import Edit
 from memlint.notes.links import LINK
-from memlint.storage.layout import INDEX, SCOPES, scope_of, stem_of
+from memlint.storage.layout import SCOPES, Role, scope_of, stem_of
 from memlint.write.change import MOVABLE, Located, Outcome, locate, require_readable, stamp
 from memlint.write.naming import file_stem, namesake
 
@@ -87,7 +87,7 @@ def _move_within(draft: Draft, path: str, new_path: str) -> list[str]:
         stamp(draft, path, {"name": stem_of(new_path)})
     relocate(draft, {path: new_path})
     place = draft.memory.places.get(new_path)
-    if place is None or place.role == INDEX != role or place.store is None:
+    if place is None or place.role == Role.INDEX != role or place.store is None:
         raise Refused(f"{new_path} would not be read as a note. Choose another name.")
     return keep_reachable(draft, before, {path: new_path})
 
@@ -118,7 +118,7 @@ def refuse_if_imported(memory: Memory, path: str) -> None:
 
 
 def _relabel(draft: Draft, path: str, stem: str) -> None:
-    """An index line that is labelled with the old file name gets the new one."""
+    """Give the new file name to each index line that is labelled with the old one."""
     memory, label = draft.memory, f"[{stem_of(path)}]"
     for source in {edge.source for edge in memory.graph.inbound(path) if memory.is_index(edge.source)}:
         index = draft.document(source)

@@ -8,7 +8,7 @@ from memlint.git.snapshot import path_snapshot
 from memlint.memory.draft import Draft
 from memlint.notes.words import slugify
 from memlint.storage.config import Config
-from memlint.storage.layout import INSTRUCTION_FILES, NOTE, find_layout
+from memlint.storage.layout import INSTRUCTION_FILES, Role, find_layout
 
 _MAX_STEM = 60  # characters, of up to four bytes each: file systems allow 255 bytes
 _DERIVED_STEM = 48
@@ -52,4 +52,6 @@ def _names_a_note(stem: str) -> bool:
     """Return whether a file of this name would be a note. `index.md` would be an index, and `log.md` a log."""
     path = f"store/{stem}.md"
     sample = path_snapshot([path])
-    return not re.fullmatch(_RESERVED, stem) and find_layout(sample, Config(), ("store",)).places[path].role == NOTE
+    return (
+        not re.fullmatch(_RESERVED, stem) and find_layout(sample, Config(), ("store",)).places[path].role == Role.NOTE
+    )

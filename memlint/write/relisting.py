@@ -5,7 +5,7 @@ from memlint.memory.index_file import add_entry, entries
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit
-from memlint.storage.layout import NOTE
+from memlint.storage.layout import Role
 
 
 def relist(draft: Draft, path: str) -> None:
@@ -19,7 +19,7 @@ def relist(draft: Draft, path: str) -> None:
         if edit := _former_line(memory, index, path):
             draft.edit(index, [edit])
             return
-    if store and role == NOTE and note.type != "session":
+    if store and role == Role.NOTE and note.type != "session":
         add_entry(draft, store, path, note)
 
 

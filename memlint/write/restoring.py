@@ -11,7 +11,7 @@ from memlint.memory.freshness import is_expired
 from memlint.memory.memory import Memory
 from memlint.memory.relink import relocate
 from memlint.notes.links import SUPERSEDES
-from memlint.storage.layout import ARCHIVE, SOURCE
+from memlint.storage.layout import Role
 from memlint.write.archiving import archive_path, move_to_archive
 from memlint.write.change import Outcome, require_readable, stamp
 from memlint.write.relisting import relist
@@ -27,9 +27,9 @@ def restore_note(draft: Draft, wanted: str, at: str | None = None, to_archive: b
     place = owner.base.places.get(path)
     if to_archive and place:
         raise Refused(f"{path} exists, so there is nothing to bring into the archive.")
-    if (place and place.role == SOURCE) or not (place or owner.base.store_of(path)):
+    if (place and place.role == Role.SOURCE) or not (place or owner.base.store_of(path)):
         raise Refused(f"{path} is not a note. `git restore` brings back other files.")
-    is_archived = place is not None and place.role == ARCHIVE
+    is_archived = place is not None and place.role == Role.ARCHIVE
     new_path = _unarchive(owner, path) if is_archived else path
     notices = _rewind(owner, path, new_path, at) if at or not is_archived else []
     if to_archive:
@@ -48,9 +48,9 @@ def _find(memory: Memory, wanted: str) -> str:
         if _is_edited(memory, path := memory.find_note(wanted)):
             return path
     with suppress(MemlintError):
-        return memory.find_note(wanted, (ARCHIVE,))
+        return memory.find_note(wanted, (Role.ARCHIVE,))
     typed = memory.layer.spellings(wanted)
-    archived = (path for path in memory.with_role(ARCHIVE) if _unarchived(memory, path) in typed)
+    archived = (path for path in memory.with_role(Role.ARCHIVE) if _unarchived(memory, path) in typed)
     return next(archived, None) or find_any(memory, wanted)
 
 

@@ -71,7 +71,7 @@ def _inner_anchors(document: Document, section: Section) -> set[str]:
 
 
 def _text_for(draft: Draft, document: Document, section: Section, new_path: str) -> str:
-    """The section's text, with links that lead from its new place to where they led."""
+    """Return the section's text, with links that lead from its new place to where they led."""
     memory, start = draft.memory, section.start
     edits = Relinker(memory, memory, {}, {}).edits(document.path, new_path)
     own = {section.anchor, *_inner_anchors(document, section)}

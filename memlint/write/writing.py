@@ -143,7 +143,7 @@ def _known_type(draft: Draft, kind: str) -> str:
 
 
 def _clean(text: str) -> str:
-    """Text as it goes into a note's body."""
+    """Return text as it goes into a note's body. Raises Refused for text that no note can hold."""
     data = text.encode(errors="surrogatepass")
     if len(data) > MAX_BYTES:
         raise Refused(f"the text is larger than {MAX_BYTES // 2**20} MiB. Write one fact in each note.")

@@ -20,8 +20,9 @@ from memlint.notes.phrases import find_phrases
 from memlint.notes.secrets import find_secrets, mask
 from memlint.notes.suppressions import suppressions
 from memlint.share.merge.files import merge_file
-from memlint.storage.config import ConfigError, parse_config
-from memlint.storage.layout import INDEX, NOTE
+from memlint.storage.config import parse_config
+from memlint.storage.config_file import ConfigError
+from memlint.storage.layout import Role
 from memlint.write.captions import transcript_text
 
 
@@ -147,7 +148,7 @@ def test_masking_keeps_offsets_and_hides_each_secret(text):
 
 @given(st.lists(st.tuples(HEADERS | st.just(""), MARKDOWN).map("".join), min_size=3, max_size=3), st.booleans())
 def test_any_three_versions_merge(versions, is_index):
-    merged = merge_file("memory/a.md", INDEX if is_index else NOTE, *(text.encode() for text in versions))
+    merged = merge_file("memory/a.md", Role.INDEX if is_index else Role.NOTE, *(text.encode() for text in versions))
     assert all(b"\0" not in side for side in merged)
 
 

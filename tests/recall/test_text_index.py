@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from memlint.memory.view import View
 from memlint.recall.query import TOKENIZER, any_of, indexable, terms
 from memlint.recall.text_index import TextIndex
-from memlint.storage.layout import ARCHIVE, SOURCE
+from memlint.storage.layout import Role
 from support import note
 
 
@@ -69,8 +69,8 @@ def test_a_path_ranks_above_its_scattered_words_and_a_title_above_a_body(repo):
 def test_sources_and_the_archive_are_indexed_and_unreadable_files_are_not(repo):
     repo.write({"sources/call.md": "Walrus", "memory/archive/old.md": "Walrus", "memory/bad.md": b"Walrus \xff"})
     assert sorted(found(repo.memory(), "walrus")) == ["memory/archive/old.md", "sources/call.md"]
-    assert found(repo.memory(), "walrus", roles=[SOURCE]) == ["sources/call.md"]
-    assert found(repo.memory(), "walrus", roles=[ARCHIVE]) == ["memory/archive/old.md"]
+    assert found(repo.memory(), "walrus", roles=[Role.SOURCE]) == ["sources/call.md"]
+    assert found(repo.memory(), "walrus", roles=[Role.ARCHIVE]) == ["memory/archive/old.md"]
 
 
 def test_a_kept_index_answers_as_a_new_one_does(repo):

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from memlint.notes.document import Document
 from memlint.share.merge.files import merge_file
 from memlint.storage.conflicts import conflict_path
-from memlint.storage.layout import INDEX, LOG, NOTE
+from memlint.storage.layout import Role
 from support import note
 
 
-def merge(base, ours, theirs, role=NOTE):
+def merge(base, ours, theirs, role=Role.NOTE):
     merged = merge_file("memory/a.md", role, base and base.encode(), ours.encode(), theirs.encode())
     return merged.ours.decode(), None if merged.ours == merged.theirs else merged.theirs.decode()
 
@@ -24,18 +24,18 @@ def index(*names):
      ("ab", "ac", "ad", "adc"), ("ab", "Ab", "aBc", "ABc"), ("abc", "xabc", "abcx", "xabc")],
 )  # fmt: skip
 def test_an_index_merges_by_entries(base, ours, theirs, merged):
-    assert merge(index(*base), index(*ours), index(*theirs), INDEX) == (index(*merged), None)
+    assert merge(index(*base), index(*ours), index(*theirs), Role.INDEX) == (index(*merged), None)
 
 
 def test_an_entry_that_was_removed_and_reworded_stays_removed_and_is_kept_in_the_copy():
-    assert merge(index(*"ab"), index(*"aB"), index("a"), INDEX) == (index("a"), index(*"aB"))
+    assert merge(index(*"ab"), index(*"aB"), index("a"), Role.INDEX) == (index("a"), index(*"aB"))
 
 
 @given(st.data())
 def test_no_entry_is_lost_repeated_or_brought_back(data):
     base = list("abcdef")
     ours, theirs = (data.draw(st.lists(st.sampled_from(base + list(new)), unique=True)) for new in ("gh", "hi"))
-    text, copy = merge(index(*base), index(*ours), index(*theirs), INDEX)
+    text, copy = merge(index(*base), index(*ours), index(*theirs), Role.INDEX)
     expected = {*ours, *theirs} - {name for name in base if name not in ours or name not in theirs}
     assert (sorted(line[3] for line in text.splitlines()[2:]), copy) == (sorted(expected), None)
 
@@ -84,7 +84,7 @@ def test_a_true_conflict_differs_only_where_it_must():
 
 def test_two_notes_with_one_name_conflict_but_two_logs_join():
     assert merge(None, note("a", "One."), note("a", "Two.")) == (note("a", "One."), note("a", "Two."))
-    assert merge(None, "# Day\n\nOne.\n", "# Day\n\nTwo.\n", LOG) == ("# Day\n\nTwo.\n\nOne.\n", None)
+    assert merge(None, "# Day\n\nOne.\n", "# Day\n\nTwo.\n", Role.LOG) == ("# Day\n\nTwo.\n\nOne.\n", None)
 
 
 def test_code_blocks_added_at_one_place_stay_whole():
@@ -96,7 +96,7 @@ def test_a_bom_and_crlf_on_one_side_are_no_conflict():
 
 
 def test_what_is_not_text_is_a_conflict_as_a_whole():
-    assert merge_file("a.md", NOTE, b"a", b"\xff", b"b") == (b"\xff", b"b")
+    assert merge_file("a.md", Role.NOTE, b"a", b"\xff", b"b") == (b"\xff", b"b")
 
 
 def test_a_copy_of_a_rule_is_not_a_rule():

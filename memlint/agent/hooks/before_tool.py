@@ -11,7 +11,7 @@ from memlint.hosts.events import Reply
 from memlint.memory.citations import covered
 from memlint.memory.memory import Memory
 from memlint.recall.routing.declared import decisions_for
-from memlint.storage.layout import RULE_FILE, scope_of
+from memlint.storage.layout import Role, scope_of
 
 _MOST_IN_FULL = 12
 _MOST_NAMED = 15
@@ -40,7 +40,7 @@ def _linked_rules(memory: Memory, file: str) -> list[Quote]:
     layer = memory.layer
     return [
         Quote(memory, path)
-        for path in (memory.with_role(RULE_FILE) if layer.is_elsewhere or layer.scope else ())
+        for path in (memory.with_role(Role.RULE_FILE) if layer.is_elsewhere or layer.scope else ())
         if (layer.is_elsewhere or scope_of(path)) and (facts := memory.host.facts(path)) and facts.conditional
         if covered(memory, path, [file])
     ]

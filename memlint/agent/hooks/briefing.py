@@ -14,7 +14,7 @@ from memlint.files import read_file, replace_file
 from memlint.git.log import commits_between
 from memlint.memory.freshness import is_expired
 from memlint.memory.inbox import captures, inboxes
-from memlint.storage.layout import CONFLICT, INDEX, LOG, NOTE
+from memlint.storage.layout import Role
 
 _MOST = 5
 _MOST_COUNTED = 200
@@ -38,7 +38,7 @@ def conflicts(event: Event) -> str:
         Quote(memory, path).location(event)
         for memory in event.view.with_notes
         for path, place in memory.places.items()
-        if place.role == CONFLICT
+        if place.role == Role.CONFLICT
     )
     title = "Two versions of a note could not be merged, so either may be wrong. Offer to settle these copies:"
     return listing(title, copies, 3)
@@ -61,7 +61,7 @@ def news(event: Event) -> str:
     if seen is None or seen == repository.head:
         return ""
     recent = EventReader(memory).of(memory.layer.history.commits(commits_between(repository, [seen], repository.head)))
-    others = (e for e in recent if e.role != INDEX and e.session != event.session.id)
+    others = (e for e in recent if e.role != Role.INDEX and e.session != event.session.id)
     lines = (f"{e.date} {e.author} {e.action} {e.path}" for e in islice(others, _MOST_COUNTED))
     return listing("Committed to memory since the last session here (`memlint log` has more):", lines, _MOST, 160)
 
@@ -82,7 +82,7 @@ def _open_handoffs(event: Event) -> list[Quote]:
     found = [
         Quote(memory, path)
         for memory in event.view.with_notes
-        for path, note in memory.with_role(NOTE, LOG).items()
+        for path, note in memory.with_role(Role.NOTE, Role.LOG).items()
         if note.status == "open" and "handoff" in map(str.lower, note.listed("tags")) and not is_expired(memory, path)
     ]
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from memlint.hosts import HOST
 from memlint.hosts.events import HostEvent
 from memlint.recall.journal import Session
-from memlint.storage.config import CONFIG_FILE
+from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 

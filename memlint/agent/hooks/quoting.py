@@ -40,7 +40,7 @@ class Quote(NamedTuple):
         return f"{self.location(event)} ({day}){f': {summary}' if summary else ''}"
 
     def location(self, event: Event) -> str:
-        """A path that works from where the agent is."""
+        """Return a path to the note that works from where the agent is."""
         root = self.memory.layer.root
         return self.path if event.sent.folder == root else (root / self.path).as_posix()
 

@@ -58,7 +58,7 @@ def _instructions(event: Event) -> str:
 
 
 def _misdirected(event: Event) -> str:
-    """Return a warning if a project has moved since it was linked, so that what the host writes would miss the store."""
+    """Return a warning if the project has moved since it was linked, so that the host's notes would miss the store."""
     actual, wanted = told_folder(event.project), notes_folder(event.view)
     if actual in (None, wanted) or not HOST.settings.our_hooks(event.project.main_checkout):
         return ""

@@ -15,7 +15,7 @@ from memlint.storage.layout import scope_of
 
 # The first page shares its answer with the briefing. Together they hold what `context-budget` allows by default.
 _PAGE_SIZES = (5_000, ROOM - 300, ROOM - 1_300)
-_OPENING = "StartupFile by memlint, from this project's memory. Links are relative to each file."
+_OPENING = "Loaded by memlint, from this project's memory. Links are relative to each file."
 
 
 def startup_page(event: Event) -> str:

@@ -12,7 +12,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.recall.journal import SAVED
 from memlint.render.output import escaped, unstyled
-from memlint.storage.layout import NOTE, is_instructions
+from memlint.storage.layout import Role, is_instructions
 from memlint.storage.project import Project
 
 if TYPE_CHECKING:
@@ -60,12 +60,12 @@ def _view_around(event: Event, file: Path) -> View | None:
 
 def _feedback(event: Event, findings: list[Finding], file: Path, where: str) -> str:
     from memlint.render.findings import finding_lines
-    from memlint.rules.base import ERROR, WARNING
+    from memlint.rules.base import Severity
 
     # An error is repeated until it is mended. A warning may be left alone on purpose.
-    errors = [f for f in findings if f.severity == ERROR]
+    errors = [f for f in findings if f.severity == Severity.ERROR]
     news = errors + [
-        f for f in findings if f.severity == WARNING and event.session.claim(f"{f.rule} {f.message} {f.path}")
+        f for f in findings if f.severity == Severity.WARNING and event.session.claim(f"{f.rule} {f.message} {f.path}")
     ]
     if not news:
         return ""
@@ -85,4 +85,4 @@ def _should_move(memory: Memory, path: str, private: Finding) -> bool:
 
     is_new = any(change.path == path and not change.old for change in memory.pending)
     is_safe = bool(private.fix and private.fix.safe)
-    return is_safe or (is_new and memory.places[path].role == NOTE and is_for_a_team(memory))
+    return is_safe or (is_new and memory.places[path].role == Role.NOTE and is_for_a_team(memory))

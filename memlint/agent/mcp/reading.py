@@ -16,8 +16,8 @@ from memlint.render.findings import report_data, tally
 from memlint.render.output import formatted, unstyled
 from memlint.render.search import excerpt_text
 from memlint.render.sql import answer_data, tables_text
-from memlint.rules.base import ERROR, INFO, WARNING
-from memlint.storage.layout import INDEX
+from memlint.rules.base import Severity
+from memlint.storage.layout import Role
 
 _MAX_RESULTS = 50
 Kind = Literal["note", "source", "transcript", "activity"]
@@ -58,8 +58,8 @@ def read(
 
 
 def _trust(file: NoteText) -> str:
-    if file.role == INDEX:
-        return INDEX  # its age says nothing of the notes that it lists
+    if file.role == Role.INDEX:
+        return Role.INDEX  # its age says nothing of the notes that it lists
     age = f"edited or verified on {file.confirmed}" if file.confirmed else "age unknown"
     warning = {"expired": f", expired on {file.expires}", "stale": ", stale"}.get(file.state, "")
     return f"{file.role}, {age}{warning}"
@@ -94,7 +94,9 @@ def check(
     if not known:
         raise MemlintError("no memory was found. `memlint init` starts one, and so does adding a note.")
     report = memlint.check(files, project=view)
-    findings = sorted(report.findings, key=lambda finding: (ERROR, WARNING, INFO).index(finding.severity))
+    findings = sorted(
+        report.findings, key=lambda finding: (Severity.ERROR, Severity.WARNING, Severity.INFO).index(finding.severity)
+    )
     summary = tally(finding.severity for finding in findings) or "no findings"
     data = {"summary": summary, **report_data(report._replace(findings=findings))}
     return listing(data, "findings", "Mend these and check again, or give `paths`.")

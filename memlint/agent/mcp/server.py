@@ -22,7 +22,7 @@ from memlint.agent.mcp.replies import error_text
 from memlint.errors import MemlintError, explain
 from memlint.memory.view import View
 from memlint.notes.text import did_you_mean
-from memlint.storage.config import CONFIG_FILE
+from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 

@@ -12,7 +12,7 @@ from memlint.curation.overview.timeline import Commit, timeline
 from memlint.lint.findings import Finding
 from memlint.memory.privacy_filter import PrivacyFilter
 from memlint.memory.view import View
-from memlint.storage.layout import ARCHIVE, LIVE, SOURCE
+from memlint.storage.layout import LIVE, Role
 
 
 class LeftOut(NamedTuple):
@@ -47,8 +47,8 @@ def gather(
     """Put the picture together, from findings, items and events that hold nothing private."""
     memory = view.main
     # Sources are left out too: they are raw input, and often transcripts.
-    numbers = {path: n for n, path in enumerate(sorted(memory.with_role(*LIVE, ARCHIVE).keys() - privacy.paths))}
-    sources = memory.with_role(SOURCE)
+    numbers = {path: n for n, path in enumerate(sorted(memory.with_role(*LIVE, Role.ARCHIVE).keys() - privacy.paths))}
+    sources = memory.with_role(Role.SOURCE)
     return Overview(
         name=view.layer.scope or view.layer.root.name,
         stores=[store.root or "." for store in memory.stores],

@@ -10,7 +10,7 @@ from memlint.lint.findings import Finding
 from memlint.memory.freshness import STALE, expiry, freshness, state_of
 from memlint.memory.memory import Memory
 from memlint.memory.privacy_filter import PrivacyFilter
-from memlint.storage.layout import HOST_LOADED, NOTE, stem_of
+from memlint.storage.layout import HOST_LOADED, Role, stem_of
 
 MAX_TEXT = 50_000  # characters of one file
 MAX_TOTAL_TEXT = 30_000_000
@@ -68,9 +68,9 @@ def pages(memory: Memory, privacy: PrivacyFilter, numbers: dict[str, int], findi
             path=path,
             title=name or title or stem_of(path),
             description=description,
-            kind=(note.type or "untyped") if role == NOTE else role,
+            kind=(note.type or "untyped") if role == Role.NOTE else role,
             tokens=note.tokens,
-            decay=_decay(memory, path) if role == NOTE else None,
+            decay=_decay(memory, path) if role == Role.NOTE else None,
             is_signpost=role in HOST_LOADED or memory.is_index(path),
             links=sorted(numbers[other] for other in _linked(memory, path) if other in numbers),
             twins=sorted(numbers[other] for other in twins[path] if other in numbers),
@@ -89,7 +89,7 @@ def _text_limit(texts: list[str]) -> int:
 
 
 def _linked(memory: Memory, path: str) -> set[str]:
-    """What a file links to, and the files whose names it mentions, where only one has that name."""
+    """Return what a file links to, and the files whose names it mentions, where only one has that name."""
     graph = memory.graph
     named = map(memory.snapshot.files_named, memory.references[path].mentions)
     return {*graph.targets.get(path, ()), *(files[0] for files in named if len(files) == 1)} - {path}

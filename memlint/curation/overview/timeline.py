@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memlint.audit.events import Event
 from memlint.memory.memory import Memory
-from memlint.storage.layout import SOURCE
+from memlint.storage.layout import Role
 
 
 class Touch(NamedTuple):
@@ -28,7 +28,7 @@ def timeline(memory: Memory, numbers: dict[str, int], events: list[Event]) -> It
     """Yield the commits of these events, newest first as they are."""
     pages = numbers | {c.source: numbers[c.path] for c in memory.pending if c.source and c.path in numbers}
     for commit, group in groupby(events, lambda event: event.commit):
-        shown = [event for event in group if event.role != SOURCE]
+        shown = [event for event in group if event.role != Role.SOURCE]
         touches = [Touch(event.action, event.path, pages.get(event.path)) for event in shown]
         # Before a move, the page went by its old path.
         moved = [(event.old_path, pages.pop(event.path)) for event in shown if event.old_path and event.path in pages]

@@ -20,7 +20,7 @@ _OWN_TOOL = r"mcp__\w*memlint"
 
 
 def parse_row(line: bytes) -> Row | None:
-    """None for a damaged line. A row that was appended to a torn one is still read."""
+    """Return a line's object, or None if it is damaged. A row that was appended to a torn one is still read."""
     text = line.decode(errors="replace").removeprefix("\ufeff")
     for start in (0, text.rfind(_ROW_START)):
         try:
@@ -104,7 +104,7 @@ def _text(blocks: list[Row]) -> str:
 
 
 def _typed(text: str) -> str:
-    """A slash command as the user typed it. Without arguments it says nothing."""
+    """Return the text, with a slash command as the user typed it. One without arguments is dropped."""
     if not text.startswith(("<command-name>", "<command-message>")):
         return text
     command = re.search(_SLASH_COMMAND, text)

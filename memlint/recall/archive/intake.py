@@ -79,7 +79,7 @@ def import_transcripts(
 
 
 def _is_in_project(folder: Path, project: Project, roots: Collection[Path]) -> bool:
-    """Return whether a session's folder is the project's. `app-2` is not, and one in `app` may be another repository."""
+    """Return whether a session's folder is the project's. Names don't tell: one in `app` may be another repository."""
     # In a repository, a folder that is gone is judged by what was around it.
     for place in (folder, *folder.parents) if project.checkout.repository else (folder,):
         if os.path.isdir(place):
@@ -101,7 +101,7 @@ def _batch(steps: Iterator[_Step], until: float) -> list[_Step]:
 
 
 def _changed(archive: Archive, files: list[Path]) -> Iterator[tuple[Path, int, Bookmark]]:
-    """Each file that has changed, with its size, and its bookmark as it should be stamped at the end."""
+    """Yield each file that has changed, with its size, and its bookmark as it should be stamped at the end."""
     known = archive.bookmarks()
     for file in files:
         try:

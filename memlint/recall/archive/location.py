@@ -23,7 +23,7 @@ def archive_folder(project: Project) -> Path:
 
 
 def has_own_archive(folder: Path) -> bool:
-    """Whether a folder was once indexed as a project."""
+    """Return whether a folder was once indexed as a project."""
     return (_archives() / folder_key(folder)).is_dir()
 
 

@@ -20,7 +20,7 @@ class Excerpt(NamedTuple):
 
 
 def read_excerpt(folders: list[Path], wanted: str, context: int = 3, tools: bool = False) -> Excerpt:
-    """The turns around one turn, or a whole session. `wanted` is the id of either, or its start."""
+    """Return the turns around one turn, or a whole session. `wanted` is the id of either, or its start."""
     for folder in folders:
         with open_archive(folder) as archive:
             if uuid := complete(archive, "uuid", wanted):
@@ -32,7 +32,7 @@ def read_excerpt(folders: list[Path], wanted: str, context: int = 3, tools: bool
 
 
 def complete(archive: Archive, column: str, start: str) -> str | None:
-    """The one value in a column of `turns` that starts so."""
+    """Return the one value in a column of `turns` that starts so."""
     start = start.strip().encode(errors="replace").decode()
     query = f"select distinct {column} from turns where {column} between ?1 and ?1 || char(1114111) order by 1 limit 2"
     found: list[str] = [value for (value,) in archive.database.execute(query, (start,))]

@@ -62,7 +62,7 @@ class Archive:
         return {row[0]: Bookmark(*row) for row in rows}
 
     def worktrees(self) -> list[Path]:
-        """Every one that the project has had."""
+        """Return every one that the project has had."""
         return [Path(path) for (path,) in self.database.execute("select path from worktrees")]
 
     def describe(self, about: dict[str, str], worktrees: Iterable[str]) -> None:
@@ -82,7 +82,7 @@ class Archive:
         return {row[0]: Turn(*row[1:]) for row in self.database.execute(query, (last, limit))}
 
     def before(self, number: int, turn: Turn) -> str:
-        """What was said last before a turn, in its conversation."""
+        """Return what was said last before a turn, in its conversation."""
         query = """
             select text from turns where session = ? and agent = ? and id < ? and role in (?, ?)
             order by id desc limit 1
@@ -96,7 +96,7 @@ class Archive:
         return [text for (text,) in self.database.execute(query, (session, USER))]
 
     def origin(self, turn: Turn) -> str:
-        """The host's file that a turn came from. The host may have deleted it since."""
+        """Return the host's file that a turn came from. The host may have deleted it since."""
         query = "select path from files where session = ? and agent = ?"
         row = self.database.execute(query, (turn.session, turn.agent)).fetchone()
         return str(row[0] if row and turn.role != ACTIVITY else self.folder / FILE)
@@ -133,7 +133,7 @@ class Archive:
 
 @contextmanager
 def open_archive(folder: Path, wait: float = _WAIT_SECONDS) -> Iterator[Archive]:
-    """The archive in a folder that exists. A database error in the block is the archive's, and never a cache's."""
+    """Yield the archive in a folder that exists. A database error in the block becomes a MemlintError that names it."""
     file = folder / FILE
     try:
         if not file.exists():
@@ -162,7 +162,7 @@ def _explain(file: Path, error: sqlite3.Error) -> str:
 
 
 def _create(file: Path) -> None:
-    """It appears whole, so that an empty file can only be a damaged one."""
+    """Create an archive in one step, so that an empty file can only be a damaged one."""
     from memlint.storage.transaction import writing
 
     with writing(file.parent):

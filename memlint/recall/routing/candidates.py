@@ -6,7 +6,7 @@ from memlint.memory.lifecycle import is_live, is_session_log
 from memlint.memory.memory import Memory
 from memlint.memory.startup import startup_files
 from memlint.storage.facts import Note
-from memlint.storage.layout import NOTE
+from memlint.storage.layout import Role
 
 
 class Candidates:
@@ -14,7 +14,7 @@ class Candidates:
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
-        self.notes: dict[str, Note] = memory.with_role(NOTE)
+        self.notes: dict[str, Note] = memory.with_role(Role.NOTE)
 
     def allows(self, path: str) -> bool:
         """Return whether a note may be suggested. Ask of the best few only: it can take history and links to judge."""

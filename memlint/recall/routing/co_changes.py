@@ -93,7 +93,7 @@ class CoChanges:
         return Signal(scores, reason)
 
     def _episodes_with(self, file: str) -> dict[int, float]:
-        """The age of each episode that went with a change to the file, and its share of the file's history."""
+        """Return the age of each episode that went with a change to the file, and its share of the file's history."""
         commits = self._layer.checkout.history.commits_touching(file)
         shares = {}
         for commit, _, time, author, _, files, _ in sorted(commits):
@@ -104,7 +104,7 @@ class CoChanges:
         return shares
 
     def _streak(self) -> float:
-        """How often an edit went to one of the three notes that were edited last. With no history, 0.4."""
+        """Return how often an edit went to one of the three notes that were edited last. With no history, 0.4."""
         repeats, edits = 0.8, 2
         for age, episode in enumerate(self._episodes[:_STREAK_WINDOW]):
             if episode.is_revision:
@@ -125,7 +125,7 @@ def _is_habit(together: _CoChange) -> bool:
 
 
 def _nearest(times: list[tuple[int, int]], time: int) -> int | None:
-    """The age of the episode that is closest in time, if it is close."""
+    """Return the age of the episode that is closest in time, if it is close."""
     at = bisect_left(times, (time, 0))
     gap, age = min(((abs(other - time), age) for other, age in times[max(0, at - 1) : at + 1]), default=(math.inf, 0))
     return age if gap <= _SAME_SITTING else None

@@ -15,7 +15,7 @@ class Decision(NamedTuple):
 
 
 def decisions_for(view: View, file: str) -> list[Decision]:
-    """The decisions in force that govern a file, given from the project's root."""
+    """Return the decisions in force that govern a file, given from the project's root."""
     decisions = []
     for candidates in map(Candidates, view.with_notes):
         governing = (path for path in governed(candidates, [file]) if candidates.notes[path].type == "decision")

@@ -56,7 +56,7 @@ class Overlap:
         return f"has {quoted}, from {topic.origin}" if held else ""
 
     def _strength(self, path: str, topic: Topic) -> float:
-        """How much the note has of what was said, less for all that it lacks.
+        """Return how much the note has of what was said, less for all that it lacks.
 
         One rare word in a title convinces if it is all that was said. So do two among four, and four among twelve.
         """
@@ -70,7 +70,7 @@ class Overlap:
         return shared * math.pow(shared / total, 1.5) if total else 0.0
 
     def _rarity_of(self, count: float) -> float:
-        """1 for a word that hardly any file has, and towards 0 for one that all have."""
+        """Return 1 for a word that hardly any file has, and towards 0 for one that all have."""
         files = len(self._files) + 2 * _RARE
         return math.sqrt(math.log(files / min(files, max(_RARE, count))) / math.log(files / _RARE))
 

@@ -11,5 +11,5 @@ class Signal(NamedTuple):
 
 
 def stated(reasons: Mapping[str, str]) -> Signal:
-    """Evidence that an author wrote down, which holds or doesn't."""
+    """Return a signal for evidence that an author wrote down, which holds or doesn't."""
     return Signal(dict.fromkeys(reasons, 1.0), reasons.__getitem__, reasons)

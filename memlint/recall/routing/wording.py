@@ -1,4 +1,4 @@
-"""What the notes' text says about the context: its words, its tags, and the files that it names."""
+"""What the notes' text says about the work: its words, its tags, and the files that it names."""
 
 import math
 from collections import Counter
@@ -14,7 +14,7 @@ from memlint.recall.routing.signal import Signal
 from memlint.recall.routing.vocabulary import distinctive_paths
 from memlint.recall.routing.work_context import WorkContext
 from memlint.recall.text_index import TextIndex, Weights
-from memlint.storage.layout import MEMORY, NOTE
+from memlint.storage.layout import MEMORY, Role
 
 _RANKED = 150  # hits that get a score
 _EXAMINED = 12  # of those, the best are looked at word by word
@@ -32,7 +32,7 @@ class Wording:
         self._index = TextIndex(candidates.memory)
 
     def text(self) -> Signal:
-        """BM25 of what was said, over the whole note."""
+        """Score notes by the BM25 of what was said, over their whole text."""
         best = {*islice(self._text_scores, _EXAMINED), *islice(self._title_scores, _EXAMINED)}
         overlap = Overlap(self._index, self._memory.notes, self._context.topics, best)
         return Signal(
@@ -40,11 +40,11 @@ class Wording:
         )
 
     def title(self) -> Signal:
-        """The same over titles and descriptions, which say what a note is about and not what it touches on."""
+        """Score notes by the same over titles and descriptions, which say what a note is about."""
         return Signal(self._title_scores, lambda path: "")
 
     def file_names(self) -> Signal:
-        """BM25 of the files' names and the words in them, which also finds the classes and modules so named."""
+        """Score notes by the BM25 of the files' names and the words in them, which also finds classes so named."""
         names = self._context.names
         stems = [path.rpartition("/")[2].rpartition(".")[0] for path in names]
         parts = (word for stem in stems for word in words(split_humps(stem)) if word not in STOP_WORDS)
@@ -94,18 +94,18 @@ class Wording:
         return [term for term in said if 0 < self._index.count(term) <= most] or said
 
     def _scores(self, wanted: Sequence[str], weights: Weights | None = None) -> dict[str, float]:
-        """As shares of the best, which comes first, and which counts for half if it is weak itself."""
-        hits = self._index.search(wanted, [NOTE], _RANKED, weights) if wanted else []
+        """Return BM25 scores as shares of the best, which comes first, and counts for half if it is weak itself."""
+        hits = self._index.search(wanted, [Role.NOTE], _RANKED, weights) if wanted else []
         return {path: score / (hits[0].score + min(hits[0].score, _WEAK)) for path, score in hits if score > 0}
 
     def _naming_notes(self) -> tuple[dict[str, str], set[str]]:
-        """The file that each note names, the rarest first; and the notes that are among few to name one."""
+        """Return the file that each note names, the rarest first; and the notes that are among few to name one."""
         names, decisive = self._context.names, set()
         named: dict[str, str] = {}
         # A name of one word, such as `deploy`, would match plain prose. `Makefile` and its like don't.
         files = [file for file in distinctive_paths(names) if " " in fold(names[file]) or names[file].endswith("file")]
         for count, file in sorted((self._index.count(fold(names[file])), file) for file in files):
-            hits = self._index.search([fold(names[file])], [NOTE], _EXAMINED) if count else []
+            hits = self._index.search([fold(names[file])], [Role.NOTE], _EXAMINED) if count else []
             for rank, (path, _) in enumerate(hits):
                 named.setdefault(path, file)
                 if rank < _FEW:

@@ -41,14 +41,17 @@ class _Commit(NamedTuple):
 
 
 def prompt_context(view: View, prompt: str) -> WorkContext:
-    """A prompt and the files that it names. Nothing is inferred from the repository."""
+    """Return the context of a prompt and the files that it names. Nothing is inferred from the repository."""
     paths = _named_in(view, prompt)
     topics = [Topic(prompt, "the prompt")]
     return _context(topics, paths, view.code.snapshot) if paths else WorkContext(_said(topics), [], {}, [])
 
 
 def read_context(view: View, paths: Sequence[str] = (), prompt: str = "", folder: str = "") -> WorkContext:
-    """`paths` replace those that would be inferred. They and `folder`, the current one, run from the project's root."""
+    """Return what the work is about.
+
+    `paths` replace those that would be inferred; they and `folder` run from the root.
+    """
     repository = view.project.checkout.repository
     if repository is None and not paths:
         return prompt_context(view, prompt)
@@ -91,7 +94,7 @@ def _said(topics: list[Topic]) -> list[Topic]:
 
 
 def _own_name(path: str, namesakes: list[str]) -> str:
-    """`tax.py` if there is only one, or else `billing/tax.py`. A file that doesn't exist has only its whole path."""
+    """Return the shortest ending of a path that no other file has. A file that doesn't exist keeps its whole path."""
     parts, others = path.split("/"), [f"/{other}" for other in namesakes if other != path]
     endings = ("/".join(parts[-count:]) for count in range(1, len(parts))) if path in namesakes else ()
     return next((end for end in endings if not any(other.endswith(f"/{end}") for other in others)), path)

@@ -15,7 +15,7 @@ _TOLD_WITHIN = timedelta(7)  # an event is often told of some days later
 
 
 def period_meant(question: str, latest: date) -> Period | None:
-    """A month without a year is the last one up to `latest`."""
+    """Return the days that a question names. A month without a year is the last one up to `latest`."""
     if not re.search(r"20\d\d", question) and not any(month in question.lower() for month in MONTHS):
         return None
     if iso := re.search(_ISO, question):

@@ -11,7 +11,7 @@ from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.routing.router import fill_tables
 from memlint.recall.searching.turn_index import with_index
-from memlint.storage.layout import SOURCE
+from memlint.storage.layout import Role
 from memlint.storage.project import Project
 
 
@@ -46,7 +46,7 @@ def index_project(view: View, semantic: bool = False) -> Indexed:
         from memlint.recall.semantic import embed_all
 
         embedded = embed_all(memories, folder, progress)
-    sources = sum(len(memory.with_role(SOURCE)) for memory in memories)
+    sources = sum(len(memory.with_role(Role.SOURCE)) for memory in memories)
     notes = sum(len(memory.notes) for memory in memories) - sources
     return Indexed(
         notes, sources, sessions, turns, intake.turns, intake.files, intake.damaged_lines, unreadable, folder, embedded

@@ -14,16 +14,17 @@ from memlint.recall.searching.question import Filters, Question
 from memlint.recall.searching.results import NOTE, SOURCE, Candidate, Passage, Result, Shortlist
 from memlint.recall.text_index import TextIndex
 from memlint.storage import layout
+from memlint.storage.layout import Role
 
 _HEADER = r"(?s)---[ \t]*\n.*?\n---[ \t]*\n"  # near enough for a snippet, and YAML is slow to import
 _OUTDATED = 0.7
 # An index only repeats what its notes say.
 _ROLE_WEIGHTS = {
-    layout.SOURCE: 0.8,
-    layout.LOG: 0.85,
-    layout.ARCHIVE: _OUTDATED,
-    layout.CONFLICT: 0.5,
-    layout.INDEX: 0.4,
+    Role.SOURCE: 0.8,
+    Role.LOG: 0.85,
+    Role.ARCHIVE: _OUTDATED,
+    Role.CONFLICT: 0.5,
+    Role.INDEX: 0.4,
 }
 
 
@@ -52,7 +53,7 @@ def shortlist_notes(view: View, memory: Memory, question: Question) -> Shortlist
 
 
 def file_day(memory: Memory, path: str) -> date | None:
-    """The day that a file says it is about, or else that of its last real edit."""
+    """Return the day that a file says it is about, or else that of its last real edit."""
     note = memory.notes[path]
     if stated := note.day("date") or note.day("ingested"):
         return stated
@@ -60,7 +61,7 @@ def file_day(memory: Memory, path: str) -> date | None:
 
 
 def _kind(role: str) -> str:
-    return SOURCE if role == layout.SOURCE else NOTE
+    return SOURCE if role == Role.SOURCE else NOTE
 
 
 def _passes(memory: Memory, filters: Filters, path: str) -> bool:
@@ -74,7 +75,7 @@ def _passes(memory: Memory, filters: Filters, path: str) -> bool:
 def _weight(memory: Memory, path: str) -> float:
     note, role = memory.notes[path], memory.places[path].role
     if note.is_listing:
-        return _ROLE_WEIGHTS[layout.INDEX]
+        return _ROLE_WEIGHTS[Role.INDEX]
     return _ROLE_WEIGHTS.get(role, 1 if is_live(memory, path) else _OUTDATED)
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.recall.archive.period import Period
-from memlint.storage.layout import NOTE, SOURCE
+from memlint.recall.searching.results import KINDS, NOTE, SOURCE
 
 if TYPE_CHECKING:
     from memlint.recall.semantic.meaning import Meaning

@@ -38,7 +38,7 @@ def best_matches(
     everywhere: bool = False,
     semantic: bool = False,
 ) -> list[Result]:
-    """The best matches first. `everywhere` crosses scopes and projects, so it is never offered to an agent."""
+    """Return the best matches first. `everywhere` crosses scopes and projects, so it is never offered to an agent."""
     if not 1 <= limit <= MAX_LIMIT:
         raise MemlintError(f"the limit must be from 1 to {MAX_LIMIT}.")
     query, meaning = query.encode(errors="replace").decode(), None

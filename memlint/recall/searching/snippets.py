@@ -25,7 +25,7 @@ class _Stretch(NamedTuple):
 
 @cache
 def word_pattern(terms: tuple[str, ...]) -> re.Pattern[str]:
-    """Matches the terms' words, roughly as the index's stemmer does, with a group for each."""
+    """Return a pattern for the terms' words, roughly as the index's stemmer reads them, with a group for each."""
     stems = {re.sub(_ENDINGS, "", word) for term in terms for word in term.split()}
     ordered = sorted(stems, key=lambda stem: (-len(stem), stem))
     # Only a longer stem takes endings.
@@ -35,7 +35,7 @@ def word_pattern(terms: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def snippet(text: str, terms: list[str], body: int = 0) -> Snippet:
-    """From a line of the header, which ends at `body`, only if more of the words are there."""
+    """Return the stretch with the most of the terms. One in the header, which ends at `body`, must have more to win."""
     pattern = word_pattern(tuple(terms))
     best, end = _densest(pattern, text, body), len(text)
     # A name only repeats the path, so it is shown only if nothing else matches.
@@ -60,7 +60,7 @@ def _around(text: str, at: int) -> str:
 
 
 def _densest(pattern: re.Pattern[str], text: str, start: int) -> _Stretch:
-    """With no match at all, the start of the text."""
+    """Return the stretch with the most different words, or the start of the text if none matches."""
     matches = list(islice(pattern.finditer(text, start), _MAX_MATCHES))
     best, window, end = _Stretch(0, len(text) - len(text[start:].lstrip())), Counter[int | None](), 0
     for match in matches:

@@ -10,7 +10,7 @@ _FTS5_FLOOR = 1e-6
 
 
 def frequencies(database: sqlite3.Connection, terms: Iterable[str]) -> dict[str, int]:
-    """How many rows hold each term, for the terms that any row holds."""
+    """Return how many rows hold each term, for the terms that any row holds."""
     query = "select count(*) from texts where texts match ?"
     return {term: count for term in terms if (count := database.execute(query, (expression(term),)).fetchone()[0])}
 
@@ -20,7 +20,7 @@ def rarity(frequency: int, size: int) -> float:
 
 
 def strengths(database: sqlite3.Connection, term: str, rows: list[int], frequency: int, size: int) -> dict[int, float]:
-    """The term's BM25 in those of the rows that hold it."""
+    """Return the term's BM25 in those of the rows that hold it."""
     # The plus keeps SQLite from starting the search anew for each row.
     query = "select rowid, -bm25(texts) from texts where texts match ? and +rowid in (select value from json_each(?))"
     # FTS5 weighs a word at nothing once half of the rows hold it, as in a young archive any word may.

@@ -79,7 +79,7 @@ class TurnIndex:
         self.database.execute("insert into state values (?, ?, ?, ?)", state)
 
     def _extend(self, name: str, members: list[int]) -> list[tuple[int, int]]:
-        """Places at a lane's end, each with its turn."""
+        """Return new places at a lane's end, each with its turn."""
         self.database.execute("insert or ignore into lanes values (null, ?, 0)", (name,))
         lane, length = self.database.execute("select id, length from lanes where name = ?", (name,)).fetchone()
         self.database.execute("update lanes set length = ? where id = ?", (length + len(members), lane))

@@ -75,7 +75,7 @@ def _result(archive: Archive, turn: Turn, project: str | None) -> Result:
 
 
 def _rank(index: TurnIndex, question: Question, counts: dict[str, int]) -> dict[int, tuple[float, frozenset[str]]]:
-    """Each matching turn's score, and the terms that it holds or that are near it."""
+    """Return each matching turn's score, and the terms that it holds or that are near it."""
     meant = period_meant(question.text, date.fromisoformat(index.newest[:10]))
     around = list({seed + step for seed in _seeds(index, question, counts, meant) for step in _REACH})
     query = "select * from places where place in (select value from json_each(?))"
@@ -94,7 +94,7 @@ def _rank(index: TurnIndex, question: Question, counts: dict[str, int]) -> dict[
 
 
 def _spread(held: dict[str, dict[int, float]], places: dict[int, _Place]) -> tuple[_Credit, _Credit]:
-    """The most that each term gives to each place, and to each lane."""
+    """Return the most that each term gives to each place, and to each lane."""
     near: _Credit = defaultdict(dict)
     in_lane: _Credit = defaultdict(dict)
     for term, holders in held.items():
@@ -107,7 +107,7 @@ def _spread(held: dict[str, dict[int, float]], places: dict[int, _Place]) -> tup
 
 
 def _seeds(index: TurnIndex, question: Question, counts: dict[str, int], meant: Period | None) -> list[int]:
-    """The places worth a closer look. In a large archive only the rarer words are asked for."""
+    """Return the places worth a closer look. In a large archive only the rarer words are asked for."""
     rarest = sorted(counts, key=counts.__getitem__)
     wanted = max(_SEEDS, 2 * question.depth)
     query = f"""

@@ -8,12 +8,10 @@ from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zlib import crc32
 
 from memlint.errors import MemlintError
-from memlint.recall.archive.location import DERIVED
 from memlint.recall.semantic.locations import note_vectors, turn_vectors
-from memlint.storage.layout import NOTE
+from memlint.storage.layout import Role
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
@@ -35,7 +33,7 @@ def _require_extra() -> None:
 
 
 def prepare_models(embedder: str | None = None, reranker: str | None = None) -> list[str]:
-    """The one call that may download. See `models.prepare`."""
+    """Return the one call that may download. See `models.prepare`."""
     _require_extra()
     from memlint.recall.semantic.models import prepare
 
@@ -58,7 +56,7 @@ def embed_all(memories: list[Memory], archive_folder: Path, progress: Progress |
 
 
 def paraphrases(memory: Memory) -> dict[tuple[str, str], float]:
-    """Pairs of notes, in order of path, that were close in meaning at the last `index --semantic`, with their cosine.
+    """Return the pairs of notes that were close in meaning at the last `index --semantic`, with their cosine.
 
     A note that was edited since is in no pair. No model is loaded.
     """
@@ -71,7 +69,7 @@ def paraphrases(memory: Memory) -> dict[tuple[str, str], float]:
     except sqlite3.Error:
         return {}  # the next `index --semantic` builds it again
     paths = defaultdict(list)
-    for path in memory.with_role(NOTE):
+    for path in memory.with_role(Role.NOTE):
         paths[memory.snapshot.files[path]].append(path)
     return {(min(a, b), max(a, b)): cosine for one, other, cosine in pairs for a in paths[one] for b in paths[other]}
 

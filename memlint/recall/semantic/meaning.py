@@ -17,7 +17,7 @@ from memlint.recall.searching.snippets import word_pattern
 from memlint.recall.semantic import models
 from memlint.recall.semantic.locations import note_vectors, turn_vectors
 from memlint.recall.semantic.vectors import Vectors, with_vectors
-from memlint.storage.layout import NOTE
+from memlint.storage.layout import Role
 
 _PART = 900  # characters: about what the models read at once
 _CONTEXT = 300  # of the turn before, which says what "it" is
@@ -37,14 +37,14 @@ class Meaning:
         self._progress = progress
 
     def of_notes(self, memory: Memory) -> dict[str, float]:
-        """By path, closest first."""
+        """Return each note's closeness by its path, closest first."""
         close = self._close(note_vectors(memory), lambda vectors: _update_notes(vectors, memory, self._progress))
         files = memory.snapshot.files
         found = {path: close[files[path]] for path in memory.notes if files[path] in close}
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
     def of_turns(self, archive: Archive, period: Period) -> dict[int, float]:
-        """By id, closest first."""
+        """Return each turn's closeness by its id, closest first."""
         close = self._close(
             turn_vectors(archive.folder), lambda vectors: _update_turns(vectors, archive, self._progress)
         )
@@ -52,7 +52,7 @@ class Meaning:
         return {numbers[uuid]: closeness for uuid, closeness in close.items() if uuid in numbers}
 
     def relevances(self, passages: list[Passage], terms: list[str]) -> list[float]:
-        """The reranker's verdicts, from zero up. Without one, they are all zero."""
+        """Return the reranker's verdicts, from zero up. Without one, they are all zero."""
         try:
             reranker = models.load_reranker(self._models)
         except MemlintError:
@@ -77,7 +77,7 @@ def embed(memories: list[Memory], archive_folder: Path, progress: Progress | Non
     def embed_notes(memory: Memory) -> int:
         def job(vectors: Vectors) -> int:
             count = _update_notes(vectors, memory, progress)
-            vectors.pair_up({memory.snapshot.files[path] for path in memory.with_role(NOTE)})
+            vectors.pair_up({memory.snapshot.files[path] for path in memory.with_role(Role.NOTE)})
             return count
 
         return with_vectors(note_vectors(memory), embedder, job)
@@ -115,7 +115,7 @@ def _prose(archive: Archive, period: Period) -> dict[str, int]:
 
 
 def _best_part(passage: Passage, terms: list[str]) -> str:
-    """The one that holds most of the query's words, after its context."""
+    """Return the one that holds most of the query's words, after its context."""
     pattern = word_pattern(tuple(terms))
     parts = _parts(passage.text[passage.start :], _PARTS_OF_A_FILE, _PART - _CONTEXT)
     best = max(parts, key=lambda part: len({match.lastindex for match in pattern.finditer(part)}))

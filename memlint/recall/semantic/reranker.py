@@ -28,7 +28,7 @@ class Reranker:
         self._weights = {name.removeprefix("bert."): values for name, values in load_file(weights).items()}
 
     def scores(self, query: str, passages: list[str]) -> list[float]:
-        """Logits: from about -11 for nothing in common, to about 10."""
+        """Return each passage's logit: from about -11 for nothing in common, to about 10."""
         # BLAS's own threads spin while they wait, which on a busy machine takes ten times as long.
         with threadpool_limits(1), ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1)) as pool:
             return list(pool.map(partial(self._score, query), passages))

@@ -61,7 +61,7 @@ class Vectors:
         return len(new)
 
     def closeness(self, vector: Floats) -> dict[str, float]:
-        """The cosine of each text's closest part, highest first."""
+        """Return the cosine of each text's closest part, highest first."""
         query = "select key, 1 - min(vec_distance_cosine(vector, ?)) from vectors group by key order by 2 desc"
         return dict(self._database.execute(query, (vector.tobytes(),)))
 

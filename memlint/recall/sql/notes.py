@@ -11,7 +11,7 @@ from memlint.memory.view import View
 from memlint.notes.fields import KNOWN_FIELDS, as_list
 from memlint.notes.secrets import mask
 from memlint.storage.facts import Note
-from memlint.storage.layout import NOTE
+from memlint.storage.layout import Role
 
 MAX_FIELDS = 500  # the commonest. All are in `fields`
 _FROM_HISTORY = ("freshness", "age_days", "first_commit", "last_edit")
@@ -78,7 +78,7 @@ def _json(value: object) -> str:
 
 
 def _history(memory: Memory, path: str) -> tuple[object, ...]:
-    found = freshness(memory, path) if memory.places[path].role == NOTE else None
+    found = freshness(memory, path) if memory.places[path].role == Role.NOTE else None
     decay = (found.value and round(found.value, 3), found.age) if found else (None, None)
     return *decay, _first_commit(memory, path), last_edit(memory, path)
 

@@ -101,7 +101,7 @@ def _fetch(cursor: sqlite3.Cursor) -> Iterator[tuple[Cell, ...]]:
 
 
 def _cell(value: Cell | bytes) -> Cell:
-    """What JSON can hold."""
+    """Return what JSON can hold."""
     if isinstance(value, bytes):
         return value.hex()
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value

@@ -9,7 +9,7 @@ from memlint.notes.links import Link
 from memlint.share.merge.header import has_keys, merge_header
 from memlint.share.merge.index import merge_index, read_listing
 from memlint.share.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
-from memlint.storage.layout import GUIDE, INDEX, LOG, is_markdown
+from memlint.storage.layout import Role, is_markdown
 
 
 def merge_file(
@@ -20,7 +20,10 @@ def merge_file(
     theirs: bytes,
     is_gone: Callable[[Link], bool] = lambda link: False,
 ) -> Both[bytes]:
-    """`base` is None if both sides added the file. What can't be read as text is a conflict as a whole."""
+    """Merge three versions of a file.
+
+    `base` is None if both sides added it. What isn't text is a conflict as a whole.
+    """
     plain = merge_value(base or b"", ours, theirs)
     if plain.ours == plain.theirs:
         return plain
@@ -30,7 +33,7 @@ def merge_file(
     except Unreadable:
         return plain
     own, other = documents[1:]
-    grows_by_lines = role in (INDEX, LOG, GUIDE) or path.endswith(".gitignore")
+    grows_by_lines = role in (Role.INDEX, Role.LOG, Role.GUIDE) or path.endswith(".gitignore")
     if not base and not grows_by_lines and not _one_extends_the_other(own.body, other.body):
         return plain  # two notes that share only their name
     has_bom = merge_value(*(document.data.startswith(BOM.encode()) for document in documents)).ours
@@ -45,7 +48,7 @@ def _merge_text(role: str | None, *documents: Document, is_gone: Callable[[Link]
     header = merge_value(*heads)
     if header.ours != header.theirs:
         header = merge_header(*documents) if all(map(has_keys, documents)) else _by_lines(*heads, unite=False)
-    if role == INDEX:
+    if role == Role.INDEX:
         base, ours, theirs = map(read_listing, documents)
         body = merge_index(base, ours, theirs, is_gone)
     else:

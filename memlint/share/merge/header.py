@@ -24,7 +24,7 @@ class _Field(NamedTuple):
 
 
 def has_keys(document: Document) -> bool:
-    """Whether its frontmatter, if any, can be taken apart by keys, with each on lines of its own."""
+    """Return whether its frontmatter, if any, can be taken apart by keys, with each on lines of its own."""
     header = document.header
     keys = _keys(document)
     starts = [header.places[key].start for key in keys]
@@ -36,7 +36,7 @@ def has_keys(document: Document) -> bool:
 
 
 def merge_header(base: Document, ours: Document, theirs: Document) -> Both[str]:
-    """The whole block, with its fences."""
+    """Return the whole block, with its fences."""
     old, own, other = map(_fields, (base, ours, theirs))
     merged: Both[dict[str, _Field]] = Both({}, {})
     for key in own | other:

@@ -38,7 +38,7 @@ def read_listing(document: Document) -> Listing:
 
 
 def merge_index(base: Listing, ours: Listing, theirs: Listing, is_gone: Callable[[Link], bool]) -> Both[str]:
-    """The bodies, merged. An entry is dropped if `is_gone` says that its note was removed or archived."""
+    """Return the bodies, merged. An entry is dropped if `is_gone` says that its note was removed or archived."""
     texts = {}
     for key, link in (theirs.links | ours.links).items():
         old, own, other = (listing.texts.get(key) for listing in (base, ours, theirs))
@@ -57,7 +57,7 @@ def merge_index(base: Listing, ours: Listing, theirs: Listing, is_gone: Callable
 
 
 def _assemble(rows: list[str], texts: dict[str, str | None]) -> str:
-    """Each surviving entry exactly once, even if it was moved, or stood in a passage that is in conflict."""
+    """Return each surviving entry exactly once, even if it was moved, or stood in a passage that is in conflict."""
     lines, after_entries = [], None
     for row in rows:
         if not row.startswith(_KEY):

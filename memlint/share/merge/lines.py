@@ -39,7 +39,7 @@ def merge_lines(
     is_item: Callable[[str], bool] = lambda line: False,
     unite: bool = True,
 ) -> Both[list[str]]:
-    """Items are lines that stand for themselves: one can be removed, but is never reworded into another.
+    """Merge three lists of lines. An item is a line that can be removed, but is never reworded into another.
 
     Without `unite`, overlapping changes always conflict: where lines have a syntax, two additions may set one key.
     """
@@ -56,7 +56,7 @@ def merge_lines(
 
 
 def _changes(base: list[str], side: list[str]) -> Iterator[Hunk]:
-    """Hunks, cut wherever a line was plainly reworded, so that a conflict takes in no more than it must."""
+    """Yield hunks, cut wherever a line was plainly reworded, so that a conflict takes in no more than it must."""
     for hunk in hunks(base, side):
         start, taken = hunk.start, 0
         if (hunk.end - start) * len(hunk.lines) <= _MAX_COMPARISONS:
@@ -78,7 +78,7 @@ def _likeness(old: str, new: str) -> float:
 
 
 def _regions(ours: Iterator[Hunk], theirs: Iterator[Hunk]) -> list[tuple[int, int, list[Hunk], list[Hunk]]]:
-    """The stretches of the base in which changes overlap, with each side's changes."""
+    """Return the stretches of the base in which changes overlap, with each side's changes."""
     regions: list[tuple[int, int, list[Hunk], list[Hunk]]] = []
     tagged = [*((hunk, True) for hunk in ours), *((hunk, False) for hunk in theirs)]
     for hunk, is_ours in sorted(tagged, key=lambda pair: pair[0][:2]):
@@ -92,7 +92,7 @@ def _regions(ours: Iterator[Hunk], theirs: Iterator[Hunk]) -> list[tuple[int, in
 def _unite(
     base: list[str], start: int, end: int, own: list[Hunk], other: list[Hunk], is_item: Callable[[str], bool]
 ) -> Both[list[str]]:
-    """Both sides' removals and additions, unless they disagree on what became of a line."""
+    """Return both sides' removals and additions, unless they disagree on what became of a line."""
     our_rows, their_rows = _rows(own), _rows(other)
     contested = any(base[row].strip() and not is_item(base[row]) for row in our_rows & their_rows)
     our_lines, their_lines = ([line for hunk in side for line in hunk.lines] for side in (own, other))
@@ -119,7 +119,7 @@ def _apply(base: list[str], start: int, end: int, changes: list[Hunk], without: 
 
 
 def _union(ours: list[str], theirs: list[str]) -> list[str]:
-    """What both added at one place: theirs first, since it was shared first, and a common opening only once."""
+    """Return what both added at one place: theirs first, since it was shared first, and a common opening only once."""
     for part, whole in ((ours, theirs), (theirs, ours)):
         rest = iter(whole)
         if all(line in rest for line in part):

@@ -12,7 +12,7 @@ from memlint.share.merge.files import merge_file
 from memlint.share.merge.lines import merge_value
 from memlint.share.paths import MemoryPaths, renames_between
 from memlint.storage.conflicts import conflict_path
-from memlint.storage.layout import ARCHIVE, is_markdown
+from memlint.storage.layout import Role, is_markdown
 from memlint.storage.renames import read_wording
 
 
@@ -74,8 +74,8 @@ class _Merge:
             return
         # Of two new names, the archive's wins, and then the one that others have already seen.
         own, other = merge_value(*names)
-        final = self._final[path] = own if self._paths.role(own) == ARCHIVE != self._paths.role(other) else other
-        if final != path and self._paths.role(final) == ARCHIVE:
+        final = self._final[path] = own if self._paths.role(own) == Role.ARCHIVE != self._paths.role(other) else other
+        if final != path and self._paths.role(final) == Role.ARCHIVE:
             self._gone.update([*names, final])
         for name, moves in zip(names, self._moves, strict=True):
             if name != final:
