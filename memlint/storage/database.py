@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_TUNING = "pragma synchronous = off; pragma page_size = 32768; pragma auto_vacuum = full;"
+_FOR_A_NEW_FILE = "pragma page_size = 32768; pragma auto_vacuum = full;"  # the second writes, even if it is set
 _PASSING = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")
 
 
@@ -51,7 +51,8 @@ class Database:
         except OSError:
             self._locate, location = None, ":memory:"
         self._connection = sqlite3.connect(location, timeout=10)
-        self._connection.executescript(_TUNING + self._schema)
+        is_new = self._connection.execute("pragma page_count").fetchone() == (0,)
+        self._connection.executescript(f"pragma synchronous = off; {_FOR_A_NEW_FILE * is_new} {self._schema}")
         return self._connection
 
     def _recover(self, locate: Callable[[], Path], error: sqlite3.Error) -> None:

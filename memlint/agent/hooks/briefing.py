@@ -6,8 +6,7 @@ from itertools import islice
 import memlint
 from memlint.agent.hooks.context import listing
 from memlint.agent.hooks.event import Event
-from memlint.agent.hooks.prompt import routed_notes
-from memlint.agent.hooks.quoting import Quote, in_full
+from memlint.agent.hooks.quoting import Quote, in_full, routed_notes
 from memlint.audit.events import EventReader
 from memlint.curation.due import days_overdue
 from memlint.files import read_file, replace_file

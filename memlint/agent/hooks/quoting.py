@@ -2,14 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.agent.hooks.context import ROOM, clipped, defused
+from memlint.agent.hooks.context import ROOM, clipped, defused, listing
 from memlint.agent.hooks.event import Event
 from memlint.hosts.loading import loaded_text
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.memory import Memory
 from memlint.storage.tables import Extractor, File, Row
+
+_MOST = 6
+_HEADING = 350
+_WIDTH = 500
+
+
+if TYPE_CHECKING:
+    from memlint.recall.routing.router import Route
 
 
 class Quote(NamedTuple):
@@ -64,3 +73,14 @@ def _body(file: File, earlier: Row | None) -> Row:
 
 
 _BODIES = Extractor("bodies", _body)
+
+
+def routed_notes(event: Event, routes: "list[Route]") -> str:
+    """Return a line for each of the notes that the session has not been shown."""
+    lines = []
+    for found in routes:
+        memory = event.view.with_notes[-1 if Path(found.path).is_absolute() else 0]
+        quote = Quote(memory, found.file.relative_to(memory.layer.root).as_posix())
+        if not event.session.has_seen(quote.key) and event.session.claim(str(found.file)):
+            lines.append(f"{clipped(defused(quote.heading(event)), _HEADING)} [{'; '.join(found.reasons)}]")
+    return listing("Notes that bear on this work; read those that you need:", lines, _MOST, _WIDTH)
