@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,10 @@ from memlint.audit.events import Filter
 from memlint.audit.lineage import find_any
 from memlint.audit.log import Log, read_log
 from memlint.audit.show import Shown, note_at
+from memlint.errors import NotFound
+from memlint.memory.audience import is_for_a_team
+from memlint.memory.memory import Memory
+from memlint.memory.view import View
 from memlint.recall.archive.period import period_of
 
 if TYPE_CHECKING:
@@ -34,21 +39,21 @@ def log(
     """Return what happened to memory, or to one note through its renames, newest first."""
     wanted = Filter(*period_of(since, until), author, [kind.lower() for kind in types], actions, session)
     with opened(project) as view:
-        return disclose(view, read_log((view.unscoped() if every_scope else view).main, note, wanted, limit))
+        return disclose(view, read_log(_holder(view, note, every_scope), note, wanted, limit))
 
 
 def blame(note: str, *, every_scope: bool = False, project: AnyProject = None) -> Blame:
     """Return who wrote each statement of a note, and when."""
     with opened(project) as view:
         view.layer.require_git("blame")
-        memory = (view.unscoped() if every_scope else view).main
+        memory = _holder(view, note, every_scope)
         return disclose(view, attribute(memory, find_any(memory, note)))
 
 
 def show(note: str, at: str = "HEAD", *, every_scope: bool = False, project: AnyProject = None) -> Shown:
     """Return a note as it was at a revision, a timestamp or the end of a day."""
     with opened(project) as view:
-        return disclose(view, note_at(view, (view.unscoped() if every_scope else view).main, note, at))
+        return disclose(view, note_at(view, _holder(view, note, every_scope), note, at))
 
 
 def review(base: str, head: str | None = None, *, project: AnyProject = None) -> Review:
@@ -60,5 +65,13 @@ def review(base: str, head: str | None = None, *, project: AnyProject = None) ->
 
     with opened(project) as view:
         found = compare_revisions(view, base, head)
-        is_shared = view.project.is_linked or any(memory.config.audience == "team" for memory in view.seen)
+        is_shared = view.project.is_linked or any(map(is_for_a_team, view.seen))
         return disclose(view, found, public=is_shared)
+
+
+def _holder(view: View, note: str | None, every_scope: bool) -> Memory:
+    """Return the layer whose history has a note, or else the main one."""
+    view = view.unscoped() if every_scope else view
+    with suppress(NotFound):
+        return view.find(note, find_any)[0] if note else view.main
+    return view.main

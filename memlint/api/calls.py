@@ -13,7 +13,7 @@ from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 
 T = TypeVar("T")
-# A folder of the project, or options; by default the project around the current folder. The last two are memlint's own.
+# Callers give a folder of the project, options, or None for the current folder. Hooks pass on what they have open.
 AnyProject = str | Path | ProjectOptions | None | Project | View
 
 

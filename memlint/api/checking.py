@@ -54,4 +54,4 @@ def fix(
             done = fix_change(view, [base], existing_paths(view.layer, paths), unsafe, preview)
         else:
             done = fix_layers(view, paths, unsafe, preview)
-        return disclose(view, Fixed(done.value, done.diff() if preview else None))
+        return disclose(view, Fixed(done.value, done.diff() if preview else None, done.skipped))

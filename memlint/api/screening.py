@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from memlint.audit.blame import Blame, Blamed
+from memlint.audit.blame import Blame, Blamed, Origin
 from memlint.audit.events import Event
 from memlint.audit.revisions import Difference, Revision, SuppressionChange
 from memlint.audit.show import Shown
@@ -17,6 +17,7 @@ from memlint.memory.privacy_filter import WITHHELD, PrivacyFilter
 from memlint.memory.view import View
 from memlint.notes.document import Document
 from memlint.recall.searching.results import Result
+from memlint.write.change import Outcome
 
 T = TypeVar("T")
 
@@ -83,6 +84,10 @@ class Screening:
                 return record._replace(statements=[self._quote(said, *paths) for said in record.statements])
             case SuppressionChange():
                 return self._quote(record, *paths)
+            case Origin() if is_private:
+                return record._replace(path=None)
+            case Outcome() if is_private:
+                return Outcome(record.action, "a private note")
             case _ if is_private:
                 return record if hasattr(record, "rule") else None
             case Item():

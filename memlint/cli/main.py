@@ -7,9 +7,9 @@ from importlib import import_module
 import click
 
 from memlint import __version__
+from memlint.cli.process import fail
 
 # Job -> command -> its module in this package, which is imported only when that command runs.
-from memlint.cli.process import fail
 from memlint.notes.text import did_you_mean
 from memlint.progress import timed
 

@@ -65,7 +65,7 @@ def search(
     output.emit(
         results, text=lambda found: results_text(found, query, base, everywhere), json=lambda found: {"results": found}
     )
-    if not results and types:
+    if not results and types and not view.is_public:
         used = sorted({note.type for note in view.main.notes.values() if note.type})
         output.warn(f"The types in use here: {', '.join(used) or 'none'}.")
     elif not results and Filters(kinds).wants(TRANSCRIPT) and not archive_folders(view, everywhere):

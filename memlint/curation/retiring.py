@@ -6,7 +6,7 @@ from datetime import date
 
 from memlint.curation.items import Item
 from memlint.memory.freshness import last_confirmed
-from memlint.memory.lifecycle import successors
+from memlint.memory.lifecycle import is_session_log, successors
 from memlint.memory.memory import Memory
 from memlint.notes.fields import parse_day
 from memlint.storage.layout import Role, stem_of
@@ -29,7 +29,9 @@ def retiring_items(memory: Memory) -> Iterator[Item]:
         elif note.status == "resolved" and note.type not in _LESSONS:
             kind, summary = "resolved", "It is marked as resolved."
         elif (
-            note.type == "session" and (day := _session_day(memory, path)) and (memory.today - day).days > SESSION_DAYS
+            is_session_log(path, note)
+            and (day := _session_day(memory, path))
+            and (memory.today - day).days > SESSION_DAYS
         ):
             kind, summary = "old-session", f"This session log is from {day}."
         else:

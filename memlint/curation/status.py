@@ -4,14 +4,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from memlint.hosts.loading import INDEX_LINES, INDEX_UNITS
-from memlint.lint.engine import RANKS, Linter
+from memlint.lint.engine import Linter
 from memlint.memory.freshness import state_of
 from memlint.memory.loading import StartupFile
 from memlint.memory.memory import Memory
 from memlint.memory.startup import startup_files, user_files
 from memlint.memory.view import View
 from memlint.rules import context_budget
-from memlint.rules.base import Severity
+from memlint.rules.base import RANKS, Severity
 from memlint.storage.layout import Role
 
 STATES = ("fresh", "stale", "expired", "unknown")

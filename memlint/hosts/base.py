@@ -26,6 +26,7 @@ class Files(NamedTuple):
     skills: str
     stamps: tuple[str, ...]  # the fields that it adds to a note
     session_stamp: str  # the one that names the session
+    edit_stamp: str  # the one that dates its last edit
 
 
 class Limits(NamedTuple):

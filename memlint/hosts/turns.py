@@ -20,7 +20,7 @@ PROSE = (USER, ASSISTANT, SUMMARY)
 
 _COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
 _SECRET_MARGIN = 600  # read past a cut, so that a secret across it is still recognised
-MAX_LINE_BYTES = 32 * 2**20  # bytes
+MAX_LINE_BYTES = 32 * 2**20
 
 
 class Turn(NamedTuple):

@@ -16,12 +16,13 @@ from memlint.memory.memory import Memory
 from memlint.memory.view import NO_MEMORY, View
 from memlint.notes.text import plural
 from memlint.rules.base import Severity
+from memlint.rules.registry import RULES
 from memlint.storage.config import Config
 from memlint.storage.config_file import ConfigError
 from memlint.storage.layer import Layer
 from memlint.storage.layout import HOST_INDEX, Role
 
-_ABOUT_OTHER_FILES = ("broken-link", "dead-reference")
+_ABOUT_OTHER_FILES = [name for name, rule in RULES.items() if rule.sees_code]
 
 
 def check_all(memory: Memory, paths: Sequence[str] = (), view: View | None = None) -> Report:
@@ -48,11 +49,7 @@ def select_paths(view: View, typed: Sequence[str | Path]) -> list[tuple[Memory, 
     """Return each layer to check, with the paths in it. With none typed, that is all of each layer."""
     selected: dict[Memory, list[str]] = {} if typed else {memory: [] for memory in view.checked}
     for path in typed:
-        location = ((view.project.options.folder or Path.cwd()) / path).resolve()
-        is_in_code = location.is_relative_to(view.project.checkout.root) and not location.is_relative_to(
-            view.layer.root
-        )
-        memory = view.checked[-1] if is_in_code and location.exists() else view.main
+        memory = view.code if view.is_in_checkout(path) else view.main
         selected.setdefault(memory, []).extend(existing_paths(memory.layer, [path]))
     return list(selected.items())
 

@@ -8,9 +8,8 @@ from memlint.lint.engine import Linter, RatedFault
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
 from memlint.rules.base import Severity
+from memlint.rules.registry import RULES
 from memlint.storage.layout import Role
-
-_BY_THE_CLOCK = {"stale", "expired"}
 
 
 def introduced(
@@ -24,7 +23,9 @@ def introduced(
     if not faults:
         return []
     after, rules = linter.memory, {rated.rule for rated in faults}
-    before = after.before(changes, _last_committed(after, parent) if parent and rules & _BY_THE_CLOCK else None)
+    before = after.before(
+        changes, _last_committed(after, parent) if parent and any(RULES[rule].by_the_clock for rule in rules) else None
+    )
     before.changes = []
     renamed = {change.source: change.path for change in changes if change.source}
     edited = {change.path for change in changes if change.old != change.new}
@@ -73,9 +74,7 @@ def _is_rewritten(change: Change, before: Memory, after: Memory) -> bool:
 def _unchanged_lines_first(
     faults: list[RatedFault], edited: set[str], before: Memory, after: Memory, renamed: dict[str, str]
 ) -> list[RatedFault]:
-    """Sort the faults so that, of two alike in a file, the one on a line that was there before is taken for the old
-    one.
-    """
+    """Sort the faults on old lines first, so that of two alike in a file the one on a new line counts as new."""
     sources = {path: source for source, path in renamed.items()}
     lines: dict[str, set[str]] = {}
 

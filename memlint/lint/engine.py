@@ -12,13 +12,12 @@ from memlint.notes.suppressions import Suppression, suppressions
 from memlint.notes.text import did_you_mean
 from memlint.progress import timed, with_progress
 from memlint.rules import unused_suppression
-from memlint.rules.base import Context, Fault, Rule, Severity
+from memlint.rules.base import RANKS, Context, Fault, Rule, Severity
 from memlint.rules.registry import RULES
 from memlint.storage.facts import NOTES, PAIR_KEYS, REFERENCES, SIGNATURES
 from memlint.storage.schemas import own_schemas
 from memlint.storage.tables import Extractor, File, Row
 
-RANKS: dict[str, int] = {Severity.OFF: 0, Severity.INFO: 1, Severity.WARNING: 2, Severity.ERROR: 3}
 MAX_FINDINGS = 1000  # of one rule in one file, since each is then located and given a fix
 _UNUSED = unused_suppression.RULE.name
 
@@ -107,7 +106,7 @@ class Linter:
         # A comment for a rule that is off, or that can't see the history it needs, may yet be of use.
         judged = named.intersection(self.rules) - {_UNUSED}
         if judged and self.memory.layer.history.gap:
-            judged -= {"stale", "expired", "dead-reference", "broken-link"}
+            judged = {name for name in judged if not (RULES[name].by_the_clock or RULES[name].sees_code)}
         used = {(fault.path, c) for name in judged for fault in self._run(name) for c in self._silencers(name, fault)}
         for path, own in comments.items():
             for comment in own:

@@ -48,6 +48,7 @@ class Report(NamedTuple):
 class Fixed(NamedTuple):
     findings: list[Finding]  # those that were mended
     diff: dict[str, str] | None  # by file; only for a preview
+    skipped: tuple[str, ...]  # files whose fixes would have brought an error
 
 
 UNTOUCHED = Report(0, [], old=0, blocking=False)  # of a change that touches no memory

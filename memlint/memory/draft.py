@@ -57,7 +57,7 @@ class Draft:
         }
 
     def changes(self) -> list[Change]:
-        """Return the same as a commit would record it."""
+        """Return this layer's changes as a commit would record them."""
         before, after = self.base.snapshot.files, self.memory.snapshot.files
         return self.memory.with_renames(
             Change(path, before.get(path, ""), after.get(path, "")) for path in self.writes()

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
+from memlint.hosts import HOST
 from memlint.memory.citations import cited_code
 from memlint.memory.lifecycle import is_record
 from memlint.memory.memory import Memory, once_per_memory
@@ -68,7 +69,7 @@ def last_edit(memory: Memory, path: str) -> date | None:
 def _last_edit(memory: Memory, path: str) -> int | None:
     edited, stamped = memory.past.last_edit(path)
     # The host's own stamp keeps a note old that git first saw long after it was written.
-    stamp = memory.notes[path].day("modified") if edited and stamped else None
+    stamp = memory.notes[path].day(HOST.files.edit_stamp) if edited and stamped else None
     return min(edited, stamp.toordinal()) if edited and stamp else edited
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import as_text
 from memlint.memory.memory import Memory
-from memlint.notes.edits import Edit, Span, blank
+from memlint.notes.edits import Span, appended, blank
 from memlint.notes.links import link_destination, path_from
 from memlint.storage.layout import Role, scope_of, scope_prefix, stem_of
 
@@ -47,9 +47,7 @@ def queue(draft: Draft, source: str) -> None:
     inbox = next((path for path in inboxes(memory) if scope_of(path) == scope), f"{usual}inbox.md")
     if draft.read(inbox) is None:
         draft.write(inbox, b"# Inbox\n")
-    text = draft.document(inbox).text.rstrip()
-    gap = "" if not text else "\n" if re.match(r"[-*+ ]", text.rpartition("\n")[2]) else "\n\n"
-    draft.edit(inbox, [Edit(len(text), len(draft.document(inbox).text), f"{gap}{_line_for(inbox, source)}\n")])
+    draft.edit(inbox, [appended(draft.document(inbox).text, _line_for(inbox, source))])
 
 
 def _line_for(inbox: str, source: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memlint.hosts.loading import Size, measure
 from memlint.memory.draft import Draft
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit, Span, apply_edits, line_span
+from memlint.notes.edits import LIST_ITEM, Edit, Span, appended, apply_edits, line_span
 from memlint.notes.links import LINK, WIKILINK, Link, link_destination, links, path_from
 from memlint.notes.phrases import find_phrases
 from memlint.notes.secrets import find_secrets
@@ -16,7 +16,7 @@ from memlint.storage.facts import Note
 from memlint.storage.layout import HOST_INDEX, MEMORY, Store, stem_of
 
 _HOOK_LENGTH = 110  # with its link, an entry then stays near the 150 characters that the host advises
-_ENTRY = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+|[ \t]*\|")
+_ENTRY = re.compile(LIST_ITEM)
 _NESTED = re.compile(r"(?:\n[ \t]+\S.*)*")
 _CONTINUATION = re.compile(r"(?:\n[ \t]+(?![-*+] |\d+[.)] )\S.*)*")
 
@@ -130,9 +130,7 @@ def _insertion(index: Document, path: str, title: str, hook: str, after: Entry |
     last_line = text.rstrip().rpartition("\n")[2]
     if last_line.lstrip().startswith("|"):  # a table with no rows yet
         line = _table_row(last_line, 0, _link(index, None, path, title), _shorten(hook))
-    end = len(text.rstrip())
-    gap = "" if not end else "\n" if _ENTRY.match(last_line) else "\n\n"
-    return Edit(end, end, gap + line + ("" if text.endswith("\n") else "\n"))
+    return appended(text, line)
 
 
 def entry_line(index: Document, model: Entry | None, path: str, title: str, hook: str) -> str:

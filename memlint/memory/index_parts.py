@@ -47,8 +47,8 @@ def plan_split(memory: Memory, index: str) -> list[Part]:
 
 def fit_indexes(draft: Draft) -> None:
     """Split each index that the draft would take past its cap, or further past it."""
-    for index, (_, _, new) in draft.writes().items():
-        if new and index.endswith(HOST_INDEX) and index in draft.memory.host.capped_indexes:
+    for index, write in draft.writes().items():
+        if write.new and index.endswith(HOST_INDEX) and index in draft.memory.host.capped_indexes:
             size, earlier = draft.memory.host.files[index], draft.base.host.files.get(index)
             if size.cut is not None and (earlier is None or size.lines > earlier.lines or size.units > earlier.units):
                 split_index(draft, index)

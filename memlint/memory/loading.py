@@ -15,7 +15,7 @@ from memlint.storage.tables import Tables
 
 class StartupFile(NamedTuple):
     path: str
-    tier: str  # instructions, rules or index
+    tier: str  # instructions, rules, index, or user for the user's own
     tokens: int
     via: str | None = None  # the file that imports it
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from memlint.git.log import Change
+from memlint.hosts import HOST
 from memlint.memory.contents import Contents
 from memlint.notes.document import Document
 from memlint.notes.edits import Span
@@ -80,7 +81,7 @@ class NoteHistory:
         return self._look_up(self._history.known_edits(self._view), self._memory.places.keys())
 
     def last_edit(self, path: str) -> LastEdit:
-        """Return when `path` was last reworded. It loads all paths after twelve calls."""
+        """Return when `path` was last reworded. A hook asks about few files, so all are loaded only once many were."""
         self._asked += 1
         if self._asked > _A_FEW or "last_edits" in vars(self):
             return self.last_edits.get(path, _UNKNOWN)
@@ -233,7 +234,7 @@ class NoteHistory:
             return None
         fields = document.header.fields
         wording = words(re.sub(_NOT_WORDING, " ", f"{fields.get('description', '')}\n{document.body}"))
-        return _Gist(wording, fields.get("modified"))
+        return _Gist(wording, fields.get(HOST.files.edit_stamp))
 
     def _name_in(self, blob: str) -> str:
         document = self.document(blob)

@@ -1,10 +1,12 @@
 """One file's text, with how far it can be trusted."""
 
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
 from memlint.memory.freshness import expiry, freshness, state_of
+from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.notes.limits import Unreadable
 from memlint.storage.layout import EVERY_ROLE
@@ -22,9 +24,9 @@ class NoteText(NamedTuple):
 def read_note_text(view: View, wanted: str) -> NoteText:
     """Return a file by its path or name. A name means a live note first, and then an archived one or a source."""
     try:
-        memory, path = view.find(lambda memory: memory.find_note(wanted))
+        memory, path = view.find(wanted)
     except MemlintError:
-        memory, path = view.find(lambda memory: memory.find_note(wanted, EVERY_ROLE))
+        memory, path = view.find(wanted, partial(Memory.find_note, roles=EVERY_ROLE))
     label = view.label(memory, path)
     try:
         text = memory.document(path).parsed().masked

@@ -20,10 +20,10 @@ def personal_draft(draft: Draft) -> Draft:
     return personal
 
 
-def move_to_personal(draft: Draft, path: str, stem: str | None = None) -> str:
+def move_to_personal(draft: Draft, path: str) -> str:
     """Move a note and its index line, whatever is wrong with it, and return its whole new path."""
     personal = personal_draft(draft)
-    new_path = move_across(draft, path, personal, personal.base.home(), stem)
+    new_path = move_across(draft, path, personal, personal.base.home())
     personal.adopted.add(new_path)
     return (personal.base.layer.root / new_path).as_posix()
 

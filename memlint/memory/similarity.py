@@ -7,7 +7,7 @@ from heapq import nsmallest
 from itertools import chain, combinations, product
 from typing import NamedTuple
 
-from memlint.memory.lifecycle import is_dated, is_live, only_proposes_to_supersede, successors
+from memlint.memory.lifecycle import is_dated, is_live, is_session_log, only_proposes_to_supersede, successors
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.pairs import Match, Pair, matches, some_pairs
 from memlint.notes.signature import (
@@ -22,7 +22,7 @@ from memlint.notes.signature import (
     shingles,
     unpack_terms,
 )
-from memlint.notes.statements import disagree, statements
+from memlint.notes.statements import contradiction, statements
 from memlint.notes.terms import terms
 from memlint.notes.tf_idf import TfIdf, cosine
 from memlint.notes.words import fold
@@ -180,16 +180,12 @@ class Similarity:
                 yield claim, tuple(zip(pair, spans, strict=True))
 
     def _disagreement(self, claim: int, pair: Pair) -> list[tuple[int, int]]:
-        """Read the two statements themselves. Their spans, if they can't both be true."""
-        spans, texts = [], []
-        for document in map(self._memory.document, pair):
-            made = {(start, end): document.text[start:end] for start, end in statements(document, claim)}
-            # A note that makes the claim in several ways lists cases, and states no single fact.
-            if len({tuple(terms(text)) for text in made.values()}) != 1:
-                return []
-            spans.append(max(made))
-            texts.append(made[max(made)])
-        return spans if disagree(*texts) else []
+        """Return the spans of two statements that can't both be true, reading the notes themselves."""
+        documents = list(map(self._memory.document, pair))
+        # A note that makes the claim in several ways lists cases, and states no single fact.
+        ways = ({tuple(terms(d.text[slice(*span)])) for span in statements(d, claim)} for d in documents)
+        spans = contradiction(claim, *documents) if all(len(said) == 1 for said in ways) else None
+        return [(start, end) for start, end in spans or ()]
 
 
 @once_per_memory
@@ -198,7 +194,7 @@ def compare_stores(memory: Memory) -> list[Similarity]:
 
     def is_compared(path: str) -> bool:
         note = memory.notes[path]
-        if note.is_listing or note.type == "session" or path in superseded:
+        if note.is_listing or is_session_log(path, note) or path in superseded:
             return False
         return not note.fields or (is_live(memory, path) and not only_proposes_to_supersede(note))
 

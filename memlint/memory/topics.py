@@ -27,7 +27,7 @@ class Topics:
     def nearest(self, text: str, threshold: float, limit: int) -> list[str]:
         """Return the notes that are closest to a text, best first.
 
-        It must have a word of their name or description, and one more.
+        A note counts only if the text has a word of its name or description, and one more of its words.
         """
         wanted = self._weights.of_text(terms(text))
         on_topic = Counter[str]()

@@ -83,21 +83,21 @@ class View:
     @property
     def with_notes(self) -> list[Memory]:
         """The layers that hold notes, the nearest first."""
-        return [self.main, *self._if_personal]
+        return [self.main, self.personal] if self.personal else [self.main]
 
     @property
     def beside_main(self) -> list[Memory]:
         """The other layers: a linked project's own instructions, and the personal store."""
-        return [*self._if_linked, *self._if_personal]
+        return self.layers[1:]
 
     @property
     def layers(self) -> list[Memory]:
-        return [self.main, *self.beside_main]
+        return self.checked + self.with_notes[1:]
 
     @property
     def checked(self) -> list[Memory]:
         """The layers that are the project's to mend, which the personal store is not."""
-        return [self.main, *self._if_linked]
+        return [self.main, self.code] if self.project.is_linked else [self.main]
 
     def label(self, memory: Memory, path: str) -> str:
         """Return a path as output gives it: from the root in the main layer, and whole in any other."""
@@ -108,20 +108,23 @@ class View:
             raise MemlintError(NO_MEMORY)
         return self.main
 
-    def find(self, lookup: Callable[[Memory], str]) -> tuple[Memory, str]:
-        """Return the nearest layer in which a lookup finds a note, and its path. Raises NotFound."""
+    def is_in_checkout(self, typed: str | Path) -> bool:
+        """Return whether a user typed the path of a linked project's own file."""
+        location = os.path.realpath((self.project.options.folder or Path.cwd()) / typed)
+        in_checkout, in_main = (
+            Path(location).is_relative_to(layer.root) for layer in (self.project.checkout, self.layer)
+        )
+        return self.project.is_linked and in_checkout and not in_main and os.path.exists(location)
+
+    def find(self, wanted: str, lookup: Callable[[Memory, str], str] = Memory.find_note) -> tuple[Memory, str]:
+        """Return the nearest layer that has a note, and its path there. Raises NotFound."""
+        if self.is_in_checkout(wanted):
+            with suppress(NotFound):
+                return self.code, lookup(self.code, wanted)
         try:
-            return self.main, lookup(self.main)
+            return self.main, lookup(self.main, wanted)
         except NotFound:
             for memory in reversed(self.beside_main):
                 with suppress(MemlintError):
-                    return memory, lookup(memory)
+                    return memory, lookup(memory, wanted)
             raise
-
-    @property
-    def _if_linked(self) -> list[Memory]:
-        return [self.code] if self.project.is_linked else []
-
-    @property
-    def _if_personal(self) -> list[Memory]:
-        return [self.personal] if self.personal else []

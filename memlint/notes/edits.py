@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 BOM = "\ufeff"
+LIST_ITEM = r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+|[ \t]*\|"  # or a table's row
 
 
 class Span(NamedTuple):
@@ -45,6 +46,14 @@ def line_span(text: str, offset: int) -> Span:
     """Return the line that holds `offset`, without its line end."""
     end = text.find("\n", offset)
     return Span(text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end)
+
+
+def appended(text: str, addition: str) -> Edit:
+    """Return the edit that adds lines at a text's end: right under a list or table that they continue, or else apart."""
+    end = len(text.rstrip())
+    continues = all(re.match(LIST_ITEM, line) for line in (text[:end].rpartition("\n")[2], addition))
+    gap = "" if not end else "\n" if continues else "\n\n"
+    return Edit(end, end, gap + addition + ("" if text.endswith("\n") else "\n"))
 
 
 def blank(text: str, spans: Iterable[Sequence[Any]]) -> str:

@@ -91,6 +91,14 @@ def disagree(first: str, second: str) -> bool:
     return len(about) >= 2 and min(map(len, said)) >= enough
 
 
+def contradiction(claim: int, first: Document, second: Document) -> tuple[Span, Span] | None:
+    """Return where two files last make a claim, if they can't both be true."""
+    ours, theirs = ({span: d.text[slice(*span)] for span in statements(d, claim)} for d in (first, second))
+    if not (ours and theirs) or (said := ours[max(ours)]) in theirs.values():
+        return None
+    return (max(ours), max(theirs)) if disagree(said, theirs[max(theirs)]) else None
+
+
 def _varying_claim(said: list[str]) -> int | None:
     if not _NUMBERED.isdisjoint(said) and _is_reference(said):
         return None

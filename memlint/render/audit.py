@@ -12,9 +12,8 @@ from memlint.audit.events import Event
 from memlint.audit.log import Log
 from memlint.audit.show import Shown
 from memlint.notes.text import join_first
-from memlint.render.terminal import bold, dim, width
+from memlint.render.terminal import SHORT_ID, bold, dim, width
 
-SHORT_ID = 8
 _COLOURS = {
     **dict.fromkeys((Action.ADDED, Action.RESTORED, Action.VERIFIED), "green"),
     **dict.fromkeys((Action.RENAMED, Action.MERGED, Action.ARCHIVED), "cyan"),

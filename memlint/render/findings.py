@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from memlint.lint.findings import Finding, Fixed, Location, Report
-from memlint.notes.text import SPELT_OUT, plural
+from memlint.notes.text import SPELT_OUT, join_first, plural
 from memlint.render.terminal import bold, coloured, diff_text, dim, width
 from memlint.rules.base import Severity
 
@@ -73,6 +73,8 @@ def fixed_text(fixed: Fixed, staged: bool) -> str:
     lines = [f"Fixed {f.path}:{f.location.line} [{f.rule}]: {f.fix.description}" for f in fixed.findings if f.fix]
     if lines and staged:
         lines.append("The fixes are in the work tree. What is staged keeps its findings until you `git add` them.")
+    if fixed.skipped:
+        lines.append(f"Left {join_first(list(fixed.skipped))} to you: an automatic fix would bring a new error there.")
     return "\n".join([*(lines or ["Nothing to fix."]), ""])
 
 

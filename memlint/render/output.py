@@ -23,7 +23,7 @@ class Output:
 
     def emit(self, result: T, **formats: Callable[[T], object]) -> None:
         """Print a result, by the function given for this format. JSON needs none, if the result is its data."""
-        text = formatted(result, formats.get(self.format, plain), as_data=self.format in _DATA_FORMATS)
+        text = formatted(result, {"json": plain, **formats}[self.format], as_data=self.format in _DATA_FORMATS)
         self._write(text if not text or self.format == "csv" else f"{text}\n", sys.stdout)
 
     def say(self, message: str) -> None:

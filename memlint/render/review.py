@@ -9,12 +9,12 @@ from click import style
 
 from memlint.audit.review import Review
 from memlint.audit.revisions import CHANGED, REMOVED, Revision
-from memlint.lint.engine import RANKS
 from memlint.lint.findings import Finding
 from memlint.notes.text import join_first, plural
 from memlint.render.findings import finding_data, tally
 from memlint.render.markdown import code, fenced
 from memlint.render.terminal import bold, dim
+from memlint.rules.base import RANKS
 
 COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters
 _LINES_OF_AN_ENTRY = (400, 40, 8, 0)  # tried in turn, until a review fits

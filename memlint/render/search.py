@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from memlint.hosts import HOST
 from memlint.notes.text import plural
-from memlint.recall.archive.reading import SHORT_ID, Excerpt
+from memlint.recall.archive.reading import Excerpt
 from memlint.recall.query import terms
 from memlint.recall.searching.results import Result
 from memlint.recall.searching.snippets import word_pattern
-from memlint.render.terminal import bold, dim
+from memlint.render.terminal import SHORT_ID, bold, dim
 
 if TYPE_CHECKING:
     from memlint.recall.searching.forgetting import Forgotten
@@ -68,7 +68,7 @@ def indexed_text(indexed: Indexed) -> str:
     if indexed.unreadable_files:
         lines.append(
             f"Could not open {plural(indexed.unreadable_files, 'transcript')}. Check the permissions in {HOST.name}'s "
-            "`projects` folder, and run this again before it deletes them."
+            "own folder, and run this again before it deletes them."
         )
     if indexed.embedded is not None:
         lines.append(f"Embedded {plural(indexed.embedded, 'new text')}.")

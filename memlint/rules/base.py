@@ -23,6 +23,8 @@ class Severity(StrEnum):
     OFF = "off"
 
 
+RANKS: dict[str, int] = {Severity.OFF: 0, Severity.INFO: 1, Severity.WARNING: 2, Severity.ERROR: 3}
+
 # A span of the text, the name of a frontmatter field, or None for the file as a whole.
 Where = tuple[int, int] | str | None
 
@@ -71,6 +73,9 @@ class Rule(NamedTuple):
     fix: Callable[[Fault, Memory], Fix | None] | None = None
     roles: frozenset[str] = LIVE  # the files that `check_note` sees
     header_only: bool = False  # `check_note` reads nothing but the frontmatter
+    is_safety: bool = False  # it guards against a leak or hidden text, so ingest, restore and import must pass it too
+    sees_code: bool = False  # renaming or deleting code can bring a fault
+    by_the_clock: bool = False  # time alone can bring one
     options: "NamedTuple | None" = None  # the defaults
 
 

@@ -163,4 +163,6 @@ def _moved_away(memory: Memory, source: str, link: Link, target: str) -> bool:
     return target in {posixpath.normpath(posixpath.join(folder, link.target)) for folder in folders}
 
 
-RULE = Rule("broken-link", Severity.ERROR, __doc__, check_note=check_fences, check_memory=check, fix=fix)
+RULE = Rule(
+    "broken-link", Severity.ERROR, __doc__, check_note=check_fences, check_memory=check, fix=fix, sees_code=True
+)

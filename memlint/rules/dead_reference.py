@@ -110,4 +110,4 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     )
 
 
-RULE = Rule("dead-reference", Severity.WARNING, __doc__, check_memory=check, fix=fix)
+RULE = Rule("dead-reference", Severity.WARNING, __doc__, check_memory=check, fix=fix, sees_code=True)

@@ -45,4 +45,4 @@ def check(memory: Memory) -> Iterator[Fault]:
             yield Fault(path, "decay", message, f"{archive}, or `memlint verify` if it still holds.")
 
 
-RULE = Rule("expired", Severity.ERROR, __doc__, check_memory=check)
+RULE = Rule("expired", Severity.ERROR, __doc__, check_memory=check, by_the_clock=True)

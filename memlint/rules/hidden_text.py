@@ -66,4 +66,4 @@ def fix(fault: Fault, memory: Memory) -> Fix:
     return Fix("remove them", (Edit(start, end, ""),), safe=harmless)
 
 
-RULE = Rule("hidden-text", Severity.ERROR, __doc__, check_note=check, fix=fix, roles=EVERY_ROLE)
+RULE = Rule("hidden-text", Severity.ERROR, __doc__, check_note=check, fix=fix, roles=EVERY_ROLE, is_safety=True)

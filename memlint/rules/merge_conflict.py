@@ -48,4 +48,4 @@ def check(file: File, context: Context) -> Iterator[Fault]:
         is_open = not closes
 
 
-RULE = Rule("merge-conflict", Severity.ERROR, __doc__, check_note=check, roles=EVERY_ROLE)
+RULE = Rule("merge-conflict", Severity.ERROR, __doc__, check_note=check, roles=EVERY_ROLE, is_safety=True)

@@ -54,7 +54,7 @@ def check(memory: Memory) -> Iterator[Fault]:
 
 
 def fix(fault: Fault, memory: Memory) -> Fix | None:
-    if memory.config.audience != "team":
+    if memory.config.audience != "team" or fault.path in memory.host.importers:
         return None
 
     def move(draft: Draft) -> None:
@@ -68,4 +68,4 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     return Fix("move it and its index line to your personal store", change=move, safe=safe)
 
 
-RULE = Rule("private-note", Severity.ERROR, __doc__, check_memory=check, fix=fix)
+RULE = Rule("private-note", Severity.ERROR, __doc__, check_memory=check, fix=fix, is_safety=True)

@@ -36,4 +36,4 @@ def check(file: File, context: Context) -> Iterator[Fault]:
         )
 
 
-RULE = Rule("secret", Severity.ERROR, __doc__, check_note=check, roles=EVERY_ROLE)
+RULE = Rule("secret", Severity.ERROR, __doc__, check_note=check, roles=EVERY_ROLE, is_safety=True)

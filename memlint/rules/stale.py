@@ -97,4 +97,4 @@ def _unreviewed_instructions(memory: Memory, sessions: list[str]) -> Iterator[Fa
             yield Fault(path, None, f"These instructions have gone unreviewed for {since} logged sessions.", _ADVICE)
 
 
-RULE = Rule("stale", Severity.WARNING, __doc__, check_memory=check, options=Options())
+RULE = Rule("stale", Severity.WARNING, __doc__, check_memory=check, options=Options(), by_the_clock=True)

@@ -39,4 +39,4 @@ def check(memory: Memory) -> Iterator[Fault]:
             yield Fault(link, None, f"This symlink leads {where}, so it is not read.", "Put the file itself here.")
 
 
-RULE = Rule("unreadable-file", Severity.ERROR, __doc__, check_memory=check)
+RULE = Rule("unreadable-file", Severity.ERROR, __doc__, check_memory=check, is_safety=True)

@@ -9,7 +9,7 @@ from memlint.memory.draft import Draft
 from memlint.memory.index_file import add_entry
 from memlint.memory.relink import follow_renames
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit
+from memlint.notes.edits import appended
 from memlint.notes.limits import Unreadable
 from memlint.storage.layout import HOST_INDEX, Role, Store
 
@@ -51,7 +51,7 @@ def copy_index(draft: Draft, store: Store, text: str, names: Mapping[str, str], 
             lines.append(line)
     added = "\n".join(lines).strip()
     if has_content(added):
-        draft.edit(index, [_appended(document, added)])
+        draft.edit(index, [appended(document.text, added)])
 
 
 def has_content(text: str) -> bool:
@@ -77,10 +77,3 @@ def _content(path: str, data: bytes) -> object:
     if header.problems:
         return document.text
     return {key: value for key, value in header.fields.items() if key not in HOST.files.stamps}, document.body
-
-
-def _appended(index: Document, text: str) -> Edit:
-    end = len(index.text.rstrip())
-    continues_list = text.startswith("- ") and index.text[:end].rpartition("\n")[2].startswith("- ")
-    gap = "" if not end else "\n" if continues_list else "\n\n"
-    return Edit(end, len(index.text), f"{gap}{text}\n")

@@ -9,7 +9,7 @@ from memlint.git.repository import Repository
 from memlint.lint.engine import Linter
 from memlint.memory.view import View
 from memlint.notes.text import join_first, plural
-from memlint.setup import gate
+from memlint.setup import git_hooks
 from memlint.setup.agent_doctor import diagnose_agent
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 from memlint.storage.config_file import CONFIG_FILE, ConfigError
@@ -28,7 +28,7 @@ def diagnose(view: View) -> list[Diagnosis]:
 
 def _hooks(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
     for name, what, lack in (("pre-commit", "commits", FAIL), ("pre-merge-commit", "merges", WARN)):
-        if file := gate.gating_file(repository, name):
+        if file := git_hooks.gating_file(repository, name):
             shown = file.relative_to(repository.root) if file.is_relative_to(repository.root) else file
             yield Diagnosis(what, OK, f"Gated through {shown}.")
         else:
@@ -37,7 +37,7 @@ def _hooks(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
 
 
 def _program(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
-    script = gate.gate_script(repository)
+    script = git_hooks.gate_script(repository)
     if not script.exists() or not (line := re.search(r"(?m)^python=(.*)", script.read_text(encoding="utf-8"))):
         return
     python = shlex.split(line[1])[0]

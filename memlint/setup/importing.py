@@ -13,6 +13,7 @@ from memlint.git.snapshot import folder_snapshot
 from memlint.hosts import HOST
 from memlint.lint.engine import Linter
 from memlint.memory.draft import Draft
+from memlint.memory.lifecycle import is_session_log
 from memlint.memory.memory import Memory
 from memlint.memory.personal import draft_for
 from memlint.memory.view import View
@@ -44,7 +45,7 @@ class Imported(NamedTuple):
     uncommitted: list[str]  # indexes that held changes of the user's
 
 
-class _HostFiles(NamedTuple):
+class _Remembered(NamedTuple):
     new: dict[str, bytes]
     names: set[str]  # of the old ones too
     index_lines: list[str]  # that are new
@@ -54,7 +55,7 @@ class _HostFiles(NamedTuple):
 def import_host_memory(project: Project) -> Imported | None:
     """Copy what is new in the host's own memory into the store. Return None if there is nothing."""
     ledger, repository = ledger_for(project), project.main.repository
-    found = _host_files(project, ledger)
+    found = _remembered(project, ledger)
     imported, settled = None, list[bytes]()
     if found.new or (found.left and ledger.known is None):
         imported, settled = _import(project, host_folder(project), found)
@@ -69,7 +70,7 @@ def import_host_memory(project: Project) -> Imported | None:
 def not_imported(project: Project) -> list[str]:
     """Return the host's files that were held back, or written by a session that was open during `link`."""
     ledger = load_ledger(project)
-    return list(_host_files(project, ledger).new) if ledger else []
+    return list(_remembered(project, ledger).new) if ledger else []
 
 
 def written_since(project: Project) -> dict[str, bytes]:
@@ -104,20 +105,20 @@ def copy_back(project: Project, notes: dict[str, bytes], folder: Path) -> list[s
     return done.value
 
 
-def _host_files(project: Project, ledger: Ledger) -> _HostFiles:
+def _remembered(project: Project, ledger: Ledger) -> _Remembered:
     source, settled = host_folder(project), set(ledger.settled)
     if source.resolve().is_relative_to(project.main.root):
-        return _HostFiles({}, set(), [], [])
+        return _Remembered({}, set(), [], [])
     snapshot = folder_snapshot(source)
     names = [name for name in snapshot.files if is_markdown(name) and name not in snapshot.symlinks]
     files = {name: data for name, data in zip(names, snapshot.read_many(names), strict=True) if data}
     new = {name: data for name, data in files.items() if _digest(data) not in settled}
     lines = [line for line in _safe_lines(files.get(HOST_INDEX, b"")) if _digest(line.encode()) not in settled]
     left = sorted(name for name in snapshot.files.keys() - names if not Path(name).name.startswith("."))
-    return _HostFiles(new, set(files), lines, left)
+    return _Remembered(new, set(files), lines, left)
 
 
-def _import(project: Project, source: Path, found: _HostFiles) -> tuple[Imported, list[bytes]]:
+def _import(project: Project, source: Path, found: _Remembered) -> tuple[Imported, list[bytes]]:
     """Return what was imported, and the files and index lines that need never cross again, in either direction."""
     held = {name: why for name, data in found.new.items() if (why := objection(name, data))}
     passed = {name: data for name, data in found.new.items() if name not in held}
@@ -165,15 +166,15 @@ def _dated(file: Path, data: bytes, today: date) -> bytes:
     """Return a note stamped with its file's day, which is how the host tells its age and which git would drop."""
     document, written = Document(file.name, data), date.fromtimestamp(file.stat().st_mtime)
     header = document.header
-    if written >= today or not header.fields or header.problems or "modified" in header.fields:
+    if written >= today or not header.fields or header.problems or HOST.files.edit_stamp in header.fields:
         return data
-    return with_fields(document, {"modified": written})
+    return with_fields(document, {HOST.files.edit_stamp: written})
 
 
 def _with_unsaved_work(draft: Draft) -> list[str]:
     """Return the files that held uncommitted lines, which must not go with the import's commit. A title is no work."""
     pending = {change.path for change in draft.base.pending} if draft.base.layer.repository else set()
-    return [path for path, (_, old, _) in draft.writes().items() if path in pending and has_content(decode(old or b""))]
+    return [path for path, write in draft.writes().items() if path in pending and has_content(decode(write.old or b""))]
 
 
 def _safe_lines(data: bytes) -> list[str]:
@@ -192,7 +193,7 @@ def _home_notes(project: Project) -> Iterator[tuple[Memory, Store, str]]:
     for memory in View(project).with_notes:
         store = memory.home()
         for path, note in memory.with_role(Role.NOTE).items():
-            if memory.places[path].store == store and note.type != "session":
+            if memory.places[path].store == store and not is_session_log(path, note):
                 yield memory, store, path
 
 

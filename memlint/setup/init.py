@@ -16,7 +16,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.notes.edits import Edit
 from memlint.resources import TEMPLATE
-from memlint.setup import gate, workflows
+from memlint.setup import git_hooks, workflows
 from memlint.share import driver
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import ProjectOptions
@@ -38,7 +38,7 @@ class Initialised(NamedTuple):
     reason: str | None  # for that audience; None if the config already named it
     stores: dict[str, int]  # and the files in each
     findings: dict[str, int]  # by severity
-    gate: gate.Installed
+    gate: git_hooks.Installed
     ci: workflows.Origin | None  # where the workflows that were written get memlint from
     kept_workflows: list[str]  # those that `--from` found already there
     commit_problem: str | None = None  # why a new repository has no first commit
@@ -70,7 +70,7 @@ def initialise(options: ProjectOptions, team: bool = False, source: str | None =
     # It writes no note of the user's, and what is wrong with those must not keep the gate out.
     done = apply(View(Project.here(here)), set_up, Gate.NONE)
     (reason, kept), written = done.value, done.files
-    installed = gate.install(repository)
+    installed = git_hooks.install(repository)
     driver.register(repository)
     # Forced, since a global ignore file often lists an agent's files.
     problem = (

@@ -12,7 +12,7 @@ from memlint.memory.draft import Draft
 from memlint.memory.view import View
 from memlint.notes.shapes import INSTRUCTION_PARTS
 from memlint.notes.words import fold, slugify
-from memlint.setup import gate
+from memlint.setup import git_hooks
 from memlint.setup.host_folders import host_folder, load_wiring, notes_folder, told_folder
 from memlint.setup.importing import Imported, import_host_memory
 from memlint.setup.wiring import Wired, require_wirable, wire
@@ -42,7 +42,7 @@ class Linked(NamedTuple):
     store: str  # where new notes go, from that root
     created: list[str]  # the files of a new scope, which are not committed
     unused: list[str]  # the project's own stores, when another repository takes their place
-    gate: gate.Installed | None  # None for a store outside git
+    gate: git_hooks.Installed | None  # None for a store outside git
     imported: Imported | None
     wired: Wired
     sync: bool
@@ -83,7 +83,7 @@ def link_project(
     write_json(project.settings_file, settings._asdict())
     installed = None
     if layer.repository:
-        installed = gate.install(layer.repository)
+        installed = git_hooks.install(layer.repository)
         driver.register(layer.repository)
     # A worktree may be removed, so what the host remembered goes where the host will look for it.
     imported = import_host_memory(Project.find(project.at(project.main_checkout)))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.recall.journal import discard_sessions
-from memlint.setup import gate
+from memlint.setup import git_hooks
 from memlint.setup.host_folders import host_folder
 from memlint.setup.importing import copy_back, written_since
 from memlint.setup.wiring import unwire
@@ -39,7 +39,7 @@ def remove_memlint(project: Project, wants_copies: Callable[[int], bool]) -> Rem
     undone = [*unwire(project), *([record] if record.exists() else [])]
     record.unlink(missing_ok=True)
     if repository := project.checkout.repository:
-        undone += [*gate.uninstall(repository), *driver.unregister(repository)]
+        undone += [*git_hooks.uninstall(repository), *driver.unregister(repository)]
     discard_sessions(project.checkout.state_folder)
     project.checkout.cache.discard()
     project.checkout.worktree_cache.discard()

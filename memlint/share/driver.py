@@ -67,10 +67,6 @@ def unregister(repository: Repository) -> list[Path]:
     return undone
 
 
-def is_registered(repository: Repository) -> bool:
-    return bool(repository.config(f"{_SECTION}.driver") and has_block(_attributes(repository)))
-
-
 def drive(view: View, base: Path, ours: Path, theirs: Path, path: str) -> Driven:
     """Merge into `ours`, as git asks of a driver. A file that isn't memory is left as it is."""
 

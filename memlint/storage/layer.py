@@ -104,7 +104,7 @@ class Layer:
 
     @property
     def worktree_folder(self) -> Path:
-        """The same for what follows HEAD, which each worktree has its own of."""
+        """For state that follows HEAD, which each worktree has its own of."""
         return self.repository.git_dir / "memlint" if self.repository else self.state_folder
 
     @cached_property

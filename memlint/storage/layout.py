@@ -38,6 +38,7 @@ EVERY_ROLE = LIVE | {Role.SOURCE, Role.ARCHIVE, Role.CONFLICT}
 HOST_INDEX = HOST.files.index_name
 INSTRUCTION_FILES = (HOST.files.instructions, HOST.files.private_instructions, "AGENTS.md", "GEMINI.md")
 SCOPES = "projects"
+_MARKDOWN = (".md", ".MD", ".Md", ".mD")
 _WIKI_INDEXES = (HOST_INDEX, "index.md", "INDEX.md", "Home.md", "README.md")
 _KNOWN_STORES = {".serena/memories": PLAIN, "memory-bank": PLAIN, "docs/solutions": WIKI, "wiki": WIKI}
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "Gemfile")
@@ -47,7 +48,7 @@ _NOT_OURS = f"(?:^|/)(?:{_SAMPLES})/"
 _NO_STORES = f"(?:^|/)(?:{_SAMPLES}|tests?|__tests__|skills)/"
 _SPECIAL_NAME = (
     rf"(?:(?P<instructions>{'|'.join(re.escape(name[:-3]) for name in INSTRUCTION_FILES)})"
-    r"|(?P<index>MEMORY(?:[-_ ][^.]*)?|_?index|INDEX)"
+    rf"|(?P<index>{HOST_INDEX[:-3]}(?:[-_ ][^.]*)?|_?index|INDEX)"
     r"|(?P<guide>README|[Rr]eadme|[Ii]nbox|_template|TEMPLATE|CONTRIBUTING|LICENSE|SKILL|_Sidebar|_Footer)"
     r"|(?P<log>log|log-[0-9][^.]*|hot|CHANGELOG|DREAMS|[0-9]{4}-[0-9]{2}-[0-9]{2})"
     r")\.md"
@@ -85,7 +86,7 @@ def scope_of(path: str) -> str | None:
 
 
 def is_markdown(path: str) -> bool:
-    return path[-3:].lower() == ".md"
+    return path.endswith(_MARKDOWN)
 
 
 def stem_of(path: str) -> str:
@@ -110,7 +111,7 @@ def holds_code(paths: Iterable[str]) -> bool:
 
 def find_layout(snapshot: Snapshot, config: Config, only: tuple[str, ...] = ()) -> Layout:
     """Return the stores, and each file's role. With `only`, those folders are the stores."""
-    paths = [path for path in snapshot.files if path.endswith((".md", ".MD", ".Md"))]
+    paths = [path for path in snapshot.files if path.endswith(_MARKDOWN)]
     if config.exclude:
         excluded = re.compile(config.exclude).match
         paths = [path for path in paths if not excluded(path)]

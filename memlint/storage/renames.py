@@ -22,7 +22,7 @@ _BOILERPLATE = 20  # a line that more new notes than this hold tells none of the
 
 class NoteWording(NamedTuple):
     name: str
-    lines: dict[str, int]  # what a note says, without the frontmatter that all notes share; and each line's weight
+    lines: dict[str, int]  # its description and the lines of its body, each with its weight
 
 
 def find_renames(removed: ContentIds, added: ContentIds, read: Read) -> dict[str, str]:

@@ -25,7 +25,7 @@ def data_folder() -> Path:
 
 
 def known_data_folder(cache: Cache) -> Path:
-    """Return the same without its slow import, for as long as the variables that decide it stay."""
+    """Return `data_folder()` without its slow import, for as long as the variables that decide it stay."""
     environment = ascii([os.environ.get(name) for name in ("HOME", "XDG_DATA_HOME", "USERPROFILE", "LOCALAPPDATA")])
     return Path(cache.remember("data folder", environment, lambda: str(data_folder())))
 

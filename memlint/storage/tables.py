@@ -88,13 +88,13 @@ class Tables:
         tables = [self._cache.table(*extractor.table) for extractor in (*extractors, *along)]
         loaded, paths = tables[: len(extractors)], list(self.keys)
         columns = [list(map(table.rows.get, self.keys.values())) for table in loaded]
-        if missing := sorted({place for column in columns for place in _gaps(column)}):
-            results = self._extract([*extractors, *along], loaded, [paths[place] for place in missing])
+        if missing := sorted({at for column in columns for at in _gaps(column)}):
+            results = self._extract([*extractors, *along], loaded, [paths[at] for at in missing])
             for number, table in enumerate(tables):
                 table.add({key: rows[number] for key, rows in results.items()}, self.keys.values())
             for table, column in zip(loaded, columns, strict=True):
-                for place in missing:
-                    column[place] = table.rows.get(self.keys[paths[place]])
+                for at in missing:
+                    column[at] = table.rows.get(self.keys[paths[at]])
         self._columns |= {e.table: column for e, column in zip(extractors, columns, strict=True)}
 
     def _column(self, extractor: Extractor) -> list[Any]:
@@ -123,7 +123,7 @@ class Tables:
 
 
 def _gaps(column: list[Any]) -> Iterator[int]:
-    return (place for place, entry in enumerate(column) if entry is None)
+    return (at for at, entry in enumerate(column) if entry is None)
 
 
 def _chunks(jobs: Iterator[_Job]) -> Iterator[list[_Job]]:

@@ -1,7 +1,7 @@
 """The one way in which memory is written: lock, draft, fit the indexes, check, save."""
 
 from collections.abc import Callable, Set
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from typing import Generic, NamedTuple, TypeVar
 
 from memlint.git.diff import unified_diff
@@ -23,6 +23,7 @@ class Applied(NamedTuple, Generic[T]):
     value: T  # what the change returned
     draft: Draft
     warnings: list[Finding]  # the new findings that are no reason to refuse it
+    skipped: tuple[str, ...] = ()  # files that were left alone, since changing them would have brought an error
 
     @property
     def files(self) -> list[str]:
@@ -48,12 +49,7 @@ def apply(view: View, change: Callable[[Draft], T], gate: Gate = Gate.FULL, prev
                 warnings += pass_gate(part, gate)
         if draft.parts and not preview:
             with timed("save"):
-                save_writes(
-                    view.layer.state_folder, [write for part in draft.parts for write in part.writes().values()]
-                )
-            if any(part.base.layer is view.project.personal for part in draft.parts if part is not draft):
-                settle_personal_store(view.project.personal)
-                del view.project.personal  # it is a repository now
+                _save(draft)
     return Applied(value, draft, warnings)
 
 
@@ -62,11 +58,25 @@ def apply_what_passes(view: View, change: Callable[[Draft, Set[str]], T], previe
     skipped: set[str] = set()
     while True:
         try:
-            return apply(view, lambda draft: change(draft, skipped), preview=preview)
+            return apply(view, lambda draft: change(draft, skipped), preview=preview)._replace(
+                skipped=tuple(sorted(skipped))
+            )
         except GateRefusal as refusal:
             if skipped >= refusal.paths:
                 raise
             skipped.update(refusal.paths)
+
+
+def _save(draft: Draft) -> None:
+    project = draft.view.project
+    others = [part.base.layer for part in draft.parts if part is not draft]
+    with ExitStack() as locks:
+        for layer in others:
+            locks.enter_context(writing(layer.state_folder))
+        save_writes(draft.base.layer.state_folder, [write for part in draft.parts for write in part.writes().values()])
+    if others and project.personal in others:
+        settle_personal_store(project.personal)
+        del project.personal  # it is a repository now
 
 
 def _masked(patch: str) -> str:

@@ -1,10 +1,12 @@
 """What the write verbs share. A verb takes a `Draft` first, changes it, and returns what it did as an `Outcome`."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
+from memlint.memory.memory import Memory
 from memlint.notes.header_edits import require_valid, with_fields
 from memlint.storage.layout import Role
 from memlint.write.apply import Applied
@@ -54,7 +56,7 @@ class Located(NamedTuple):
 
 def locate(draft: Draft, wanted: str, roles: Collection[str] = PAGES) -> Located:
     """Return the note that a person means by a path or a name, in the nearest layer that has it."""
-    memory, path = draft.view.find(lambda memory: memory.find_note(wanted, roles))
+    memory, path = draft.view.find(wanted, partial(Memory.find_note, roles=roles))
     return Located(draft.of(memory), path)
 
 

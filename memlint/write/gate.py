@@ -1,6 +1,7 @@
 """Checking a draft by the rules that would judge its commit."""
 
 from enum import StrEnum
+from itertools import chain
 
 from memlint.errors import Refused
 from memlint.lint.compare import introduced
@@ -17,7 +18,7 @@ from memlint.storage.config import Config
 from memlint.storage.layout import FileRole, Role
 from memlint.storage.tables import File
 
-_SAFETY_RULES = ("secret", "hidden-text", "private-note", "merge-conflict", "unreadable-file")
+_SAFETY_RULES = [name for name, rule in RULES.items() if rule.is_safety]
 
 
 class Gate(StrEnum):
@@ -50,7 +51,8 @@ def pass_gate(draft: Draft, gate: Gate) -> list[Finding]:
         # A new file isn't named: its name may have been made from a secret.
         reasons = (f"{f'{draft.label(e.path)}: ' * (e.path in draft.base.places)}{in_words(e)}" for e in told)
         refusal = GateRefusal("\n  ".join(["nothing was written.", *dict.fromkeys(reasons)]))
-        refusal.paths = frozenset(draft.label(path) for error in errors for path in _paths(error))
+        removed = [path for path, write in written.items() if write.new is None]  # they may have broken any link
+        refusal.paths = frozenset(map(draft.label, chain(removed, *map(_paths, errors))))
         raise refusal
     return [finding.labelled(draft.label) for finding in findings]
 

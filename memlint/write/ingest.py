@@ -21,7 +21,7 @@ from memlint.storage.layout import Role, scope_of
 from memlint.write.captions import transcript_text
 from memlint.write.change import Outcome
 from memlint.write.scopes import has_scopes
-from memlint.write.writing import moment_of
+from memlint.write.writing import timestamp_on
 
 SHARED = "Filed sources are committed with the repository, so all who can read it can read them."
 _CAPTIONS = (".vtt", ".srt")
@@ -67,7 +67,7 @@ def ingest_files(
         fields = {
             "origin": origin or file.name,  # its folder would tell about this machine
             "date": written,
-            "ingested": moment_of(memory.today),
+            "ingested": timestamp_on(memory.today),
             "bears_on": {page: memory.snapshot.files[page][:12] for page in bearing},
         }
         is_private = original.header.is_private or is_private_instructions(file.name)

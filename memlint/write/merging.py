@@ -13,7 +13,7 @@ from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
 from memlint.notes.fields import LIST_FIELDS
 from memlint.notes.header_edits import require_valid
-from memlint.notes.statements import disagree, statements
+from memlint.notes.statements import contradiction
 from memlint.notes.text import plural, quoted
 from memlint.storage.layout import HOST_LOADED, Role, scope_of
 from memlint.write.archiving import move_to_archive
@@ -129,6 +129,5 @@ def contradictions(memory: Memory, first: str, second: str) -> Iterator[tuple[st
     ours, theirs = (memory.signatures[path].wording_of() for path in (first, second))
     documents = memory.document(first), memory.document(second)
     for claim in (claim for claim in ours if theirs.get(claim, ours[claim]) != ours[claim]):
-        said, heard = ([document.text[slice(*span)] for span in statements(document, claim)] for document in documents)
-        if said and heard and said[-1] not in heard and disagree(said[-1], heard[-1]):
-            yield said[-1], heard[-1]
+        if spans := contradiction(claim, *documents):
+            yield documents[0].text[slice(*spans[0])], documents[1].text[slice(*spans[1])]

@@ -2,6 +2,7 @@
 
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import add_entry, entries
+from memlint.memory.lifecycle import is_session_log
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit
@@ -19,7 +20,7 @@ def relist(draft: Draft, path: str) -> None:
         if edit := _former_line(memory, index, path):
             draft.edit(index, [edit])
             return
-    if store and role == Role.NOTE and note.type != "session":
+    if store and role == Role.NOTE and not is_session_log(path, note):
         add_entry(draft, store, path, note)
 
 

@@ -22,7 +22,7 @@ def restore_note(draft: Draft, wanted: str, at: str | None = None, to_archive: b
 
     With `to_archive`, a deleted note comes back into the archive, so that links to it lead somewhere.
     """
-    memory, path = draft.view.find(lambda memory: find_any(memory, wanted) if at else _find(memory, wanted))
+    memory, path = draft.view.find(wanted, find_any if at else _find)
     owner = draft.of(memory)
     place = owner.base.places.get(path)
     if to_archive and place:

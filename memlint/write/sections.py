@@ -14,7 +14,7 @@ from memlint.notes.links import LINK, Link, imports, link_destination, links, pa
 from memlint.notes.outline import Section, sections
 from memlint.notes.text import did_you_mean
 from memlint.storage.layout import HOST_LOADED, scope_of, stem_of
-from memlint.write.change import PAGES, Outcome
+from memlint.write.change import PAGES, Outcome, locate
 from memlint.write.moving import destination_path
 from memlint.write.naming import namesake, new_note_path
 
@@ -28,8 +28,9 @@ def is_movable(memory: Memory, path: str, section: Section) -> bool:
 
 def move_section(draft: Draft, wanted: str, anchor: str, new: str | None = None) -> Outcome:
     """Make a note of one section. Its heading stays, with a link to the note."""
-    memory = draft.memory
-    path = memory.find_note(wanted, (*HOST_LOADED, *PAGES))
+    memory, (source, path) = draft.memory, locate(draft, wanted, (*HOST_LOADED, *PAGES))
+    if source is not draft:
+        raise Refused(f"{source.label(path)} is in another repository than the notes, so it couldn't link to one.")
     document = draft.document(path)
     section = _find_section(document, anchor)
     if not is_movable(memory, path, section):

@@ -120,7 +120,7 @@ def verify_note(draft: Draft, wanted: str, expires: date | None = None) -> Outco
         memory.snapshot.files[path].startswith(filing.page_id) for filing in ingested_sources(memory).get(path, ())
     ):
         # Only a change to the file shows that this check came after today's sources.
-        stamp(owner, path, {"verified": moment_of(memory.today)})
+        stamp(owner, path, {"verified": timestamp_on(memory.today)})
     if expires:
         stamp(owner, path, {"expires": expires})
     last_day = expires or memory.notes[path].day("expires")
@@ -130,7 +130,7 @@ def verify_note(draft: Draft, wanted: str, expires: date | None = None) -> Outco
     return Outcome("verified", found.label, notices=tuple(lapsed))
 
 
-def moment_of(day: date) -> str:
+def timestamp_on(day: date) -> str:
     """Return the present time of day on `day`, as a timestamp."""
     return datetime.combine(day, datetime.now(UTC).astimezone().timetz()).isoformat(timespec="milliseconds")
 

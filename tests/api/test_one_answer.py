@@ -98,6 +98,7 @@ def test_a_linked_project_keeps_its_instructions_in_view(repo, tmp_path):
     )
     assert own in [file["path"] for file in shop.json("status")["always_loaded"]]
     assert shop.json("search", "quokka")["results"][0]["path"] == own
+    assert "quokka" in shop.memlint("blame", "CLAUDE.md").stdout
     shop.memlint("check", "--fix")
     shop.memlint("report")
     assert shop.git("status", "--porcelain").stdout == " M CLAUDE.md\n"
@@ -122,7 +123,8 @@ def test_a_write_that_a_commit_would_refuse_is_refused(repo, command):
 def test_a_fix_that_would_bring_an_error_leaves_the_others_to_be_made(repo):
     hidden = f"Use {TOKEN[:10]}\u200b{TOKEN[10:]}."
     repo.store(a=note("a", hidden), b=note("b", "Due tomorrow."))
-    assert [finding.path for finding in memlint.fix(project=repo.root).findings] == ["memory/b.md"]
+    fixed = memlint.fix(project=repo.root)
+    assert ([finding.path for finding in fixed.findings], fixed.skipped) == (["memory/b.md"], ("memory/a.md",))
 
 
 def test_adding_to_an_index_of_plain_text_keeps_it_within_its_cap(repo):
@@ -131,3 +133,9 @@ def test_adding_to_an_index_of_plain_text_keeps_it_within_its_cap(repo):
     repo.memlint("add", "--type", "reference", "--description", "One more")
     assert not repo.found("size-cap") + repo.found("orphan")
     assert set(facts) <= set(run(repo.root, "sh", "-c", "cat memory/MEMORY*").stdout.splitlines(keepends=True))
+
+
+def test_an_imported_private_note_holds_up_no_other_fix(repo):
+    repo.commit({"memlint.toml": 'audience = "team"'})
+    repo.write({"CLAUDE.md": "@memory/me.md\n", "memory/me.md": note("me", kind="user"), "memory/b.md": note("b")})
+    assert [finding.rule for finding in memlint.fix(project=repo.root).findings] == ["orphan"]

@@ -71,3 +71,10 @@ def test_a_section_of_private_instructions_stays_private(repo, files):
     (moved,) = repo.json("mv", "CLAUDE.local.md#health", ok=0)["changes"]
     assert "private: true" in repo.read(moved["path"])
     assert moved["path"].startswith("memory/") == (not files)
+
+
+def test_others_are_told_of_a_write_and_of_a_published_notes_authors(repo):
+    repo.store(ana=note("ana", "Quokka.", "user"))
+    assert repo.memlint("verify", "ana", env=CI).stdout == "Verified a private note\n"
+    repo.commit({"memory/ana.md": None, "memory/tip.md": note("ana", "Quokka.")})
+    assert "Tester" in repo.memlint("blame", "tip", env=CI).stdout

@@ -3,8 +3,9 @@ import sys
 
 import pytest
 
+from memlint.files import has_block
 from memlint.git.repository import discover
-from memlint.share.driver import is_registered, register, unregister
+from memlint.share.driver import register, unregister
 from support import BIN, INDEX, note
 
 
@@ -52,7 +53,7 @@ def test_unregister_restores_what_was_there(repo):
     repository, config = discover(repo.root), repo.read(".git/config")
     register(repository)
     register(repository)
-    assert is_registered(repository)
+    assert has_block(repository.common_dir / "info/attributes")
     assert len(unregister(repository)) == 2
     assert (repo.read(".git/info/attributes"), repo.read(".git/config")) == ("*.bin binary", config)
     assert unregister(repository) == []

@@ -36,4 +36,4 @@ def record(event: Event) -> Reply | None:
 
 def _last_words(error: str) -> str:
     """Return the end of a command's output, which is where it says what went wrong."""
-    return redacted(redacted(error, _ERROR_READ).rpartition("\n")[2], _ERROR_LENGTH)
+    return redacted(redacted(error[-_ERROR_READ:], _ERROR_READ).rpartition("\n")[2], _ERROR_LENGTH)

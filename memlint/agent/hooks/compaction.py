@@ -1,4 +1,4 @@
-"""The anchors that a summary must not lose: the user's own words, the files in hand, and what still fails."""
+"""The essentials that a summary must not lose: the user's own words, the files in hand, and what still fails."""
 
 from memlint.agent.hooks.context import listing, paragraphs
 from memlint.agent.hooks.event import Event
@@ -11,12 +11,12 @@ _SECONDS = 10
 _LATEST_PROMPTS = 3
 
 
-def save_anchors(event: Event) -> None:
+def archive_session(event: Event) -> None:
     """Archive the session so far. Prompts are kept there and nowhere else, so that `forget` reaches them."""
     index_session(event.project, event.sent.transcript, _SECONDS)
 
 
-def anchors(event: Event) -> str:
+def essentials(event: Event) -> str:
     with open_archive(make_archive_folder(event.project), wait=_SECONDS) as archive:
         prompts = [text for text in archive.prompts(event.session.id) if text[:1] != "/"]
     steps = event.session.steps()

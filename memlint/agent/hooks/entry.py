@@ -19,7 +19,7 @@ _HANDLERS = {
     Moment.PROMPT: ("prompt", "recall"),
     Moment.BEFORE_TOOL: ("before_tool", "recall_decisions"),
     Moment.AFTER_TOOL: ("after_tool", "record"),
-    Moment.BEFORE_COMPACTION: ("compaction", "save_anchors"),
+    Moment.BEFORE_COMPACTION: ("compaction", "archive_session"),
     Moment.STOP: ("stop", "ask_to_save"),
     Moment.SESSION_END: ("end", "end_session"),
 }

@@ -13,7 +13,7 @@ Section = Callable[[Event], str]
 
 
 def start_session(event: Event) -> Reply | None:
-    source = event.sent.cause
+    cause = event.sent.cause
     if event.page > 1:
         return Reply(context=_instructions(event))
     from memlint.agent.hooks import briefing
@@ -21,11 +21,11 @@ def start_session(event: Event) -> Reply | None:
 
     sections: Sequence[Section]
     synced = ""
-    if source == "compact":
-        from memlint.agent.hooks.compaction import anchors
+    if cause == "compact":
+        from memlint.agent.hooks.compaction import essentials
 
         event.session.forget_shown()
-        sections = (anchors, briefing.checkpoint, briefing.routed)
+        sections = (essentials, briefing.checkpoint, briefing.routed)
     else:
         sections = (
             briefing.handoffs,
@@ -35,7 +35,7 @@ def start_session(event: Event) -> Reply | None:
             briefing.inbox,
             briefing.curation,
         )
-        if event.project.settings.sync and source != "clear":
+        if event.project.settings.sync and cause != "clear":
             from memlint.agent.hooks.syncing import sync_memory
 
             synced = sync_memory(event)

@@ -85,4 +85,6 @@ def _should_move(memory: Memory, path: str, private: Finding) -> bool:
 
     is_new = any(change.path == path and not change.old for change in memory.pending)
     is_safe = bool(private.fix and private.fix.safe)
-    return is_safe or (is_new and memory.places[path].role == Role.NOTE and is_for_a_team(memory))
+    return is_safe or (
+        is_new and memory.places[path].role == Role.NOTE and path not in memory.host.importers and is_for_a_team(memory)
+    )

@@ -16,7 +16,7 @@ from memlint.render.findings import report_data, tally
 from memlint.render.output import formatted, unstyled
 from memlint.render.search import excerpt_text
 from memlint.render.sql import answer_data, tables_text
-from memlint.rules.base import Severity
+from memlint.rules.base import RANKS
 from memlint.storage.layout import Role
 
 _MAX_RESULTS = 50
@@ -53,7 +53,8 @@ def read(
         return page(
             "From a past session.", unstyled(formatted(memlint.transcript(uuid, project=view), excerpt_text)), offset
         )
-    file = memlint.read(note, project=view).file
+    # Other tools give paths from the memory's root, where the project may have a file of the same name.
+    file = memlint.read(str(view.layer.root / note) if note in view.main.places else note, project=view).file
     return page(f"{file.path} ({_trust(file)})", file.text, offset)
 
 
@@ -94,9 +95,7 @@ def check(
     if not known:
         raise MemlintError("no memory was found. `memlint init` starts one, and so does adding a note.")
     report = memlint.check(files, project=view)
-    findings = sorted(
-        report.findings, key=lambda finding: (Severity.ERROR, Severity.WARNING, Severity.INFO).index(finding.severity)
-    )
+    findings = sorted(report.findings, key=lambda finding: -RANKS[finding.severity])
     summary = tally(finding.severity for finding in findings) or "no findings"
     data = {"summary": summary, **report_data(report._replace(findings=findings))}
     return listing(data, "findings", "Mend these and check again, or give `paths`.")

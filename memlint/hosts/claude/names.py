@@ -21,6 +21,7 @@ FILES = Files(
     skills=".claude/skills",
     stamps=("node_type", "originSessionId", "modified"),
     session_stamp="originSessionId",
+    edit_stamp="modified",
 )
 OWN_TAGS: tuple[str, ...] = ("system-reminder", "local-command-stdout", "local-command-stderr", "local-command-caveat")
 SLUG_LENGTH = 200

@@ -7,7 +7,6 @@ from memlint.errors import MemlintError
 from memlint.hosts.turns import ACTIVITY, PROSE, Turn
 from memlint.recall.archive.store import TURN, Archive, open_archive
 
-SHORT_ID = 8
 _SHORTEST = 4
 
 
