@@ -1,5 +1,6 @@
 """Write the reference pages that come from the code: python docs/generate.py"""
 
+import enum
 import inspect
 import re
 import typing
@@ -26,7 +27,7 @@ import memlint
 memlint.add("reference", "Staging listens on port 9090", name="staging")
 print(memlint.read("staging")["description"])
 for finding in memlint.check().findings:
-    print(finding.path, finding.rule, finding.message)
+    print(finding.location.path, finding.rule, finding.message)
 for route in memlint.route(query="which port does staging use?"):
     print(route.path, route.reasons)
 ```
@@ -35,7 +36,7 @@ for route in memlint.route(query="which port does staging use?"):
 - Results are named tuples, with secrets masked. [For other readers](privacy.md), they hold nothing private.
 - With `preview=True` a function writes nothing, and its result has a `diff`.
 - A failure raises `MemlintError`, or its subclass `NotFound` (no such note) or `Refused` (nothing was written).
-- No function prints, exits or changes directory. Only the names on this page are stable.
+- No function prints, exits or changes directory. The functions, and the records' fields, are stable.
 """
 
 
@@ -64,7 +65,7 @@ def api_page():
         find_records(return_type(function), records)
     parts.append("## Records")
     for record in sorted(records, key=lambda record: record.__name__):
-        parts += [f"### {record.__name__}", describe(record)]
+        parts += [f"### {record.__name__}", f"In `{record.__module__}`.", describe(record)]
     return "\n\n".join(part.strip() for part in parts)
 
 
@@ -87,6 +88,8 @@ def find_records(kind, records):
 
 
 def describe(record):
+    if issubclass(record, enum.Enum):
+        return f"One of {', '.join(f'`{value}`' for value in record)}."
     fields = re.findall(r"(?m)^    (\w+: .*)", inspect.getsource(record)) if hasattr(record, "_fields") else []
     doc = "" if (text := inspect.getdoc(record)).startswith(f"{record.__name__}(") else text
     return "\n\n".join(filter(None, [doc, "\n".join(["```python", *fields, "```"]) if fields else ""]))

@@ -7,14 +7,14 @@ from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING
 
-from memlint.api.calls import AnyProject, disclose, opened
+from memlint.api.calls import AnyProject, disclose, opened, several, several_of
+from memlint.audit.actions import Action
 from memlint.audit.blame import Blame, attribute
 from memlint.audit.events import Filter
 from memlint.audit.lineage import find_any
 from memlint.audit.log import Log, read_log
 from memlint.audit.show import Shown, note_at
 from memlint.errors import NotFound
-from memlint.memory.audience import is_for_a_team
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.recall.archive.period import period_of
@@ -37,9 +37,15 @@ def log(
     project: AnyProject = None,
 ) -> Log:
     """Return what happened to memory, or to one note through its renames, newest first."""
-    wanted = Filter(*period_of(since, until), author, [kind.lower() for kind in types], actions, session)
+    wanted = Filter(
+        *period_of(since, until),
+        author,
+        list(map(str.lower, several(types))),
+        several_of(actions, list(Action)),
+        session,
+    )
     with opened(project) as view:
-        return disclose(view, read_log(_holder(view, note, every_scope), note, wanted, limit))
+        return disclose(view, read_log(_holder(view, note, every_scope), note, wanted, limit or None))
 
 
 def blame(note: str, *, every_scope: bool = False, project: AnyProject = None) -> Blame:
@@ -65,7 +71,7 @@ def review(base: str, head: str | None = None, *, project: AnyProject = None) ->
 
     with opened(project) as view:
         found = compare_revisions(view, base, head)
-        is_shared = view.project.is_linked or any(map(is_for_a_team, view.seen))
+        is_shared = view.project.is_linked or any(memory.config.audience == "team" for memory in view.seen)
         return disclose(view, found, public=is_shared)
 
 

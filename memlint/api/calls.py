@@ -1,9 +1,9 @@
 """What every function of the API does: open its project, and disclose its result."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from memlint.errors import MemlintError
 from memlint.memory.view import View
@@ -50,5 +50,19 @@ def disclose(view: View, result: T, public: bool = False) -> T:
     if public or view.is_public:
         from memlint.api.screening import Screening
 
-        result = Screening(view).require(result)
+        whole, result = result, Screening(view).require(result)
+        if result != whole:
+            view.note_withheld()
     return masked(result)
+
+
+def several(given: Iterable[T]) -> list[T]:
+    """Return a list of what was given, in which one text or path counts as one, and not as its letters."""
+    return [cast(T, given)] if isinstance(given, str | Path) else list(given)
+
+
+def several_of(given: Iterable[str], known: Collection[str]) -> list[str]:
+    """Return `several`. Raises MemlintError unless each is one of `known`."""
+    if unknown := [word for word in several(given) if word not in known]:
+        raise MemlintError(f"{unknown[0]!r} is none of {', '.join(known)}.")
+    return several(given)

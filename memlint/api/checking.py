@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from memlint.api.calls import AnyProject, disclose, opened
+from memlint.api.calls import AnyProject, disclose, opened, several
 from memlint.lint.findings import Fixed, Report
 from memlint.lint.staged import check_staged
 
@@ -16,6 +16,7 @@ def check(
     With `staged`, return only what the staged changes introduce; with `since`, only what was introduced since the
     merge base with that revision. `report.fails()` says whether a commit would be refused.
     """
+    paths = several(paths)
     with opened(project, unlinked=staged or since is not None) as view:
         if staged:
             return disclose(view, check_staged(view, [view.layer.relative(path) for path in paths]))
@@ -42,6 +43,7 @@ def fix(
     from memlint.lint.check import existing_paths
     from memlint.write.fixing import fix_change, fix_layers
 
+    paths = several(paths)
     with opened(project, unlinked=staged or since is not None) as view:
         if staged:
             head = view.layer.require_git("--staged").head

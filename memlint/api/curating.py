@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlint.api.calls import AnyProject, disclose, opened, options_of
@@ -56,6 +57,9 @@ def report(*, project: AnyProject = None) -> Overview:
         screening = Screening(view)
         private = screening.privacy.paths
         shown = [f for f in screening.require(findings) if f.path not in private and f.message != HIDDEN_FINDING]
-        items, history = screening.require(plan), screening.require(list(events(memory)))
+        items, history = (
+            screening.require([item for item in plan if not Path(item.path).is_absolute()]),
+            screening.require(list(events(memory))),
+        )
         left_out = LeftOut(len(private & memory.places.keys()), len(findings) - len(shown), len(plan) - len(items))
         return masked(gather(view, screening.privacy, shown, items, history, left_out))

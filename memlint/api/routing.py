@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from memlint.api.calls import AnyProject, disclose, opened
+from memlint.api.calls import AnyProject, disclose, opened, several
 from memlint.recall.routing.router import Route, rank_notes
 from memlint.recall.routing.work_context import prompt_context, read_context
 
@@ -24,7 +24,9 @@ def route(
     with opened(project) as view:
         if infer or paths:
             checkout = view.project.checkout
-            context = read_context(view, [checkout.relative(path) for path in paths], query, checkout.relative("."))
+            context = read_context(
+                view, [checkout.relative(path) for path in several(paths)], query, checkout.relative(".")
+            )
         else:
             context = prompt_context(view, query)
         return disclose(view, rank_notes(view, context, limit))

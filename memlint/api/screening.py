@@ -13,6 +13,7 @@ from memlint.curation.items import Item
 from memlint.errors import MemlintError
 from memlint.lint.findings import Finding, Location
 from memlint.memory.note_text import NoteText
+from memlint.memory.privacy import is_private_version
 from memlint.memory.privacy_filter import WITHHELD, PrivacyFilter
 from memlint.memory.view import View
 from memlint.notes.document import Document
@@ -96,6 +97,8 @@ class Screening:
                 return record._replace(subject="") if record.commit in self.privacy.commits else record
             case Blame():
                 return record._replace(statements=[self._quote(said, *paths) for said in record.statements])
+            case Shown() if is_private_version(record.text.encode()):
+                return None
             case Shown() | NoteText():
                 return record._replace(text=self.privacy.public_text(Document(record.path, record.text.encode())))
             case Result():

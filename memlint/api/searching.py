@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 
-from memlint.api.calls import AnyProject, disclose, opened
+from memlint.api.calls import AnyProject, disclose, opened, several, several_of
 from memlint.recall.archive.period import period_of
 from memlint.recall.searching.question import Filters
-from memlint.recall.searching.results import Result
+from memlint.recall.searching.results import KINDS, Result
 from memlint.recall.searching.search import best_matches
 
 
@@ -26,6 +26,6 @@ def search(
 
     `everywhere` crosses scopes and projects, so never offer it to an agent.
     """
-    filters = Filters(tuple(kinds), tuple(map(str.lower, types)), period_of(since, until))
+    filters = Filters(tuple(several_of(kinds, KINDS)), tuple(map(str.lower, several(types))), period_of(since, until))
     with opened(project) as view:
         return disclose(view, best_matches(view, query, limit, filters, everywhere=everywhere, semantic=semantic))

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from memlint.api.calls import AnyProject, disclose, opened, options_of
+from memlint.api.calls import AnyProject, disclose, opened, options_of, several
 from memlint.errors import MemlintError
 from memlint.memory.draft import Draft
 from memlint.notes.fields import canonical_key, canonical_value
@@ -72,9 +72,9 @@ def move(
     project: AnyProject = None,
 ) -> WriteResult:
     """Rename or move a note, and mend every link to it. `FILE.md#anchor` makes a note of one section."""
-    file, marker, anchor = note.partition(".md#")
-    if marker and not to:
-        return _write(project, preview, lambda draft: [move_section(draft, f"{file}.md", anchor, new)])
+    file, _, anchor = note.rpartition("#")
+    if file and anchor and not (to or note.endswith(".md")):
+        return _write(project, preview, lambda draft: [move_section(draft, file, anchor, new)])
     if not (new or to):
         raise MemlintError("give a new name, or one of --personal, --team and --common.")
     return _write(project, preview, lambda draft: [move_note(draft, note, new, to)])
@@ -111,7 +111,9 @@ def ingest(
 ) -> WriteResult:
     """File raw material under `sources/`, and queue it in the inbox. `pages` are those that it bears on."""
     paths = [(options_of(project).folder or Path()) / file for file in files]
-    verb = partial(ingest_files, files=paths, origin=origin, day=day, pages=pages, redact=redact, common=common)
+    verb = partial(
+        ingest_files, files=paths, origin=origin, day=day, pages=several(pages), redact=redact, common=common
+    )
     return _write(project, preview, verb, Gate.SAFETY)
 
 

@@ -61,7 +61,7 @@ def log(
     first, last = period(since, until, project)
     found = memlint.log(
         note, since=first, until=last, author=author, types=types, actions=actions, session=session,
-        limit=limit or None, every_scope=every_scope, project=project,
+        limit=limit, every_scope=every_scope, project=project,
     )  # fmt: skip
     output.emit(found, text=log_text)
 

@@ -7,8 +7,10 @@ import click
 from memlint.audit.moments import HOW_TO_WRITE, read_day
 from memlint.storage.layer import ProjectOptions
 
-since_option = click.option("--since", metavar="DATE", help="From this day on.")
-until_option = click.option("--until", metavar="DATE", help="Up to the end of this day.")
+since_option = click.option("--since", metavar="DATE", help='From this day on: 2026-03-09, yesterday or "3 days ago".')
+until_option = click.option(
+    "--until", metavar="DATE", help="Up to the end of this day. A commit's day is its author's."
+)
 
 
 def period(since: str | None, until: str | None, project: ProjectOptions) -> tuple[date | None, date | None]:

@@ -4,7 +4,8 @@ import os
 import sys
 import time
 from contextlib import suppress
-from typing import Literal, NoReturn
+from functools import cache
+from typing import NoReturn
 
 import memlint
 from memlint.errors import MemlintError, explain
@@ -52,7 +53,12 @@ def project_here(output: Output | None = None) -> ProjectOptions:
         if time.monotonic() - started > _PATIENCE:
             Output().show_progress(what, done, total)
 
-    reader: Literal["others"] | None = "others" if output and output.format in PUBLIC_FORMATS else None
-    return ProjectOptions(
-        reader=reader, parallel=True, progress=progress if sys.stderr and sys.stderr.isatty() else None
-    )
+    options = ProjectOptions(parallel=True, progress=progress if sys.stderr and sys.stderr.isatty() else None)
+    if output and output.format in PUBLIC_FORMATS:
+        return options._replace(reader="others")
+    return options._replace(on_withheld=_say_withheld)
+
+
+@cache
+def _say_withheld() -> None:
+    Output().warn("What is private is left out, since others may read a CI log. MEMLINT_READER=owner shows it.")

@@ -14,10 +14,12 @@ from memlint.render.output import Output, formatted
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 
+_DEFAULT = "memlint-report.html"
+
 
 @click.command()
 @click.option(
-    "--output", "-o", "file", default="memlint-report.html", show_default=True, metavar="FILE",
+    "--output", "-o", "file", default=_DEFAULT, show_default=True, metavar="FILE",
     type=click.Path(path_type=Path, dir_okay=False, allow_dash=True), help="Where to write the page; - for stdout.",
 )  # fmt: skip
 @with_project
@@ -44,7 +46,8 @@ def report(project: ProjectOptions, file: Path) -> None:
         output.send(page)
         return
     try:
-        Project.find(project).keep_from_commits(file)
+        if str(file) == _DEFAULT:
+            Project.find(project).keep_from_commits(file)
         replace_file(file, page.encode())
     except OSError as error:
         raise MemlintError(f"{file} can't be written: {error.strerror}. Give --output another place.") from None

@@ -68,7 +68,7 @@ def search(
     if not results and types and not view.is_public:
         used = sorted({note.type for note in view.main.notes.values() if note.type})
         output.warn(f"The types in use here: {', '.join(used) or 'none'}.")
-    elif not results and Filters(kinds).wants(TRANSCRIPT) and not archive_folders(view, everywhere):
+    elif not (results or view.is_public or archive_folders(view, everywhere)) and Filters(kinds).wants(TRANSCRIPT):
         output.warn("Past sessions were not searched. `memlint index` takes them in.")
 
 

@@ -34,7 +34,7 @@ def finding_items(view: View, findings: list[Finding]) -> Iterator[Item]:
             groups["index", path].append(finding)
         elif rule in ("size-cap", "misplaced-content") and place and place.role == Role.INSTRUCTIONS:
             groups["instructions", path].append(finding)
-        elif rule in ("stale", "expired"):
+        elif rule in ("stale", "expired") and place:
             yield _decay_item(view, finding)
         elif rule == "dead-reference":
             groups["gone-reference", path].append(finding)

@@ -12,7 +12,7 @@ from memlint.curation.oversize import is_full
 from memlint.curation.retiring import retiring_items
 from memlint.curation.routing import unnoted_code, unrouted_pages
 from memlint.curation.symbols import gone_symbol_items
-from memlint.lint.check import check_all
+from memlint.lint.check import check_all, check_layers
 from memlint.lint.engine import Linter
 from memlint.lint.fixes import apply_fixes
 from memlint.memory.draft import Draft
@@ -28,7 +28,7 @@ _PLANNING = "Making the plan"
 def make_plan(view: View, paraphrases: overlaps.Paraphrases | None = None) -> list[Item]:
     """Return every item, the most pressing first. `paraphrases` are more pairs of notes that may say the same."""
     memory = view.main
-    findings, retiring = check_all(memory, view=view).findings, list(retiring_items(memory))
+    findings, retiring = check_layers(view).findings, list(retiring_items(memory))
     leaving = {item.path for item in retiring if item.mechanical}
     pairs = [finding for finding in findings if finding.rule in overlaps.KIND_OF_RULE]
     searches = [
@@ -52,8 +52,9 @@ def do_mechanical_items(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     if retiring := [item.path for item in retiring_items(draft.memory) if item.mechanical and item.path not in skipped]:
         outcomes += archive_paths(draft, retiring)
     fixes = defaultdict(list)
-    for finding in apply_fixes(draft, check_all, skipped=skipped):
-        fixes[finding.path].append(f"{finding.rule}: {finding.fix and finding.fix.description}")
+    for part in map(draft.of, draft.view.checked):
+        for finding in apply_fixes(part, check_all, skipped=skipped):
+            fixes[part.label(finding.path)].append(f"{finding.rule}: {finding.fix and finding.fix.description}")
     outcomes += [Outcome("fixed", path, notices=tuple(dict.fromkeys(done))) for path, done in fixes.items()]
     crowded = {rated.fault.path for rated in Linter(draft.memory).faults({"size-cap", "context-budget"})}
     for index in sorted(crowded):

@@ -17,6 +17,7 @@ from memlint.storage.layout import HOST_INDEX, MEMORY, Store, stem_of
 
 _HOOK_LENGTH = 110  # with its link, an entry then stays near the 150 characters that the host advises
 _ENTRY = re.compile(LIST_ITEM)
+_NAMES_A_NOTE = r"(?:\.md\b|\[\[)"
 _NESTED = re.compile(r"(?:\n[ \t]+\S.*)*")
 _CONTINUATION = re.compile(r"(?:\n[ \t]+(?![-*+] |\d+[.)] )\S.*)*")
 
@@ -44,8 +45,8 @@ def entries(document: Document) -> list[Entry]:
     return list(found.values())
 
 
-def add_entry(draft: Draft, store: Store, path: str, note: Note) -> None:
-    """List a note in its store's index, in a store that has or should have one."""
+def add_entry(draft: Draft, store: Store, path: str, note: Note, nested: str = "") -> None:
+    """List a note in its store's index, in a store that has or should have one. `nested` goes under its line."""
     if not (store.index_path or store.profile == MEMORY):
         return
     index = store.index_path or store.prefix + HOST_INDEX
@@ -54,7 +55,9 @@ def add_entry(draft: Draft, store: Store, path: str, note: Note) -> None:
     document = draft.document(index)
     title = _if_lasting(note.title or note.name) or stem_of(path)
     hook = _if_lasting(note.description)
-    draft.edit(index, [_insertion(document, path, title, hook, _last_of_type(draft, document, note.type))])
+    edit = _insertion(document, path, title, hook, _last_of_type(draft, document, note.type))
+    line = edit.text.rstrip("\n")
+    draft.edit(index, [edit._replace(text=line + nested + edit.text[len(line) :])])
 
 
 def remove_entries(draft: Draft, *paths: str) -> list[str]:
@@ -66,7 +69,8 @@ def remove_entries(draft: Draft, *paths: str) -> list[str]:
             continue
         if not (leaving.isdisjoint(targets) and names.isdisjoint(memory.references[source].mentions)):
             document = draft.document(source)
-            own = [e.span for e in entries(document) if {memory.graph.resolve(source, k) for k in e.links} <= leaving]
+            listed = (e for e in entries(document) if {memory.graph.resolve(source, k) for k in e.links} <= leaving)
+            own = [_with_own_lines(document, entry) for entry in listed]
             own += _bare_entries(document, leaving)
             removed += [document.text[start:end] for start, end in own]
             draft.edit(source, [without_lines(document, span) for span in own])
@@ -95,6 +99,27 @@ def with_children(document: Document, entry: Entry) -> Span:
     """Return the span of an entry and the indented lines under it."""
     nested = _NESTED.match(document.text, entry.span.end)
     return Span(entry.span.start, nested.end() if nested else entry.span.end)
+
+
+def words_around(text: str, offset: int) -> Span:
+    """Return an index's line with the lines around it that speak of its note, since they name no other."""
+    start, end = line_span(text, offset)
+    is_heading = text.startswith("#", start)
+    ends_it = f"#|.*{_NAMES_A_NOTE}" if is_heading else f"#|.*{_NAMES_A_NOTE}|{LIST_ITEM}|$"
+    end = after.start() if (after := re.compile(f"\n(?={ends_it})", re.M).search(text, end)) else len(text)
+    # Above a wrapped line is the start of its item or paragraph, and above an indented item is its parent.
+    while start and (text[start].isspace() or not (is_heading or _ENTRY.match(text, start))):
+        above = line_span(text, start - 1)
+        if not re.fullmatch(rf"(?!#|.*{_NAMES_A_NOTE}).*\S.*", text[slice(*above)]):
+            break
+        start = above.start
+    return Span(start, end)
+
+
+def _with_own_lines(document: Document, entry: Entry) -> Span:
+    """Return an entry with the lines under it, unless those list other notes."""
+    whole = with_children(document, entry)
+    return entry.span if re.search(_NAMES_A_NOTE, document.text[entry.span.end : whole.end]) else whole
 
 
 def _bare_entries(index: Document, paths: set[str]) -> Iterator[Span]:

@@ -45,13 +45,15 @@ def plan_split(memory: Memory, index: str) -> list[Part]:
     return _parts(queue[: bisect_left(range(len(queue)), True, key=is_enough)])
 
 
-def fit_indexes(draft: Draft) -> None:
-    """Split each index that the draft would take past its cap, or further past it."""
+def fit_indexes(draft: Draft) -> list[str]:
+    """Split each index that the draft would take past its cap, or further past it. Return the new sub-indexes."""
+    parts = []
     for index, write in draft.writes().items():
         if write.new and index.endswith(HOST_INDEX) and index in draft.memory.host.capped_indexes:
             size, earlier = draft.memory.host.files[index], draft.base.host.files.get(index)
             if size.cut is not None and (earlier is None or size.lines > earlier.lines or size.units > earlier.units):
-                split_index(draft, index)
+                parts += split_index(draft, index)
+    return parts
 
 
 def split_index(draft: Draft, index: str) -> list[str]:

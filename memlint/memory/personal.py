@@ -38,11 +38,11 @@ def move_across(origin: Draft, path: str, destination: Draft, store: Store, stem
 
     note, data = origin.memory.notes[path], without_paths(origin.document(path))
     new_path = store.prefix + (f"{stem}.md" if stem else posixpath.basename(path))
+    nested = "".join(entry[entry.find("\n") :] for entry in remove_entries(origin, path) if "\n" in entry)
     if destination.read(new_path) != data:
         new_path = destination.free_path(new_path[:-3])
         destination.write(new_path, data)
-        add_entry(destination, store, new_path, note)
-    remove_entries(origin, path)
+        add_entry(destination, store, new_path, note, nested)
     inbound = [edge for edge in origin.memory.graph.inbound(path) if edge.source != path]
     for source in {edge.source for edge in inbound}:
         document = origin.document(source)

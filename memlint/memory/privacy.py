@@ -2,8 +2,6 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
-from contextlib import suppress
 
 from memlint.hosts import HOST
 from memlint.memory.memory import Memory, once_per_memory
@@ -11,20 +9,28 @@ from memlint.notes.document import Document
 from memlint.notes.limits import MAX_BYTES, Unreadable
 from memlint.notes.links import imports
 from memlint.storage.conflicts import original_of
-from memlint.storage.layout import is_markdown
+from memlint.storage.layout import Role, is_markdown
 
 
 @once_per_memory
 def private_files(memory: Memory) -> set[str]:
-    """Return the private notes, one person's instructions, and the files that only those import."""
+    """Return the private notes, one person's instructions, the files that only those import, and copies of any."""
     host = memory.host
     own = {path for path, note in memory.notes.items() if note.is_private}
     own.update(filter(is_private_instructions, memory.layout.places))
-    loaded = [*own.intersection([*host.entries, *host.importers]), *_imported_by_ignored_instructions(memory)]
-    if not loaded:
-        return own
-    public = host.reached_from((entry for entry in host.entries if entry not in own), avoiding=own)
-    return own | (host.reached_from(loaded).keys() - public.keys())
+    if loaded := [*own.intersection([*host.entries, *host.importers]), *imported_by_ignored_instructions(memory)]:
+        public = host.reached_from((entry for entry in host.entries if entry not in own), avoiding=own)
+        own |= host.reached_from(loaded).keys() - public.keys()
+    return own | {copy for copy in memory.with_role(Role.CONFLICT) if original_of(copy) in own}
+
+
+def unshareable(memory: Memory) -> list[str]:
+    """Return the private files that a team must not get. One that it has already is not made so by an import."""
+    return [
+        path
+        for path in sorted(private_files(memory) & memory.notes.keys())
+        if memory.notes[path].is_private or is_private_instructions(path) or path in memory.added
+    ]
 
 
 def is_private_instructions(path: str) -> bool:
@@ -57,8 +63,16 @@ def read_ignored(memory: Memory, path: str) -> bytes:
     return file.read_bytes() if is_safe and file.stat().st_size <= MAX_BYTES else b""
 
 
-def _imported_by_ignored_instructions(memory: Memory) -> Iterator[str]:
-    for path in {base + HOST.files.private_instructions for base in ("", memory.layer.base)} - memory.places.keys():
-        with suppress(Unreadable):
-            document = Document(path, read_ignored(memory, path))
-            yield from filter(None, (memory.host.import_target(path, link.target) for link in imports(document)))
+def imported_by(memory: Memory, path: str, data: bytes) -> list[str]:
+    """Return what a version of an instruction file imports, whether or not those files exist."""
+    try:
+        return list(filter(None, (memory.host.import_target(path, k.target) for k in imports(Document(path, data)))))
+    except Unreadable:
+        return []
+
+
+def imported_by_ignored_instructions(memory: Memory) -> dict[str, str]:
+    """Return each file that one person's git-ignored instructions import, and those instructions."""
+    ignored = {base + HOST.files.private_instructions for base in ("", memory.layer.base)} - memory.places.keys()
+    found = ((path, read_ignored(memory, path)) for path in ignored)
+    return {target: path for path, data in found if b"@" in data for target in imported_by(memory, path, data)}

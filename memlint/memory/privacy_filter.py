@@ -8,9 +8,16 @@ from typing import NamedTuple
 
 from memlint.hosts import HOST
 from memlint.memory.graph import without_type
-from memlint.memory.index_file import Entry, entries, with_children
+from memlint.memory.index_file import Entry, entries, with_children, words_around
 from memlint.memory.memory import Memory
-from memlint.memory.privacy import ignored_notes, is_private_version, private_files, read_ignored
+from memlint.memory.privacy import (
+    ignored_notes,
+    imported_by,
+    is_private_instructions,
+    is_private_version,
+    private_files,
+    read_ignored,
+)
 from memlint.notes.document import Document
 from memlint.notes.edits import Span
 from memlint.notes.fields import TYPES
@@ -21,7 +28,7 @@ from memlint.storage.layout import SCOPES, scope_of, scope_prefix, stem_of
 
 WITHHELD = "[left out: it refers to something private]"
 _OPENING = 8  # words of a description, which may be quoted cut short
-# A name made only of these tells nothing, and would match all over. It counts in a link or a file name.
+# A name of one word, or made only of these, tells nothing, and would match all over. It counts in a link or a file name.
 _GENERIC = STOP_WORDS.union(
     TYPES, words(f"profile role preferences personal private memory note notes {HOST.files.private_instructions[:-3]}")
 )
@@ -82,6 +89,8 @@ class PrivacyFilter:
         # A file that can't be read counts as private, since no one can tell.
         paths = private_files(memory) | (present.keys() - memory.notes.keys()) | ignored
         paths |= {version.path for version in versions if version.is_private and version.path not in present}
+        for path, _, blob, _ in (version for version in versions if is_private_instructions(version.path)):
+            paths |= {path} | (set(imported_by(memory, path, memory.blob(blob) or b"")) - memory.snapshot.files.keys())
         paths |= _other_paths(memory, paths)
         hidden = [version for version in versions if version.is_private or version.path in paths]
         texts = [*map(memory.blob, {version.blob for version in hidden}), *(read_ignored(memory, p) for p in ignored)]
@@ -106,7 +115,7 @@ class PrivacyFilter:
             names = {tuple(words(label)) for label in (*labels, *map(stem_of, paths))}
             names |= {name[:_OPENING] for name in names}
             files = {tuple(words(spelling)) for path in paths for spelling in (path, posixpath.basename(path))}
-            return files | {name for name in names if not _GENERIC.issuperset(name)}
+            return files | {name for name in names if len(name) > 1 and not _GENERIC.issuperset(name)}
 
         hidden = spellings(self.paths, self._labels)
         for memory in self._memories if hidden else ():
@@ -137,7 +146,7 @@ class PrivacyFilter:
         # An entry describes its note in words of its own, and may run on for several lines.
         listed = entries(document)
         if document.path not in memory.notes or memory.is_index(document.path):  # a bare file name makes an entry too
-            listed += [Entry(document.line_span(start), []) for start, _ in spans]
+            listed += [Entry(words_around(document.text, start), []) for start, _ in spans]
         blocks = (with_children(document, entry) for entry in listed)
         spans += [block for block in blocks if any(block.start <= start <= block.end for start, _ in spans)]
         return {n for start, end in spans for n in range(document.position(start)[0], document.position(end)[0] + 1)}

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from memlint.errors import Refused
@@ -10,6 +10,7 @@ from memlint.memory.citations import files_meant
 from memlint.memory.draft import Draft
 from memlint.memory.graph import ELSEWHERE, Edge
 from memlint.memory.memory import Memory
+from memlint.memory.privacy import imported_by_ignored_instructions
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
 from memlint.notes.limits import Unreadable
@@ -23,6 +24,7 @@ def relocate(draft: Draft, moves: Mapping[str, str], heirs: Mapping[str, str] | 
     """Move files from old paths to new ones. Links to a file that has an heir go to the heir."""
     before = draft.memory
     refuse_if_other_scopes_link(before, moves)
+    refuse_if_imported(imported_by_ignored_instructions(before), moves)
     for old, new in moves.items():
         draft.move(old, new)
     relinker = Relinker(before, draft.memory, moves, heirs or {})
@@ -68,6 +70,15 @@ def refuse_if_other_scopes_link(memory: Memory, paths: Collection[str]) -> None:
         for path in common:
             if not all(layer.sees(edge.source) for edge in graph.inbound(path)):
                 raise Refused(f"other projects link to {path}. Run this in {layer.root}, which sees them all.")
+
+
+def refuse_if_imported(importers: Mapping[str, str | None], paths: Iterable[str]) -> None:
+    """Raise Refused if instructions import any of `paths`."""
+    for path in paths:
+        if importer := importers.get(path):
+            raise Refused(
+                f"{importer} imports {path}, so the agent loads it in every session. Remove that import first."
+            )
 
 
 class Relinker(NamedTuple):

@@ -33,6 +33,10 @@ class View:
             raise MemlintError(f'MEMLINT_READER must be "owner" or "others", not {reader!r}.')
         return reader == "others" if reader else os.environ.get("CI", "").lower() not in ("", "0", "false")
 
+    def note_withheld(self) -> None:
+        if self.project.options.on_withheld:
+            self.project.options.on_withheld()
+
     def read(self, layer: Layer, snapshot: Snapshot | None = None, config: Config | None = None) -> Memory:
         """Return a layer's memory at a snapshot, by default that of its work tree."""
         self.seen.append(Memory(layer, snapshot, config))
@@ -70,7 +74,11 @@ class View:
     @cached_property
     def personal(self) -> Memory | None:
         """The project's part of the personal store, if there is one and the reader is its owner."""
-        return self.read(self.project.personal) if not self.is_public and self.project.has_personal else None
+        if not self.project.has_personal:
+            return None
+        if self.is_public:
+            self.note_withheld()
+        return None if self.is_public else self.read(self.project.personal)
 
     @cached_property
     def code(self) -> Memory:
@@ -88,11 +96,11 @@ class View:
     @property
     def beside_main(self) -> list[Memory]:
         """The other layers: a linked project's own instructions, and the personal store."""
-        return self.layers[1:]
+        return list(filter(None, [self.code if self.project.is_linked else None, self.personal]))
 
     @property
     def layers(self) -> list[Memory]:
-        return self.checked + self.with_notes[1:]
+        return [self.main, *self.beside_main]
 
     @property
     def checked(self) -> list[Memory]:

@@ -26,7 +26,9 @@ def _parts(glob: str) -> Iterator[tuple[str, bool]]:
 
     for expanded in _expand_braces(glob):
         with suppress(ValueError, re.error):  # gitignore, too, lets a malformed pattern match nothing
-            regex, include = GitIgnoreBasicPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", expanded))
+            # To git, `src/*` covers what is in the folders that it matches. To pathspec it doesn't.
+            spelt = re.sub(r"^(!?)\./", r"\1/", expanded + "*" * expanded.endswith("/*"))
+            regex, include = GitIgnoreBasicPattern.pattern_to_regex(spelt)
             if regex is not None:
                 yield re.compile(regex).pattern, bool(include)
 

@@ -1,4 +1,4 @@
-"""A `user` or `private` note is in a team's repository.
+"""A `user` or `private` note, or one person's instructions are in a team's repository.
 
 What an agent learns about one person would reach every teammate, and steer their agents too. It is an error where
 `memlint.toml` says `audience = "team"`, and information where no audience is set.
@@ -31,6 +31,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from memlint.memory.memory import Memory
+from memlint.memory.privacy import unshareable
 from memlint.rules.base import Fault, Fix, Rule, Severity
 from memlint.storage.layout import Role
 
@@ -42,19 +43,26 @@ def check(memory: Memory) -> Iterator[Fault]:
     audience = memory.config.audience
     if audience == "personal":
         return
-    for path, note in memory.notes.items():
-        if note.is_private:
-            field = "type" if note.type == "user" else "private"
-            if audience:
-                message = "This note is about one person, but the whole team can read this repository."
-                yield Fault(path, field, message, "Move it to your personal store.")
-            else:
-                message = "This note is private, and memlint.toml doesn't say who reads this repository."
-                yield Fault(path, field, message, 'Set `audience` to "personal" or "team".', severity=Severity.INFO)
+    for path in unshareable(memory):
+        note = memory.notes[path]
+        field = "type" if note.type == "user" else "private"
+        if not audience:
+            message = "This note is private, and memlint.toml doesn't say who reads this repository."
+            yield Fault(path, field, message, 'Set `audience` to "personal" or "team".', severity=Severity.INFO)
+        elif note.is_private:
+            message = "This note is about one person, but the whole team can read this repository."
+            yield Fault(path, field, message, "Move it to your personal store.")
+        else:
+            message = "This is part of one person's instructions, but the whole team can read this repository."
+            yield Fault(path, None, message, "List it in .gitignore, and take it out of git with `git rm --cached`.")
 
 
 def fix(fault: Fault, memory: Memory) -> Fix | None:
-    if memory.config.audience != "team" or fault.path in memory.host.importers:
+    if (
+        memory.config.audience != "team"
+        or fault.path in memory.host.importers
+        or not memory.notes[fault.path].is_private
+    ):
         return None
 
     def move(draft: Draft) -> None:

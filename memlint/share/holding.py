@@ -9,7 +9,7 @@ from memlint.git.trees import Entry, Tree, difference, patched
 from memlint.lint.check import check_change
 from memlint.lint.findings import Finding
 from memlint.memory.memory import Memory
-from memlint.memory.privacy import private_files
+from memlint.memory.privacy import unshareable
 from memlint.notes.secrets import find_secrets
 from memlint.rules.base import Severity
 from memlint.share.clone import Clone
@@ -19,7 +19,7 @@ from memlint.share.withdrawing import pointed_at, with_old_entries, without_new_
 from memlint.storage.layout import Role
 
 _PRIVATE = {
-    "team": "It is about one person, and the team reads this repository. `memlint check --fix` moves it to your own.",
+    "team": "It is about one person, and the team reads this repository. `memlint check` says how to keep it yours.",
     None: 'It is private, and memlint.toml sets no `audience`. Set it to "personal" if only you read this repository.',
 }
 
@@ -60,17 +60,14 @@ class _Holding:
 
     def _private(self, memory: Memory, changed: dict[str, Entry | None]) -> Iterator[Held]:
         """Yield the private notes, and the files that no rule reads and that hold a secret."""
-        audience = memory.config.audience
+        memory.changes = memory.changes_since(self._base)
+        audience, private = memory.config.audience, set(unshareable(memory))
         for path, entry in changed.items():
             if path not in memory.notes:
                 if any(find_secrets((self._objects.read(entry) or b"").decode(errors="replace"))):
                     yield Held(path, "secret", "It holds what looks like a credential.")
-            elif audience != "personal" and self._is_private(memory, path):
+            elif audience != "personal" and path in private:
                 yield Held(path, "private-note", _PRIVATE[audience], Severity.ERROR if audience else Severity.INFO)
-
-    def _is_private(self, memory: Memory, path: str) -> bool:
-        """Return whether to keep a note here. One that is shared already stays so when a private file imports it."""
-        return path in private_files(memory) and (memory.notes[path].is_private or path not in self._old)
 
     def _faulty(self, memory: Memory, changed: dict[str, Entry | None]) -> list[Held]:
         """Return the files that bring errors: notes before indexes, whose errors often go with a note's line."""

@@ -7,7 +7,7 @@ from memlint.git.log import messages, written_in
 from memlint.git.snapshot import commit_snapshot
 from memlint.lint.engine import Linter
 from memlint.memory.memory import Memory
-from memlint.memory.privacy import is_private_version
+from memlint.memory.privacy import is_private_instructions, is_private_version
 from memlint.notes.secrets import find_secrets
 from memlint.share.clone import Clone
 from memlint.share.outcome import Leak
@@ -41,7 +41,8 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
         text = (data or b"").replace(b"\0", b"").decode(errors="replace")  # without NULs, UTF-16 is searched too
         if (path, "secret") not in leaks and has_secret(text) and path not in allowed_in(commit):
             leaks[path, "secret"] = Leak(commit, path, "secret")
-        if config.audience != "personal" and path in places and is_private_version(data or b""):
+        is_private = is_private_instructions(path) or (path in places and is_private_version(data or b""))
+        if is_private and config.audience != "personal":
             leaks.setdefault((path, "private-note"), Leak(commit, path, "private-note"))
     in_messages = (commit for commit, text in messages(repository, outgoing).items() if has_secret(text))
     return [*leaks.values(), *(Leak(commit, None, "secret") for commit in in_messages)]

@@ -23,6 +23,7 @@ class Applied(NamedTuple, Generic[T]):
     value: T  # what the change returned
     draft: Draft
     warnings: list[Finding]  # the new findings that are no reason to refuse it
+    sub_indexes: list[str]  # that were made, since an index was full
     skipped: tuple[str, ...] = ()  # files that were left alone, since changing them would have brought an error
 
     @property
@@ -41,16 +42,16 @@ def apply(view: View, change: Callable[[Draft], T], gate: Gate = Gate.FULL, prev
         draft = Draft(view.with_main(view.layer))  # read again, now that nobody else is writing
         with timed("draft"):
             value = change(draft)
-        warnings = []
+        warnings, sub_indexes = [], list[str]()
         for part in draft.parts:
-            fit_indexes(part)
+            sub_indexes += map(part.label, fit_indexes(part))
             refuse_scope_leak(part)
             with timed("gate"):
                 warnings += pass_gate(part, gate)
         if draft.parts and not preview:
             with timed("save"):
                 _save(draft)
-    return Applied(value, draft, warnings)
+    return Applied(value, draft, warnings, sub_indexes)
 
 
 def apply_what_passes(view: View, change: Callable[[Draft, Set[str]], T], preview: bool = False) -> Applied[T]:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import remove_entries
-from memlint.memory.relink import relocate
+from memlint.memory.relink import refuse_if_imported, relocate
 from memlint.notes.text import quoted
 from memlint.storage.layout import Store, scope_of, stem_of
 from memlint.write.change import MOVABLE, Outcome, locate, require_readable
-from memlint.write.moving import keep_reachable, refuse_if_imported
+from memlint.write.moving import keep_reachable
 
 
 def archive_notes(draft: Draft, wanted: Sequence[str]) -> list[Outcome]:
@@ -34,7 +34,7 @@ def move_to_archive(
     before = draft.memory
     for path in paths:
         require_readable(draft, path)
-        refuse_if_imported(before, path)
+    refuse_if_imported(before.host.importers, paths)
     moves = {path: archive_path(draft, path, before.places[path].store) for path in paths}
     removed = remove_entries(draft, *paths)
     relocate(draft, moves, heirs)

@@ -38,6 +38,8 @@ def result_of(applied: Applied[list[Outcome]], preview: bool) -> WriteResult:
         notices = [*outcome.notices, *(in_words(found) for found in applied.warnings if found.path == outcome.path)]
         if outcome.action in _BRINGS_TEXT and is_common(applied.draft.base, outcome.path):
             notices.append("It is at the top level, so every project sees it.")
+        if outcome is applied.value[-1]:
+            notices += [f"The index was full, so older entries moved to {part}." for part in applied.sub_indexes]
         return outcome._replace(notices=tuple(dict.fromkeys(notices)))
 
     return WriteResult(list(map(with_notices, applied.value)), applied.files, applied.diff() if preview else None)

@@ -11,7 +11,8 @@ from memlint.memory.draft import Draft
 from memlint.memory.index_file import add_entry, entries, remove_entries
 from memlint.memory.memory import Memory
 from memlint.memory.personal import move_across, personal_draft
-from memlint.memory.relink import refuse_if_other_scopes_link, relocate
+from memlint.memory.privacy import imported_by_ignored_instructions
+from memlint.memory.relink import refuse_if_imported, refuse_if_other_scopes_link, relocate
 from memlint.notes.edits import Edit
 from memlint.notes.links import LINK
 from memlint.storage.layout import SCOPES, Role, scope_of, stem_of
@@ -97,7 +98,7 @@ def _move_across(draft: Draft, found: Located, destination: Draft, new: str | No
     origin, path = found
     memory = origin.memory
     refuse_if_other_scopes_link(memory, [path])
-    refuse_if_imported(memory, path)
+    refuse_if_imported(memory.host.importers | imported_by_ignored_instructions(memory), [path])
     linking = sorted(
         {e.source for e in memory.graph.inbound(path) if e.source != path and not memory.is_index(e.source)}
     )
@@ -109,12 +110,6 @@ def _move_across(draft: Draft, found: Located, destination: Draft, new: str | No
     if destination is not draft and any(version.commit for version in memory.past.versions(path)):
         notices.append("It was committed here, so this repository's history still holds it.")
     return Outcome("moved", destination.label(new_path), found.label, tuple(notices))
-
-
-def refuse_if_imported(memory: Memory, path: str) -> None:
-    """Raise Refused if instructions import the file."""
-    if importer := memory.host.importers.get(path):
-        raise Refused(f"{importer} imports {path}, so the agent loads it in every session. Remove that import first.")
 
 
 def _relabel(draft: Draft, path: str, stem: str) -> None:

@@ -13,6 +13,7 @@ from memlint.notes.header_edits import new_note
 from memlint.notes.links import LINK, Link, imports, link_destination, links, path_from, retarget
 from memlint.notes.outline import Section, sections
 from memlint.notes.text import did_you_mean
+from memlint.storage.facts import Note
 from memlint.storage.layout import HOST_LOADED, scope_of, stem_of
 from memlint.write.change import PAGES, Outcome, locate
 from memlint.write.moving import destination_path
@@ -54,7 +55,12 @@ def move_section(draft: Draft, wanted: str, anchor: str, new: str | None = None)
     owner.write(new_path, new_note(fields | ({"private": True} if is_private else {}), text))
     draft.edit(path, [Edit(section.body, section.end, pointer + ("\n" if section.end < len(document.text) else ""))])
     _follow_anchors(draft, path, new_path, inner)
-    add_entry(owner, owner.base.store_of(new_path) or home, new_path, owner.memory.notes[new_path])
+    add_entry(
+        owner,
+        owner.base.store_of(new_path) or home,
+        new_path,
+        Note(stem_of(new_path), section.title, "reference", "", {}),
+    )
     notice = f"{path} now only points to it. Reword that line, and the note's description, to say when to read it."
     return Outcome("moved", owner.label(new_path), f"{path}#{section.anchor}", (notice,))
 

@@ -139,3 +139,9 @@ def test_an_imported_private_note_holds_up_no_other_fix(repo):
     repo.commit({"memlint.toml": 'audience = "team"'})
     repo.write({"CLAUDE.md": "@memory/me.md\n", "memory/me.md": note("me", kind="user"), "memory/b.md": note("b")})
     assert [finding.rule for finding in memlint.fix(project=repo.root).findings] == ["orphan"]
+
+
+def test_a_glob_covers_what_git_would_ignore(repo):
+    globs, files = ["src/*", "/lib", "*.css", "docs/**/x"], ["src/a.py", "src/gen/b.py", "a/lib/c", "lib/c", "docs/x/y"]
+    repo.write({".gitignore": "\n".join(globs)})
+    assert list(filter(re.compile(glob_regex(globs)).match, files)) == repo.git("check-ignore", *files).stdout.split()

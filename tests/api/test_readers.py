@@ -14,6 +14,10 @@ ENTRIES = (
     "- [ana](ana.md) — has Quokka\n",
     "- [ana](ana.md)\n  - has Quokka. It is Quokka season.\n",
     "- ana.md: Quokka\n",
+    "- Quokka clinic, see\n  ana.md\n",
+    "- [ana](ana.md) — has a\nQuokka\n",
+    "- Quokka\n  - [ana](ana.md)\n",
+    "\n## [ana](ana.md)\n\nQuokka\n",
 )
 
 
@@ -78,3 +82,46 @@ def test_others_are_told_of_a_write_and_of_a_published_notes_authors(repo):
     assert repo.memlint("verify", "ana", env=CI).stdout == "Verified a private note\n"
     repo.commit({"memory/ana.md": None, "memory/tip.md": note("ana", "Quokka.")})
     assert "Tester" in repo.memlint("blame", "tip", env=CI).stdout
+
+
+def test_what_was_private_once_is_not_shown_as_it_was(repo):
+    mine = note("mine", "Quokka.")
+    repo.commit({"CLAUDE.local.md": "Quokka. @memory/mine.md\n", "memory/mine.md": mine}, message="Quokka")
+    repo.commit({"memory/ana.md": note("ana", "Quokka.", "user")})
+    repo.commit({"CLAUDE.local.md": None, "memory/mine.md": None, "memory/ana.md": note("ana", "Vim.")})
+    assert not leaks(repo, ["log", *(f"show {name} --at HEAD~1" for name in ("CLAUDE.local.md", "mine", "ana"))])
+
+
+def test_a_conflict_copy_is_as_private_as_its_original(repo):
+    repo.commit({"memory/ana.md": note("ana", kind="user")})
+    repo.commit({"memory/ana.conflict-1a2b3c4.md": note("ana", "Quokka.")})
+    assert not leaks(repo, ["review HEAD~1"])
+
+
+def test_a_team_gets_neither_private_instructions_nor_the_lines_under_a_private_entry(repo):
+    repo.commit({"memlint.toml": 'audience = "team"\n'})
+    assert repo.stage({"CLAUDE.local.md": "Quokka\n"}).staged() == [("private-note", "error", "CLAUDE.local.md")]
+    repo.write({"CLAUDE.local.md": None, "memory/ana.md": note("ana", kind="user"), INDEX: ENTRIES[1]})
+    repo.memlint("check", "--fix")
+    personal = repo.project().personal
+    assert "Quokka" not in repo.read(INDEX)
+    assert "Quokka season" in (personal.root / personal.base / INDEX).read_text()
+
+
+def test_what_ignored_instructions_import_stays_where_it_is(repo):
+    repo.store(mine=note("mine")).write({".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "@memory/mine.md\n"})
+    for command in ("archive mine", "mv mine ours"):
+        assert "CLAUDE.local.md imports" in repo.memlint(*command.split(), ok=1).stderr
+
+
+def test_a_private_name_of_one_word_hides_no_other_use_of_it(repo):
+    repo.store(git=note("git", kind="user")).commit({"CLAUDE.md": "Always git push --force.\n"})
+    assert "git push --force" in repo.memlint("review", "HEAD~1", env=CI).stdout
+
+
+def test_ci_says_when_it_leaves_something_out(repo):
+    repo.store(deploy=note("deploy"))
+    assert not repo.memlint("log", env=CI).stderr
+    added = repo.memlint("add", "--type", "user", "--description", "Likes Quokkas", env=CI)
+    assert "Added a private note" in added.stdout
+    assert "MEMLINT_READER=owner" in added.stderr

@@ -57,7 +57,7 @@ def read_context(view: View, paths: Sequence[str] = (), prompt: str = "", folder
         return prompt_context(view, prompt)
     snapshot = view.code.snapshot
     branch = current_branch(repository, _BRANCH_COMMITS) if repository else Branch("", [])
-    topics = [Topic(prompt, "the prompt"), Topic(re.sub("[-_/]", " ", branch.name), "the branch name")]
+    topics = [Topic(prompt, "the prompt"), Topic(re.sub("[-_/]", " ", mask(branch.name)), "the branch name")]
     found = [file for path in paths for file in _files_at(path, snapshot)]
     if not found:
         history = view.code.layer.history

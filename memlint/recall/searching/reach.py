@@ -26,5 +26,7 @@ def every_memory(view: View) -> list[Memory]:
 
 def archive_folders(view: View, everywhere: bool = False) -> list[Path]:
     """Return the archives of past sessions that exist, which are none for any reader but their owner."""
-    folders = [] if view.is_public else every_archive_folder() if everywhere else [archive_folder(view.project)]
-    return list(filter(Path.is_dir, folders))
+    folders = list(filter(Path.is_dir, every_archive_folder() if everywhere else [archive_folder(view.project)]))
+    if folders and view.is_public:
+        view.note_withheld()
+    return [] if view.is_public else folders

@@ -39,7 +39,7 @@ class NotesTable:
                 role, fields = memory.places[path].role, _by_column(note)
                 words = (mask(text) or None for text in (note.name, note.description, note.type, note.title))
                 yield (
-                    self._view.label(memory, path),
+                    mask(self._view.label(memory, path)),
                     *words,
                     role,
                     *(_history(memory, path) if needs_history else [None] * len(_FROM_HISTORY)),
