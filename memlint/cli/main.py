@@ -10,8 +10,9 @@ from memlint import __version__
 from memlint.cli.process import fail
 
 # Job -> command -> its module in this package, which is imported only when that command runs.
-from memlint.notes.text import did_you_mean, sanitize
+from memlint.notes.text import did_you_mean
 from memlint.progress import timed
+from memlint.render.output import escaped
 
 COMMANDS = {
     "Set up": {"init": "setup", "link": "link", "doctor": "setup", "uninstall": "setup"},
@@ -72,7 +73,7 @@ class _Commands(click.Group):
         except (BrokenPipeError, KeyboardInterrupt, EOFError) as error:  # click would say only "Aborted!"
             fail(error)
         except click.UsageError as error:  # it may quote an argument
-            raise click.UsageError(sanitize(error.format_message()), error.ctx) from None
+            raise click.UsageError(escaped(error.format_message()), error.ctx) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -28,9 +28,10 @@ from memlint.storage.layout import SCOPES, scope_of, scope_prefix, stem_of
 
 WITHHELD = "[left out: it refers to something private]"
 _OPENING = 8  # words of a description, which may be quoted cut short
-# A name of one word, or made only of these, tells nothing, and would match all over. It counts in a link or a file name.
 _GENERIC = STOP_WORDS.union(
-    TYPES, words(f"profile role preferences personal private memory note notes {HOST.files.private_instructions[:-3]}")
+    TYPES,
+    words(f"profile role preferences personal private memory note notes {HOST.files.private_instructions[:-3]}"),
+    words("git tests testing workflow style code coding editor tools setup environment communication"),
 )
 
 
@@ -115,7 +116,7 @@ class PrivacyFilter:
             names = {tuple(words(label)) for label in (*labels, *map(stem_of, paths))}
             names |= {name[:_OPENING] for name in names}
             files = {tuple(words(spelling)) for path in paths for spelling in (path, posixpath.basename(path))}
-            return files | {name for name in names if len(name) > 1 and not _GENERIC.issuperset(name)}
+            return files | {name for name in names if not _GENERIC.issuperset(name)}
 
         hidden = spellings(self.paths, self._labels)
         for memory in self._memories if hidden else ():

@@ -114,7 +114,7 @@ def test_what_ignored_instructions_import_stays_where_it_is(repo):
         assert "CLAUDE.local.md imports" in repo.memlint(*command.split(), ok=1).stderr
 
 
-def test_a_private_name_of_one_word_hides_no_other_use_of_it(repo):
+def test_a_private_name_that_is_an_everyday_word_hides_no_other_use_of_it(repo):
     repo.store(git=note("git", kind="user")).commit({"CLAUDE.md": "Always git push --force.\n"})
     assert "git push --force" in repo.memlint("review", "HEAD~1", env=CI).stdout
 
