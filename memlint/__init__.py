@@ -11,7 +11,7 @@ _HOMES = {
     "errors": "MemlintError NotFound Refused",
     "storage.layer": "ProjectOptions",
     "api.checking": "check fix",
-    "api.writing": "add update verify move merge archive restore ingest",
+    "api.writing": "add update verify move merge archive restore ingest undo",
     "api.curating": "status curate tidy report",
     "api.routing": "route",
     "api.searching": "search",
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from memlint.api.searching import search
     from memlint.api.sessions import forget, index, transcript
     from memlint.api.syncing import sync
-    from memlint.api.writing import add, archive, ingest, merge, move, restore, update, verify
+    from memlint.api.writing import add, archive, ingest, merge, move, restore, undo, update, verify
     from memlint.errors import MemlintError, NotFound, Refused
     from memlint.storage.layer import ProjectOptions
 else:
@@ -52,5 +52,6 @@ else:
 __all__ = [
     "MemlintError", "NotFound", "ProjectOptions", "Refused", "add", "archive", "blame", "check", "curate", "doctor",
     "fix", "forget", "index", "ingest", "init", "link", "log", "merge", "move", "read", "report", "restore", "review",
-    "route", "search", "show", "sql", "status", "sync", "tidy", "transcript", "uninstall", "update", "verify",
+    "route", "search", "show", "sql", "status", "sync", "tidy", "transcript", "undo", "uninstall", "update",
+    "verify",
 ]  # fmt: skip

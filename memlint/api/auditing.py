@@ -45,7 +45,7 @@ def log(
         session,
     )
     with opened(project) as view:
-        return disclose(view, read_log(_holder(view, note, every_scope), note, wanted, limit or None))
+        return disclose(view, read_log(view, _holder(view, note, every_scope), note, wanted, limit or None))
 
 
 def blame(note: str, *, every_scope: bool = False, project: AnyProject = None) -> Blame:

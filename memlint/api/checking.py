@@ -1,5 +1,6 @@
 """Finding what is wrong with memory, and mending it."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +18,9 @@ def check(
     merge base with that revision. `report.fails()` says whether a commit would be refused.
     """
     paths = several(paths)
+    if staged and "PRE_COMMIT" in os.environ and "GIT_INDEX_FILE" not in os.environ:
+        # `pre-commit run --all-files` or `--from-ref`: no commit is being made, and nothing need be staged.
+        staged, since = False, os.environ.get("PRE_COMMIT_FROM_REF")
     with opened(project, unlinked=staged or since is not None) as view:
         if staged:
             return disclose(view, check_staged(view, [view.layer.relative(path) for path in paths]))
@@ -26,7 +30,10 @@ def check(
             base = view.layer.require_git("--since").merge_base(since)
             report = check_change(view, view.layer.snapshot(), [base], existing_paths(view.layer, paths))
         else:
+            from memlint.setup.gate_gaps import gate_gaps
+
             report = check_layers(view, paths)
+            report = report if paths else report._replace(notices=(*gate_gaps(view), *report.notices))
         return disclose(view, report)
 
 

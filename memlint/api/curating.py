@@ -14,6 +14,7 @@ from memlint.curation.status import Status, measure_health
 from memlint.lint.check import check_all
 from memlint.recall.semantic import paraphrases
 from memlint.records import masked
+from memlint.setup.gate_gaps import gate_gaps
 from memlint.write.apply import apply_what_passes
 from memlint.write.change import WriteResult, result_of
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 def status(*, project: AnyProject = None) -> Status:
     """Return memory's health: freshness, cost in tokens, and findings by rule."""
     with opened(project) as view:
-        return disclose(view, measure_health(view))
+        return disclose(view, measure_health(view)._replace(notices=tuple(gate_gaps(view))))
 
 
 def curate(*, project: AnyProject = None) -> list[Item]:
@@ -40,7 +41,7 @@ def tidy(*, preview: bool = False, project: AnyProject = None) -> WriteResult:
     """Do the items of `curate` that take no judgement: safe fixes, archiving, and splitting a full index."""
     with opened(project) as view:
         view = view.from_folder()
-        done = apply_what_passes(view, do_mechanical_items, preview)
+        done = apply_what_passes(view, "curate --apply", do_mechanical_items, preview)
         if not preview:
             mark_curated(view.layer)
         return disclose(view, result_of(done, preview))

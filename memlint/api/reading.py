@@ -1,8 +1,11 @@
 """Reading one note."""
 
+from contextlib import suppress
+
 import frontmatter
 
 from memlint.api.calls import AnyProject, disclose, opened
+from memlint.errors import NotFound
 from memlint.memory.note_text import NoteText, read_note_text
 from memlint.notes.document import Document
 from memlint.notes.header import HANDLER
@@ -21,4 +24,6 @@ class NotePost(frontmatter.Post):
 def read(note: str, *, project: AnyProject = None) -> NotePost:
     """Return a note, an index or a source, by its path or name. Raises NotFound."""
     with opened(project) as view:
-        return NotePost(disclose(view, read_note_text(view, note)))
+        with suppress(NotFound):
+            return NotePost(disclose(view, read_note_text(view, note)))
+        return NotePost(disclose(view, read_note_text(view.main_checkout, note)))

@@ -29,9 +29,10 @@ def forget(
     *,
     since: date | None = None,
     until: date | None = None,
+    note: str | None = None,
     preview: bool = False,
     project: AnyProject = None,
 ) -> Forgotten:
-    """Erase a session or a period from the project's archive, for good."""
+    """Erase a session or a period from the archive and local history, or a `note` from local history, for good."""
     with opened(project) as view:
-        return disclose(view, erase(view.project, session, period_of(since, until), preview))
+        return disclose(view, erase(view, session, period_of(since, until), note, preview))

@@ -63,10 +63,10 @@ class Digests:
     def _read(self, blobs: list[str]) -> dict[str, tuple[Any, ...]]:
         assert self._history.blobs is not None
         contents = zip(blobs, self._history.blobs.read(blobs), strict=True)
-        return {blob: tuple(_digest(data)) for blob, data in contents if data is not None}
+        return {blob: tuple(digest_of(data)) for blob, data in contents if data is not None}
 
 
-def _digest(data: bytes) -> Digest:
+def digest_of(data: bytes) -> Digest:
     try:
         document = Document("", data)
         fields = document.header.fields

@@ -18,7 +18,7 @@ def find_any(memory: Memory, wanted: str) -> str:
     try:
         return memory.find_note(wanted, EVERY_ROLE)
     except MemlintError:
-        if not (gone := _gone_called(memory, wanted)):
+        if not (gone := _gone_called(memory, wanted) or _never_committed(memory, wanted)):
             raise
     paths = sorted({_last_path(memory, path) for path in gone})
     if len(paths) > 1:
@@ -64,6 +64,15 @@ def _gone_called(memory: Memory, wanted: str) -> list[str]:
     if by_file := [path for path in gone if fold(stem_of(path)) == name]:
         return by_file
     return [path for former, path in memory.past.former_names.items() if fold(former) == name and path in gone]
+
+
+def _never_committed(memory: Memory, wanted: str) -> list[str]:
+    """Return the notes of this name that only local history knows: deleted, ignored, or in another worktree."""
+    paths = [path for path in memory.layer.local_history.paths() if is_markdown(path) and path not in memory.places]
+    exact = [path for path in memory.layer.spellings(wanted) if path in paths]
+    name = fold(wanted.removesuffix(".md"))
+    is_in_use = any(fold(stem_of(path)) == name for path in memory.places)
+    return exact[:1] or [path for path in paths if fold(stem_of(path)) == name and not is_in_use]
 
 
 def _last_path(memory: Memory, path: str) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memlint.audit.actions import Action
 from memlint.audit.events import Event
 from memlint.audit.lineage import find_any, lineage
+from memlint.audit.local_events import local_events
 from memlint.audit.moments import HOW_TO_WRITE, read_day, read_time
 from memlint.errors import MemlintError
 from memlint.git.log import commits_between, merges_touching
@@ -14,6 +15,7 @@ from memlint.git.snapshot import commit_snapshot
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.storage.layout import EVERY_ROLE
+from memlint.storage.local_history import PREFIX
 
 
 class Shown(NamedTuple):
@@ -23,8 +25,60 @@ class Shown(NamedTuple):
     last_change: Event | None
 
 
+class Found(NamedTuple):
+    path: str
+    commit: str  # or the step of local history
+    blob: str
+    last_change: Event | None
+
+
 def note_at(view: View, memory: Memory, wanted: str, moment: str) -> Shown:
-    """Return a note of one of the view's layers as it was at a revision, a timestamp or the end of a day."""
+    path, commit, blob, last = version_at(view, memory, wanted, moment)
+    if (document := memory.past.document(blob)) is None:
+        raise MemlintError(f"that version of {path} is not text, or this clone lacks it.")
+    return Shown(path, commit, document.masked, last)
+
+
+def version_at(view: View, memory: Memory, wanted: str, moment: str) -> Found:
+    """Return a note as it was at a revision, a step of local history, a timestamp or the end of a day."""
+    if view.is_public:
+        return _committed_at(view, memory, wanted, moment)
+    if moment.startswith(PREFIX) and not (memory.layer.repository and memory.layer.repository.commit_id(moment)):
+        return _at_step(memory, find_any(memory, wanted), moment)
+    when = read_time(moment) or read_day(moment, memory.today)
+    try:
+        found = _committed_at(view, memory, wanted, moment)
+    except MemlintError:
+        if (when or moment == "HEAD") and (local := _local_by(memory, find_any(memory, wanted), when, 0)):
+            return local
+        raise
+    times = [commit.time for commit in memory.layer.history.commits([found.commit])] if when else []
+    return (_local_by(memory, find_any(memory, wanted), when, times[0]) if times else None) or found
+
+
+def _at_step(memory: Memory, path: str, moment: str) -> Found:
+    """Return the text that a step left or, for one that deleted it or with a `^`, the text that it replaced."""
+    step_id = moment.removesuffix("^")
+    names = {path, *(local.change.old_path for local in local_events(memory, path))}
+    for step, change in (
+        pair for name in sorted(names, key=path.__ne__) for pair in memory.layer.local_history.changes_to(name)
+    ):
+        if step.id == step_id and (blob := change.old if moment.endswith("^") else change.new or change.old):
+            return Found(change.path, moment, blob, None)
+    raise MemlintError(f"{moment} holds no text of {path}. `memlint log {path}` lists its versions.")
+
+
+def _local_by(memory: Memory, path: str, when: date | datetime | None, after: float) -> Found | None:
+    """Return the last text up to a moment that was never committed, if it is later than `after`."""
+    end = when if isinstance(when, datetime) else datetime.combine(when or date.today(), datetime.max.time())
+    for event, change, time, is_open in local_events(memory, path):
+        if change.new and after + (not is_open) <= time <= end.timestamp():
+            return Found(change.path, event.commit, change.new, event)
+    return None
+
+
+def _committed_at(view: View, memory: Memory, wanted: str, moment: str) -> Found:
+
     repository = memory.layer.require_git("show")
     commit = repository.commit_id(moment)
     when = None if commit else read_time(moment) or read_day(moment, memory.today)
@@ -46,9 +100,7 @@ def note_at(view: View, memory: Memory, wanted: str, moment: str) -> Shown:
     then = last.path if last else path
     if commit is None or is_before or (blob := repository.object_id(f"{commit}:{then}")) is None:
         raise MemlintError(_absence(memory, path, moment, story, last))
-    if (document := memory.past.document(blob)) is None:
-        raise MemlintError(f"that version is not text, or this clone lacks it. Try `git show {commit[:12]}:{then}`.")
-    return Shown(then, commit, document.masked, last)
+    return Found(then, commit, blob, last)
 
 
 def _commit_by(memory: Memory, story: list[Event], path: str, when: date | datetime) -> str | None:

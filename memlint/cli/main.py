@@ -24,6 +24,7 @@ COMMANDS = {
         "merge": "write",
         "archive": "write",
         "restore": "write",
+        "undo": "write",
         "ingest": "ingest",
         "curate": "curate",
     },

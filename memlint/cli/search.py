@@ -124,19 +124,27 @@ def transcript(
 @click.argument("session", required=False)
 @since_option
 @until_option
+@click.option("--note", metavar="NOTE", help="Erase only this note's versions from local history.")
 @click.option("--dry-run", is_flag=True, help="Only count what would go.")
 @format_option()
 @with_project
 def forget(
-    project: ProjectOptions, session: str | None, since: str | None, until: str | None, dry_run: bool, output: Output
+    project: ProjectOptions,
+    session: str | None,
+    since: str | None,
+    until: str | None,
+    note: str | None,
+    dry_run: bool,
+    output: Output,
 ) -> None:
-    """Erase a session or a period from this project's archive, for good.
+    """Erase a session or a period from the archive and local history, for good.
 
     \b
     Examples:
       memlint forget 785e0e4d
       memlint forget --until 2026-06-30
+      memlint forget --note database
     """
     first, last = period(since, until, project)
-    forgotten = memlint.forget(session, since=first, until=last, preview=dry_run, project=project)
+    forgotten = memlint.forget(session, since=first, until=last, note=note, preview=dry_run, project=project)
     output.emit(forgotten, text=partial(forgotten_text, dry_run=dry_run))

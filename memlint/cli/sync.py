@@ -20,7 +20,7 @@ _UNATTENDED_SECONDS = 300
 @click.command()
 @click.option("--propose", is_flag=True, help="Push a branch for a pull request, and leave yours as it is.")
 @click.option("--personal", is_flag=True, help="Sync your personal store instead.")
-@click.option("--rebuild", is_flag=True, help="First replace the unpushed commits with one made from the files.")
+@click.option("--rebuild", is_flag=True, help="First replace the unpushed commits with one; or follow a force push.")
 @click.option("--message", "-m", metavar="TEXT", help="The commit message, in place of a list of what changed.")
 @click.option(
     "--timeout", type=click.FloatRange(0, min_open=True), metavar="SECONDS",
@@ -73,7 +73,8 @@ def merge_driver(base: Path, ours: Path, theirs: Path, path: str) -> None:
 
     driven = drive(View(Project.here()), base, ours, theirs, path)
     if driven.copy:
-        advice = "Move what is true into the first, or `git add` both; then commit."
-        Output().warn(f"memlint: {path} keeps your version, and {driven.copy} the other. {advice}")
+        whose, then = ("your", "run `git rebase --continue`") if driven.is_rebase else ("this branch's", "commit")
+        advice = f"Move what is true into the first, or `git add` both; then {then}."
+        Output().warn(f"memlint: {path} keeps {whose} version, and {driven.copy} the other. {advice}")
     Output().say(driven.verdict)
     sys.exit(int(driven.verdict != MERGED))

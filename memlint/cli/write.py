@@ -192,3 +192,18 @@ def restore(writing: Writing, notes: tuple[str, ...], at: str | None, to_archive
       memlint restore staging --at HEAD~3
     """
     return memlint.restore(*notes, at=at, to_archive=to_archive, **writing)
+
+
+@click.command()
+@verb
+def undo(writing: Writing) -> WriteResult:
+    """Take back the last command that changed memory.
+
+    That is one of memlint's, or an agent's edit or shell command. Repeat it to go further back. Nothing is
+    committed, and later edits stay.
+
+    \b
+    Example:
+      memlint undo --diff
+    """
+    return memlint.undo(**writing)

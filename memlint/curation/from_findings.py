@@ -14,7 +14,7 @@ from memlint.memory.view import View
 from memlint.notes.links import LINK
 from memlint.notes.text import join_first, plural, quoted
 from memlint.rules.base import Severity
-from memlint.storage.layout import Role, is_markdown
+from memlint.storage.layout import Role, is_markdown, stem_of
 
 _COMMITS_SHOWN = 3
 
@@ -28,6 +28,9 @@ def finding_items(view: View, findings: list[Finding]) -> Iterator[Item]:
         rule, path, place = finding.rule, finding.path, memory.places.get(finding.path)
         if finding.fix and finding.fix.safe:
             groups["orphan" if rule == "orphan" else "fix", path].append(finding)
+        elif rule == "orphan" and finding.fix:
+            summary = "A commit took it out of the index. Archive it, or list it again with `check --fix --unsafe`."
+            yield Item("orphan", path, summary, command=("archive", path))
         elif rule == "broken-link" and not finding.fix and (target := deleted.get(finding.location[:3])):
             missed[target].append(f"{path}:{finding.location.line}")
         elif rule in ("size-cap", "context-budget") and is_full(memory, path):
@@ -39,7 +42,7 @@ def finding_items(view: View, findings: list[Finding]) -> Iterator[Item]:
         elif rule == "dead-reference":
             groups["gone-reference", path].append(finding)
         elif finding.severity == Severity.ERROR and rule not in overlaps.KIND_OF_RULE:
-            yield _error_item(finding)
+            yield _error_item(memory, finding)
     for (kind, path), group in groups.items():
         yield from _group_items(memory, kind, path, group)
     if missed:
@@ -68,13 +71,17 @@ def _group_items(memory: Memory, kind: str, path: str, group: list[Finding]) -> 
         yield Item(kind, path, first.message, rest, APPLY, mechanical=True, line=first.location.line)
 
 
-def _error_item(finding: Finding) -> Item:
+def _error_item(memory: Memory, finding: Finding) -> Item:
     location = finding.location
     command: tuple[str, ...] = ()
     if finding.rule == "private-note":
         command = ("mv", finding.path, "--personal")
-    elif finding.rule == "schema" and not location.length:
-        command = ("add", "--update", finding.path, "--type", "...", "--description", "...")
+    elif finding.rule == "schema" and not location.length and (note := memory.notes.get(finding.path)):
+        missing = [field for field in ("name", "type", "description") if not getattr(note, field)]
+        options = (
+            word for field in missing for word in (f"--{field}", stem_of(finding.path) if field == "name" else "...")
+        )
+        command = ("add", "--update", finding.path, *options) if missing else ()
     elif finding.fix:
         command = ("check", "--fix", "--unsafe", finding.path)
     evidence = (quoted(location.source, 160),) if location.source else ()

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 from memlint.curation.items import Item
 from memlint.lint.findings import Finding
 from memlint.memory.freshness import last_confirmed
+from memlint.memory.lifecycle import authority
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import private_files
 from memlint.notes.text import quoted
 from memlint.storage.conflicts import original_of
 from memlint.storage.layout import Role
-from memlint.write.merging import contradictions, new_passages
+from memlint.write.merging import contradictions
+from memlint.write.passages import new_passages
 
 Paraphrases = Mapping[tuple[str, str], float]
 KIND_OF_RULE = {"duplicate-topic": "duplicate", "conflicting-fact": "conflict", "similar-topic": "similar"}
@@ -57,9 +59,11 @@ def conflict_copy_items(memory: Memory) -> Iterator[Item]:
 
 
 def _merge_item(memory: Memory, kind: str, pair: tuple[str, str], weight: float) -> Item:
-    """Return the item that merges two notes. The longer stays, unless only the other is private."""
+    """Return the item that merges two notes. The longer stays, unless the other is private or binds more."""
     notes = memory.notes
-    loser, winner = sorted(pair, key=lambda path: (path in private_files(memory), notes[path].tokens, path))
+    loser, winner = sorted(
+        pair, key=lambda path: (path in private_files(memory), authority(notes[path]), notes[path].tokens, path)
+    )
     summary = f"It {'is a duplicate of' if kind == 'duplicate' else 'probably says the same as'} {winner}."
     evidence = tuple(f"{path}: {quoted(notes[path].description or notes[path].title, 160)}" for path in (loser, winner))
     return Item(kind, loser, summary, evidence, ("merge", loser, "--into", winner), other=winner, weight=weight)

@@ -57,6 +57,7 @@ class Status(NamedTuple):
     findings: list[RuleCount]
     age_unknown: str | None  # why
     personal: Personal | None
+    notices: tuple[str, ...] = ()  # what is not being checked
 
 
 def measure_health(view: View) -> Status:

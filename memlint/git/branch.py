@@ -18,14 +18,18 @@ _UNDER_WAY = {
 
 def require_branch(repository: Repository) -> str:
     """Return the branch's name. Raises Refused if HEAD is detached, or git is in the middle of something."""
-    for name, command in _UNDER_WAY.items():
-        if (repository.git_dir / name).exists():
-            raise Refused(f"a {command} is under way. End it with `git {command} --continue` or `--abort` first.")
+    if command := under_way(repository):
+        raise Refused(f"a {command} is under way. End it with `git {command} --continue` or `--abort` first.")
     if repository.git("ls-files", "--unmerged"):
         raise Refused("git has unresolved conflicts here. `git status` lists them; resolve them first.")
     if ref := repository.git("symbolic-ref", "--quiet", "HEAD", ok=(0, 1)).strip():
         return ref.removeprefix("refs/heads/")
     raise Refused("HEAD is detached. Run `git switch BRANCH` first.")
+
+
+def under_way(repository: Repository) -> str | None:
+    """Return the git command that has stopped half-way or is running now, such as "rebase"."""
+    return next((command for name, command in _UNDER_WAY.items() if (repository.git_dir / name).exists()), None)
 
 
 def move_ref(repository: Repository, ref: str, commit: str, old: str | None = None) -> None:

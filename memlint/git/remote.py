@@ -12,7 +12,9 @@ _DENIED = (
     r"(?i)authentication failed|permission (?:denied|to)|could not read (?:username|password)|error: 40[13]|host key"
 )
 _RACE = r"\[rejected\]|cannot lock ref|failed to (?:update|lock)|incorrect old value|reference already exists"
+_TOO_LARGE = r"(?i)too (?:large|big)|large file|exceed|size limit|GH001|\b413\b"
 _TRUNKS = ("main", "master")
+_REMEMBERED = 200  # earlier tips of a branch
 
 
 class Unreachable(GitError):
@@ -23,6 +25,10 @@ class Rejection(NamedTuple):
     is_race: bool  # someone else pushed first; otherwise the server declined
     reason: str
 
+    @property
+    def is_about_size(self) -> bool:
+        return re.search(_TOO_LARGE, self.reason) is not None
+
 
 class Remote:
     def __init__(self, timed_git: TimedGit, name: str, branch: str, is_tracked: bool) -> None:
@@ -31,6 +37,7 @@ class Remote:
         self.branch = branch  # upstream
         self.is_tracked = is_tracked
         self.tips: dict[str, str] = {}  # every branch, as last seen
+        self._replaced: dict[str, str] = {}  # the tip that a fetch took the place of
 
     @property
     def label(self) -> str:
@@ -54,11 +61,24 @@ class Remote:
     def last_seen(self, branch: str) -> str | None:
         return self._git.repository.commit_id(self.tracking_ref(branch))
 
+    @property
+    def trunk(self) -> str | None:
+        """Its upstream branch or, while that is yet to be pushed, the one that it most likely came from."""
+        return next((branch for branch in (self.branch, *_TRUNKS) if branch in self.tips), None)
+
+    def former_tips(self, branch: str) -> list[str]:
+        """Return the commits at which this clone has seen a branch, whoever fetched them."""
+        repository, ref = self._git.repository, self.tracking_ref(branch)
+        logged = repository.git("rev-list", "--walk-reflogs", f"-{_REMEMBERED}", ref, "--", ok=(0, 128)).split()
+        first = repository.commit_id(f"{ref}@{{{len(logged)}}}")  # `git clone` logs none, but the next entry names it
+        return list(filter(None, [self._replaced.get(branch), *logged, first]))
+
     def fetch(self, branch: str) -> str | None:
         """Fetch a branch and return its commit, or None if the survey found no such branch."""
         if branch not in self.tips:
             return None
-        if self.last_seen(branch) != self.tips[branch]:
+        if (seen := self.last_seen(branch)) != self.tips[branch]:
+            self._replaced |= {branch: seen} if seen else {}
             only = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
             self._reach("fetch", *only, "--", self.name, f"+refs/heads/{branch}:{self.tracking_ref(branch)}")
             self.tips[branch] = self.last_seen(branch) or self.tips[branch]
@@ -74,6 +94,8 @@ class Remote:
         if rejected := re.search(r"(?m)^!\t\S+\t(.*)", reply.output):
             said = re.findall(r"(?m)^remote: *(\S.*?) *$", reply.complaint)
             return Rejection(bool(re.search(_RACE, rejected[1])), " ".join(said) or rejected[1])
+        if (rejection := Rejection(False, reply.complaint)).is_about_size and re.search("remote|RPC", reply.complaint):
+            return rejection
         if "failed to push some refs" in reply.complaint and not re.search(r"(?m)^fatal: ", reply.complaint):
             said = [line for line in f"{reply.output}{reply.complaint}".splitlines() if "failed to push" not in line]
             raise Refused("\n".join(["the pre-push hook refused the push. Your notes are kept.", *said]))

@@ -112,7 +112,7 @@ class Snapshot:
         later = self._copy()
 
         for path, data in contents.items():
-            later._put(path, "" if data is None else later._keep(data))
+            later._put(path, "" if data is None else later.keep(data))
         return later
 
     def only(self, wanted: Callable[[str], bool]) -> Snapshot:
@@ -165,7 +165,8 @@ class Snapshot:
             self.files.pop(path, None)
         (self.symlinks.add if symlink else self.symlinks.discard)(path)
 
-    def _keep(self, data: bytes) -> str:
+    def keep(self, data: bytes) -> str:
+        """Return the content id of some bytes, which can be read by it from now on."""
         import hashlib
 
         algorithm = self.repository.object_format if self.repository else "sha1"
@@ -189,11 +190,11 @@ class Snapshot:
                 self._put(path, "")
                 continue
             if stat.S_ISLNK(status.st_mode):
-                self._put(path, self._keep(os.fsencode(os.readlink(location))), symlink=True)
+                self._put(path, self.keep(os.fsencode(os.readlink(location))), symlink=True)
             elif stat.S_ISDIR(status.st_mode):  # a submodule, or a repository nested in this one
                 self.submodules.add(path.rstrip("/"))
             elif stat.S_ISREG(status.st_mode) and path.lower().endswith(_HASHED):
-                self._put(path, self._keep(_read_capped(location)))
+                self._put(path, self.keep(_read_capped(location)))
             elif stat.S_ISREG(status.st_mode):
                 self._put(path, f"{_ON_DISK}{status.st_ino}-{status.st_size}-{status.st_mtime_ns}")
 

@@ -29,7 +29,7 @@ class TimedGit:
 
     def __init__(self, repository: Repository, unattended: bool, seconds: float | None) -> None:
         self.repository = repository
-        self._unattended = unattended
+        self.unattended = unattended
         self._deadline = None if seconds is None else time.monotonic() + seconds
         self._env = dict(repository.env)
         if unattended:
@@ -47,7 +47,7 @@ class TimedGit:
         # In a session of its own, git has no terminal at which ssh or a hook could ask.
         process = subprocess.Popen(
             ("git", *args), cwd=self.repository.root, env={**self._env, **(env or {})},
-            stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=self._unattended,
+            stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=self.unattended,
         )  # fmt: skip
         try:
             stdout, stderr = process.communicate(stdin.encode(errors="surrogateescape"), self.seconds_left)
@@ -63,7 +63,7 @@ class TimedGit:
         """End a process that still runs: gently at first, so that git removes its locks."""
         if process.returncode is not None:
             return
-        if self._unattended and hasattr(os, "killpg"):
+        if self.unattended and hasattr(os, "killpg"):
             from signal import SIGTERM
 
             os.killpg(process.pid, SIGTERM)

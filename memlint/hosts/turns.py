@@ -71,6 +71,9 @@ class Transcripts(Protocol):
     def read(self, stream: IO[bytes], session: str, agent: str) -> Iterator[Line]:
         """Yield each line from the stream's position on."""
 
+    def without_injected(self, text: str) -> str:
+        """Return an archived message without what the host or an IDE put in it."""
+
 
 def timestamp(moment: datetime) -> str:
     """Return a moment in UTC, in a form that sorts as text."""

@@ -58,6 +58,8 @@ def touches_memory(memory: Memory, changes: list[Change]) -> bool:
     paths = {path for change in changes for path in (change.path, change.old_path)}
     if any(path in configuring or path in memory.places or path in memory.layout.places for path in paths):
         return True
+    if any(change.new and memory.layout.is_in_store(change.path) for change in changes):
+        return True
     if all(change.new and not change.source for change in changes):
         return False
     return not paths.isdisjoint(memory.before(changes).places)

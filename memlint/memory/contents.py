@@ -115,8 +115,10 @@ class Contents:
 
     def blob(self, content_id: str) -> bytes | None:
         """Return any version's bytes, or None if this clone lacks them."""
-        loose = self.snapshot.loose
-        return loose[content_id] if content_id in loose else self.layer.history.read(content_id)
+        if content_id in self.snapshot.loose:
+            return self.snapshot.loose[content_id]
+        data = self.layer.history.read(content_id)
+        return self.layer.local_history.text(content_id) if data is None and content_id else data
 
     def is_index(self, path: str) -> bool:
         """Return whether a file is an index, or a note that serves as one."""
@@ -130,12 +132,29 @@ class Contents:
     @cached_property
     def places(self) -> dict[str, FileRole]:
         """Every file that is memory. A symlink is left out: the file that it leads to stands for it."""
-        places = self.host.imported | self.layout.places
+        places = self.host.imported | self._notes_beside_code() | self.layout.places
         for link in self.snapshot.symlinks.intersection(places):
             place = places.pop(link)
             if (target := self.snapshot.follow(link)) in self.snapshot.files:
                 places.setdefault(target, place)
         return places
+
+    def _notes_beside_code(self) -> dict[str, FileRole]:
+        """Return the notes of an index at a program's root: files by it or in it that have a name and a description."""
+        index = self.layout.places.get(HOST_INDEX)
+        if index is None or "" in self.layout.folders:
+            return {}
+        listed, *_ = Tables(self.layer, self.snapshot, {HOST_INDEX: index}).rows(REFERENCES).get(HOST_INDEX, ((),))
+        near = (path for path in self.snapshot.files if ("/" not in path or path in listed) and is_markdown(path))
+        places = {path: FileRole(Role.NOTE, index.store) for path in near if not self.config.excludes(path)}
+        notes = Tables(self.layer, self.snapshot, places).rows(NOTES, make=Note._make)
+        return {path: places[path] for path, note in notes.items() if note.name and note.description}
+
+    @cached_property
+    def other_files(self) -> list[str]:
+        """What lies in the stores and among the sources and is not memory: images, exports and the like."""
+        others = self.snapshot.files.keys() - self.places.keys() - self.snapshot.symlinks - self.snapshot.submodules
+        return sorted(path for path in filter(self.layout.is_in_store, others) if not self.config.excludes(path))
 
     @cached_property
     def changes(self) -> list[Change]:

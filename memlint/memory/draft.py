@@ -22,6 +22,7 @@ class Draft:
         self.view = view
         self.base = base or view.main
         self.adopted: set[str] = set()  # notes that came from another layer, whose faults are no news
+        self.undoes = ""  # the step of local history that it takes back
         self._parts = {self.base.layer.root: self}
         self._original: dict[str, bytes | None] = {}
         self._contents: dict[str, bytes | None] = {}

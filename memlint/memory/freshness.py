@@ -9,6 +9,7 @@ from memlint.hosts import HOST
 from memlint.memory.citations import cited_code
 from memlint.memory.lifecycle import is_record
 from memlint.memory.memory import Memory, once_per_memory
+from memlint.notes.fields import timestamp_on
 from memlint.storage.facts import Note
 from memlint.storage.layout import HOST_LOADED, Role
 
@@ -85,6 +86,13 @@ def last_confirmed(memory: Memory, path: str) -> int | None:
         # Without history, a recent check shows that a note is fresh, but an old one shows nothing.
         return verified.toordinal() if (memory.today - verified).days <= (half_life(path, note) or 0) else None
     return max(edited, verified.toordinal())
+
+
+def age_stamp(memory: Memory, *paths: str) -> dict[str, object]:
+    """Return the field that keeps a new file as old as the oldest of these, whose text it holds. It may be none."""
+    day = min(filter(None, (last_confirmed(memory, path) for path in paths)), default=None)
+    is_old = day is not None and day < memory.today.toordinal()
+    return {HOST.files.edit_stamp: timestamp_on(date.fromordinal(day))} if day and is_old else {}
 
 
 def is_ahead(day: date, today: date) -> bool:

@@ -9,7 +9,7 @@ from memlint.hosts.loading import Size, measure
 from memlint.memory.draft import Draft
 from memlint.notes.document import Document
 from memlint.notes.edits import LIST_ITEM, Edit, Span, appended, apply_edits, line_span
-from memlint.notes.links import LINK, WIKILINK, Link, link_destination, links, path_from
+from memlint.notes.links import LINK, WIKILINK, Link, link_destination, links, path_from, unlink
 from memlint.notes.phrases import find_phrases
 from memlint.notes.secrets import find_secrets
 from memlint.storage.facts import Note
@@ -61,19 +61,32 @@ def add_entry(draft: Draft, store: Store, path: str, note: Note, nested: str = "
 
 
 def remove_entries(draft: Draft, *paths: str) -> list[str]:
-    """Remove the index entries that list these notes and no other, and return their text."""
-    memory, removed = draft.memory, []
+    """Take notes out of every index, and return the text that went. Others on their lines stay listed."""
+    memory, removed, swept = draft.memory, [], list[str]()
     leaving, names = set(paths), set(map(posixpath.basename, paths))
-    for source, targets in sorted(memory.graph.targets.items()):
+    for source, linked in sorted(memory.graph.targets.items()):
         if source in leaving or not memory.is_index(source):
             continue
-        if not (leaving.isdisjoint(targets) and names.isdisjoint(memory.references[source].mentions)):
+        if not (leaving.isdisjoint(linked) and names.isdisjoint(memory.references[source].mentions)):
             document = draft.document(source)
-            listed = (e for e in entries(document) if {memory.graph.resolve(source, k) for k in e.links} <= leaving)
-            own = [_with_own_lines(document, entry) for entry in listed]
-            own += _bare_entries(document, leaving)
-            removed += [document.text[start:end] for start, end in own]
-            draft.edit(source, [without_lines(document, span) for span in own])
+            edits = [without_lines(document, span) for span in _bare_entries(document, leaving)]
+            for entry in entries(document):
+                targets = [memory.graph.resolve(source, link) or "" for link in entry.links]
+                if not leaving.isdisjoint(targets):
+                    own = _without_links(document, entry, [target in leaving for target in targets])
+                    edits += own
+                    swept += (
+                        t
+                        for k, t in zip(entry.links, targets, strict=True)
+                        if t not in leaving and any(e.start <= k.start < e.end for e in own)
+                    )
+            removed += [document.text[start:end].strip("\n") for start, end, text in edits if not text]
+            draft.edit(source, edits)
+    for path in dict.fromkeys(swept):  # it was only mentioned in another's entry, and now gets its own
+        after = draft.memory
+        is_listed = any(after.is_index(edge.source) for edge in after.graph.inbound(path))
+        if path in after.notes and (store := after.places[path].store) and not is_listed:
+            add_entry(draft, store, path, after.notes[path])
     return removed
 
 
@@ -120,6 +133,38 @@ def _with_own_lines(document: Document, entry: Entry) -> Span:
     """Return an entry with the lines under it, unless those list other notes."""
     whole = with_children(document, entry)
     return entry.span if re.search(_NAMES_A_NOTE, document.text[entry.span.end : whole.end]) else whole
+
+
+def _without_links(index: Document, entry: Entry, leaving: list[bool]) -> list[Edit]:
+    """Return the edits that take some links out of an entry, each with the words that it leads."""
+    text, links = index.text, entry.links
+    # A link after a comma or the like starts a part of its own. Any other is mentioned in passing.
+    separators = [re.search(r"(?:[,;·/&+]| and|, and)\s*$", text[entry.span.start : link.start]) for link in links]
+    leads = [at for at, separator in enumerate(separators) if separator or not at]
+    if all(leaving[at] for at in leads):
+        return [without_lines(index, _with_own_lines(index, entry))]
+    starts = {
+        at: entry.span.start + len(text[entry.span.start : entry.span.start + found.start()].rstrip())
+        for at in leads
+        if (found := separators[at])
+    }
+    edits = [edit for at, link in enumerate(links) if leaving[at] and at not in leads and (edit := unlink(index, link))]
+    first_kept = next(at for at in leads if not leaving[at])
+    if first_kept:
+        edits.append(Edit(links[0].start, links[first_kept].start, ""))
+    for at, following in zip(leads, [*leads[1:], None], strict=True):
+        if leaving[at] and at > first_kept:
+            # In "[a], [b] — both about x", the last words are those of both.
+            is_shared = following is None and starts[at] == links[at - 1].end
+            is_row = text[entry.span.start : links[0].start].lstrip().startswith("|")
+            edits.append(
+                Edit(
+                    starts[at],
+                    starts[following] if following else links[at].end if is_shared or is_row else entry.span.end,
+                    "",
+                )
+            )
+    return edits
 
 
 def _bare_entries(index: Document, paths: set[str]) -> Iterator[Span]:

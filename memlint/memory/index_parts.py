@@ -2,25 +2,29 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.hosts.loading import INDEX_UNITS, measure
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import Entry, entries, entry_line, size_after, table_head, with_children, without_lines
+from memlint.memory.lifecycle import authority
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, Span, apply_edits, blank
 from memlint.notes.links import LINK
-from memlint.notes.outline import sections
+from memlint.notes.outline import Section, sections
 from memlint.notes.text import plural
 from memlint.notes.words import slugify
+from memlint.storage.facts import Note
 from memlint.storage.layout import HOST_INDEX, Role
 
 _TARGET = 0.7  # of the cap, which leaves room for some weeks of notes
-_STAY_LONGEST = ("user", "feedback")  # they steer every session, so they are the last to go
 _ENTRIES_IN_A_PART = 160
 _FULLEST = 0.97  # text that is no entry stays as long as it can
+_RULE_WORDS = r"(?i)\b(?:feedback|rules?|preferences?|user|corrections?|working style|how (?:i|we|to) work)(?![a-z])"
+_SMALL_SECTION = 2  # entries
 
 
 class Part(NamedTuple):
@@ -33,16 +37,22 @@ class Part(NamedTuple):
 def plan_split(memory: Memory, index: str) -> list[Part]:
     """Return the fewest entries that bring an index down to its target, or as near as it can get.
 
-    Older ones go first.
+    Older ones go first. What the user said of how to work steers every session, so it goes only to get under the cap.
     """
     document = memory.document(index)
-    queue = [(title, entry) for title, group in _groups(memory, document) for entry in group]
+    others, rules = (
+        [(title, entry) for title, group in groups for entry in group] for groups in _groups(memory, document)
+    )
+    queue = others + rules
 
-    def is_enough(count: int) -> bool:
+    def fullness(count: int) -> float:
         parts = _parts(queue[:count])
-        return size_after(document, _edits(document, parts, _stems(index, parts))).fullness <= _TARGET
+        return size_after(document, _edits(document, parts, _stems(index, parts))).fullness
 
-    return _parts(queue[: bisect_left(range(len(queue)), True, key=is_enough)])
+    count = bisect_left(range(len(others)), True, key=lambda count: fullness(count) <= _TARGET)
+    if rules and fullness(count) > 1:
+        count = bisect_left(range(len(queue)), True, count, key=lambda count: fullness(count) <= _FULLEST)
+    return _parts(queue[:count])
 
 
 def fit_indexes(draft: Draft) -> list[str]:
@@ -89,22 +99,54 @@ def _move_end(draft: Draft, index: str) -> list[str]:
     return [path]
 
 
-def _groups(memory: Memory, index: Document) -> list[tuple[str, list[Entry]]]:
-    """Return the entries by heading, or by type if the index has no headings, in the order in which they should go."""
+def _groups(memory: Memory, index: Document) -> tuple[list[Part], list[Part]]:
+    """Return the entries by heading or else by type, the largest group first: those of other notes, and of rules."""
     movable, headings = list(_movable(memory, index)), sections(index)
     starts = [heading.start for heading in headings]
-    by_heading = len({bisect_left(starts, entry.span.start) for entry, _ in movable}) > 1
-    groups: dict[tuple[bool, str, str], list[Entry]] = {}
-    for entry, kind in movable:
-        above = bisect_left(starts, entry.span.start) if by_heading else 0
-        title = headings[above - 1].title if above else f"{kind or 'other'} notes".capitalize()
-        groups.setdefault((kind in _STAY_LONGEST, title, "".join(table_head(index, entry))), []).append(entry)
-    ordered = sorted(groups, key=lambda key: (key[0], -len(groups[key])))
-    return [(key[1], groups[key]) for key in ordered if len(groups[key]) > 1]
+    under = defaultdict(list)
+    for entry, note in movable:
+        under[bisect_left(starts, entry.span.start)].append((entry, note))
+    groups: dict[tuple[bool, str, str], list[Entry]] = defaultdict(list)
+    linked = {edge.link.anchor.lower() for edge in memory.graph.anchored if edge.target == index.path}
+    for above, listed in under.items():
+        heading = headings[above - 1] if above and len(under) > 1 else None
+        are_rules = [_is_rule(note, entry.links[0].target, heading.title if heading else "") for entry, note in listed]
+        if (
+            heading
+            and len(listed) <= _SMALL_SECTION
+            and not any(are_rules)
+            and heading.anchor not in linked
+            and (whole := _as_one(index, heading, [entry for entry, _ in listed]))
+        ):
+            groups[False, "Other topics", ""].append(whole)
+            continue
+        for (entry, note), is_rule in zip(listed, are_rules, strict=True):
+            title = (
+                heading.title if heading and len(listed) > 1 else f"{note and note.type or 'other'} notes".capitalize()
+            )
+            groups[is_rule, title, "".join(table_head(index, entry))].append(entry)
+    ordered = [key for key in sorted(groups, key=lambda key: -len(groups[key])) if len(groups[key]) > 1]
+    others, rules = ([Part(key[1], groups[key]) for key in ordered if key[0] == is_rule] for is_rule in (False, True))
+    return others, rules
 
 
-def _movable(memory: Memory, index: Document) -> Iterator[tuple[Entry, str]]:
-    """Yield each outermost entry that means the same in a file beside this one, and the type of its note."""
+def _is_rule(note: Note | None, target: str, heading: str) -> bool:
+    """Return whether an entry says how to work: by its note's type or, if that has none, by its name or heading."""
+    return authority(note) > 1 if note and note.type else bool(re.search(_RULE_WORDS, f"{target} {heading}"))
+
+
+def _as_one(index: Document, section: Section, listed: list[Entry]) -> Entry | None:
+    """Return a section that has nothing but these entries as one entry, so that its heading moves with them."""
+    rest = blank(
+        index.text[section.body : section.end],
+        [Span(e.span.start - section.body, e.span.end - section.body) for e in listed],
+    )
+    is_bare = section.level > 1 and not rest.strip()
+    return Entry(Span(section.start, max(listed[-1].span.end, section.end - 1)), listed[0].links) if is_bare else None
+
+
+def _movable(memory: Memory, index: Document) -> Iterator[tuple[Entry, Note | None]]:
+    """Yield each outermost entry that means the same in a file beside this one, and its note."""
     done = 0
     for entry in entries(index):
         if entry.span.start < done:
@@ -118,7 +160,7 @@ def _movable(memory: Memory, index: Document) -> Iterator[tuple[Entry, str]]:
         if not (
             text[0].isspace() or needs_index or (target in memory.places and memory.places[target].role == Role.INDEX)
         ):
-            yield Entry(Span(*span), entry.links), memory.notes[target].type if target in memory.notes else ""
+            yield Entry(Span(*span), entry.links), memory.notes.get(target)
 
 
 def _parts(queue: list[tuple[str, Entry]]) -> list[Part]:
@@ -144,6 +186,10 @@ def _edits(index: Document, parts: list[Part], stems: list[str]) -> list[Edit]:
     edits = []
     for (title, (first, *rest)), stem in zip(parts, stems, strict=True):
         hook = f"{plural(len(rest) + 1, 'more entry')}; read them when this subject comes up"
-        edits.append(Edit(*first.span, entry_line(index, first, f"{stem}.md", title, hook)))
+        if heading := re.match("#+ ", index.text[slice(*first.span)]):
+            pointer = f"{heading[0]}{title}\n{entry_line(index, None, f'{stem}.md', title, hook)}\n"
+        else:
+            pointer = entry_line(index, first, f"{stem}.md", title, hook)
+        edits.append(Edit(*first.span, pointer))
         edits += [without_lines(index, entry.span) for entry in rest]
     return edits

@@ -23,6 +23,11 @@ def is_dated(path: str) -> bool:
     return re.search(_SERIES, path.rpartition("/")[2]) is not None
 
 
+def authority(note: Note) -> int:
+    """Return how much a note's type binds the agent: 2 for what the user said of how to work, 1 for a decision."""
+    return 2 if note.type in ("user", "feedback") else int(note.type == "decision")
+
+
 def is_session_log(path: str, note: Note) -> bool:
     return note.type == "session" or "/sessions/" in f"/{path}"
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from memlint.git.log import Change
 from memlint.memory.contents import Contents
+from memlint.storage.layout import is_markdown
 
 if TYPE_CHECKING:
     from memlint.memory.graph import Graph
@@ -36,6 +37,16 @@ class Memory(Contents):
     def before(self, changes: Iterable[Change], today: date | None = None) -> Memory:
         """Return this memory as it was before some changes, judged by today's config."""
         return Memory(self.layer, self.snapshot.undo(changes), self.config, today or self.today)
+
+    def only_memory(self, changes: Sequence[Change]) -> list[Change]:
+        """Return those of the changes that led to this snapshot and concern memory, even a store that is all gone."""
+
+        def concerns(change: Change) -> bool:
+            return change.path in self.places or self.could_hold(change.old_path)
+
+        has_lost = any(not (change.new or concerns(change)) and is_markdown(change.path) for change in changes)
+        earlier = self.before(changes).layout.places if has_lost else {}
+        return [change for change in changes if concerns(change) or change.old_path in earlier]
 
 
 def once_per_memory(function: Callable[[Memory], T]) -> Callable[[Memory], T]:

@@ -1,11 +1,11 @@
 """What history says about a snapshot's files: when they were really edited, and where the missing ones went."""
 
-import os
 import re
+import time
 from collections.abc import Set
 from datetime import date
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from memlint.git.log import Change
@@ -16,7 +16,10 @@ from memlint.notes.edits import Span
 from memlint.notes.limits import Unreadable
 from memlint.notes.words import words
 from memlint.storage.history import IMPORT, SWEEP, History, Version, count_notes
-from memlint.storage.layout import HOST_LOADED, MEMORY, Role, is_markdown
+from memlint.storage.layout import HOST_LOADED, MEMORY, Role, is_markdown, stem_of
+
+if TYPE_CHECKING:
+    from memlint.storage.local_history import LocalChange, LocalStep
 
 # The ordinal of the day (None if unknown), and whether the host's `modified` stamp dates from that edit.
 LastEdit = tuple[int | None, int]
@@ -28,6 +31,8 @@ _NOT_WORDING = (
     r"\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]|<!--\s*memlint:[^<>]*-->|(?<![\w./-])[\w./-]+\.md\b|```\w+|(?m:^\s*\d+[.)])"
 )
 _CONTEXT_WORDS = 4
+# These commands put text in a file long after it was written.
+_BRINGS_OLD_TEXT = ("link", "merge", "mv", "restore", "undo", "ingest")
 
 
 class _Gist(NamedTuple):
@@ -153,6 +158,29 @@ class NoteHistory:
         names.add({blob: self._name_in(blob) for blob in earlier if blob not in names.rows}, earlier)
         return {names.rows[blob]: path for blob, path in sorted(earlier.items()) if names.rows[blob]}
 
+    def was_delisted(self, path: str, index: str) -> bool:
+        """Return whether a commit took a note out of an index, and kept the note."""
+        versions = [version for version in self._committed(index) if version.old]
+        dropped = self._memory.layer.cache.table("delisted")
+        keys = {version.old + version.new: version for version in versions}
+        dropped.add(
+            {
+                key: sorted(self._listed_in(v.old) - self._listed_in(v.new))
+                for key, v in keys.items()
+                if key not in dropped.rows
+            },
+            keys,
+        )
+        commits = [version.commit for key, version in keys.items() if stem_of(path) in dropped.rows[key]]
+        return bool(commits) and path not in self._memory.added and self._history.removed.get(path) not in commits
+
+    def _listed_in(self, blob: str) -> set[str]:
+        text = (self._memory.blob(blob) or b"").decode(errors="replace")
+        return {
+            linked or named
+            for linked, named in re.findall(r"\[\[(?:[^\[\]|#]*/)?([^\[\]|#/]+)|(?<![\w.%-])([\w.%-]+)\.md\b", text)
+        }
+
     def day_written(self, path: str, span: Span) -> date | None:
         """Return the day on which these words came into the file, or None if that can't be known for sure."""
         text = self._memory.document(path).text
@@ -170,8 +198,9 @@ class NoteHistory:
                 continue
             # Unless the phrase is an addition, its sentence was reworded, and either day could be right.
             added = not any(kept) and previous.count(phrase) < current.count(phrase)
-            is_new = added and self._is_day_of_writing(version) and not self._came_from_elsewhere(version, sides)
-            return date.fromordinal(version.day) if is_new else None
+            if not added or self._came_from_elsewhere(version, sides):
+                return None
+            return self._day_of_writing(version, sides)
         return None
 
     def _came_from_elsewhere(self, version: Version, passages: tuple[str, ...]) -> bool:
@@ -186,16 +215,36 @@ class NoteHistory:
         document = self.document(blob)
         return _joined(document.text) if document else None if blob else ""
 
-    def _is_day_of_writing(self, version: Version) -> bool:
-        if version.boundary or version.imported or version.swept:
-            return False
-        if not version.commit:
-            saved = self._memory.snapshot.root / version.path
-            if saved.exists() and date.fromtimestamp(os.path.getmtime(saved)) < date.today():
-                return False  # it has lain uncommitted for some days
+    def _day_of_writing(self, version: Version, passages: tuple[str, ...]) -> date | None:
+        """Return the day on which the words that a version brought were written, which may be before its commit."""
+        step, change = self._first_seen(version.path, passages) or (None, None)
+        if step and step.author.command.removeprefix("memlint ").partition(" ")[0] in _BRINGS_OLD_TEXT:
+            return None
+        was_watched = bool(step and step.author.command)
+        if version.boundary or ((version.imported or version.swept) and not was_watched):
+            return None
+        file = self._memory.snapshot.root / version.path
+        saved = change.written if change else file.stat().st_mtime if file.exists() else time.time()
+        # Counted back from the layer's day, which need not be the real one.
+        day = self._memory.layer.today - (date.today() - date.fromtimestamp(saved))
+        if version.commit and date.fromtimestamp(saved).toordinal() >= version.day - (not change):
+            day = date.fromordinal(version.day)
+        elif version.commit and not change:
+            return None  # it lay for days before its commit, and may have been copied here
         new, old = self._gist(version.new), self._gist(version.old)
         stamp = new.stamp if new and (old is None or old.stamp != new.stamp) else None
-        return not stamp or str(stamp)[:10] >= date.fromordinal(version.day).isoformat()
+        return day if not stamp or was_watched or str(stamp)[:10] >= day.isoformat() else None
+
+    def _first_seen(self, path: str, passages: tuple[str, ...]) -> "tuple[LocalStep, LocalChange] | None":
+        """Return the step of local history that last brought these words into a file."""
+
+        def has_them(blob: str) -> bool:
+            return any(passage in (self._wording(blob) or "") for passage in passages)
+
+        changes = self._memory.layer.local_history.changes_to(path)
+        return next(
+            ((step, change) for step, change in changes if has_them(change.new) and not has_them(change.old)), None
+        )
 
     @cached_property
     def _pending_counts(self) -> tuple[int, int]:

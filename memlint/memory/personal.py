@@ -4,9 +4,11 @@ import posixpath
 
 from memlint.memory.audience import is_for_a_team
 from memlint.memory.draft import Draft
+from memlint.memory.freshness import age_stamp
 from memlint.memory.index_file import add_entry, remove_entries
 from memlint.notes.document import Document
 from memlint.notes.edits import apply_edits
+from memlint.notes.header_edits import with_fields
 from memlint.notes.links import LINK, links, unlink
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layout import Store
@@ -37,11 +39,16 @@ def move_across(origin: Draft, path: str, destination: Draft, store: Store, stem
     """Move a note to a store of another repository, and return its path there. Links to it become plain text."""
 
     note, data = origin.memory.notes[path], without_paths(origin.document(path))
+    header = origin.document(path).header
+    aged = with_fields(
+        Document(path, data),
+        age_stamp(origin.base, path) if header.fields and not header.problems and path in origin.base.notes else {},
+    )
     new_path = store.prefix + (f"{stem}.md" if stem else posixpath.basename(path))
     nested = "".join(entry[entry.find("\n") :] for entry in remove_entries(origin, path) if "\n" in entry)
     if destination.read(new_path) != data:
         new_path = destination.free_path(new_path[:-3])
-        destination.write(new_path, data)
+        destination.write(new_path, aged)
         add_entry(destination, store, new_path, note, nested)
     inbound = [edge for edge in origin.memory.graph.inbound(path) if edge.source != path]
     for source in {edge.source for edge in inbound}:

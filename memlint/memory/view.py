@@ -58,6 +58,15 @@ class View:
             view.personal = view.read(self.project.personal.with_scope(None))
         return view
 
+    @cached_property
+    def main_checkout(self) -> "View":
+        """The view from the main checkout, in which all of a linked project's worktrees keep their new notes."""
+        project = self.project
+        is_own = project.checkout.root == project.main_checkout or self.layer.is_elsewhere or self.layer.stores
+        if is_own or not project.settings_file.exists():
+            return self
+        return View(Project.find(project.at(project.main_checkout)), self.seen)
+
     def from_folder(self) -> View:
         """Return the view of someone who stands in a scope's folder, and so means that scope."""
         folder, layer = (self.project.options.folder or Path.cwd()).resolve(), self.layer
@@ -101,6 +110,11 @@ class View:
     @property
     def layers(self) -> list[Memory]:
         return [self.main, *self.beside_main]
+
+    @property
+    def writable(self) -> list[Memory]:
+        """All that a session here may write to: the layers and, from a worktree, the main checkout's memory."""
+        return self.layers if self.main_checkout is self else [*self.layers, self.main_checkout.main]
 
     @property
     def checked(self) -> list[Memory]:

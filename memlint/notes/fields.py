@@ -1,7 +1,7 @@
 """The fields that memlint knows, read the way people type them."""
 
 import re
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 Fields = dict[str, Any]
@@ -84,7 +84,13 @@ def text_field(fields: Fields, key: str) -> str:
 def as_list(value: object) -> list[str]:
     """Return a list of strings, from a list or from one comma-separated string. Commas in braces stay."""
     if isinstance(value, str):
+        value = re.sub(r"(?<=[^,\s])\s+(?=#\w)", ",", value)  # as in `tags: #kafka #billing`
         value = re.findall(r"(?:\{[^{}]*\}|\[\[[^\[\]]*\]\]|[^,])+", value)
     if not isinstance(value, list):
         return []
     return [text for item in value if item is not None and (text := str(item).strip())]
+
+
+def timestamp_on(day: date) -> str:
+    """Return the present time of day on `day`, as a timestamp."""
+    return datetime.combine(day, datetime.now(UTC).astimezone().timetz()).isoformat(timespec="milliseconds")

@@ -7,13 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from memlint.notes.document import Document
+from memlint.notes.events import is_one_event, is_standing
 from memlint.notes.phrase_patterns import CLUES, DATE, PAST_VERB, PHRASE, WEEKDAY
 from memlint.notes.sentences import surroundings
 
 _REACH = 300  # how far to look for the rest of the sentence
 _MOST = 5000  # phrases that are judged in one file
 
-_FRAGMENT = 4  # words, in a note such as "Outage yesterday"
 
 # The sentence states a rule, a habit or a hypothesis, and tells of no event.
 _GENERIC = (
@@ -74,9 +74,12 @@ def _judge(match: re.Match[str], prose: str) -> bool | None:
     paragraph, before, after = surroundings(prose, *match.span(), _REACH)
     if _in_quotation(paragraph, after) or _is_dated(paragraph, before, after) or _is_generic(match, before, after):
         return None
+    is_past = re.search(r"(?i)yesterday|^last|ago$|past", match[0]) is not None
+    if is_standing(before, after, is_past):
+        return None
     has_other_date = re.search(DATE, f"{before} {after}")
-    if _is_certain(match, before, after):
-        return not has_other_date
+    if _names_one_day(match, after):
+        return is_one_event(before, after, is_past) and not has_other_date
     return False if not has_other_date and _is_likely(match, before, after) else None
 
 
@@ -99,15 +102,10 @@ def _is_generic(match: re.Match[str], before: str, after: str) -> bool:
     )
 
 
-def _is_certain(match: re.Match[str], before: str, after: str) -> bool:
-    if not (match["day"] or match["count"] or match["which"]) or match["period"] in ("sprint", "decade"):
-        return False
-    if re.match(r"['’]s", after):
-        return False
-    # The past goes with a past tense. "The dashboard shows last month" is true in any month.
-    sentence = f"{before} {after}"
-    is_past = re.match(r"(?i)yesterday|last", match[0])
-    return not is_past or bool(re.search(_TOLD, sentence)) or len(re.findall(r"\w+", sentence)) <= _FRAGMENT
+def _names_one_day(match: re.Match[str], after: str) -> bool:
+    """Return whether the phrase could hardly be anything but a day, a week, a month or a year."""
+    is_named = (match["day"] or match["count"] or match["which"]) and match["period"] not in ("sprint", "decade")
+    return bool(is_named) and not re.match(r"['’]s", after)
 
 
 def _is_likely(match: re.Match[str], before: str, after: str) -> bool:

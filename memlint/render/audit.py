@@ -13,6 +13,7 @@ from memlint.audit.log import Log
 from memlint.audit.show import Shown
 from memlint.notes.text import join_first
 from memlint.render.terminal import SHORT_ID, bold, dim, width
+from memlint.storage.local_history import PREFIX
 
 _COLOURS = {
     **dict.fromkeys((Action.ADDED, Action.RESTORED, Action.VERIFIED), "green"),
@@ -48,7 +49,7 @@ def blame_data(blame: Blame) -> dict[str, Any]:
 def shown_heading(shown: Shown) -> str:
     last = shown.last_change
     change = f", as {last.action} by {last.author} on {last.date}" if last else ""
-    return f"{shown.path} at {shown.commit[:SHORT_ID]}{change}"
+    return f"{shown.path} at {_short(shown.commit)}{change}"
 
 
 def _blame_lines(path: str, blamed: list[Blamed], gap: str | None) -> Iterator[str]:
@@ -72,7 +73,7 @@ def _blame_lines(path: str, blamed: list[Blamed], gap: str | None) -> Iterator[s
 
 
 def _byline(source: Event | Origin) -> str:
-    commit = style((source.commit or "")[:SHORT_ID], fg="yellow")
+    commit = style(_short(source.commit or ""), fg="yellow")
     return f"{bold(str(source.date))} {commit} {source.author or ''}"
 
 
@@ -90,3 +91,7 @@ def _event_line(event: Event, with_session: bool) -> str:
 
 def _session(session: str | None) -> str:
     return dim(f" [session {session}]") if session else ""
+
+
+def _short(commit: str) -> str:
+    return commit if commit.startswith(PREFIX) else commit[:SHORT_ID]

@@ -75,9 +75,10 @@ def indexed_text(indexed: Indexed) -> str:
     return "\n".join(lines)
 
 
-def forgotten_text(forgotten: Forgotten, dry_run: bool) -> str:
-
-    amount = f"{plural(forgotten.turns, 'turn')} of {plural(forgotten.sessions, 'session')}"
+def forgotten_text(forgotten: "Forgotten", dry_run: bool) -> str:
+    turns = f"{plural(forgotten.turns, 'turn')} of {plural(forgotten.sessions, 'session')}"
+    versions = f"{plural(forgotten.versions, 'version')} of notes"
+    amount = turns if not forgotten.versions else f"{turns}, and {versions}" if forgotten.turns else versions
     if dry_run:
         return f"Would forget {amount}."
-    return f"Forgot {amount}. {HOST.name}'s own transcripts were not touched, and won't be taken in again."
+    return f"Forgot {amount}. {HOST.name}'s own transcripts, your notes and git's history were not touched."

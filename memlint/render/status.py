@@ -13,7 +13,7 @@ _BAR = 20
 
 def status_text(status: Status) -> str:
     sections = (_heading(status), _notes(status), _cost(status), _indexes(status), _findings(status), _personal(status))
-    return "\n\n".join("\n".join(lines) for lines in map(list, sections) if lines)
+    return "\n\n".join("\n".join(lines) for lines in map(list, (*sections, status.notices)) if lines)
 
 
 def _heading(status: Status) -> Iterator[str]:

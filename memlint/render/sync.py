@@ -8,7 +8,7 @@ from memlint.render.findings import finding_data, finding_lines
 from memlint.render.terminal import bold, coloured, dim
 from memlint.rules.base import Severity
 from memlint.share.changes import spelt_out
-from memlint.share.outcome import LOCAL, STOPPED, WAITING, Changed, SyncResult
+from memlint.share.outcome import LOCAL, NOT_SYNCED, STOPPED, WAITING, Changed, SyncResult
 
 _MAX_LISTED = 12
 
@@ -36,16 +36,18 @@ def _changes(title: str, changes: list[Changed]) -> Iterator[str]:
 def _problems(outcome: SyncResult) -> Iterator[str]:
     if outcome.held:
         yield coloured("Held back, and still on disk:", Severity.WARNING)
-        for held in outcome.held:
+        for held in outcome.held[: 2 * _MAX_LISTED]:
             yield f"  {held.path}{' (in part)' * held.partly} [{held.rule}] {held.reason}"
-    if any(held.rule not in ("link", "private-note") for held in outcome.held):
+    if len(outcome.held) > 2 * _MAX_LISTED:
+        yield dim(f"  and {len(outcome.held) - 2 * _MAX_LISTED:,} more")
+    if any(held.rule not in ("link", "private-note", "lost-content", NOT_SYNCED) for held in outcome.held):
         yield "  `memlint check` shows each place and its fix. The next sync takes what is mended."
     if outcome.conflicts:
         yield coloured("Changed on both sides, and both versions are kept:", Severity.WARNING)
         yield from (f"  {conflict.path} and {conflict.copy}" for conflict in outcome.conflicts)
         yield "  Keep what is true in the first, and delete the second. `memlint curate` lists them until then."
     if outcome.findings:
-        yield bold("The two sides together bring:")
+        yield bold("What was synced brings:")
         yield from (line for finding in outcome.findings for line in finding_lines(finding))
     if outcome.elsewhere:
         yield f"Other scopes have {plural(outcome.elsewhere, 'problem')}. Run `memlint check` in the memory repository."

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
+from memlint.memory.lifecycle import authority
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
 from memlint.storage.config import Config
@@ -85,6 +86,6 @@ def span_of(fault: Fault) -> tuple[int, int]:
 
 
 def merge_command(memory: Memory, *pair: str) -> str:
-    """Return the command that merges the newer of two notes into the other. It is the same for both."""
-    kept, merged = sorted(pair, key=lambda path: (path in memory.added, path))
+    """Return the command that merges the less binding of two notes, or else the newer, into the other."""
+    kept, merged = sorted(pair, key=lambda path: (-authority(memory.notes[path]), path in memory.added, path))
     return shlex.join(["memlint", "merge", merged, "--into", kept])

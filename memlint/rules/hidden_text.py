@@ -11,7 +11,7 @@ Good, `memory/style.md`:
 
     Use four spaces.
 
-Fix: `--fix` removes zero-width characters. Look at the others first; `--fix --unsafe` removes them too.
+Fix: `--fix` removes zero-width characters, and spells out those in code. Look at the others first; `--fix --unsafe` removes them too.
 """
 
 import re
@@ -27,6 +27,12 @@ from memlint.storage.tables import File
 _ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
 _RUN = f"[{HIDDEN}{JOINERS}]+"
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"
+# A selector picks a glyph only for a symbol, a keycap, an ideograph or a letter of a few scripts.
+_HAS_VARIANTS = (
+    "[#*0-9\xa9\xae\u2000-\u33ff\U0001f000-\U0001faff][\ufe0e\ufe0f]"
+    "|[0\u1000-\u109f\u2100-\u303f\ua840-\uaa7f\uff01-\uff1f\U00010ac0-\U0001d7ff][\ufe00-\ufe02]"
+    "|[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff][\ufe00-\ufe02\U000e0100-\U000e01ef]"
+)
 _TAGS = 0xE0000
 _REACH = 200
 
@@ -48,7 +54,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
 def _is_needed(run: re.Match[str], text: str) -> bool:
     before, hidden, after = text[run.start() - 1 : run.start()], run[0], text[run.end() : run.end() + 1]
     if re.fullmatch("[\ufe00-\ufe0f\U000e0100-\U000e01ef]", hidden):
-        return True  # one variation selector picks a glyph
+        return re.fullmatch(_HAS_VARIANTS, before + hidden) is not None
     if re.fullmatch("\ufe0f?[\u200c\u200d]", hidden):
         return not before.isascii()  # joins emoji, or shapes a script
     if hidden == "\u200b":
@@ -61,8 +67,13 @@ def _is_needed(run: re.Match[str], text: str) -> bool:
 
 
 def fix(fault: Fault, memory: Memory) -> Fix:
-    start, end = span_of(fault)
-    harmless = not memory.document(fault.path).text[start:end].strip(_ZERO_WIDTH)
+    (start, end), document = span_of(fault), memory.document(fault.path)
+    hidden = document.text[start:end]
+    harmless = not hidden.strip(_ZERO_WIDTH)
+    code = next((code for code in document.markdown.find("code", "block") if code.start <= start < code.end), None)
+    if code and harmless:  # it may be shown on purpose; or, in a block, be part of a command that would no longer run
+        spelt = "".join(f"<U+{ord(char):04X}>" for char in hidden)
+        return Fix(f"write {spelt}", (Edit(start, end, spelt),), safe=code.kind == "code")
     return Fix("remove them", (Edit(start, end, ""),), safe=harmless)
 
 

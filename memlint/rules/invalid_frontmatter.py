@@ -24,6 +24,7 @@ from collections.abc import Iterator
 from memlint.hosts import HOST
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
+from memlint.notes.fields import KNOWN_FIELDS, TEXT_FIELDS, as_list
 from memlint.rules.base import Context, Fault, Fix, Rule, Severity, span_of
 from memlint.storage.layout import Role
 from memlint.storage.tables import File
@@ -67,7 +68,15 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     start, end = span_of(fault)
     if fault.advice == _SPACE:
         return Fix("use a plain space", (Edit(start, end, " " * (end - start)),))
-    return Fix("quote the value", (Edit(start, end, yaml_value(fault.detail)),)) if fault.detail else None
+    if not fault.detail:
+        return None
+    kind, _, key = fault.subject.partition(" ")
+    if kind == "cut" and key == "tags":
+        tags = [tag.removeprefix("#") for tag in as_list(fault.detail)]
+        return Fix("list the tags", (Edit(start, end, yaml_value(tags)),))
+    # After a status, a date or a glob, `#soon` may well be a comment.
+    is_sure = kind != "cut" or key in TEXT_FIELDS or key not in KNOWN_FIELDS - {"source"}
+    return Fix("quote the value", (Edit(start, end, yaml_value(fault.detail)),), safe=is_sure)
 
 
 RULE = Rule("invalid-frontmatter", Severity.ERROR, __doc__, check_note=check, fix=fix)

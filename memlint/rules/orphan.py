@@ -15,7 +15,8 @@ Good, `memory/MEMORY.md`:
 
     - [Deploys](deploys.md) — staging comes first
 
-Fix: `--fix` adds its index line, in the index's own format. A full index gets a sub-index.
+Fix: `--fix` adds its index line, in the index's own format. A full index gets a sub-index. If a commit took the
+line out, that needs `--unsafe`: `memlint archive` the note instead, if it has served its purpose.
 """
 
 from __future__ import annotations
@@ -60,7 +61,10 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
 
         add_entry(draft, store, fault.path, note)
 
-    return Fix(f"add its line to {store.index_path}", change=add)
+    is_meant = memory.past.was_delisted(fault.path, store.index_path or "")
+    return Fix(
+        f"{'put its line back in' if is_meant else 'add its line to'} {store.index_path}", change=add, safe=not is_meant
+    )
 
 
 RULE = Rule("orphan", Severity.WARNING, __doc__, check_memory=check, fix=fix)

@@ -1,8 +1,9 @@
 """A phrase such as "yesterday" or "next Friday" has no absolute date by it.
 
 A note is read months after it is written, and the agent takes "last week" at its word. Code, quotations, durations,
-"the last week of each month", "today" meaning at present, and dated logs are left alone. A doubtful phrase is a
-warning. Only English is recognised.
+"the last week of each month", "today" meaning at present, and dated logs are left alone. So is a standing rule, such
+as "orders placed before noon ship tomorrow". Only what plainly tells of one event is an error: a doubtful phrase is a
+warning, and stays as it is written. Only English is recognised.
 
 Bad, `memory/deploy.md`:
 
@@ -12,8 +13,8 @@ Good, `memory/deploy.md`:
 
     The deploy broke on 2026-03-09.
 
-Fix: `--fix` writes the date, counted from the day on which the phrase was committed, in its author's time zone.
-There is no fix where that day is unknown (a bulk import, a shallow clone, moved text) or the phrase is ambiguous.
+Fix: `--fix` writes the date, counted from the day on which the phrase was written, in its author's time zone.
+There is no fix where that day is unknown (an import, a shallow clone, moved text) or the phrase is ambiguous.
 """
 
 from collections.abc import Iterator

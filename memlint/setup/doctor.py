@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from memlint.git.repository import Repository
 from memlint.lint.engine import Linter
+from memlint.memory.ignored import ignored_store_notices
 from memlint.memory.view import View
 from memlint.notes.text import join_first, plural
 from memlint.setup import git_hooks
@@ -64,5 +65,6 @@ def _memory(view: View) -> Iterator[Diagnosis]:
         yield Diagnosis("stores", OK, f"{plural(len(memory.places), 'file')}, with notes in {join_first(roots)}.")
     else:
         yield Diagnosis("stores", WARN, "None was found. Name one with `memlint init --store DIR`.")
+    yield from (Diagnosis("stores", WARN, notice) for notice in ignored_store_notices(memory))
     if gap := view.layer.history.gap:
         yield Diagnosis("history", WARN, f"Ages are unknown: {gap}.")

@@ -24,6 +24,7 @@ from memlint.notes.limits import Unreadable
 from memlint.setup.copy_notes import copy_index, copy_notes, has_content, list_unlisted
 from memlint.setup.host_folders import host_folder
 from memlint.setup.ledger import Ledger, ledger_for, load_ledger, save_ledger
+from memlint.storage.history import IMPORT_SUBJECT
 from memlint.storage.layer import Layer, ProjectOptions
 from memlint.storage.layout import HOST_INDEX, MEMORY, Role, Store, is_markdown
 from memlint.storage.project import Project
@@ -97,7 +98,10 @@ def copy_back(project: Project, notes: dict[str, bytes], folder: Path) -> list[s
         return copied
 
     done = apply(
-        View(Project(Layer(folder.resolve(), None, ProjectOptions(cached=False), stores=[""]))), copy, Gate.NONE
+        View(Project(Layer(folder.resolve(), None, ProjectOptions(cached=False), stores=[""]))),
+        "uninstall",
+        copy,
+        Gate.NONE,
     )
     if ledger := load_ledger(project):
         settled = [*notes.values(), *(write.new or b"" for write in done.draft.writes().values())]
@@ -136,12 +140,12 @@ def _import(project: Project, source: Path, found: _Remembered) -> tuple[Importe
         list_unlisted(owner, store, names.values())
         return owner
 
-    owner = apply(View(project), copy, Gate.SAFETY).value
+    owner = apply(View(project), "link", copy, Gate.SAFETY).value
     writes, unsaved, root = owner.writes(), _with_unsaved_work(owner), owner.base.layer.root
     ours, repository = [path for path in writes if path not in unsaved], Project.here(project.at(root)).main.repository
     problem = None
     if ours:
-        message = f"Import what {HOST.name} remembered"
+        message = f"{IMPORT_SUBJECT} {HOST.name} remembered"
         problem = commit_files(repository, ours, message) if repository else "the store is not in git"
     faults = Linter(View(Project.here(project.at(root))).main).faults() if writes else []
     imported = Imported(

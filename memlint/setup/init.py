@@ -68,7 +68,7 @@ def initialise(options: ProjectOptions, team: bool = False, source: str | None =
         return reason, workflows.add(draft, origin) if origin else []
 
     # It writes no note of the user's, and what is wrong with those must not keep the gate out.
-    done = apply(View(Project.here(here)), set_up, Gate.NONE)
+    done = apply(View(Project.here(here)), "init", set_up, Gate.NONE)
     (reason, kept), written = done.value, done.files
     installed = git_hooks.install(repository)
     driver.register(repository)

@@ -141,4 +141,4 @@ def _create_scope(layer: Layer, scope: str, others: list[str]) -> list[str]:
             if draft.read(layer.base + path) is None:
                 draft.write(layer.base + path, text.format(scope=scope).encode())
 
-    return apply(View(Project(layer)), create, Gate.SAFETY).files
+    return apply(View(Project(layer)), "link", create, Gate.SAFETY).files

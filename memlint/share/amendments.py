@@ -4,7 +4,7 @@ from memlint.git.log import commits_between, common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Entry, Patch, Tree
 from memlint.share.clone import Clone
-from memlint.share.merge.trees import merge_trees
+from memlint.share.merging import merge_trees
 from memlint.share.proposal import ProposalBranch
 from memlint.share.run import Run
 

@@ -1,6 +1,7 @@
 """Saying what changed."""
 
 import posixpath
+import re
 
 from memlint.audit.actions import Action, kind_of_change
 from memlint.git.log import Change
@@ -50,6 +51,19 @@ def summarize(changes: list[Changed]) -> str:
     lines = [f"- {spelt_out(change)}" for change in changes[:_MAX_LISTED]]
     rest = [f"- and {len(changes) - _MAX_LISTED} more"] if len(changes) > _MAX_LISTED else []
     return "\n".join([subject[:1].upper() + subject[1:] or "Update memory", "", *lines, *rest])
+
+
+def in_each_style(message: str, last: str) -> list[str]:
+    """Return a message as it is and as Conventional Commits, in the order to try on a hook. `last` is HEAD's."""
+    subject, _, body = message.partition("\n")
+    subject = subject[:1].lower() + subject[1:]
+    conventional = [
+        f"docs(memory): {subject}"[:_SUBJECT_LENGTH] + f"\n{body}",
+        "docs: update memory",
+        "chore: update memory",
+    ]
+    is_custom = re.match(r"(?:feat|fix|docs|chore|refactor|test|ci|build|perf|style)(?:\(.*\))?!?: ", last)
+    return [*conventional, message] if is_custom else [message, *conventional]
 
 
 def spelt_out(change: Changed) -> str:

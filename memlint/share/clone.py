@@ -1,23 +1,39 @@
 """The clone that is being synced, and what each step needs to know of it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from memlint.errors import Refused
 from memlint.git.branch import require_branch
 from memlint.git.commits import make_commit
+from memlint.git.log import messages
 from memlint.git.repository import Repository
 from memlint.git.timed import TimedGit
 from memlint.git.trees import Objects, Patch, Tree, difference, part, patched
 from memlint.hosts import HOST
 from memlint.memory.memory import Memory
+from memlint.memory.privacy import private_files
+from memlint.memory.recording import markdown_on_disk
 from memlint.memory.view import View
 from memlint.notes.secrets import mask
-from memlint.share.changes import describe_changes, summarize
-from memlint.share.outcome import Changed
-from memlint.share.paths import MemoryPaths
+from memlint.rules.base import Severity
+from memlint.share.changes import describe_changes, in_each_style, summarize
+from memlint.share.outcome import NOT_SYNCED, Changed, Held
+from memlint.share.paths import MemoryPaths, also_memory
 from memlint.storage.config import Config
 from memlint.storage.layer import Layer
 from memlint.storage.transaction import writing
+
+_CLUTTER = r"(?:^|/)\.|(?:~|\.(?:md|bak|tmp|swp|orig|pyc)|Thumbs\.db)$"
+
+
+def _travels(path: str, paths: MemoryPaths, memory: Memory) -> bool:
+    """Return whether to share a file on disk. What merely lies among the notes may be anything, such as a key."""
+    if not paths.is_attachment(path) or paths.is_usual_attachment(path) or paths.role(path):
+        return path in paths
+    is_linked = any(path in targets for targets in memory.graph.targets.values())
+    return is_linked or path in memory.config.files or path not in memory.snapshot.files
 
 
 class Clone:
@@ -31,7 +47,9 @@ class Clone:
         self._session = session
         self._message = message
         self.refresh()
-        self.config: Config = Memory(self.layer).config
+        memory = Memory(self.layer)
+        self.config: Config = memory.config
+        self._also = also_memory(memory)
 
     def refresh(self) -> None:
         """Read HEAD again, after the branch moved."""
@@ -41,19 +59,41 @@ class Clone:
         self.view = self.view.with_main(self.layer)
 
     def paths(self, *listings: Iterable[str]) -> MemoryPaths:
-        return MemoryPaths(self.layer, self.config, self.objects.tree(self.head), *listings)
+        return MemoryPaths(self.layer, self.config, self.objects.tree(self.head), *listings, also=self._also)
 
     def uncommitted(self) -> Patch:
         """Return how the memory on disk differs from HEAD's."""
         head = self.objects.tree(self.head)
         with writing(self.layer.state_folder):  # so that a change to several files is seen whole
-            files = self.layer.snapshot().files
+            memory = Memory(self.layer, config=self.config)
+            files = memory.snapshot.files
             differing = {path for path, blob in files.items() if path not in head or head[path].id != blob}
             differing |= head.keys() - files.keys()
             paths = self.paths(path for path in differing if path.lower().endswith(".md"))
-            changed = [path for path in differing if path in paths]
+            changed = [path for path in differing if _travels(path, paths, memory)]
             disk = self.objects.from_disk([path for path in changed if path in files], head)
         return difference(part(head, changed), disk)
+
+    def left_out(self) -> list[Held]:
+        """Return what is part of memory, or lies among it, and has changes that no sync would carry."""
+        memory = Memory(self.layer, config=self.config)
+        on_disk = [path for path in markdown_on_disk(memory) if path not in memory.snapshot.files]
+        paths = self.paths(on_disk, (change.path for change in memory.pending))
+        ignored = [path for path in on_disk if path in paths and not self.config.excludes(path)]
+        others = [
+            path
+            for path, *_ in memory.pending
+            if (path in memory.other_files and not re.search(_CLUTTER, path)) or memory.host.importers.get(path)
+            if not (_travels(path, paths, memory) or path in private_files(memory))
+        ]
+        unlinked, code = (
+            "No note links to it. Link to it, or commit it with git.",
+            "It is code, so it is yours to commit.",
+        )
+        return [
+            *(Held(path, NOT_SYNCED, "Git ignores it.", Severity.INFO) for path in ignored),
+            *(Held(path, NOT_SYNCED, unlinked if path in paths else code, Severity.INFO) for path in others),
+        ]
 
     def with_memory_of(self, base: Tree, other: Tree) -> Tree:
         """Return `base` with the memory that `other` has."""
@@ -65,7 +105,22 @@ class Clone:
 
     def commit(self, tree: Tree, parents: Sequence[str | None], about: str | list[Changed]) -> str:
         """Make a commit and return its id. `about` is a subject, or the changes to make one from."""
-        message = about if isinstance(about, str) else self._message or summarize(about)
+        if self._message and not isinstance(about, str):
+            wordings = [self._message]
+        else:
+            last = messages(self.repository, [self.head])[self.head] if self.head else ""
+            wordings = in_each_style(about if isinstance(about, str) else summarize(about), last)
         trailer = f"\n\n{HOST.session_trailer}: {' '.join(self._session.split())}" if self._session else ""
-        text = f"{mask(message.strip())}{trailer}\n"
-        return make_commit(self.timed_git, self.objects, tree, list(filter(None, parents)), text)
+        refusals = []
+        for wording in wordings:
+            try:
+                return make_commit(
+                    self.timed_git,
+                    self.objects,
+                    tree,
+                    list(filter(None, parents)),
+                    f"{mask(wording.strip())}{trailer}\n",
+                )
+            except Refused as refusal:
+                refusals.append(refusal)
+        raise refusals[0]

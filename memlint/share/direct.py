@@ -15,12 +15,13 @@ from memlint.share.amendments import accept_merged_proposal
 from memlint.share.clone import Clone
 from memlint.share.landing import advance
 from memlint.share.leaks import find_leaks
-from memlint.share.merge.trees import merge_trees
+from memlint.share.merging import merge_trees
 from memlint.share.outcome import STOPPED
 from memlint.share.paths import MemoryPaths, is_code
 from memlint.share.proposal import ProposalBranch
 from memlint.share.propose import offer
 from memlint.share.run import ATTEMPTS, Run
+from memlint.share.withdrawn import refuse_withdrawn, withdrawn_commits
 from memlint.storage.layout import HOST_INDEX, holds_code
 from memlint.write.apply import apply
 from memlint.write.gate import Gate
@@ -35,9 +36,12 @@ def rebuild(run: Run, remote: Remote) -> None:
     clone = run.clone
     remote.survey()
     upstream = remote.fetch(remote.branch)
-    outgoing = _outgoing(clone, remote)
-    if code := _first_code(clone, outgoing):
+    outgoing, withdrawn = _outgoing(clone, remote), withdrawn_commits(clone, remote, clone.head)
+    if code := _first_code(clone, [commit for commit in outgoing if commit not in withdrawn]):
         raise Refused(f"commit {code[:10]} changes code, which memlint never rewrites. Use `git rebase -i` instead.")
+    if withdrawn:
+        _follow_force_push(run, remote.tips[remote.trunk or ""], withdrawn[0])
+        return
     if not outgoing:
         commit_changes(run)
         return
@@ -53,10 +57,27 @@ def rebuild(run: Run, remote: Remote) -> None:
         _commit(run, base, tree, even_if_empty=True)
 
 
+def _follow_force_push(run: Run, upstream: str, withdrawn: str) -> None:
+    """Put this clone's own changes since the last withdrawn commit on top of upstream."""
+    clone, objects = run.clone, run.clone.objects
+    commit_changes(run)
+    old, theirs, ours = map(objects.tree, (withdrawn, upstream, clone.head))
+    # Upstream wins, and no conflict copy is kept: it would hold what was purged.
+    merged = merge_trees(objects, clone.paths(old, theirs), old, theirs, ours)
+    tree = patched(merged.tree, dict.fromkeys(conflict.copy for conflict in merged.conflicts))
+    run.keep(clone.head or withdrawn)
+    for path, _ in merged.conflicts:
+        run.tell(f"Your change to {path} builds on what upstream removed, so it is only in the earlier commits.")
+    changes = clone.changes(theirs, tree)
+    run.receive(clone.commit(tree, [upstream], changes) if changes else upstream)
+    run.note(committed=changes)
+
+
 def exchange(run: Run, remote: Remote) -> None:
     for attempt in range(ATTEMPTS):
         time.sleep(random.uniform(0, 0.1 * attempt))
         remote.survey()
+        refuse_withdrawn(run.clone, remote, can_rebuild=True)
         if upstream := remote.fetch(remote.branch):
             _merge(run, remote, upstream)
         if run.clone.head in (None, upstream):
@@ -81,6 +102,11 @@ def _publish(run: Run, remote: Remote, upstream: str | None) -> Rejection | None
         run.note(pushed=len(outgoing))
     elif rejection.is_race:
         return rejection
+    elif rejection.is_about_size:
+        raise Refused(
+            f"{remote.label} declined the push as too large. Delete or shrink the file, and run `memlint sync --rebuild`: "
+            f"until then, the unpushed commits still hold it.\n{rejection.reason}"
+        )
     else:
         _propose_instead(run, remote, upstream, f"{remote.label} declined the push: {rejection.reason}")
     return None
@@ -134,7 +160,7 @@ def _make_room(run: Run) -> None:
     def split(draft: Draft) -> list[Finding]:
         return [f for f in over if f.path in draft.base.host.capped_indexes and split_index(draft, f.path)]
 
-    mended = apply(run.clone.view, split, Gate.NONE).value
+    mended = apply(run.clone.view, "sync", split, Gate.NONE).value
     committed = run.outcome.committed
     commit_changes(run)
     run.note(committed=committed, findings=[finding for finding in run.outcome.findings if finding not in mended])

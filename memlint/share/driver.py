@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.files import has_block, put_block, replace_file
+from memlint.git.branch import under_way
 from memlint.git.repository import Repository
 from memlint.hosts import HOST
 from memlint.memory.memory import Memory
+from memlint.memory.merge.files import merge_file
 from memlint.memory.view import View
-from memlint.share.merge.files import merge_file
 from memlint.share.paths import MemoryPaths
 from memlint.storage.conflicts import conflict_path
 from memlint.storage.layer import Layer, ProjectOptions
@@ -39,6 +40,7 @@ _USUAL_STORES = ("memory/", "wiki/", f"{SCOPES}/*/memory/", f"{SCOPES}/*/wiki/")
 class Driven(NamedTuple):
     verdict: str
     copy: str | None = None  # where the other version was kept
+    is_rebase: bool = False
 
 
 def register(repository: Repository) -> Path:
@@ -73,12 +75,15 @@ def drive(view: View, base: Path, ours: Path, theirs: Path, path: str) -> Driven
     paths = MemoryPaths(view.layer, view.main.config, view.main.snapshot.files, [path])
     if paths.role(path) is None:
         return Driven(NOT_MEMORY)
-    merged = merge_file(path, paths.role(path), base.read_bytes() or None, ours.read_bytes(), theirs.read_bytes())
+    # In a rebase git calls upstream's version "ours", and the user's own "theirs".
+    is_rebase = under_way(view.layer.require_git("merge-driver")) == "rebase"
+    own, other = (theirs, ours) if is_rebase else (ours, theirs)
+    merged = merge_file(path, paths.role(path), base.read_bytes() or None, own.read_bytes(), other.read_bytes())
     copy = None if merged.ours == merged.theirs else conflict_path(path, merged.theirs)
     if copy:
-        apply(view, lambda draft: draft.write(copy, merged.theirs), Gate.NONE)
+        apply(view, "merge-driver", lambda draft: draft.write(copy, merged.theirs), Gate.NONE)
     replace_file(ours, merged.ours)
-    return Driven(CONFLICT if copy else MERGED, copy)
+    return Driven(CONFLICT if copy else MERGED, copy, is_rebase)
 
 
 def _any_character(match: re.Match[str]) -> str:

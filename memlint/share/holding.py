@@ -8,9 +8,11 @@ from memlint.git.snapshot import commit_snapshot
 from memlint.git.trees import Entry, Tree, difference, patched
 from memlint.lint.check import check_change
 from memlint.lint.findings import Finding
+from memlint.memory.losses import find_losses
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import unshareable
-from memlint.notes.secrets import find_secrets
+from memlint.notes.links import LINK
+from memlint.notes.secrets import find_secrets, searchable
 from memlint.rules.base import Severity
 from memlint.share.clone import Clone
 from memlint.share.outcome import Held
@@ -27,6 +29,7 @@ _PRIVATE = {
 class Shareable(NamedTuple):
     tree: Tree
     held: list[Held]
+    losses: list[Finding]  # that it shares all the same
 
 
 def hold_back(clone: Clone, base: str | None, wanted: Tree) -> Shareable:
@@ -41,15 +44,20 @@ class _Holding:
         renames = renames_between(self._objects, self._old, wanted)
         self._other_name = renames | {new: old for old, new in renames.items()}
         self._held: dict[str, Held] = {}
+        self._losses: list[Finding] = []
 
     def settle(self) -> Shareable:
         while changed := difference(self._old, self._tree):
             memory = self._memory(self._objects.write(self._tree))
-            culprits = list(self._private(memory, changed)) or self._faulty(memory, changed)
+            culprits = list(self._private(memory, changed)) or self._vanished(memory) or self._faulty(memory, changed)
             if not culprits:
                 break
             self._hold(memory, culprits)
-        return Shareable(self._tree, sorted(self._held.values(), key=lambda held: (held.rule == "link", held.path)))
+        return Shareable(
+            self._tree,
+            sorted(self._held.values(), key=lambda held: (held.rule == "link", held.path)),
+            self._losses if changed else [],
+        )
 
     def _memory(self, tree: str) -> Memory:
         return self._clone.view.read(self._clone.layer, commit_snapshot(self._clone.repository, tree))
@@ -64,10 +72,18 @@ class _Holding:
         audience, private = memory.config.audience, set(unshareable(memory))
         for path, entry in changed.items():
             if path not in memory.notes:
-                if any(find_secrets((self._objects.read(entry) or b"").decode(errors="replace"))):
+                if path not in memory.other_files and any(find_secrets(searchable(self._objects.read(entry)))):
                     yield Held(path, "secret", "It holds what looks like a credential.")
             elif audience != "personal" and path in private:
                 yield Held(path, "private-note", _PRIVATE[audience], Severity.ERROR if audience else Severity.INFO)
+
+    def _vanished(self, memory: Memory) -> list[Held]:
+        """Return the notes of a mass deletion that nobody has committed, or is there to see."""
+        head = self._objects.tree(self._clone.head)
+        deletions = [change for change in memory.changes if not change.new and change.path in head]
+        vanished = find_losses(memory, deletions).vanished if self._clone.timed_git.unattended else []
+        reason = "Many notes were deleted at once. If that was meant, commit it with git, or sync in a terminal."
+        return [Held(path, "lost-content", reason) for path in vanished]
 
     def _faulty(self, memory: Memory, changed: dict[str, Entry | None]) -> list[Held]:
         """Return the files that bring errors: notes before indexes, whose errors often go with a note's line."""
@@ -77,6 +93,7 @@ class _Holding:
             if report.blocking
             else []
         )
+        self._losses = [finding for finding in report.findings if finding.rule == "lost-content"]
         culprits = [held for finding in errors for held in self._blame(memory, finding, changed)]
         indexes = {path for path, place in memory.places.items() if place.role == Role.INDEX}
         return [held for held in culprits if held.path not in indexes] or culprits
@@ -86,12 +103,30 @@ class _Holding:
         related = tuple(other.path for other in finding.related)
         removed = {path for path, entry in changed.items() if entry is None}
         causes = self._lost_targets(memory, finding.path, removed) if finding.rule == "broken-link" else []
+        if finding.rule == "broken-link" and not causes and (target := self._unshared_target(memory, finding.path)):
+            return (
+                [
+                    Held(
+                        finding.path,
+                        finding.rule,
+                        f"It links to {target}, which sync doesn't carry. Commit that with git.",
+                    )
+                ]
+                if finding.path in changed
+                else []
+            )
         if not causes and finding.path in changed:
             return [Held(finding.path, finding.rule, finding.message, related=related)]
         if not causes:
             causes = [path for path in (*related, *memory.graph.targets.get(finding.path, ())) if path in changed]
         reason = f"It would bring an error to {finding.path}:{finding.location.line}."
         return [Held(path, finding.rule, reason, related=(finding.path,)) for path in causes]
+
+    def _unshared_target(self, memory: Memory, source: str) -> str | None:
+        """Return a file that a note links to, which is on disk and is not among what is shared."""
+        dangling = (edge.link for edge in memory.graph.unresolved if edge.source == source and edge.link.kind == LINK)
+        meant = (path for link in dangling for path in memory.graph.candidates(source, link.target))
+        return next((path for path in meant if path not in self._held and (memory.layer.root / path).exists()), None)
 
     def _lost_targets(self, memory: Memory, source: str, removed: set[str]) -> list[str]:
         if not removed or source not in (before := self._base_memory).places:

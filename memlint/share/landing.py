@@ -20,7 +20,7 @@ from memlint.git.snapshot import staged_changes
 from memlint.git.trees import SUBMODULE, Entry, Patch, Tree, difference, part, patched
 from memlint.notes.text import join_first
 from memlint.share.clone import Clone
-from memlint.share.merge.trees import Conflict, merge_trees
+from memlint.share.merging import Conflict, merge_trees
 from memlint.share.paths import MemoryPaths
 from memlint.storage.transaction import writing
 

@@ -8,7 +8,7 @@ from memlint.git.snapshot import commit_snapshot
 from memlint.lint.engine import Linter
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import is_private_instructions, is_private_version
-from memlint.notes.secrets import find_secrets
+from memlint.notes.secrets import find_secrets, searchable
 from memlint.share.clone import Clone
 from memlint.share.outcome import Leak
 from memlint.storage.config import load_config
@@ -32,13 +32,13 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
 
     @cache
     def allowed_in(commit: str) -> set[str]:
-        """The notes in which the config or a comment silences every finding of a secret."""
+        """The files in which the config or a comment silences every finding of a secret."""
         memory = Memory(layer, commit_snapshot(repository, commit), config)
-        return memory.notes.keys() - {rated.fault.path for rated in Linter(memory).faults(["secret"])}
+        return {*memory.notes, *memory.other_files} - {rated.fault.path for rated in Linter(memory).faults(["secret"])}
 
     leaks: dict[tuple[str, str], Leak] = {}
     for (commit, path, _), data in zip(written, clone.objects.read_many([blob for *_, blob in written]), strict=True):
-        text = (data or b"").replace(b"\0", b"").decode(errors="replace")  # without NULs, UTF-16 is searched too
+        text = f"{path}\n{searchable(data)}"
         if (path, "secret") not in leaks and has_secret(text) and path not in allowed_in(commit):
             leaks[path, "secret"] = Leak(commit, path, "secret")
         is_private = is_private_instructions(path) or (path in places and is_private_version(data or b""))

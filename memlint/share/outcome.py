@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from memlint.lint.findings import Finding
 from memlint.rules.base import Severity
-from memlint.share.merge.trees import Conflict
+from memlint.share.merging import Conflict
 
 SYNCED = "synced"  # this clone and upstream agree, but for what is held back
 PROPOSED = "proposed"
 WAITING = "waiting"  # the remote didn't answer in time
 LOCAL = "local"  # there is no remote
 STOPPED = "stopped"  # an outgoing commit holds what must not be shared
+
+
+NOT_SYNCED = "not-synced"  # in place of a rule, for a file that is none of sync's
 
 
 class Changed(NamedTuple):
@@ -51,7 +54,7 @@ class SyncResult(NamedTuple):
     waiting: list[Changed]  # not yet upstream
     held: list[Held]
     conflicts: list[Conflict]
-    findings: list[Finding]  # those that only the merge has
+    findings: list[Finding]  # of what was received or merged, and of rules that were cut
     leaks: list[Leak]
     proposal: Proposal | None
     backup: str | None  # the ref that keeps the commits that a rebuild or a reviewer replaced

@@ -2,41 +2,69 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 
 from memlint.git.snapshot import path_snapshot
 from memlint.git.trees import Objects, Tree, content_ids
-from memlint.memory.privacy import is_private_instructions
+from memlint.memory.memory import Memory
+from memlint.memory.privacy import is_private_instructions, private_files
 from memlint.storage.config import Config
 from memlint.storage.layer import Layer
-from memlint.storage.layout import SCOPES, find_layout, holds_code
+from memlint.storage.layout import SCOPES, Role, find_layout, holds_code, is_markdown
 from memlint.storage.renames import find_renames
 
-_ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".gitkeep")
+_USUAL_ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".gitkeep")
 _SOURCE = re.compile(rf"(?:{SCOPES}/[^/]+/)?sources/.*\.(?:txt|html?|csv|jsonl?|pdf|gitkeep)")
-_NOT_CODE = ("", ".md", ".txt", ".toml", ".json", ".jsonl", ".yml", ".yaml", ".csv", ".canvas", *_ATTACHMENTS)
+_NOT_CODE = (
+    *("", ".md", ".txt", ".toml", ".json", ".jsonl", ".yml", ".yaml", ".csv", ".tsv", ".canvas", ".xml", ".log"),
+    *(".docx", ".xlsx", ".pptx", ".odt", ".ods", ".rtf", ".eml", ".vtt", ".srt", ".drawio", ".excalidraw", ".mmd"),
+    *(".mp3", ".m4a", ".wav", ".mp4", ".mov", ".heic", ".avif", *_USUAL_ATTACHMENTS),
+)
 
 
 class MemoryPaths:
-    def __init__(self, layer: Layer, config: Config, *listings: Iterable[str]) -> None:
-        """Give every version that takes part: a store's index may be in only one of them."""
+    def __init__(
+        self, layer: Layer, config: Config, *listings: Iterable[str], also: Mapping[str, str] | None = None
+    ) -> None:
+        """Give every version that takes part: a store's index may be in only one of them.
+
+        `also` has the role of each file that is memory by what another says, such as an import.
+        """
         self.layout = find_layout(path_snapshot(chain(*listings)), config, layer.stores)
         self._config_files = config.files
         self._folders = self.layout.folders
+        self._also = also or {}
 
     def __contains__(self, path: str) -> bool:
         if path in self.layout.places:
             return not is_private_instructions(path)
-        return path in self._config_files or self.is_attachment(path)
+        return path in self._config_files or path in self._also or self.is_attachment(path)
 
     def is_attachment(self, path: str) -> bool:
-        in_store = path.startswith(self._folders) and path.lower().endswith(_ATTACHMENTS)
+        """Return whether a file could travel with the notes: it lies among them, and is no program and no setting."""
+        folder = max((folder for folder in self._folders if path.startswith(folder)), key=len, default=None)
+        is_beside = folder is not None and "/." not in f"/{path.removeprefix(folder)}" and not is_markdown(path)
+        return self.is_usual_attachment(path) or (is_beside and not is_code(path))
+
+    def is_usual_attachment(self, path: str) -> bool:
+        """Return whether a file travels even if no note links to it."""
+        in_store = path.startswith(self._folders) and path.lower().endswith(_USUAL_ATTACHMENTS)
         return in_store or bool(self._folders and _SOURCE.fullmatch(path))
 
     def role(self, path: str) -> str | None:
         place = self.layout.places.get(path)
-        return place.role if place else None
+        return place.role if place else self._also.get(path)
+
+
+def also_memory(memory: Memory) -> dict[str, str]:
+    """Return the files that are memory though their paths don't say so, each with its role."""
+    imported = {path: Role.IMPORTED for path, via in memory.host.importers.items() if via and not is_code(path)}
+    found: dict[str, str] = {
+        **imported,
+        **{path: memory.places[path].role for path in memory.places.keys() - memory.layout.places.keys()},
+    }
+    return {path: role for path, role in found.items() if path not in private_files(memory)}
 
 
 def renames_between(objects: Objects, old: Tree, new: Tree) -> dict[str, str]:

@@ -11,7 +11,7 @@ from memlint.git.trees import Entry, Patch, Tree, difference
 from memlint.git.urls import parse_url
 from memlint.notes.words import slugify
 from memlint.share.clone import Clone
-from memlint.share.merge.trees import merge_trees
+from memlint.share.merging import merge_trees
 
 
 class Delivery(NamedTuple):
@@ -93,6 +93,10 @@ class ProposalBranch:
         if self._own_trees:
             self._own_trees, self._offered, self.delivery, self._settled = {}, [], None, []
             self._save()
+
+    def abandon(self) -> None:
+        """Forget the branch too, so that the next proposal starts a new one."""
+        self._file.unlink(missing_ok=True)
 
     def _save(self) -> None:
         state = {"name": self.name, "trees": self._own_trees, "offered": self._offered}

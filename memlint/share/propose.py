@@ -8,10 +8,11 @@ from memlint.git.trees import Patch, Tree, difference, patched
 from memlint.share.amendments import accept_merged_proposal, is_merged
 from memlint.share.landing import InTheWay, advance
 from memlint.share.leaks import find_leaks
-from memlint.share.merge.trees import merge_trees
+from memlint.share.merging import merge_trees
 from memlint.share.outcome import PROPOSED, Proposal
 from memlint.share.proposal import ProposalBranch, request_url
 from memlint.share.run import ATTEMPTS, Run
+from memlint.share.withdrawn import refuse_withdrawn, withdrawn_commits
 from memlint.storage.layout import Role
 
 _BRANCH_GUARD = "no-commit-to-branch"  # pre-commit's; this commit doesn't land on the branch that it guards
@@ -20,6 +21,11 @@ _BRANCH_GUARD = "no-commit-to-branch"  # pre-commit's; this commit doesn't land 
 def propose(run: Run, remote: Remote, only_propose: bool) -> None:
     clone = run.clone
     remote.survey(prefer_default=True)
+    refuse_withdrawn(clone, remote, can_rebuild=False)
+    branch = ProposalBranch(clone, remote)
+    if withdrawn_commits(clone, remote, remote.fetch(branch.name)):
+        run.tell(f"{branch.name} holds commits that a force push withdrew, so a new branch takes its place. Delete it.")
+        branch.abandon()
     upstream = remote.fetch(remote.branch)
     base = run.fork_point(upstream)
     if upstream is None or base is None:

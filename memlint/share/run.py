@@ -1,5 +1,6 @@
 """What both ways of syncing share: a clone, its remote, and the outcome so far."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,12 +12,17 @@ from memlint.git.repository import GitError
 from memlint.git.snapshot import commit_snapshot
 from memlint.git.trees import Patch, Tree, patched
 from memlint.lint.check import check_change
+from memlint.lint.compare import introduced
+from memlint.lint.describe import describe
+from memlint.lint.engine import Linter
+from memlint.lint.findings import Finding
 from memlint.rules.base import Severity
 from memlint.share.clone import Clone
 from memlint.share.holding import hold_back
 from memlint.share.landing import land
-from memlint.share.merge.trees import Conflict
+from memlint.share.merging import Conflict
 from memlint.share.outcome import SYNCED, SyncResult
+from memlint.storage.config_file import ConfigError
 
 ATTEMPTS = 8  # at a push that loses a race
 
@@ -50,8 +56,9 @@ class Run:
         clone = self.clone
         on_disk = patched(clone.objects.tree(clone.head), clone.uncommitted())
         wanted = clone.with_memory_of(clone.objects.tree(base) if files is None else files, on_disk)
-        tree, held = hold_back(clone, base, wanted)
+        tree, held, losses = hold_back(clone, base, wanted)
         self.note(held=held)
+        self._note_findings(losses)
         return tree
 
     def fork_point(self, upstream: str | None) -> str | None:
@@ -65,7 +72,9 @@ class Run:
         clone = self.clone
         if self._before is None:
             self._before = patched(clone.objects.tree(clone.head), shared or {})
+        earlier = clone.head
         self.note_conflicts(land(clone, commit, shared))
+        self._check_received(commit, earlier)
         self.note(received=clone.changes(self._before, clone.objects.tree(commit)))
         run_hook(clone.timed_git, "post-merge", "0")
 
@@ -73,4 +82,17 @@ class Run:
         """Note the findings that only a merge has, such as two notes that now say the same."""
         report = check_change(self.clone.view, commit_snapshot(self.clone.repository, commit), parents)
         new = [f for f in report.findings if f.severity != Severity.INFO and f.rule not in ("merge-conflict", "stale")]
-        self.note(findings=[*self.outcome.findings, *new])
+        self._note_findings(new)
+
+    def _check_received(self, commit: str, earlier: str | None) -> None:
+        """Note hidden text and secrets that came in, since a web edit or `--no-verify` passes no gate."""
+        clone = self.clone
+        memory = clone.view.read(clone.layer, commit_snapshot(clone.repository, commit), clone.config)
+        with suppress(ConfigError):
+            linter = Linter(memory)
+            faults = linter.faults(["hidden-text", "secret"])
+            self._note_findings(describe(memory, introduced(linter, faults, memory.changes_since(earlier))))
+
+    def _note_findings(self, findings: list[Finding]) -> None:
+        known = {(finding.path, finding.message) for finding in self.outcome.findings}
+        self.outcome.findings.extend(finding for finding in findings if (finding.path, finding.message) not in known)

@@ -13,7 +13,15 @@ from memlint.git.log import common_ancestor
 from memlint.git.remote import Remote, Unreachable, find_remote
 from memlint.git.timed import OutOfTime, TimedGit
 from memlint.hosts import HOST
+from memlint.lint.compare import introduced
+from memlint.lint.describe import describe
+from memlint.lint.engine import Linter
+from memlint.lint.findings import Report
+from memlint.lint.fixes import apply_fixes
+from memlint.memory.memory import Memory
+from memlint.memory.recording import record_state
 from memlint.memory.view import View
+from memlint.notes.text import quoted
 from memlint.share import direct
 from memlint.share.clone import Clone
 from memlint.share.landing import recover, tidy
@@ -22,6 +30,8 @@ from memlint.share.propose import propose as through_pull_request
 from memlint.share.run import Run
 from memlint.storage.layer import Layer
 from memlint.storage.layout import SCOPES, holds_code
+from memlint.storage.local_history import Author
+from memlint.write.apply import apply_what_passes
 
 _WAIT_SECONDS = 60
 
@@ -39,6 +49,7 @@ def sync_repository(
             run = Run(clone, remote)
             with _resuming(run):
                 _sync(run, remote, propose, rebuild)
+                run.note(held=[*run.outcome.held, *clone.left_out()])
     except MemlintError as error:
         if _names_another_scope(layer, str(error)):
             raise type(error)(f"sync stopped over another scope's note. Run it in {layer.root} to see why.") from None
@@ -56,10 +67,14 @@ def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None
         )
     if by_proposal and rebuild:
         raise Refused("there is nothing to rebuild: a proposal is made from the files, and carries no local commit.")
-    if not (by_proposal or rebuild):
+    _prepare(run)
+    commits_beside_code = by_proposal and not propose and clone.config.audience == "personal"
+    if commits_beside_code:
+        _commit_beside_code(run, has_remote=remote is not None)
+    elif not (by_proposal or rebuild):
         direct.commit_changes(run)
     if remote is None:
-        if by_proposal or rebuild:
+        if (by_proposal and not commits_beside_code) or rebuild:
             job = "--rebuild" if rebuild else "a proposal, which is how memory beside code syncs,"
             raise MemlintError(f"{job} needs a remote. Add one with `git remote add origin URL`.")
         run.note(status=LOCAL)
@@ -76,6 +91,35 @@ def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None
         run.tell(f"{remote.url} didn't answer: {error}" if isinstance(error, Unreachable) else str(error).capitalize())
         _note_waiting(run, remote, by_proposal)
     run.note(upstream=remote.label)
+
+
+def _prepare(run: Run) -> None:
+    """Keep what is on disk in local history, and write the date for each new "yesterday", which would be held back."""
+    memory = Memory(run.clone.layer)
+    with memory.layer.local_history.locked():
+        record_state(memory, Author())
+
+    def examine(memory: Memory) -> Report:
+        linter = Linter(memory)
+        return Report(0, describe(memory, introduced(linter, linter.faults(["relative-date"]), memory.pending)))
+
+    if memory.only_memory(memory.pending) and examine(memory).findings:
+        done = apply_what_passes(
+            run.clone.view, "sync", lambda draft, skipped: apply_fixes(draft, examine, skipped=skipped)
+        )
+        for finding in done.value:
+            written = finding.fix.edits[0].text if finding.fix else ""
+            run.tell(f"Wrote {quoted(written)} for a relative date in {finding.path}:{finding.location.line}.")
+
+
+def _commit_beside_code(run: Run, has_remote: bool) -> None:
+    """Commit one person's notes on their branch. If a hook guards that branch, a proposal will do."""
+    try:
+        direct.commit_changes(run)
+    except Refused as refusal:
+        if not has_remote:
+            raise
+        run.tell(f"Nothing was committed here, since {refusal}")
 
 
 def _has_memory(clone: Clone) -> bool:

@@ -6,12 +6,12 @@ import re
 from memlint.git.diff import hunks
 from memlint.memory.index_file import entries
 from memlint.memory.memory import Memory
+from memlint.memory.merge.files import merge_file
+from memlint.memory.merge.lines import join_lines, split_lines
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits, line_span
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import likely_target, links
-from memlint.share.merge.files import merge_file
-from memlint.share.merge.lines import join_lines, split_lines
 from memlint.storage.layout import Role
 
 

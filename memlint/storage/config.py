@@ -46,6 +46,9 @@ class Config(NamedTuple):
     def schema_file(self, path: str) -> str | None:
         return next((file for paths, file in reversed(self.schemas) if re.match(paths, path)), None)
 
+    def excludes(self, path: str) -> bool:
+        return bool(self.exclude and re.match(self.exclude, path))
+
 
 def load_config(snapshot: Snapshot, cache: Cache) -> Config:
     if CONFIG_FILE not in snapshot.files:

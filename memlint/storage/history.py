@@ -22,6 +22,8 @@ from memlint.storage.renames import find_renames, with_renames
 
 SWEEP = 20  # a commit that edits this many notes checked none of them
 IMPORT = 10  # a commit that adds this many notes brings text that was written earlier
+IMPORT_SUBJECT = "Import what"  # and so does one that `link` makes, however few it adds
+
 Edits = dict[str, tuple[int | None, int]]
 
 _COMMIT = "commits.id, day, time, author, subject, files, boundary"
@@ -82,15 +84,15 @@ class History:
     def versions(self, path: str, is_memory: Callable[[str], bool]) -> list[Version]:
         """Return a markdown file's changes, newest first, back through its renames to when it was written."""
         query = f"""
-            select commit_id, day, old, new, source, generation, added, modified, removed, boundary from {_JOINED}
-            where path = ? and generation < ? order by generation desc, commit_id
+            select commit_id, day, old, new, source, generation, added, modified, removed, boundary, subject
+            from {_JOINED} where path = ? and generation < ? order by generation desc, commit_id
         """
         versions: list[Version] = []
         before = 2**62
         while path:
             rows = self._query(query, storable(path), before)
             current, path = path, ""
-            for commit, day, old, new, source, generation, added, modified, removed, boundary in rows:
+            for commit, day, old, new, source, generation, added, modified, removed, boundary, subject in rows:
                 if not new:
                     if versions and not versions[-1].old:  # deleted and restored: the same note
                         versions[-1] = versions[-1]._replace(old=old)
@@ -101,7 +103,7 @@ class History:
                     source, old = self.renames(commit).get(current, ("", ""))
                 if added >= IMPORT or modified >= SWEEP:
                     added, modified = self._count_notes(commit, is_memory)
-                imported = not old and added >= IMPORT
+                imported = (not old and added >= IMPORT) or subject.startswith(IMPORT_SUBJECT)
                 versions.append(Version(commit, day, current, old, new, modified >= SWEEP, imported, bool(boundary)))
                 if source:
                     path, before = source, generation

@@ -19,6 +19,7 @@ from memlint.storage.settings import data_folder, folder_key
 
 if TYPE_CHECKING:
     from memlint.storage.history import History
+    from memlint.storage.local_history import LocalHistory
 
 
 class ProjectOptions(NamedTuple):
@@ -118,6 +119,12 @@ class Layer:
         from memlint.storage.history import History
 
         return History(self.repository, self.worktree_cache, self.options.progress)
+
+    @cached_property
+    def local_history(self) -> "LocalHistory":
+        from memlint.storage.local_history import LocalHistory
+
+        return LocalHistory(self.state_folder, self.root, self.scope, self.sees)
 
     def start_snapshot(self) -> None:
         """Let git list the files for the next `snapshot`, while other work goes on."""

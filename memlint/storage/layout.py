@@ -1,15 +1,19 @@
 """Which files are memory, and what part each plays. Judged from paths alone."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
-from itertools import groupby, repeat
+from itertools import groupby, islice, repeat
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from memlint.files import read_file
 from memlint.git.snapshot import Snapshot
 from memlint.hosts import HOST
 from memlint.storage.config import Config
+from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.conflicts import is_conflict_copy
 
 # Profiles: what a kind of store asks of its notes.
@@ -79,6 +83,11 @@ class Layout(NamedTuple):
     places: dict[str, FileRole]
     folders: tuple[str, ...] = ()  # the prefixes under which all markdown is memory
 
+    def is_in_store(self, path: str) -> bool:
+        """Return whether a file of any kind lies in a store, or among the sources."""
+        is_source = "sources/" in path and path.startswith(f"{scope_prefix(scope_of(path))}sources/")
+        return path.startswith(self.folders) or (is_source and bool(self.stores) and not re.search(_CODE, path))
+
 
 def scope_of(path: str) -> str | None:
     parts = path.split("/", 2)
@@ -109,12 +118,30 @@ def holds_code(paths: Iterable[str]) -> bool:
     return any(path in _MANIFESTS or (re.search(_CODE, path) and not path.startswith(helpers)) for path in paths)
 
 
+def may_be_in_store(root: Path, paths: Collection[str]) -> bool:
+    """Return whether any of the files could be in a store. It lists no files, so a commit of code can afford it."""
+    config = (read_file(root / CONFIG_FILE) or b"").decode(errors="replace")
+    folders = {folder for path in paths for folder in PurePosixPath(path).parents}
+    if all(re.search(_CODE, path) for path in paths):  # or each commit beside a root's index would be slow
+        folders.discard(PurePosixPath())
+    return any(
+        f"/{folder}".endswith(("/sources", *(f"/{name}" for name in _KNOWN_STORES)))
+        or re.search(rf"""["'](?:\./)?{re.escape(str(folder))}/?["']""", config)
+        or os.path.exists(root / folder / HOST_INDEX)
+        for folder in folders
+    )
+
+
+def usual_stores() -> list[str]:
+    """Return the folders, from the root, in which a store most often is."""
+    return ["memory", f"{HOST.files.folder}memory", HOST.files.folder + HOST.files.subagent_stores, *_KNOWN_STORES]
+
+
 def find_layout(snapshot: Snapshot, config: Config, only: tuple[str, ...] = ()) -> Layout:
     """Return the stores, and each file's role. With `only`, those folders are the stores."""
     paths = [path for path in snapshot.files if path.endswith(_MARKDOWN)]
     if config.exclude:
-        excluded = re.compile(config.exclude).match
-        paths = [path for path in paths if not excluded(path)]
+        paths = [path for path in paths if not config.excludes(path)]
     folders: dict[str, list[str]] = {}
     for folder, members in groupby(paths, lambda path: path.rpartition("/")[0]):
         folders.setdefault(folder and f"{folder}/", []).extend(members)
@@ -131,7 +158,7 @@ def find_layout(snapshot: Snapshot, config: Config, only: tuple[str, ...] = ()) 
                 places[path] = FileRole(Role.NOTE, store)
                 found += [] if store in found else [store]
     folders_of_notes = tuple(stores)
-    if "" in stores and "" not in only and ("", None) not in config.stores and holds_code(snapshot.files):
+    if "" in stores and "" not in only and ("", None) not in config.stores and _is_mostly_code(snapshot, places):
         # Beside code, a MEMORY.md at the root doesn't make every markdown file a note.
         places = {path: place for path, place in places.items() if place.store != stores[""] or path == HOST_INDEX}
         folders_of_notes = tuple(filter(None, stores))
@@ -180,6 +207,14 @@ def _code_named_wiki(snapshot: Snapshot, profiles: dict[str, str | None]) -> lis
         root = next(wiki for wiki in wikis if path.startswith(wiki))[:-1]
         balance[root] += 1 if is_markdown(path) else -1 if re.search(_CODE, path) else 0
     return [root for root, pages in balance.items() if pages <= 0]
+
+
+def _is_mostly_code(snapshot: Snapshot, places: dict[str, FileRole]) -> bool:
+    """Return whether the root is a program's, and not a folder of notes that has gained a script."""
+    notes = sum(
+        "/" not in path and place.role == Role.NOTE and not path[:-3].isupper() for path, place in places.items()
+    )
+    return any(islice((path for path in snapshot.files if holds_code([path])), notes, None))
 
 
 def _place_folder(folder: str, members: list[str], stores: dict[str, Store]) -> dict[str, FileRole]:

@@ -1,22 +1,34 @@
 """The one way in which memory is written: lock, draft, fit the indexes, check, save."""
 
+import os
 from collections.abc import Callable, Set
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from typing import Generic, NamedTuple, TypeVar
 
+from memlint.errors import MemlintError, Refused
 from memlint.git.diff import unified_diff
+from memlint.hosts import HOST
 from memlint.lint.findings import Finding
 from memlint.memory.draft import Draft
+from memlint.memory.ignored import ignored_stores
 from memlint.memory.index_parts import fit_indexes
+from memlint.memory.privacy import private_files
+from memlint.memory.recording import record_state, record_writes
 from memlint.memory.view import View
 from memlint.notes.secrets import mask
 from memlint.progress import timed
+from memlint.storage.config_file import CONFIG_FILE
+from memlint.storage.layout import is_markdown
+from memlint.storage.local_history import Author, new_step_id
 from memlint.storage.personal_scope import settle_personal_store
 from memlint.storage.transaction import save_writes, writing
 from memlint.write.gate import Gate, GateRefusal, pass_gate
 from memlint.write.scopes import refuse_scope_leak
 
 T = TypeVar("T")
+
+# What these write is only part of what they do, so `undo` passes over it.
+_FINAL = ("init", "link", "uninstall", "sync", "merge-driver", "undo")
 
 
 class Applied(NamedTuple, Generic[T]):
@@ -36,48 +48,86 @@ class Applied(NamedTuple, Generic[T]):
         return {path: _masked(unified_diff(path, write.old, write.new)) for path, write in writes.items()}
 
 
-def apply(view: View, change: Callable[[Draft], T], gate: Gate = Gate.FULL, preview: bool = False) -> Applied[T]:
-    """Make a change as the only writer, and save all of it or none. Raises Refused. A preview saves nothing."""
+def apply(
+    view: View, command: str, change: Callable[[Draft], T], gate: Gate = Gate.FULL, preview: bool = False
+) -> Applied[T]:
+    """Make a change as the only writer, and save all of it or none. Raises Refused. A preview saves nothing.
+
+    Local history keeps it under the name of `command`.
+    """
     with nullcontext() if preview else writing(view.layer.state_folder):
         draft = Draft(view.with_main(view.layer))  # read again, now that nobody else is writing
         with timed("draft"):
             value = change(draft)
         warnings, sub_indexes = [], list[str]()
-        for part in draft.parts:
+        for part in () if draft.undoes else draft.parts:  # an earlier state comes back as it was
             sub_indexes += map(part.label, fit_indexes(part))
             refuse_scope_leak(part)
+            if gate != Gate.NONE:
+                _refuse_unseen(part)
             with timed("gate"):
                 warnings += pass_gate(part, gate)
         if draft.parts and not preview:
             with timed("save"):
-                _save(draft)
+                _save(draft, command)
     return Applied(value, draft, warnings, sub_indexes)
 
 
-def apply_what_passes(view: View, change: Callable[[Draft, Set[str]], T], preview: bool = False) -> Applied[T]:
+def apply_what_passes(
+    view: View, command: str, change: Callable[[Draft, Set[str]], T], preview: bool = False
+) -> Applied[T]:
     """Make many unrelated changes. The second argument of `change` is the files that it must leave alone."""
     skipped: set[str] = set()
     while True:
         try:
-            return apply(view, lambda draft: change(draft, skipped), preview=preview)._replace(
-                skipped=tuple(sorted(skipped))
-            )
+            done = apply(view, command, lambda draft: change(draft, skipped), preview=preview)
         except GateRefusal as refusal:
             if skipped >= refusal.paths:
                 raise
             skipped.update(refusal.paths)
+        else:
+            return done._replace(skipped=tuple(sorted(skipped)))
 
 
-def _save(draft: Draft) -> None:
-    project = draft.view.project
-    others = [part.base.layer for part in draft.parts if part is not draft]
+def _refuse_unseen(draft: Draft) -> None:
+    """Raise Refused if a new note would be out of the sight of the rules or, unlike the rest of its store, of git."""
+    memory = draft.base
+    new = [path for path, write in draft.writes().items() if write.old is None and is_markdown(path)]
+    if excluded := next(filter(memory.config.excludes, new), None):
+        raise Refused(
+            f"{excluded} is under `exclude` in {CONFIG_FILE}, so it would not be memory. Choose another name."
+        )
+    ignored = memory.ignored(path for path in new if not (memory.layer.stores or path in private_files(draft.memory)))
+    stores = tuple(f"{root}/" for root in ignored_stores(memory)) if ignored else ()
+    if hidden := next((path for path in sorted(ignored) if not path.startswith(stores)), None):
+        raise Refused(
+            f"git ignores {hidden}, so it would never be committed. Choose another name, or mend the pattern that "
+            f"`git check-ignore -v {hidden}` shows."
+        )
+
+
+def _save(draft: Draft, command: str) -> None:
+    project, parts = draft.view.project, draft.parts
+    others = [part.base.layer for part in parts if part is not draft]
     with ExitStack() as locks:
         for layer in others:
             locks.enter_context(writing(layer.state_folder))
-        save_writes(draft.base.layer.state_folder, [write for part in draft.parts for write in part.writes().values()])
-    if others and project.personal in others:
+        for part in parts:  # first, since what is replaced may never have been seen
+            with part.base.layer.local_history.locked():
+                record_state(part.base, Author())
+        save_writes(draft.base.layer.state_folder, [write for part in parts for write in part.writes().values()])
+    personal = project.personal if others else None
+    if personal in others:
         settle_personal_store(project.personal)
         del project.personal  # it is a repository now
+    session, step_id = os.environ.get(HOST.session_variable, ""), new_step_id()
+    author = Author(HOST.name if session else "", session, f"memlint {command}", command not in _FINAL)
+    for part in parts:
+        layer = project.personal if part.base.layer is personal else part.base.layer
+        # The change is made. If the disk has no room to note that, the next look finds it.
+        with suppress(MemlintError), layer.local_history.locked():
+            record_writes(layer, part.base.snapshot, part.writes(), step_id, author)
+            layer.local_history.mark_undone(draft.undoes)
 
 
 def _masked(patch: str) -> str:

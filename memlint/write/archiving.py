@@ -38,7 +38,7 @@ def move_to_archive(
     moves = {path: archive_path(draft, path, before.places[path].store) for path in paths}
     removed = remove_entries(draft, *paths)
     relocate(draft, moves, heirs)
-    notices = [f"Removed the index line {quoted(line, 300)}." for line in removed]
+    notices = [f"Removed from the index: {quoted(line, 1000)}." for line in removed]
     return moves, notices + keep_reachable(draft, before, moves)
 
 

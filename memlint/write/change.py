@@ -1,5 +1,6 @@
 """What the write verbs share. A verb takes a `Draft` first, changes it, and returns what it did as an `Outcome`."""
 
+import re
 from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -34,10 +35,15 @@ class WriteResult(NamedTuple):
 def result_of(applied: Applied[list[Outcome]], preview: bool) -> WriteResult:
     """Return the outcomes of some verbs, each with the warnings that the gate had for its note."""
 
+    new = (path for path, write in applied.draft.writes().items() if write.old is None)
+    ignored = applied.draft.base.ignored(new)
+
     def with_notices(outcome: Outcome) -> Outcome:
         notices = [*outcome.notices, *(in_words(found) for found in applied.warnings if found.path == outcome.path)]
         if outcome.action in _BRINGS_TEXT and is_common(applied.draft.base, outcome.path):
             notices.append("It is at the top level, so every project sees it.")
+        if outcome.path in ignored:
+            notices.append("Git ignores it, so it will be neither committed nor synced.")
         if outcome is applied.value[-1]:
             notices += [f"The index was full, so older entries moved to {part}." for part in applied.sub_indexes]
         return outcome._replace(notices=tuple(dict.fromkeys(notices)))
@@ -74,6 +80,9 @@ def stamp(draft: Draft, path: str, fields: Mapping[str, Any]) -> None:
 
 
 def require_text(**texts: str | None) -> None:
+    """Raise Refused for a text that is empty, or is the placeholder of a command that memlint suggested."""
     for name, text in texts.items():
         if text is not None and not text.strip():
             raise Refused(f"the {name} is empty. Give it some words.")
+        if text is not None and re.fullmatch(r"""[\s"']*(?:\.{2,}|…|<[\w .-]*>|TEXT|DESCRIPTION|BODY)[\s"']*""", text):
+            raise Refused(f"the {name} is {text.strip()}, which is only a placeholder. Put your own words there.")

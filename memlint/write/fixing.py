@@ -23,7 +23,7 @@ def fix_layers(view: View, typed: Sequence[str | Path], unsafe: bool, preview: b
             for finding in apply_fixes(draft.of(memory), partial(check_all, paths=paths), unsafe, skipped)
         ]
 
-    return apply_what_passes(view, mend, preview)
+    return apply_what_passes(view, "check --fix", mend, preview)
 
 
 def fix_change(
@@ -34,4 +34,6 @@ def fix_change(
     def examine(memory: Memory) -> Report:
         return Report(0, []) if paths is None else check_change(view, memory.snapshot, parents, paths)
 
-    return apply_what_passes(view, lambda draft, skipped: apply_fixes(draft, examine, unsafe, skipped), preview)
+    return apply_what_passes(
+        view, "check --fix", lambda draft, skipped: apply_fixes(draft, examine, unsafe, skipped), preview
+    )

@@ -12,7 +12,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.privacy import is_private_instructions
 from memlint.memory.topics import Topics
 from memlint.notes.document import Document
-from memlint.notes.fields import parse_day
+from memlint.notes.fields import parse_day, timestamp_on
 from memlint.notes.header_edits import new_note
 from memlint.notes.limits import MAX_BYTES, Unreadable
 from memlint.notes.secrets import find_secrets, mask
@@ -21,7 +21,6 @@ from memlint.storage.layout import Role, scope_of
 from memlint.write.captions import transcript_text
 from memlint.write.change import Outcome
 from memlint.write.scopes import has_scopes
-from memlint.write.writing import timestamp_on
 
 SHARED = "Filed sources are committed with the repository, so all who can read it can read them."
 _CAPTIONS = (".vtt", ".srt")

@@ -1,27 +1,31 @@
 """`merge`: one note takes in what another says, and the other is archived."""
 
-import re
 from collections.abc import Iterator
-from itertools import pairwise
+from typing import Any
 
 from memlint.errors import Refused
+from memlint.hosts import HOST
 from memlint.memory.draft import Draft
+from memlint.memory.freshness import age_stamp
+from memlint.memory.lifecycle import authority
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import private_files
 from memlint.memory.relink import Relinker
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
-from memlint.notes.fields import LIST_FIELDS
+from memlint.notes.fields import LIST_FIELDS, as_list
 from memlint.notes.header_edits import require_valid
+from memlint.notes.outline import sections
 from memlint.notes.statements import contradiction
 from memlint.notes.text import plural, quoted
-from memlint.storage.layout import HOST_LOADED, Role, scope_of
+from memlint.storage.layout import HOST_LOADED, Role, scope_of, stem_of
 from memlint.write.archiving import move_to_archive
 from memlint.write.change import MOVABLE, PAGES, Outcome, locate, stamp
+from memlint.write.passages import joined, new_passages
 
-_ITEM = r"(?:[-*+]|\d+[.)]) "
-# A heading, a paragraph, or an item of a list with all that is indented under it.
-_PASSAGE = re.compile(rf"^#+ .*|^.*\S.*(?:\n(?!{_ITEM}|#+ ).*\S.*|\n\s*\n[ \t]+\S.*)*", re.M)
+# These describe the note and not its subject, so the one that stays keeps its own.
+_ITS_OWN = ("name", "description", "title", "source", "verified", "superseded_by", "private", *HOST.files.stamps)
+_CHANGE_ITS_STANDING = ("type", "expires", "decay", "status", "trust")
 
 
 def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -> Outcome:
@@ -32,79 +36,68 @@ def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -
         raise Refused("the two notes have different readers. `memlint mv` one to the other's store first.")
     _require_mergeable(owner, loser, winner, keep_both)
     memory, document = owner.memory, owner.document(winner)
-
     relinked = apply_edits(memory.document(loser).data, Relinker(memory, memory, {}, {}).edits(loser, winner))
     if added := new_passages(Document(loser, relinked), document):
-        owner.edit(winner, [Edit(len(document.text.rstrip("\n")), len(document.text), f"\n\n{_joined(added)}\n")])
+        text = joined(added)
+        if not text.startswith("## ") and any(section.level > 1 for section in sections(document)):
+            text = (
+                f"## From {memory.notes[loser].name or stem_of(loser)}\n\n{text}"  # or it would join the last section
+            )
+        owner.edit(winner, [Edit(len(document.text.rstrip("\n")), len(document.text), f"\n\n{text}\n")])
     moves, notices = move_to_archive(owner, [loser], {loser: winner})
-    archived, after = moves[loser], owner.memory
-    if document.header.block:
-        ours, theirs = after.notes[winner], after.notes[archived]
-        lists = {key: theirs.listed(key) for key in LIST_FIELDS}
-        if memory.places[loser].role != Role.CONFLICT:
-            lists["supersedes"].append(after.graph.name_for(winner, archived))
-        lacking = {key: [item for item in items if item not in ours.listed(key)] for key, items in lists.items()}
-        stamp(owner, winner, {key: ours.listed(key) + items for key, items in lacking.items() if items})
+    archived = moves[loser]
+    left = _carry_fields(owner, winner, archived, is_copy=memory.places[loser].role == Role.CONFLICT)
+    if added and document.header.block and memory.places[winner].role == Role.NOTE:
+        left += _keep_age(owner, memory, winner, loser)
     stamp(owner, archived, {"status": "superseded", "superseded_by": winner})
-
     took = (
         f"It gained {plural(len(added), 'passage')} at its end. Read it over."
         if added
         else "It already said all of it."
     )
-    notices = [took, f"The other is kept as {owner.label(archived)}.", *notices]
-    return Outcome("merged", kept.label, found.label, tuple(notices))
+    return Outcome(
+        "merged", kept.label, found.label, (took, f"The other is kept as {owner.label(archived)}.", *left, *notices)
+    )
 
 
-def new_passages(theirs: Document, ours: Document) -> list[str]:
-    """Return what one note says and another doesn't, word for word, under the headings that it had."""
-    description, source = (theirs.header.fields.get(key) for key in ("description", "source"))
-    opening = [description] if isinstance(description, str) else []
-    closing = [f"Source: {source}"] if isinstance(source, str) and source != ours.header.fields.get("source") else []
-    body = list(_passages(theirs))
-    known = {_plain(text) for text in (*_passages(ours), str(ours.header.fields.get("description") or ""))}
-    if opening and _plain(opening[0]) in map(_plain, body):
-        opening = []
-    added: list[str] = []
-    headings: list[str] = []
-    for passage in (*opening, *body, *closing):
-        if re.match(r"#+ ", passage):
-            level = passage.index(" ")
-            headings = [heading for heading in headings if heading.index(" ") < level] + [passage]
-            if _plain(passage) not in known:  # a link may lead to it
-                added += headings
-                headings = []
-        elif _plain(passage) not in known:
-            added += [*headings, passage]
-            headings = []
-    return [f"#{passage}" if passage.startswith("# ") else passage for passage in added]
+def _carry_fields(draft: Draft, winner: str, archived: str, is_copy: bool) -> list[str]:
+    """Give the note that stays the other's lists, and the fields that it lacks. Return what was left behind."""
+    memory = draft.memory
+    ours, theirs = (memory.document(path).header.fields for path in (winner, archived))
+    lists = {key: as_list(theirs.get(key)) for key in LIST_FIELDS}
+    lists["supersedes"] += [] if is_copy else [memory.graph.name_for(winner, archived)]
+    carried: dict[str, Any] = {
+        key: list(dict.fromkeys(as_list(ours.get(key)) + items)) for key, items in lists.items() if items
+    }
+    if "paths" in carried and ours.get("paths"):  # one note's exception must not take a file from the other
+        shared = set(as_list(ours["paths"])) & set(lists["paths"])
+        carried["paths"] = sorted(
+            (g for g in carried["paths"] if g[0] != "!" or g in shared), key=lambda g: g[0] == "!"
+        )
+    others = {key: value for key, value in theirs.items() if key not in (*_ITS_OWN, *LIST_FIELDS) and value is not None}
+    carried |= {key: value for key, value in others.items() if key not in (*ours, *_CHANGE_ITS_STANDING)}
+    if memory.document(winner).header.block:
+        stamp(draft, winner, {key: value for key, value in carried.items() if value != as_list(ours.get(key))})
+    now = draft.document(winner).header.fields
+    left = [f"`{key}: {value}`" for key, value in others.items() if now.get(key) != value]
+    left += [
+        f"`{key}: {item}`"
+        for key in LIST_FIELDS
+        for item in as_list(ours.get(key)) + as_list(theirs.get(key))
+        if item not in as_list(now.get(key))
+    ]
+    return [f"Not carried over: {', '.join(left)}."] if left else []
 
 
-def _passages(document: Document) -> Iterator[str]:
-    text = document.text
-    # A code block is one piece, whatever its lines look like.
-    covered = text
-    for start, end, *_ in document.markdown.find("block"):
-        end = start + len(text[start:end].rstrip("\n"))
-        covered = covered[:start] + "x" * (end - start) + covered[end:]
-    return (text[match.start() : match.end()] for match in _PASSAGE.finditer(covered, document.header.body))
-
-
-def _plain(passage: str) -> str:
-    """Return a passage without its wrapping, list marker and full stop.
-
-    All else counts: `-f` and `-F` are two facts.
-    """
-    if "```" in passage or "~~~" in passage:
-        return passage
-    return " ".join(re.sub(f"^{_ITEM}", "", passage).split()).rstrip(".!")
-
-
-def _joined(passages: list[str]) -> str:
-    text = passages[0]
-    for previous, passage in pairwise(passages):
-        text += ("\n" if re.match(_ITEM, previous) and re.match(_ITEM, passage) else "\n\n") + passage
-    return text
+def _keep_age(draft: Draft, before: Memory, winner: str, loser: str) -> list[str]:
+    """Leave the merged note as old as the older of the two, since nobody has checked either."""
+    if not (aged := age_stamp(before, winner, loser)):
+        return []
+    day, verified = str(aged[HOST.files.edit_stamp])[:10], before.notes[winner].day("verified")
+    is_overstated = verified is not None and str(verified) > day
+    stamp(draft, winner, aged | ({"verified": None} if is_overstated else {}))
+    dropped = f", so `verified: {verified}` went" * is_overstated
+    return [f"Its age runs from {day}, as that of its older part{dropped}. `memlint verify` it once you have read it."]
 
 
 def _require_mergeable(draft: Draft, loser: str, winner: str, keep_both: bool) -> None:
@@ -117,6 +110,9 @@ def _require_mergeable(draft: Draft, loser: str, winner: str, keep_both: bool) -
     memory = draft.memory
     if loser in private_files(memory) and winner not in private_files(memory):
         raise Refused(f"{loser} is private and {winner} is not. Merge them the other way round.")
+    if memory.places[winner].role in PAGES and authority(memory.notes[loser]) > authority(memory.notes[winner]):
+        kind = memory.notes[loser].type
+        raise Refused(f"{loser} is of the type {kind}, and would stop being that. Merge them the other way round.")
     if not keep_both and (clash := next(contradictions(memory, loser, winner), None)):
         raise Refused(
             f"{loser} says {quoted(clash[0])}, but {winner} says {quoted(clash[1])}. "

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from memlint.audit.lineage import find_any
-from memlint.audit.show import note_at
+from memlint.audit.show import version_at
 from memlint.errors import MemlintError, Refused
 from memlint.memory.draft import Draft
 from memlint.memory.freshness import is_expired
@@ -12,6 +12,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.relink import relocate
 from memlint.notes.links import SUPERSEDES
 from memlint.storage.layout import Role
+from memlint.storage.local_history import PREFIX
 from memlint.write.archiving import archive_path, move_to_archive
 from memlint.write.change import Outcome, require_readable, stamp
 from memlint.write.relisting import relist
@@ -27,14 +28,15 @@ def restore_note(draft: Draft, wanted: str, at: str | None = None, to_archive: b
     place = owner.base.places.get(path)
     if to_archive and place:
         raise Refused(f"{path} exists, so there is nothing to bring into the archive.")
-    if (place and place.role == Role.SOURCE) or not (place or owner.base.store_of(path)):
+    is_known = place or owner.base.store_of(path) or owner.base.layer.local_history.changes_to(path)
+    if (place and place.role == Role.SOURCE) or not is_known:
         raise Refused(f"{path} is not a note. `git restore` brings back other files.")
     is_archived = place is not None and place.role == Role.ARCHIVE
     new_path = _unarchive(owner, path) if is_archived else path
     notices = _rewind(owner, path, new_path, at) if at or not is_archived else []
     if to_archive:
         new_path = move_to_archive(owner, [path])[0][path]
-    elif is_archived or place is None:
+    elif (is_archived or place is None) and new_path in owner.memory.notes:
         relist(owner, new_path)
     if not to_archive and is_expired(owner.memory, new_path):
         notices.append("It has expired. If it holds, `memlint verify --expires DATE` says until when.")
@@ -82,13 +84,14 @@ def _unarchive(draft: Draft, path: str) -> str:
 
 
 def _version(draft: Draft, path: str, at: str | None) -> tuple[str, str]:
-    """Return the commit to go back to, and the note's content id in it."""
+    """Return the commit or the step of local history to go back to, and the note's content id in it."""
     memory = draft.base
-    repository = memory.layer.require_git("restore")
     if at:
-        shown = note_at(draft.view, memory, path, at)
-        return shown.commit, repository.object_id(f"{shown.commit}:{shown.path}") or ""
+        found = version_at(draft.view, memory, path, at)
+        return found.commit, found.blob
     committed = [version for version in memory.past.versions(path) if version.commit and version.new]
+    if (local := _before_last_change(draft, path)) and all(version.new != local[1] for version in committed):
+        return local
     if committed and (path not in memory.places or _is_edited(memory, path)):
         return committed[0].commit, committed[0].new
     if len(committed) > 1:
@@ -98,12 +101,25 @@ def _version(draft: Draft, path: str, at: str | None) -> tuple[str, str]:
     raise Refused(f"history has no earlier version of {path}{f': {gap}' if gap else ''}.")
 
 
+def _before_last_change(draft: Draft, path: str) -> tuple[str, str] | None:
+    """Return the text that a note had before its present one, by local history. Asked again, it goes further back."""
+    history, data = draft.base.layer.local_history, draft.read(path)
+    current = "" if data is None else draft.base.snapshot.keep(data)
+    # Another worktree's versions count only for a note that isn't here.
+    changes = [(step, change) for step, change in history.changes_to(path) if not current or step.root == history.root]
+    if changes and changes[0][1].new not in ("", current):  # the last change has not been seen yet
+        return changes[0][0].id, changes[0][1].new
+    own = (pair for pair in changes if pair[0].author.command not in ("memlint restore", "memlint undo"))
+    return next(((f"{step.id}^", change.old) for step, change in own if change.new == current and change.old), None)
+
+
 def _rewind(draft: Draft, known_as: str, path: str, at: str | None) -> list[str]:
     memory = draft.base
     commit, blob = _version(draft, known_as, at)
+    origin = commit if commit.startswith(PREFIX) else f"commit {commit[:8]}"
+    notices = [f"It has the text from {origin}."]
     if (document := memory.past.document(blob)) is None:
-        raise Refused(f"this clone lacks the text of {path} from commit {commit[:8]}, or it can't be read.")
-    notices = [f"It has the text from commit {commit[:8]}."]
+        raise Refused(f"this clone lacks the text of {path} from {origin}, or it can't be read.")
     current, data = draft.read(path), document.data
     if current is not None:
         # The disk's line ends may not be git's.

@@ -2,6 +2,7 @@
 
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
+from memlint.memory.freshness import age_stamp
 from memlint.memory.index_file import add_entry, as_text
 from memlint.memory.memory import Memory
 from memlint.memory.personal import draft_for, without_paths
@@ -14,8 +15,8 @@ from memlint.notes.links import LINK, Link, imports, link_destination, links, pa
 from memlint.notes.outline import Section, sections
 from memlint.notes.text import did_you_mean
 from memlint.storage.facts import Note
-from memlint.storage.layout import HOST_LOADED, scope_of, stem_of
-from memlint.write.change import PAGES, Outcome, locate
+from memlint.storage.layout import HOST_LOADED, Role, scope_of, stem_of
+from memlint.write.change import PAGES, Outcome, locate, stamp
 from memlint.write.moving import destination_path
 from memlint.write.naming import namesake, new_note_path
 
@@ -45,7 +46,13 @@ def move_section(draft: Draft, wanted: str, anchor: str, new: str | None = None)
             raise Refused(f"{existing} already exists. Choose another name.")
     else:
         new_path = new_note_path(owner, home.prefix, new, section.title)
-    fields = {"name": stem_of(new_path), "description": section.title, "type": "reference", "source": path}
+    fields = {
+        "name": stem_of(new_path),
+        "description": section.title,
+        "type": "reference",
+        "source": path,
+        **age_stamp(memory, path),
+    }
     if owner is draft:
         text, inner = _text_for(draft, document, section, new_path), _inner_anchors(document, section)
         pointer = f"For this, read [{as_text(stem_of(new_path))}]({link_destination(path_from(path, new_path))}).\n"
@@ -54,6 +61,8 @@ def move_section(draft: Draft, wanted: str, anchor: str, new: str | None = None)
         pointer = f"For this, read `{owner.label(new_path)}`.\n"
     owner.write(new_path, new_note(fields | ({"private": True} if is_private else {}), text))
     draft.edit(path, [Edit(section.body, section.end, pointer + ("\n" if section.end < len(document.text) else ""))])
+    if memory.places[path].role == Role.NOTE and document.header.fields and not document.header.problems:
+        stamp(draft, path, age_stamp(memory, path))
     _follow_anchors(draft, path, new_path, inner)
     add_entry(
         owner,

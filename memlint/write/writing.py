@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import Any
 
 from memlint.errors import Refused
@@ -13,17 +13,19 @@ from memlint.memory.personal import draft_for
 from memlint.memory.relink import follow_name
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits, decode, line_span
-from memlint.notes.fields import TYPES, says_private
+from memlint.notes.fields import TYPES, says_private, timestamp_on
 from memlint.notes.header_edits import new_note, require_valid
 from memlint.notes.limits import MAX_BYTES, Unreadable
 from memlint.notes.phrase_dates import absolute
 from memlint.notes.phrases import find_phrases
 from memlint.notes.shapes import PARTS, missing_parts, with_parts
 from memlint.notes.text import did_you_mean, quoted
+from memlint.records import map_text
 from memlint.storage.facts import Note
 from memlint.storage.layout import HOST_LOADED, stem_of
 from memlint.write.change import PAGES, Outcome, locate, require_text, stamp
 from memlint.write.naming import new_note_path
+from memlint.write.unmasking import unmasked
 
 _WENT_PERSONAL = "This repository is a team's, so the note went to your personal store."
 
@@ -40,7 +42,7 @@ def add_note(
     common: bool = False,
 ) -> Outcome:
     """Write a new note and its index line. `parts` are labelled paragraphs, such as Why."""
-    require_text(description=description, name=name)
+    require_text(description=description, name=name, body=body or None, **(parts or {}))
     today, kind = draft.base.today, _known_type(draft, kind)
     extra = {key: value for key, value in (fields or {}).items() if value is not None}
     if taken := extra.keys() & {"name", "description", "type", "metadata"}:
@@ -76,11 +78,13 @@ def update_note(
     fields: Mapping[str, Any] | None = None,
 ) -> Outcome:
     """Replace a note's body, add to it, or set its fields (None removes one), with the checks of `add_note`."""
-    require_text(body=body, description=description)
+    require_text(body=body, description=description, addition=append or None)
     owner, path = found = locate(draft, wanted)
     document, today = owner.document(path), draft.base.today
     require_valid(document)
-    changes = dict(fields or {})
+    body, description, changes = map_text(
+        (body, description, dict(fields or {})), lambda text, _: unmasked(text, document)
+    )
     if "metadata" in changes:  # it would replace every field that is there
         raise Refused("`metadata` can't be set as a whole. Set each of its fields by its own name.")
     notices: list[str] = []
@@ -130,11 +134,6 @@ def verify_note(draft: Draft, wanted: str, expires: date | None = None) -> Outco
     return Outcome("verified", found.label, notices=tuple(lapsed))
 
 
-def timestamp_on(day: date) -> str:
-    """Return the present time of day on `day`, as a timestamp."""
-    return datetime.combine(day, datetime.now(UTC).astimezone().timetz()).isoformat(timespec="milliseconds")
-
-
 def _known_type(draft: Draft, kind: str) -> str:
     known = (*TYPES, *draft.base.config.types)
     if (kind := kind.strip().lower()) not in known:
@@ -157,12 +156,12 @@ def _clean(text: str) -> str:
 
 
 def resolve_dates(text: str, today: date, earlier: str = "") -> tuple[str, list[str]]:
-    """Return the text with a date for each "yesterday", and notices that say so. A line that `earlier` had stays."""
+    """Return the text with a date for each plain "yesterday", and notices that say so. A line that `earlier` had stays."""
     document, old_lines = Document("", text.encode()), set(earlier.split("\n"))
     edits, notices = [], []
-    for start, end, phrase, _ in find_phrases(document):
+    for start, end, phrase, is_certain in find_phrases(document):
         line = document.text[slice(*line_span(document.text, start))]
-        if line not in old_lines and (words := absolute(document.prose, start, today)):
+        if is_certain and line not in old_lines and (words := absolute(document.prose, start, today)):
             edits.append(Edit(start, end, words))
             notices.append(f"Wrote {quoted(words)} for {quoted(phrase)}.")
     return apply_edits(document.data, edits).decode(), list(dict.fromkeys(notices))

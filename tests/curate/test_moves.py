@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlint.notes.document import Document
-from memlint.write.merging import new_passages
+from memlint.write.passages import new_passages
 from support import INDEX, Repo, days_ago, note
 
 OWN_LINKS = "See [b](b.md#top), [code](../src/app.py), ![plot](img/p.png), [[b]] and [up](#rolling-back)."

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from memlint.errors import Refused
 from memlint.hosts.claude.rows import RowReader, parse_row
+from memlint.memory.merge.files import merge_file
 from memlint.notes import links
 from memlint.notes.document import Document
 from memlint.notes.edits import apply_edits
@@ -19,7 +20,6 @@ from memlint.notes.phrase_dates import absolute
 from memlint.notes.phrases import find_phrases
 from memlint.notes.secrets import find_secrets, mask
 from memlint.notes.suppressions import suppressions
-from memlint.share.merge.files import merge_file
 from memlint.storage.config import parse_config
 from memlint.storage.config_file import ConfigError
 from memlint.storage.layout import Role

@@ -59,7 +59,7 @@ def test_a_file_that_changed_since_it_was_read_is_left_alone(repo):
         repo.write({"memory/b.md": "The agent's edit"})
 
     with pytest.raises(Refused, match="changed while"):
-        apply(repo.view(), fix_while_the_agent_edits)
+        apply(repo.view(), "check --fix", fix_while_the_agent_edits)
     assert repo.git("status", "--short").stdout == " M memory/b.md\n"
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memlint.memory.merge.files import merge_file
 from memlint.notes.document import Document
-from memlint.share.merge.files import merge_file
 from memlint.storage.conflicts import conflict_path
 from memlint.storage.layout import Role
 from support import note

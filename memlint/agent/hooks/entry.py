@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from memlint.agent.hooks.event import Event
+from memlint.agent.hooks.watching import watch
 from memlint.errors import MemlintError
 from memlint.hosts import HOST
 from memlint.hosts.events import HostEvent, Moment, Reply
@@ -48,7 +49,18 @@ def _answer(sent: HostEvent, page: int) -> Reply | None:
         if sent.moment in (Moment.PROMPT, Moment.BEFORE_TOOL):
             event.project.main.start_snapshot()  # while the handler is imported
         handler: Callable[[Event], Reply | None] = getattr(import_module(f"{__package__}.{module}"), function)
-        return handler(event) if event.is_ours() else None
+        if not event.is_ours():
+            return None
+        lost = ""
+        with event.optional():
+            lost = watch(event)
+        reply = handler(event)
+        if not lost:
+            return reply
+        context, refusal, notice = reply or Reply()
+        # The agent is told only while it can still act on that.
+        context = f"{lost}\n\n{context}" if sent.moment == Moment.AFTER_TOOL else context
+        return Reply(context, refusal, f"memlint: {lost} {notice}".strip())
 
 
 def _failed(sent: HostEvent | None, error: BaseException, arguments: Sequence[str]) -> Reply | None:

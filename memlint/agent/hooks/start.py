@@ -18,6 +18,7 @@ def start_session(event: Event) -> Reply | None:
         return Reply(context=_instructions(event))
     from memlint.agent.hooks import briefing
     from memlint.agent.hooks.preparing import prepare
+    from memlint.setup.gate_gaps import gate_gaps
 
     sections: Sequence[Section]
     synced = ""
@@ -44,7 +45,7 @@ def start_session(event: Event) -> Reply | None:
     text = paragraphs(opening, _brief(event, sections, ROOM - units(opening) - 2))
     with event.optional():
         prepare(event)
-    return Reply(context=text, notice=paragraphs(_misdirected(event), synced))
+    return Reply(context=text, notice=paragraphs(_misdirected(event), *gate_gaps(event.view), synced))
 
 
 def start_subagent(event: Event) -> Reply | None:

@@ -30,7 +30,12 @@ def sync_memory(event: Event) -> str:
             except MemlintError as error:
                 problems.append(f"`{command}` failed: {error}")
                 raise
-            if done and (done.fails or done.conflicts or done.status == WAITING):
+            if done and (
+                done.fails
+                or done.conflicts
+                or any(f.rule == "lost-content" for f in done.findings)
+                or done.status == WAITING
+            ):
                 problems.append(
                     f"`{command}` needs attention:\n{unstyled(formatted(done, partial(sync_text, command=command)))}"
                 )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import memlint
 from memlint.agent.hooks.event import Event, within
+from memlint.memory.ignored import ignored_stores
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.recall.journal import SAVED
@@ -30,6 +31,9 @@ def check_written(event: Event, file: Path) -> str | None:
     """Return what to tell the agent, which may be nothing; or None if the file is not memory."""
     view = _view_around(event, file)
     path = within(file, view.layer.root) if view else None
+    if view and path and path not in view.main.snapshot.files:  # git ignores it, so no commit will check it
+        roots = [view.layer.root / root for root in ignored_stores(view.main) if path.startswith(f"{root}/")]
+        view = View(Project.find(view.project.options._replace(stores=roots))) if roots else None
     if view is None or path is None or path not in view.main.places:
         return None
     if path in view.main.notes and view.main.notes[path].type == "session":
@@ -39,7 +43,7 @@ def check_written(event: Event, file: Path) -> str | None:
         from memlint.memory.personal import move_to_personal
         from memlint.write.apply import apply
 
-        moved = apply(view, lambda draft: move_to_personal(draft, path)).value
+        moved = apply(view, "mv --personal", lambda draft: move_to_personal(draft, path)).value
         return f"{_MOVED.format(path=path, new=moved)}\n\n{check_written(event, Path(moved)) or ''}".rstrip()
     # Run in a linked repository itself, a fix would see the other scopes.
     return _feedback(event, findings, file, "the project" if view is event.view else str(view.layer.root))

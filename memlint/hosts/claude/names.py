@@ -23,7 +23,12 @@ FILES = Files(
     session_stamp="originSessionId",
     edit_stamp="modified",
 )
-OWN_TAGS: tuple[str, ...] = ("system-reminder", "local-command-stdout", "local-command-stderr", "local-command-caveat")
+# Around text that Claude Code or an IDE puts in the conversation.
+OWN_TAGS: tuple[str, ...] = (
+    *("system-reminder", "task-notification", "teammate-message", "user-prompt-submit-hook", "session-context"),
+    *("local-command-stdout", "local-command-stderr", "local-command-caveat", "bash-stdout", "bash-stderr"),
+    *("ide_selection", "ide_opened_file", "ide_diagnostics", "browser_instruction"),
+)
 SLUG_LENGTH = 200
 
 

@@ -13,6 +13,8 @@ Row = dict[str, Any]
 MAX_PROSE = 100_000  # characters
 MAX_TOOL = 1_000
 _ROW_START = '{"parentUuid"'
+# What an IDE attaches to a prompt under names too common for `OWN_TAGS`, and the host's marks of an interruption.
+_ATTACHED = r"""(?s)<(terminal|browser) (?:name|tabGroupId)=".*?</\1>|^\[Request interrupted by user[^\]\n]*\]"""
 _SLASH_COMMAND = r"(?s)<command-name>(.*?)</command-name>.*?<command-args>\s*(\S.*?)</command-args>"
 # What these print came from memory, and their arguments would match the next search for the same thing.
 _OWN_COMMAND = r"\bmemlint (?:search|transcript|route|sql|forget)\b"
@@ -46,17 +48,15 @@ class RowReader:
         self._unwanted: set[str] = set()  # the calls whose output isn't kept
 
     def turn(self, row: Row) -> Turn | None:
-        message = row.get("message")
-        if row.get("type") not in (USER, ASSISTANT) or row.get("isMeta") or not isinstance(message, dict):
-            return None
-        blocks = _blocks(message.get("content"))
-        prose = redacted(_typed(_text(blocks)), MAX_PROSE, OWN_TAGS)
+        speaker, content = _said(row)
+        blocks = _blocks(content)
+        prose = redacted(own_words(_text(blocks)), MAX_PROSE)
         calls = [self._call(block) for block in blocks if block.get("type") == "tool_use"]
         outputs = [self._output(block) for block in blocks if block.get("type") == "tool_result"]
         text = "\n".join(filter(None, [prose, *calls, *outputs]))
         if not (text and text_at(row, "uuid")):
             return None
-        role = (SUMMARY if row.get("isCompactSummary") else row["type"]) if prose else CALL if calls else OUTPUT
+        role = (SUMMARY if row.get("isCompactSummary") else speaker) if prose else CALL if calls else OUTPUT
         session = text_at(row, "sessionId") or self._session
         return Turn(text_at(row, "uuid"), session, self._agent, self._when(row), role, text_at(row, "gitBranch"), text)
 
@@ -93,6 +93,24 @@ def _is_long(argument: str) -> bool:
     return len(argument) > MAX_TOOL // 4
 
 
+def _said(row: Row) -> tuple[str, object]:
+    """Return who speaks in a row, and its content. There is none if the host wrote it in someone's name."""
+    attachment, message = (
+        part if isinstance(part, dict) else {} for part in (row.get("attachment"), row.get("message"))
+    )
+    origin = attachment.get("origin") or row.get("origin")
+    is_hosts = row.get("isMeta") or attachment.get("isMeta") or row.get("isApiErrorMessage")
+    if (
+        is_hosts
+        or message.get("model") == "<synthetic>"
+        or (isinstance(origin, dict) and origin.get("kind") == "task-notification")
+    ):
+        return "", None
+    if attachment.get("type") == "queued_command":  # typed while the agent was working
+        return USER, attachment.get("prompt") if attachment.get("commandMode", "prompt") == "prompt" else None
+    return (row["type"], message.get("content")) if row.get("type") in (USER, ASSISTANT) else ("", None)
+
+
 def _blocks(content: object) -> list[Row]:
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
@@ -103,8 +121,11 @@ def _text(blocks: list[Row]) -> str:
     return "\n".join(text_at(block, "text") for block in blocks if block.get("type") == "text")
 
 
-def _typed(text: str) -> str:
-    """Return the text, with a slash command as the user typed it. One without arguments is dropped."""
+def own_words(text: str) -> str:
+    """Return a message without what was injected, and with a command as it was typed. One without arguments goes."""
+    text = re.sub(_ATTACHED, "", without_injected(text, OWN_TAGS)).lstrip()
+    if text.startswith("<bash-input>"):
+        return "!" + text.removeprefix("<bash-input>").replace("</bash-input>", "")
     if not text.startswith(("<command-name>", "<command-message>")):
         return text
     command = re.search(_SLASH_COMMAND, text)

@@ -1,14 +1,19 @@
 """The archive's database. Every later release must open format 1: add to it, and change nothing in it."""
 
+import math
 import sqlite3
+import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.hosts.turns import ACTIVITY, ASSISTANT, USER, Turn
+from memlint.hosts import HOST
+from memlint.hosts.turns import ACTIVITY, ASSISTANT, PROSE, USER, Turn
+from memlint.notes.secrets import mask
 from memlint.recall.archive.activity import waiting_activity
+from memlint.recall.archive.location import DERIVED
 from memlint.storage.database import is_damage
 
 FORMAT = 1
@@ -16,6 +21,8 @@ FILE = "archive.sqlite"
 TURN = ", ".join(Turn._fields)
 
 _WAIT_SECONDS = 30
+_EDITION = 2  # of what is masked and left out. Count up when that grows, and what was archived is cleaned again
+_BATCH = 500
 _SCHEMA = f"""
     pragma user_version = {FORMAT};
     create table about (key text primary key, value text not null);
@@ -130,6 +137,30 @@ class Archive:
             for file in waiting:
                 file.unlink(missing_ok=True)
 
+    def discard_index(self) -> None:
+        """Delete the full-text index, and those of other releases."""
+        for file in (self.folder / DERIVED).glob("turns-*"):
+            file.unlink(missing_ok=True)
+
+    def clean(self, deadline: float) -> None:
+        """Mask and drop in old turns what this release would in new ones. After the deadline, the next call goes on."""
+        key = f"cleaned by edition {_EDITION}"
+        while (done := self.about.get(key, "0")) != "all" and time.monotonic() < deadline:
+            with self.database as database:
+                database.execute("begin immediate")
+                turns = self.turns_after(int(done), _BATCH)
+                for number, turn in turns.items():
+                    text = mask(
+                        HOST.transcripts.without_injected(turn.text) if turn.role in PROSE else turn.text
+                    ).strip()
+                    if text != turn.text:
+                        self.discard_index()  # FTS5 would keep its words
+                        database.execute("update turns set text = ? where id = ?", (text, number))
+                        database.execute("delete from turns where id = ? and text = ''", (number,))
+                if not turns:  # the host's files may hold turns that an earlier release passed over
+                    database.execute("update files set stamp = '', offset = 0, uuid = ''")
+                database.execute("replace into about values (?, ?)", (key, str(max(turns, default="all"))))
+
 
 @contextmanager
 def open_archive(folder: Path, wait: float = _WAIT_SECONDS) -> Iterator[Archive]:
@@ -147,6 +178,7 @@ def open_archive(folder: Path, wait: float = _WAIT_SECONDS) -> Iterator[Archive]
             database.execute("pragma secure_delete = on")
             archive = Archive(folder, database, wait)
             archive.collect_activity()
+            archive.clean(time.monotonic() + wait if wait < _WAIT_SECONDS else math.inf)  # a hook can't wait long
             yield archive
     except sqlite3.Error as error:
         raise MemlintError(_explain(file, error)) from None

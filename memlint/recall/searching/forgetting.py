@@ -1,17 +1,18 @@
-"""Erasing sessions from the archive and from all that was built on it, for good."""
+"""Erasing sessions from the archive, from all that was built on it and from local history, for good."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
+from memlint.audit.lineage import find_any
 from memlint.errors import MemlintError
 from memlint.hosts.turns import timestamp
+from memlint.memory.view import View
 from memlint.recall.archive.intake import import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.period import Period
 from memlint.recall.archive.reading import complete
 from memlint.recall.archive.store import open_archive
 from memlint.recall.journal import forget_steps
-from memlint.recall.searching.turn_index import discard_index
 from memlint.recall.semantic import forget_vectors
 from memlint.storage.project import Project
 
@@ -21,15 +22,58 @@ _COVERED = "from turns where coalesce(?1, session) = session and time between ?2
 class Forgotten(NamedTuple):
     sessions: int
     turns: int  # activity included
+    versions: int = 0  # of notes, in local history
 
 
-def erase(project: Project, session: str | None, period: Period, dry_run: bool = False) -> Forgotten:
-    """Erase a session or a period.
+def erase(view: View, session: str | None, period: Period, note: str | None, dry_run: bool = False) -> Forgotten:
+    """Erase a session or a period from the archive and from local history; or a note from local history alone."""
+    if session is None and note is None and not any(period):
+        raise MemlintError("name a session, a period with --since and --until, or a note with --note.")
+    # A broken config must not keep anything from being erased.
+    layers, path = [view.layer, view.project.checkout, *([view.project.personal] * view.project.has_personal)], None
+    if note is not None:
+        memory, path = view.find(note, find_any)
+        layers = [memory.layer]
+    histories = [layer.local_history for layer in dict.fromkeys(layers)]
+    sessions = {step.author.session for history in histories for step in history.steps()}
+    if note is None:
+        forgotten, whole_id = _erase_turns(view.project, session, sessions, period, dry_run)
+    else:
+        forgotten, whole_id = Forgotten(0, 0), None if session is None else _whole_id(session, sessions)
+    for history in histories:
+        changes = [
+            (step, change)
+            for step in history.steps(path)
+            if whole_id in (None, step.author.session) and period.holds(date.fromtimestamp(step.time))
+            for change in step.changes
+            if path in (None, change.path)
+        ]
+        if changes and not dry_run:
+            history.forget(changes)
+        forgotten = forgotten._replace(versions=forgotten.versions + len(changes))
+    return forgotten
+
+
+def _whole_id(typed: str, sessions: set[str]) -> str:
+    meant = (
+        [typed]
+        if typed in sessions
+        else [session for session in sessions if len(typed) > 3 and session.startswith(typed)]
+    )
+    if len(meant) != 1 or not typed:
+        raise MemlintError(
+            f'this project has no archived session {typed!r}. `memlint sql "select * from sessions"` lists them.'
+        )
+    return meant[0]
+
+
+def _erase_turns(
+    project: Project, session: str | None, writers: set[str], period: Period, dry_run: bool
+) -> tuple[Forgotten, str | None]:
+    """Return what was erased from the archive, and the session's whole id, which may be only that of one of `writers`.
 
     The order is kept, so neither the host's own file nor a fork brings anything back.
     """
-    if session is None and not any(period):
-        raise MemlintError("name a session, or a period with --since and --until.")
     with open_archive(make_archive_folder(project)) as archive:
         if session and not dry_run:  # its turns must be known, to keep out a fork's copies of them
             register(archive, project)
@@ -37,10 +81,8 @@ def erase(project: Project, session: str | None, period: Period, dry_run: bool =
         since, until = period.bounds
         if session is None:
             until = min(until, timestamp(datetime.now()))  # what is said from now on is kept
-        elif not (session := complete(archive, "session", typed := session)):
-            raise MemlintError(
-                f'this project has no archived session {typed!r}. `memlint sql "select * from sessions"` lists them.'
-            )
+        elif session not in writers - {""}:
+            session = complete(archive, "session", session) or _whole_id(session, writers)
         order = (session, since, until)
         with archive.database as database:
             database.execute("begin immediate")
@@ -50,8 +92,8 @@ def erase(project: Project, session: str | None, period: Period, dry_run: bool =
                 database.execute(f"insert or ignore into forgotten_turns select uuid {_COVERED}", order)
                 database.execute(f"delete {_COVERED}", order)
         if not dry_run:
-            discard_index(archive)  # FTS5 would keep a deleted row's words
+            archive.discard_index()  # FTS5 would keep a deleted row's words
             forget_vectors(archive.folder, [uuid for uuid, _ in covered])
     if not dry_run:
         forget_steps(project.checkout.state_folder, session, period)
-    return Forgotten(len({session for _, session in covered}), len(covered))
+    return Forgotten(len({session for _, session in covered}), len(covered)), session

@@ -104,11 +104,5 @@ def with_index(
     except sqlite3.Error as error:
         if not is_damage(error):
             raise
-    discard_index(archive)
+    archive.discard_index()
     return attempt()
-
-
-def discard_index(archive: Archive) -> None:
-    """Delete the index, and those of other releases."""
-    for file in (archive.folder / DERIVED).glob("turns-*"):
-        file.unlink(missing_ok=True)

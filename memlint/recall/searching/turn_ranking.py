@@ -64,7 +64,7 @@ def shortlist_turns(index: TurnIndex, question: Question) -> Shortlist:
 
 
 def _passage(result: Result, turn: Turn, context: str) -> Passage:
-    """Return a turn masked again, as this release may know more kinds of secret than the one that archived it."""
+    """Return a turn masked again, since a hook may not have had the time to clean an old archive."""
     return Passage(result, mask(turn.text), 0, context)
 
 

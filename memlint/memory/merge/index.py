@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from memlint.memory.index_file import entries
+from memlint.memory.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
 from memlint.notes.document import Document
 from memlint.notes.links import Link
-from memlint.share.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
 
 _KEY = "\0"  # starts the key of an entry; no text holds it
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from memlint.errors import Refused
 from memlint.git.trees import Entry, Objects, Tree, difference
+from memlint.memory.merge.files import merge_file
+from memlint.memory.merge.lines import merge_value
 from memlint.memory.relink import follow_renames
 from memlint.notes.links import likely_target
-from memlint.share.merge.files import merge_file
-from memlint.share.merge.lines import merge_value
 from memlint.share.paths import MemoryPaths, renames_between
 from memlint.storage.conflicts import conflict_path
+from memlint.storage.facts import read_note
 from memlint.storage.layout import Role, is_markdown
 from memlint.storage.renames import read_wording
 
@@ -91,10 +92,23 @@ class _Merge:
         assert base is not None
         if path in self._final:
             self._merge(self._final[path], base, ours, theirs)
+            for version in (version for version in (ours, theirs) if version and version.path in self._gone):
+                if self._paths.role(version.path) != Role.ARCHIVE and self._is_renewal(base.entry, version.entry):
+                    self._keep_aside(version.path, version.entry)  # one side found it over, and the other still true
         elif (survivor := ours or theirs) and survivor.entry != base.entry:
             said = read_wording(self._objects.read(survivor.entry)).lines
             if survivor.path == path or not said or said.keys() - read_wording(self._objects.read(base.entry)).lines:
                 self._keep_aside(path, survivor.entry)  # the removal stands, and the edit isn't lost
+
+    def _is_renewal(self, old: Entry, new: Entry) -> bool:
+        """Return whether an edit says that a note still holds."""
+        before, after = (read_note(self._objects.read(entry) or b"") for entry in (old, new))
+        if before is None or after is None:
+            return False
+        is_reopened = before.status != after.status and after.status not in ("resolved", "superseded")
+        return is_reopened or any(
+            before.fields.get(key) != after.fields.get(key) for key in ("verified", "expires", "decay")
+        )
 
     def _merge(self, path: str, base: _Version | None, ours: _Version | None, theirs: _Version | None) -> None:
         if not (ours and theirs):

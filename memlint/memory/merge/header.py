@@ -5,11 +5,11 @@ from textwrap import dedent, indent
 from typing import NamedTuple
 
 from memlint.hosts import HOST
+from memlint.memory.merge.lines import Both, merge_value
 from memlint.notes.document import Document
 from memlint.notes.edits import line_span
 from memlint.notes.fields import LIST_FIELDS, as_list, parse_day
 from memlint.notes.yaml_values import yaml_value
-from memlint.share.merge.lines import Both, merge_value
 
 _STAMPS = ("verified", "modified", "updated", "last_updated", "date")  # of two, the later is right
 

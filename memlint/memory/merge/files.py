@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from memlint.memory.merge.header import has_keys, merge_header
+from memlint.memory.merge.index import merge_index, read_listing
+from memlint.memory.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
 from memlint.notes.document import Document
 from memlint.notes.edits import BOM
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import Link
-from memlint.share.merge.header import has_keys, merge_header
-from memlint.share.merge.index import merge_index, read_listing
-from memlint.share.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
 from memlint.storage.layout import Role, is_markdown
 
 

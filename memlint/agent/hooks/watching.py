@@ -1,0 +1,46 @@
+"""Keeping every state of memory in local history, and saying at once when much of it is lost."""
+
+from memlint.agent.hooks.event import Event
+from memlint.hosts import HOST
+from memlint.hosts.events import Moment
+from memlint.storage.watching import Watch
+
+_ADVICE = "If that wasn't meant, `memlint undo` takes it back, and `memlint restore NOTE` brings back one note."
+
+
+def watch(event: Event) -> str:
+    """Record what has changed since the last look. Return what the agent's last step lost, which is usually nothing."""
+    sent, tool = event.sent, event.sent.tool
+    edits_markdown = tool.is_edit and tool.file is not None and tool.file.suffix.lower() == ".md"
+    is_needed = {
+        Moment.SESSION_START: event.page == 1,
+        Moment.PROMPT: True,
+        Moment.BEFORE_TOOL: edits_markdown,
+        Moment.AFTER_TOOL: edits_markdown or tool.is_command,
+        Moment.STOP: True,
+        Moment.SESSION_END: True,
+    }
+    if not is_needed.get(sent.moment):
+        return ""
+    watched = Watch(event.project.checkout.worktree_folder / "watched")
+    # An edit may make memory in a new place, and so may anything that happened between two sessions.
+    is_new_place = sent.moment == Moment.SESSION_START or (edits_markdown and sent.moment == Moment.AFTER_TOOL)
+    return _look(event, watched) if watched.has_changed or is_new_place else ""
+
+
+def _look(event: Event, watched: Watch) -> str:
+    from memlint.memory.losses import describe_losses, find_losses
+    from memlint.memory.recording import record_state, watched_places
+    from memlint.storage.local_history import Author
+
+    sent, author, losses = event.sent, Author(), list[str]()
+    if sent.moment in (Moment.AFTER_TOOL, Moment.STOP, Moment.SESSION_END):  # before those, it was the user's turn
+        author = Author(HOST.name, sent.session, sent.tool.name, can_undo=bool(sent.tool.name))
+    for memory in event.view.writable:
+        with memory.layer.local_history.locked():
+            changes = record_state(memory, author)
+        if author.agent:
+            losses += describe_losses(find_losses(memory, memory.with_renames(changes))).values()
+    places = [str(memory.layer.root / place) for memory in event.view.writable for place in watched_places(memory)]
+    watched.save(places if event.view.personal else [*places, str(event.project.data_folder / "personal")])
+    return " ".join([*losses[:3], _ADVICE]) if losses else ""

@@ -1,0 +1,53 @@
+"""A file in a store has a name that Windows or macOS can't check out.
+
+One such name fails the whole clone on Windows: it has `< > : " | ? * \\`, ends in a dot or a space, or is a device's, such
+as `aux.md`. Two names that differ only in letter case or accents' encoding are one file on both systems.
+
+Bad, `memory/deploy:staging.md`:
+
+    Smoke tests come first.
+
+Good, `memory/deploy-staging.md`:
+
+    Smoke tests come first.
+
+Fix: `memlint mv` it to another name.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import permutations
+
+from memlint.memory.memory import Memory
+from memlint.rules.base import Fault, Rule, Severity
+
+_ADVICE = "Rename it with `memlint mv`, which mends the links."
+# Each is searched for in all the paths at once, with a NUL around each.
+_FAULTS = {
+    r'[<>:"|?*\\\x01-\x1f]': "holds a character that Windows forbids",
+    r"[. ](?=[/\0])": "has a part that ends in a dot or a space, which Windows forbids",
+    r"[/\0](?i:con|prn|aux|nul|com[1-9]|lpt[1-9]) *(?=[./\0])": "is the name of a device on Windows",
+    r"[\udc80-\udcff]": "is not UTF-8, which macOS requires",
+}
+
+
+def check(memory: Memory) -> Iterator[Fault]:
+    paths = [*memory.places, *memory.other_files]
+    listing = "\0".join(["", *paths, ""])
+    for pattern, fault in _FAULTS.items():
+        for path in paths if re.search(pattern, listing) else ():
+            if re.search(pattern, f"\0{path}\0"):
+                yield Fault(path, None, f"The name {fault}, so a clone there fails.", _ADVICE, fault)
+    folded = unicodedata.normalize("NFC", listing).lower().split("\0")[1:-1]
+    if len(set(folded)) < len(folded):
+        namesakes = defaultdict(list)
+        for key, path in zip(folded, paths, strict=True):
+            namesakes[key].append(path)
+        for path, other in (pair for group in namesakes.values() for pair in permutations(group[:10], 2)):
+            message = f"On Windows and macOS this is the same file as {other}, so a clone there loses one."
+            yield Fault(path, None, message, _ADVICE, other, related=((other, None),))
+
+
+RULE = Rule("unportable-name", Severity.ERROR, __doc__, check_memory=check)

@@ -1,0 +1,19 @@
+"""The ways in which the gate can stop guarding memory without a word, and the words for each."""
+
+from memlint.memory.ignored import ignored_store_notices
+from memlint.memory.view import View
+from memlint.setup import git_hooks
+
+
+def gate_gaps(view: View) -> list[str]:
+    """Return why a commit of some memory would no longer be checked. Usually there is no reason."""
+    repository, gaps = view.layer.repository, []
+    if (
+        repository
+        and git_hooks.gate_script(repository).exists()
+        and not git_hooks.gating_file(repository, "pre-commit")
+    ):
+        remedy = "memlint link" if view.project.is_linked else "memlint init"
+        hook = repository.hooks_folder() / "pre-commit"
+        gaps.append(f"Commits are no longer checked: {hook} doesn't run memlint. Run `{remedy}`.")
+    return gaps + ignored_store_notices(view.main)

@@ -1,0 +1,57 @@
+"""Telling without git whether any markdown has changed in some folders, since a hook asks after every command."""
+
+import marshal
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from memlint.files import read_file, replace_file
+
+_NOT_WALKED = ("node_modules", "__pycache__", ".git", ".venv")
+
+
+class Watch:
+    """Some folders and files, and how they stood when they were last looked at."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._places: list[str] = []
+        self._seen: int | None = None
+        with suppress(EOFError, TypeError, ValueError):
+            self._places, self._seen = marshal.loads(read_file(file) or b"")
+        self._now = _stamp(self._places)  # before anything is read, so that a later change is noticed next time
+
+    @property
+    def has_changed(self) -> bool:
+        return self._now != self._seen
+
+    def save(self, places: list[str]) -> None:
+        """Remember that all was looked at, and what to watch from now on."""
+        replace_file(self._file, marshal.dumps((places, self._now if places == self._places else None)))
+
+
+def markdown_under(place: str) -> Iterator[str]:
+    """Yield the markdown files in a folder and below it, or a file itself."""
+    try:
+        with os.scandir(place) as entries:
+            for entry in entries:
+                if entry.name[-3:].lower() == ".md":
+                    yield entry.path
+                elif entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_WALKED:
+                    yield from markdown_under(entry.path)
+    except NotADirectoryError:
+        yield place
+    except OSError:
+        return
+
+
+def _stamp(places: list[str]) -> int:
+    stamp = 0
+    for file in (file for place in places for file in markdown_under(place)):
+        try:
+            status = os.lstat(file)
+        except OSError:
+            continue
+        stamp += hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return stamp

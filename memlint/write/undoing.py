@@ -1,0 +1,57 @@
+"""`undo`: taking back the last command that changed memory."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from memlint.errors import Refused
+from memlint.memory.draft import Draft
+from memlint.memory.merge.files import merge_file
+from memlint.storage.local_history import LocalChange, LocalStep
+from memlint.write.change import Outcome
+
+
+def undo_last(draft: Draft) -> list[Outcome]:
+    """Put back what a verb, or an agent's tool, changed last. Later edits to the same files stay."""
+    for parts in _candidates(draft):
+        step = parts[0][1]
+        outcomes = [
+            outcome for part, own in parts for change in own.changes if (outcome := _take_back(part, step, change))
+        ]
+        if outcomes:  # or someone has taken it back by hand
+            draft.undoes = step.id
+            by = f" by {step.author.agent}" * bool(step.author.agent)
+            told = f"That took back `{step.author.command}`, run{by} at {datetime.fromtimestamp(step.time):%Y-%m-%d %H:%M}."
+            return [*outcomes[:-1], outcomes[-1]._replace(notices=(told,))]
+    raise Refused("there is nothing to undo. `memlint restore NOTE` brings back one note's earlier text.")
+
+
+def _candidates(draft: Draft) -> list[list[tuple[Draft, LocalStep]]]:
+    """Return the commands that this project may take back, newest first, each with its step in every layer."""
+    commands: dict[str, list[tuple[Draft, LocalStep]]] = defaultdict(list)
+    for memory in draft.view.writable:
+        history = memory.layer.local_history
+        for step in history.steps():
+            if step.author.can_undo and step.root == history.root and history.scope in ("", step.scope):
+                commands[step.id].append((draft.of(memory), step))
+    return sorted(commands.values(), key=lambda parts: -parts[0][1].time)
+
+
+def _take_back(draft: Draft, step: LocalStep, change: LocalChange) -> Outcome | None:
+    path, memory = change.path, draft.base
+    old, new, current = memory.blob(change.old), memory.blob(change.new), draft.read(path)
+    if (change.old and old is None) or (change.new and new is None):
+        raise Refused(f"the text that {draft.label(path)} had before `{step.author.command}` is no longer kept.")
+    wanted = old
+    if current not in (new, old):
+        place = memory.places.get(path)
+        merged = merge_file(path, place and place.role, new, current, old) if old and new and current else None
+        if merged is None or merged.ours != merged.theirs:
+            advice = f"`memlint restore {path} --at {step.id}^` brings back its earlier text." * bool(old)
+            raise Refused(
+                f"{draft.label(path)} has changed since `{step.author.command}`, so nothing was undone. {advice}".strip()
+            )
+        wanted = merged.ours
+    if wanted == current:
+        return None
+    draft.write(path, wanted)
+    return Outcome("removed" if wanted is None else "restored", draft.label(path))
