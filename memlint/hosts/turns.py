@@ -71,7 +71,7 @@ class Transcripts(Protocol):
     def read(self, stream: IO[bytes], session: str, agent: str) -> Iterator[Line]:
         """Yield each line from the stream's position on."""
 
-    def without_injected(self, text: str) -> str:
+    def own_words(self, text: str) -> str:
         """Return an archived message without what the host or an IDE put in it."""
 
 

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot
@@ -14,8 +15,10 @@ from memlint.storage.commit_tables import storable
 from memlint.storage.layer import Layer
 from memlint.storage.layout import INSTRUCTION_FILES, is_markdown, usual_stores
 from memlint.storage.local_history import Author, LocalChange, new_step_id
-from memlint.storage.transaction import Write
 from memlint.storage.watching import markdown_under
+
+if TYPE_CHECKING:
+    from memlint.storage.transaction import Write
 
 
 def watched_places(memory: Memory) -> list[str]:
@@ -58,7 +61,9 @@ def record_state(memory: Memory, author: Author) -> list[Change]:
     return changes
 
 
-def record_writes(layer: Layer, snapshot: Snapshot, writes: Mapping[str, Write], step_id: str, author: Author) -> None:
+def record_writes(
+    layer: Layer, snapshot: Snapshot, writes: Mapping[str, "Write"], step_id: str, author: Author
+) -> None:
     """Keep what a verb has just saved, byte for byte. Call it when `locked`."""
     ids = {data: snapshot.keep(data) for write in writes.values() for data in write[1:] if data is not None}
 

@@ -7,20 +7,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from memlint.notes.document import Document
-from memlint.notes.events import is_one_event, is_standing
 from memlint.notes.phrase_patterns import CLUES, DATE, PAST_VERB, PHRASE, WEEKDAY
 from memlint.notes.sentences import surroundings
+from memlint.notes.tenses import EVENT, STANDING, kind_of_sentence
 
 _REACH = 300  # how far to look for the rest of the sentence
 _MOST = 5000  # phrases that are judged in one file
 
 
-# The sentence states a rule, a habit or a hypothesis, and tells of no event.
-_GENERIC = (
-    r"(?i)\b(?:if|whether|whenever|unless|would|might|e\.g|i\.e|such as|for example|suppose|imagine|counts as|phrases?|"
-    r"words? like|relative|whatever|whoever|whose|anyone|someone|anything|always|never|by default|defaults to|compares|"
-    r"(?:each|every) (?:day|night|morning|week|month|time))\b"
-)
+# The sentence supposes something, or speaks of words.
+_GENERIC = r"(?i)\b(?:if|whether|whenever|unless|would|might|e\.g|i\.e|such as|for example|suppose|imagine|counts as|phrases?|words? like|relative)\b"
 # What comes right before the phrase makes it any such time: "the last week", "a rule that is added tomorrow".
 _DETERMINED = r"(?i)\b(?:the|a|an|each|every|its|their|his|her|your|that|\w+'s)\s+(?:very\s+)?$"
 _ANY_SUCH = r"(?i)(?:\ban? (?:[\w-]+\s+){1,3}?(?:that|which|who|added|written|created)|\bthat \w+ can)\b[^,;:]*$"
@@ -74,12 +70,11 @@ def _judge(match: re.Match[str], prose: str) -> bool | None:
     paragraph, before, after = surroundings(prose, *match.span(), _REACH)
     if _in_quotation(paragraph, after) or _is_dated(paragraph, before, after) or _is_generic(match, before, after):
         return None
-    is_past = re.search(r"(?i)yesterday|^last|ago$|past", match[0]) is not None
-    if is_standing(before, after, is_past):
+    if (kind := kind_of_sentence(before, match[0], after)) == STANDING:
         return None
     has_other_date = re.search(DATE, f"{before} {after}")
     if _names_one_day(match, after):
-        return is_one_event(before, after, is_past) and not has_other_date
+        return kind == EVENT and not has_other_date
     return False if not has_other_date and _is_likely(match, before, after) else None
 
 

@@ -14,14 +14,14 @@ _JOINERS = "-_./:"
 
 _PLACEHOLDER = r"(?i)example|your|xxxx|\*\*\*|\.\.\.|placeholder|redacted|changeme|dummy|fake|sample|0{8}"
 # A variable, a template's field, a path, an address or a call: each says where a value is, and not what.
-_REFERENCE = r"""(?x) \$\{.*\} | \$\(.* | \$[A-Z_][A-Z\d_]*\W? | \$[a-z_][a-z\d_]*\W? | \$env:.* | --.* | \(.*\) | f["'].* | .*(?:a-z|A-Z|0-9|\[\^.\]|\\s[*+]|\\\||=\{\w+\}|\{\d+,\d*\}).*
+_REFERENCE = r"""(?x) \$\{.*\} | \$\(.* | \$[A-Z_][A-Z\d_]*\W? | \$[a-z_][a-z\d_]*\W? | \$env:.* | (?i:sha\d+|md5):.* | v\d+\.\d.* | .*\.(?:png|jpe?g|pdf|json|md|txt|pem|zip) | --.* | \(.*\) | f["'].* | .*(?:a-z|A-Z|0-9|\[\^.\]|\\s[*+]|\\\||=\{\w+\}|\{\d+,\d*\}).*
     | %\w+% | \{\{.* | \{[\w.]+\}
     | <[\w|/ -]+>.* | \[[\w -]+\]+ | .*(?:://|\]\().* | (?:~|\.\.?)/.* | (?:/[a-z._-][a-z\d._-]*){2,}/? | [A-Z]:\\.*
     | (?:[a-z_]+\.|[A-Z][a-z]+\.)*[a-z_]{3,}\d{0,3}(?:[A-Z_][a-z]+\d{0,3})*(?:\(.*\)|\[.*\]|\(["'].*|\() | [\w.+-]+@[a-z\d-]+(?:\.[a-z]+)+"""
 # Names of algorithms and the like, whose digits make no password.
 _TECHNICAL = (
     r"(?i)[hrep]s(?:256|384|512)|sha-?\d+|md5|argon2|base(?:32|58|64)|pbkdf2|utf-?(?:8|16)|oauth2|[ex]d?25519|aes-?\d+"
-    r"|rsa-?\d+|x\.?509|pkcs#?\d+|fido2|2fa|k8s|i18n|auth0|1password|uuid(?:v?4)?|u?int\d+|\bp\d\d|v\d+\b|\d+(?:char|byte|bit)"
+    r"|rsa-?\d+|x\.?509|pkcs#?\d+|fido2|2fa|k8s|i18n|auth0|1password|uuid(?:v?4)?|\bu?int\d+|\bp\d\d|v\d+\b|\d+(?:char|byte|bit)"
 )
 
 

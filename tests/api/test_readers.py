@@ -33,7 +33,7 @@ def leaks(repo, commands=COMMANDS, env=CI):
 @pytest.mark.parametrize("entry", ENTRIES)
 def test_no_command_prints_a_private_note_in_ci(repo, entry):
     repo.store(days_ago(400), deploy=note("deploy"))
-    private = note("ana", "Her Quokka doctor calls tomorrow. See [[Quokka]].", "user", "Ana has Quokka")
+    private = note("ana", "Her Quokka doctor called yesterday. See [[Quokka]].", "user", "Ana has Quokka")
     repo.commit({"memory/ana.md": private, INDEX: repo.read(INDEX) + entry}, days_ago(399), "Note the Quokka")
     assert not leaks(repo)
     assert "relative-date" in repo.memlint("check", ok=1, env=CI).stdout

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from memlint.hosts.claude.names import OWN_TAGS
+from memlint.hosts.events import without_injected
 from memlint.hosts.turns import ASSISTANT, CALL, OUTPUT, SUMMARY, USER, Turn, redacted, timestamp
 
 Row = dict[str, Any]

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import IO
 
 from memlint.hosts.claude.names import SLUG_LENGTH, claude_home, project_slug
-from memlint.hosts.claude.rows import RowReader, own_words, parse_row, text_at
+from memlint.hosts.claude.rows import RowReader, parse_row, text_at
+from memlint.hosts.claude.rows import own_words as own_words
 from memlint.hosts.turns import MAX_LINE_BYTES, Launch, Line
 
 
@@ -56,10 +57,6 @@ def read(stream: IO[bytes], session: str, agent: str) -> Iterator[Line]:
         row = parse_row(line) if b'"message"' in line or b'"queued_command"' in line else {}
         # A last line without its end is still being written.
         yield Line(len(line), reader.turn(row) if row else None, row is None and line.endswith(b"\n"))
-
-
-def without_injected(text: str) -> str:
-    return own_words(text)
 
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:

@@ -150,9 +150,7 @@ class Archive:
                 database.execute("begin immediate")
                 turns = self.turns_after(int(done), _BATCH)
                 for number, turn in turns.items():
-                    text = mask(
-                        HOST.transcripts.without_injected(turn.text) if turn.role in PROSE else turn.text
-                    ).strip()
+                    text = mask(HOST.transcripts.own_words(turn.text) if turn.role in PROSE else turn.text).strip()
                     if text != turn.text:
                         self.discard_index()  # FTS5 would keep its words
                         database.execute("update turns set text = ? where id = ?", (text, number))
