@@ -1,9 +1,10 @@
-"""Clones of one memory write, rename, archive and sync at random, through rejected pushes and kills.
+"""Clones of one memory write, rename, archive and sync at random, through rejected pushes, kills, rebases
+by hand, and force pushes that purge a file.
 
     python benchmarks/sync_simulation.py --seed 1 --clones 5 --steps 500
 
-At the end every clone must be identical, with no fact lost, no removal undone and no conflict marker.
-It exits 1 if not.
+At the end every clone must be identical, with no fact lost, no removal undone, no conflict marker and
+no purged file back in history. It exits 1 if not.
 """
 
 from __future__ import annotations
@@ -31,9 +32,15 @@ sys.addaudithook(count)
 from memlint.__main__ import main
 main()
 """
+REGISTER_DRIVER = """
+import pathlib, memlint.git.repository, memlint.share.driver
+memlint.share.driver.register(memlint.git.repository.discover(pathlib.Path.cwd()))
+"""
 PRE_RECEIVE = '#!/bin/sh\n[ -z "$REJECT" ] || ! grep -q "$REJECT"\n'
 PRE_PUSH = '#!/bin/sh\n[ -z "$RIVAL" ] || (cd "$RIVAL" && RIVAL= memlint sync) >/dev/null 2>&1\nexit 0\n'
-WEIGHTS = {"add": 16, "append": 18, "reword": 12, "cut": 6, "rename": 7, "archive": 4, "delete": 2, "sync": 35}
+WEIGHTS = {"add": 16, "append": 18, "reword": 12, "cut": 6, "rename": 7, "archive": 4, "delete": 2}
+WEIGHTS |= {"sync": 35, "rebase": 6, "force push": 2}
+PURGED = "memory/archive/purged.md"
 FACT, IDENTITY = r"fact\d+", r"topic\d+"
 
 
@@ -52,6 +59,10 @@ class Simulation:
         for clone in self.clones:
             box.git(box.root, "clone", "-q", "remote.git", clone)
             self.hook(clone / ".git/hooks/pre-push", PRE_PUSH)
+            box.run(clone, sys.executable, "-c", REGISTER_DRIVER)
+        self.admin = box.root / "admin"
+        box.git(box.root, "clone", "-q", "remote.git", self.admin)
+        self.plant()
 
     def hook(self, file: Path, script: str) -> None:
         file.parent.mkdir(exist_ok=True)
@@ -64,6 +75,11 @@ class Simulation:
         notes = live_notes(clone)
         if action == "sync":
             self.troubled_sync(clone)
+        elif action == "rebase":
+            self.rebase(clone)
+        elif action == "force push":
+            self.purge()
+            self.plant()
         elif action == "add" or not notes:
             action = "add"
             self.add(clone)
@@ -126,6 +142,34 @@ class Simulation:
         index = file.with_name("MEMORY.md")
         index.write_text("".join(line for line in index.read_text().splitlines(True) if f"({file.name})" not in line))
 
+    def rebase(self, clone: Path) -> None:
+        """Commit and pull with plain git, as a person would who gives up at a conflict."""
+        self.sync(clone, {"REJECT": "refs"})  # finishes what a kill left, and commits
+        self.box.run(clone, "git", "commit", "-qam", "By hand")
+        rival = self.random.choice([other for other in self.clones if other != clone])
+        self.add(rival)
+        self.sync(rival)
+        if self.box.run(clone, "git", "pull", "--rebase", "origin", "main").returncode:
+            self.counts["rebases given up"] += 1
+            self.box.run(clone, "git", "rebase", "--abort")
+
+    def plant(self) -> None:
+        """Push a file that will be purged."""
+        (self.admin / PURGED).parent.mkdir(exist_ok=True)
+        (self.admin / PURGED).write_text(self.phrase("purged"))
+        self.box.git(self.admin, "add", PURGED)
+        self.box.git(self.admin, "commit", "-qm", "Plant")
+        self.box.git(self.admin, "push", "-q", "origin", "HEAD:main")
+        self.planted = self.box.git(self.admin, "rev-parse", "HEAD").strip()
+
+    def purge(self) -> None:
+        """Rewrite every commit since then without it."""
+        git, quiet = self.box.git, {"FILTER_BRANCH_SQUELCH_WARNING": "1"}
+        git(self.admin, "pull", "-q", "--ff-only", "origin", "main")
+        removal = f"git rm -q --cached --ignore-unmatch {PURGED}"
+        git(self.admin, "filter-branch", "-f", "--index-filter", removal, f"{self.planted}^..HEAD", env=quiet)
+        git(self.admin, "push", "-qf", "origin", "HEAD:main")
+
     def troubled_sync(self, clone: Path) -> None:
         [trouble] = self.random.choices(("none", "kill", "reject", "protect", "race"), (35, 40, 8, 5, 12))
         if trouble == "kill":
@@ -140,11 +184,15 @@ class Simulation:
 
     def sync(self, clone: Path, env: dict[str, str] | None = None) -> None:
         done = self.box.run(clone, "memlint", "sync", env=env)
+        if "a force push took" in done.stderr:
+            self.counts["syncs stopped by a force push"] += 1
+            done = self.box.run(clone, "memlint", "sync", "--rebuild", env=env)
         if done.returncode not in (0, 1) or (done.stderr and "declined" not in done.stderr):
             raise SystemExit(f"sync failed in {clone.name}: {done.stdout}{done.stderr}")
 
     def verdict(self) -> dict[str, list[str]]:
         """What went wrong, by kind, once every clone has synced twice in peace."""
+        self.purge()
         for clone in self.clones * 2:
             self.sync(clone)
         first, git = self.clones[0], self.box.git
@@ -163,6 +211,7 @@ class Simulation:
             "removals undone": sorted((self.cuts | self.retired) & set(live.split())),
             "notes or facts doubled": [w for w, n in Counter(re.findall(f"{FACT}|{IDENTITY}", live)).items() if n > 1],
             "index entries wrong": sorted((listed - present) + (present - listed)),
+            "purged commits back": git(first, "log", "--full-history", "--format=%h", "--", PURGED).split(),
             "markers": [file.name for file, text in texts.items() if re.search(r"(?m)^(<{7}|={7}|>{7})", text)],
         }
 

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from memlint.notes.edits import line_span
 from memlint.notes.secret_formats import Secret
-from memlint.notes.secret_values import is_password, is_random
+from memlint.notes.secret_values import is_passphrase, is_password, is_plainly_password, is_plainly_random, is_random
 
 Judge = Callable[[str], bool]
 
 # A value, in quotes or bare. Each group's name starts with "value".
 _VALUE = (
-    r"""(?:"(?P<value1>[^\s"]{4,999})"|'(?P<value2>[^\s']{4,999})'|`(?P<value3>[^\s`]{4,999})`"""
+    r"""(?:"(?P<value1>[^\s"]{4,999}|[a-z ]{16,80})"|'(?P<value2>[^\s']{4,999})'|`(?P<value3>[^\s`]{4,999})`"""
     r"""|\*\*(?P<value4>\S{4,999})\*\*(?!\w)|(?P<value>[^\s"'`]\S{3,999}+(?!\S)))"""
 )
 
@@ -34,16 +35,23 @@ _ABOUT_ONE = (
 )
 _NOT_SECRET = (
     r"(?i)(?:pub|public|publishable|site|anon|cache|sort|primary|foreign|partition|idempotency|host|gpg|pgp|recv|user.signing|object|s3|"
-    r"project|issue|lookup|row|dedup|routing|page|next|continuation|cursor)[\s_.-]?$"
+    r"restored from|project|issue|lookup|row|dedup|routing|page|next|continuation|cursor)[\s_.-]?$"
 )
-_MAY_HOLD_A_VALUE = r"[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]|\w[!@#$%^&]|[A-Za-z]{14}|-\d{4}"
-_ASSIGNED = (
-    r"""[\\"'`*\])]{0,4}(?:[ \t]*(?:=>|:=|[:=：＝>→]|\| )\**[ \t]*(?:[>|]-?)?\s{0,20}|["'],\s*|\s+value:\s*|[ \t]+is[ \t]+"""
-    r"""|[是为は][ \t]*)(?:(?i:basic|bearer|token|bot|apikey|api-key) +|[bN](?=["']))?\\?"""
-)
-_NEXT_WORD = r"""["'`*]{0,2}[ \t]+"""
+_MAY_HOLD_A_VALUE = r"""[A-Za-z][_-]?\d|\d[A-Za-z]|[a-z][A-Z]|\w[!@#$%^&]|[A-Za-z]{14}|[:="`] ?[a-z -]{10}"""
+_ASSIGNED = r"""(?x)
+    [\\"'`*\])]{0,4}
+    (?: :\ \w+\ =\                                             # a type between the name and the value
+      | [ \t]* (?:=>|:=|\|\||\?\?|[:=：＝>→]|\|\ |--body\ ) \** [ \t]* (?:[>|]-?)? \s{0,20}
+      | ["'],\s* | \.(?:fill|type|send_?[kK]eys)\(               # the next argument, or what is typed into a field
+      | \s+value:\s*
+      | [ \t]+is[ \t]+ | [是为は][ \t]*
+      | (?=\r?\n)\s{1,4} (?=(?:```\w*\s+)?`?[\w+/=!@#%-]{12,}`?\r?(?:\n|$))  # the line under a label or a heading
+    )
+    (?: ```\w*\s+ | (?i:basic|bearer|token|bot|apikey|api-key)\ + | [bN](?=["']) )? \\?
+"""
+_NEXT_WORD = r"""["'`*]{0,2},?[ \t]+"""
 # "The password for the staging database is …", "password (admin): …", "rotated the token to …"
-_LATER = r"[^\n.=]{1,70}?(?:\b(?:is|was|are|to|now|ist|est|es|use)[ \t]+(?:now |still )?|[:：—–→)/;]\**\s{1,4}| - )"
+_LATER = r"[^\n.=]{1,70}?(?:\b(?:is|was|are|to|now|ist|est|es|use)[ \t]+(?:now |still )?|[:：—–→)/;]\**\s{1,4}(?:```\w*\s+)?| - )"
 _EARLIER = rf"(?<![^\s(]){_VALUE} (?:is|as) (?:the|its|our|my|your|a) (?:[\w-]+ ){{0,3}}$"
 _REACH = 160
 
@@ -52,6 +60,7 @@ _SIGNING_IN = r"(?i:\b(?:logs? ?in|sign ?in|cred(?:ential)?s?|account|user(?:nam
 # Each pattern leads up to a value, and is tried only on the lines that hold its clue.
 _BEFORE_A_PASSWORD = (
     ("@", r"://[^\s:/@]{0,100}:(?P<value>\S{4,255})@(?=[\w\[$])"),
+    ("@tcp(", r"\w:(?P<value>[^\s:]{4,255})@tcp\("),
     (" -", rf"\b(?:{_PROGRAMS})\b[^\n|;]{{0,200}}?(?<= )-[pPaw] ?{_VALUE}"),
     (" -", r""" (?:-[uUa]|--user|--auth)[ =]?["']?\w[\w.@\\+-]{0,99}[:%](?P<value>\S{4,255})"""),
     ("htpasswd", rf"htpasswd -\w*b\w* (?:\S+ ){{1,2}}{_VALUE}(?=[`\s]|$)(?! \S)"),
@@ -62,12 +71,17 @@ _BEFORE_A_PASSWORD = (
         (clue, rf"(?i:{clue})\w*\b[^\n./]{{0,40}}?[\s`][\w.@+-]{{2,60}}[:/](?P<value>[^\s/]{{8,255}})(?!\S)")
         for clue in ("login", "creds", "credential")
     ),
-    ("auth", rf"""(?i:auth)=?\(["'][^"']+["'], ?{_VALUE}"""),
+    *(
+        (clue, rf"""(?i:{clue})\w*[= ]*\(["'][^"']+["'], ?(?=["']){_VALUE}""")
+        for clue in ("auth", "login", "credential")
+    ),
+    ("securestring ", rf"(?i:SecureString (?:-String )?){_VALUE}"),
 )
 _BEFORE_A_KEY = (
     ("@", r"://(?P<value>[\w-]{20,255}):?@"),
     ("hook", r"https://[\w./-]{0,100}hook[\w.-]*(?:/[\w@.-]+){0,8}?/(?P<value>[\w-]{20,255})/?(?![\w/@.-]*[\w/])"),
     (" -u ", r""" -u ["']?(?P<value>[\w-]{20,255}):(?![^\s"'`])"""),
+    ("cookie", r"(?i:cookie\W.*?\b\w*(?:sess|auth|sid)\w*=)(?P<value>[\w%.-]{20,999})"),
     ("login ", r"\blogin (?P<value>[\w.-]{20,255})"),
 )
 
@@ -95,31 +109,59 @@ def given_as_secrets(text: str, lowercase: str) -> Iterator[Secret]:
 def _named(text: str, start: int, end: int, kind: str) -> Iterator[Secret]:
     """Yield the secret that a word such as "password" gives a name to."""
     name, before = text[start:end], text[max(0, start - _REACH) : start].rpartition("\n")[2]
-    # "Key" alone is as often a map's or a cache's, so its value must be longer.
-    is_key = partial(_is_key, shortest=20 if re.search(r"(?i)(?:^|[^\w -]) *keys?$", before[-3:] + name) else 12)
     if "|" in before and len(before) < _REACH and "\n" in text[end : end + _REACH]:
-        yield from _in_column(text, start, is_password if kind == "password" else is_key, kind)
+        yield from _in_column(text, start, _judges(name, before, "", kind).assigned, kind)
     if (" is " in before or " as " in before) and name.lower() in ("password", "secret", "token", "key"):
-        yield from _judged(re.compile(_EARLIER).search(text, start - len(before), start), _is_plainly_random, kind)
+        yield from _judged(re.compile(_EARLIER).search(text, start - len(before), start), is_plainly_random, kind)
     if not re.compile(_MAY_HOLD_A_VALUE).search(text, end, end + _REACH):
         return
     rest = re.split(r"[^A-Za-z0-9_.-]", text[end : end + 30])[0]
-    if re.search(_ABOUT_ONE, rest) or re.search(_NOT_SECRET, before[-14:]) or _only_ends_a_word(name, before):
+    is_public = kind == "key" and (re.search(_NOT_SECRET, before[-20:]) or re.search(r"\barn:\S*$", before))
+    if is_public or re.search(_ABOUT_ONE, rest) or _only_ends_a_word(name, before):
         return
-    assigned: Judge
-    following: Judge
-    later: Judge
-    is_verb = name.lower() in ("pass", "passes") and not re.search(r"[\w-]$|(?i:user)", before)
-    if kind == "key" or rest.strip("._-") or is_verb:
-        assigned, following, later = is_key, partial(_is_key, shortest=16), partial(_is_plainly_random, shortest=20)
-    else:
-        is_argument = re.search(r"--[\w-]*$|set $", before) or name.isupper()
-        assigned, following, later = is_password, is_password if is_argument else _is_plain_password, _is_plain_password
+    judges = _judges(name, before, rest, kind)
     end += len(rest)
-    yield from _judged(re.compile(_ASSIGNED + _VALUE).match(text, end), assigned, kind)
-    yield from _judged(re.compile(_NEXT_WORD + _VALUE).match(text, end), following, kind)
-    while not is_verb and end < start + _REACH // 2 and (lead := re.compile(_LATER).match(text, end)):
-        yield from _judged(re.compile(_VALUE).match(text, end := lead.end()), later, kind)
+    assignment = re.compile(_ASSIGNED + f"(?-x:{_VALUE})").match(text, end)
+    yield from _judged(assignment, judges.assigned, kind)
+    if assignment and not rest and _is_set_to_words(name, assignment):
+        yield from _judged(assignment, is_passphrase, kind)
+    yield from _judged(re.compile(_NEXT_WORD + _VALUE).match(text, end), judges.next_word, kind)
+    while judges.later and end < start + _REACH // 2 and (lead := re.compile(_LATER).match(text, end)):
+        yield from _judged(re.compile(_VALUE).match(text, end := lead.end()), judges.later, kind)
+
+
+class _Judges(NamedTuple):
+    """What a value must pass, by where it stands. The looser its tie to the name, the plainer it must be."""
+
+    assigned: Judge
+    next_word: Judge
+    later: Judge | None
+
+
+def _judges(name: str, before: str, rest: str, kind: str) -> _Judges:
+    """Return the judges for a name, of which `rest` is the part after the word that was found."""
+    is_argument = re.search(r"(?:^| )--?[\w-]*$|set $", before) or name.isupper()
+    if name.lower() in ("pass", "passes") and not re.search(r"[\w-]$|(?i:user)", before):  # a verb or a test's result
+        return _Judges(is_plainly_password, partial(_is_key, shortest=16), None)
+    if kind == "password" and not rest.strip("._-"):
+        return _Judges(is_password, is_password if is_argument else is_plainly_password, is_plainly_password)
+    # "Key" alone is as often a map's or a cache's, so its value must be longer.
+    shortest = 20 if re.search(r"(?i)(?:^|[^\w -]) *keys?$", before[-3:] + name) else 12
+    return _Judges(
+        partial(_is_key, shortest=shortest), partial(_is_key, shortest=16), partial(is_plainly_random, shortest=20)
+    )
+
+
+def _is_set_to_words(name: str, assignment: re.Match[str]) -> bool:
+    """Return whether a password is set as in code, where even plain words are its value and no remark about it."""
+    if not re.fullmatch(r"(?i:pass(?:word|wd|phrase)|pwd?)|PASS|SECRET", name) or re.search(r"[\n|]", assignment[0]):
+        return False
+    is_quoted = assignment.lastgroup != "value"
+    return (
+        is_quoted
+        or "=" in assignment[0]
+        or (":" in assignment[0] and (name.isupper() or assignment[0].count("-") >= 3))
+    )
 
 
 def _only_ends_a_word(name: str, before: str) -> bool:
@@ -144,7 +186,7 @@ def _judged(match: re.Match[str] | None, judge: Judge, kind: str) -> Iterator[Se
     if match is None or match.lastgroup is None:
         return
     value, start = match[match.lastgroup], match.start(match.lastgroup)
-    if value.isalpha() and len(value) < 12:  # a plain word, as nearly all are
+    if value.isalpha() and len(value) < 10:  # a plain word, as nearly all are
         return
     if match.lastgroup == "value":  # bare, it ends before the next setting or tag, and before its sentence's marks
         value = re.split(r"[;&][A-Za-z_ ]{2,}=|</|\\[n\"]|[^\x00-\x7f]", value)[0]
@@ -156,16 +198,3 @@ def _judged(match: re.Match[str] | None, judge: Judge, kind: str) -> Iterator[Se
 
 def _is_key(value: str, shortest: int = 12) -> bool:
     return is_random(value.partition("=")[2] if re.match(r"[a-z_.]{3,}=[^=]", value) else value, shortest)
-
-
-def _is_plainly_random(value: str, shortest: int = 10) -> bool:
-    """Return whether a value is random, and is no commit's id or file's name, which sentences are full of."""
-    return is_random(value, shortest) and not re.fullmatch(
-        r"[0-9a-f]{7,12}|[0-9a-fA-F]{40}|.*\.[a-z]{2,4}(?::[\d-]+)?", value
-    )
-
-
-def _is_plain_password(value: str) -> bool:
-    """Return whether a value could be little else than a password, as `Winter2024!` couldn't."""
-    is_chosen = re.fullmatch(r"[A-Za-z][\w@$-]+\d[!@#$%&*?]+|[A-Z]\w+[!@#$%&]\w*\d\W?|[A-Z][a-z]+\d{4}", value)
-    return _is_plainly_random(value) or bool(is_chosen and is_password(value))

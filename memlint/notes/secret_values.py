@@ -12,12 +12,27 @@ _COMMON_PAIRS = frozenset(group[0] + letter for group in _FOLLOWERS.split() for 
 _WORDY = 0.45  # the share of common pairs from which a value reads as words
 _JOINERS = "-_./:"
 
-_PLACEHOLDER = r"(?i)example|your|xxxx|\*\*\*|\.\.\.|placeholder|redacted|changeme|dummy|fake|sample|0{8}"
+_PLACEHOLDER = (
+    r"(?i)example|xxxx|\*\*\*|\.\.\.|placeholder|redacted|changeme|dummy|sample|0{8}|(?<![a-z\d]{6})(?:your|fake)"
+)
 # A variable, a template's field, a path, an address or a call: each says where a value is, and not what.
-_REFERENCE = r"""(?x) \$\{.*\} | \$\(.* | \$[A-Z_][A-Z\d_]*\W? | \$[a-z_][a-z\d_]*\W? | \$env:.* | (?i:sha\d+|md5):.* | v\d+\.\d.* | .*\.(?:png|jpe?g|pdf|json|md|txt|pem|zip) | --.* | \(.*\) | f["'].* | .*(?:a-z|A-Z|0-9|\[\^.\]|\\s[*+]|\\\||=\{\w+\}|\{\d+,\d*\}).*
-    | %\w+% | \{\{.* | \{[\w.]+\}
-    | <[\w|/ -]+>.* | \[[\w -]+\]+ | .*(?:://|\]\().* | (?:~|\.\.?)/.* | (?:/[a-z._-][a-z\d._-]*){2,}/? | [A-Z]:\\.*
-    | (?:[a-z_]+\.|[A-Z][a-z]+\.)*[a-z_]{3,}\d{0,3}(?:[A-Z_][a-z]+\d{0,3})*(?:\(.*\)|\[.*\]|\(["'].*|\() | [\w.+-]+@[a-z\d-]+(?:\.[a-z]+)+"""
+_REFERENCE = r"""(?x)
+      \$\{.*\} | \$\(.* | \$[A-Z_][A-Z\d_]*\W? | \$[a-z_][a-z\d_]*\W? | \$env:.* | %\w+%        # a variable
+    | \{\{.* | \{[\w.]+\} | <[\w|/ -]+>.* | \[[\w -]+\]+ | f["'].* | .*=\{\w+\}.*                # a template's field
+    | (?:~|\.\.?)/.* | (?:/[a-z._-][a-z\d._-]*){2,}/? | [A-Z]:\\.*                              # a path
+    | .*\.(?:png|jpe?g|pdf|json|md|txt|csv|pem|zip|gz)                                           # a file
+    | .*(?:://|\]\().* | [\w.+-]+@[a-z\d-]+(?:\.[a-z]+)+                                        # an address
+    | (?i:sha\d+|md5):.* | 0x[0-9a-fA-F]{40} | v\d+\.\d.*                                       # a digest, a version
+    | --.* | [A-Za-z]+=\d+ | \(.*\)                                                             # a setting, a remark
+    | .*(?:a-z|A-Z|0-9|\[\^.\]|\\s[*+]|\\\||\{\d+,\d*\}).*                                      # a pattern
+    | (?:[a-z_]+\.|[A-Z][a-z]+\.)* [A-Za-z_][a-z_]{2,}\d{0,3} (?:[A-Z_][a-z]+\d{0,3})*
+      (?:\(.*\)|\[.*\]|\(["'].*|\()                                                             # a call
+"""
+# Words of the passwords that are made for examples and development, and of remarks that stand where one would.
+_NO_PASSPHRASE = (
+    r"pass|secret|\bkey\b|token|test|dev|local|admin|root|user|postgres|sql|redis|mongo|minio|change|default|some|any|here|"
+    r"the|not|random|generat|requir|option|string|value|defin|stor|vault|env|crypt|hash|prompt|from|same|ed$|ion$|ing$"
+)
 # Names of algorithms and the like, whose digits make no password.
 _TECHNICAL = (
     r"(?i)[hrep]s(?:256|384|512)|sha-?\d+|md5|argon2|base(?:32|58|64)|pbkdf2|utf-?(?:8|16)|oauth2|[ex]d?25519|aes-?\d+"
@@ -54,7 +69,30 @@ def is_password(value: str) -> bool:
     if re.search(r"\w[!@#$%^&]|[!@#$%^&]\w*[a-z][A-Z\d]", plain):
         return True
     is_joined = re.search(rf"\w[{_JOINERS}=(\[]\w", plain)
-    return bool(re.search(r"\d", plain)) and (not is_joined or bool(re.search(r"[A-Z][a-z]+[-_.]?\d", plain)))
+    return bool(re.search(r"\d", plain)) and (
+        not is_joined or bool(re.search(r"[A-Z][a-z]+[-_.]?\d|^[a-z]+[-_.][a-z]+\d\d+$", plain))
+    )
+
+
+def is_passphrase(value: str) -> bool:
+    """Return whether plain words that a password is set to were chosen to be one."""
+    is_words = re.fullmatch(r"[a-z]{10,}|[a-z]{3,}(?:[ .-][a-z]{3,}){2,}", value)
+    return bool(is_words and not re.search(_NO_PASSPHRASE, value)) and _could_be_real(value)
+
+
+def is_plainly_random(value: str, shortest: int = 10) -> bool:
+    """Return whether a value is random, and is no commit's id or file's name, which sentences are full of."""
+    is_familiar = re.fullmatch(r"[0-9a-f]{7,12}|[0-9a-fA-F]{40}|.*\.[a-z]{2,4}(?::[\d-]+)?", value)
+    return is_random(value, shortest) and not is_familiar
+
+
+def is_plainly_password(value: str) -> bool:
+    """Return whether a value could be little else than a password, as `Winter2024!` couldn't."""
+    is_chosen = re.fullmatch(
+        r"[A-Za-z][\w@$-]+\d[!@#$%&*?]+|[A-Z]\w+[!@#$%&]\w*\d\W?|(?:[A-Z][a-z]{2,}_?){1,3}\d{2,4}", value
+    )
+    is_quoted_words = value.count(" ") >= 3 and is_passphrase(value)
+    return is_plainly_random(value) or is_quoted_words or bool(is_chosen and is_password(value))
 
 
 def _could_be_real(value: str) -> bool:

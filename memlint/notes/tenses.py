@@ -9,6 +9,7 @@ from memlint.notes.phrase_patterns import PAST_VERB
 
 EVENT, STANDING, DOUBTFUL = "event", "standing", "doubtful"
 
+_NEW_LINE = r"\n *(?=(?:It|We|The|They|Our|This|He|She) )"  # starts a sentence, though no full stop ended the last
 _PAST = rf"\b(?:{PAST_VERB}|rerun|was|were|had|been|wasn't|weren't|didn't)\b"
 _PLURAL = r"(?!always|towards|afterwards|does|thus|plus)[a-z]{2,}[^suia\W]s"  # or a verb such as "exports"
 _ARTICLE = r"(?:the|our|my|their|his|her|its|this|that|an?)"
@@ -22,21 +23,25 @@ _ORDER = (
     r"check|read|list|query|load|export|archive|prune|purge|start|write|give|take|leave|defer|move|push|report|"
     r"review|process|bill|charge|open|close|clear|drop|mark|flag|find|select|hide|offer|base|don't|do not) "
 )
+_INFINITIVE = rf"\bto (?:{_ORDER}|ship |cover |mean |be )$"  # "was changed to show yesterday" tells of no day
 _HABIT = (
     r"\b(?:when|defaults?|means?|meaning|usually|typically|normally|generally|automatically|otherwise|else|any|each|"
     r"every|per|either|as soon as|in case|always|never|whatever|whoever|whose|anyone|anything|than|or (?:earlier|later)|"
     r"(?:daily|nightly|weekly|monthly)(?! \w+ (?:failed|broke|was)))\b"
 )
+_CONDITION = r"(?:where|wherever|once an?|by (?:convention|default)|as a rule|in general) "
 _ONE_OFF = (
     r"(?:is(?! (?!scheduled|planned|booked)\w+(?:ed|nt|en|un) )|starts|begins|ends|ships|launches|lands|happens|goes live|"
-    r"arrives|takes place)"
+    r"arrives|leaves|joins|takes place)"
 )
 
 
 def kind_of_sentence(before: str, phrase: str, after: str) -> str:
     """Return whether a relative phrase stands in an EVENT or a STANDING rule, or whether that is DOUBTFUL."""
-    before, after = _plain(before), f" {_plain(after)}"
+    before, after = _plain(re.split(_NEW_LINE, before)[-1]), f" {_plain(re.split(_NEW_LINE, after)[0])}"
     is_past = re.search(r"(?i)yesterday|^last|ago$|past", phrase) is not None
+    if re.match(_CONDITION, before):
+        return STANDING
     if (is_past or re.match(r"(?i)this|earlier", phrase)) and _has_happened(before, after):
         return EVENT
     clause = _clause(before)
@@ -56,7 +61,7 @@ def _has_happened(before: str, after: str) -> bool:
     if not before.strip("about round"):  # the phrase comes first
         before, rest = re.split(r"[;:(—]| (?:and|but|so|because|which|that) ", after.lstrip(", "))[0].strip() + " ", ""
     if own := re.search(rf"\b(?:we|i)(?:'ve| have)? (?:\w+ly |just |first |all |also )?{_PAST}(.*)", before):
-        return not re.search(rf"{_AUXILIARY}|\bto \w+ $", own[1]) and not re.search(
+        return not re.search(rf"{_AUXILIARY}|{_INFINITIVE}", own[1]) and not re.search(
             r"\b(?:what|anything|everything) (?:we|i)\b", before
         )
     clause = _clause(before)
@@ -81,12 +86,15 @@ def _has_happened(before: str, after: str) -> bool:
     goes_on = re.match(
         r" (?!(?:at|in|on|for|with|during|around|due|too|again|from|by|as|to|while|without)\b)[a-z]", rest
     )
+    # In "the folder named previous holds the build from last night", the phrase goes with a noun.
+    if re.search(rf"\b{_PLURAL} {_ARTICLE} .*\b(?:from|for|of) $", clause[verb.end() :]):
+        return False
     is_participle = verb.start() < len(clause) and not re.match(r"was|were|had|been", verb[0])
     is_definition = (
         ":" in before and re.search(rf"{_PLURAL} (?:\w+ly |last )?$", subject) and not re.match(_ARTICLE + " ", subject)
     )
     return not (is_participle and ((subject and goes_on) or is_definition)) and not re.search(
-        r"\bto \w+ $", clause[verb.end() :]
+        _INFINITIVE, clause[verb.end() :]
     )
 
 
@@ -112,6 +120,9 @@ def _is_about_a_kind(clause: str, is_past: bool) -> bool:
 def _is_planned(clause: str, after: str) -> bool:
     """Return whether a clause plainly sets one thing for a day to come."""
     if re.match(_ORDER, clause) or re.search(r"\b(?:only|still|at the (?:earliest|latest)|as of)\b", clause + after):
+        return False
+    # It tells of the noun before it, as in "the reservations for tomorrow", or of a state, as in "valid until tomorrow".
+    if re.search(r"(?<!ed )\b(?:for|from|of|until) $", clause):
         return False
     one_thing = rf"(?:{_ARTICLE} )?(?:[\w.'/-]+ ){{0,7}}?[\w.'/-]*(?:[^s\W]|ss)"
     is_arranged = (

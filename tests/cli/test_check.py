@@ -50,8 +50,8 @@ def test_paths_select_and_stay_relative_to_the_root(repo):
 def test_file_names_stay_text(repo):
     repo.commit({os.fsdecode(b"memory/a,b:\n::error::\xff.md"): note("a", "Due tomorrow, 100%.")})
     lines = repo.memlint("check", "--format", "github", ok=1).stdout.splitlines()
-    assert len(lines) == 3
-    assert lines[1].startswith("::error file=memory/a%2Cb%3A%0A%3A%3Aerror%3A%3A<U+DCFF>.md,line=7,col=5,endColumn=13,")
+    assert len(lines) == 5
+    assert lines[3].startswith("::error file=memory/a%2Cb%3A%0A%3A%3Aerror%3A%3A<U+DCFF>.md,line=7,col=5,endColumn=13,")
 
 
 def test_sarif_fits_its_schema(repo):

@@ -162,7 +162,7 @@ def test_merge_keeps_both_texts_and_restore_undoes_it(repo):
         c=note("c", "[steps](a.md#steps) and [[a]]"),
     )
     repo.memlint("merge", "a", "--into", "b")
-    assert body(repo, "memory/b.md") == "Shared line.\n\n- one\n\nAbout a\n\n## Steps\n\n- two\n\n```\nx\n\n# y\n```\n"
+    assert body(repo, "memory/b.md") == "Shared line.\n\n- one\n\nAbout a\n\n## Steps\n\n- one\n- two\n\n```\nx\n\n# y\n```\n"
     assert repo.memory().notes["memory/b.md"].fields == {"tags": ["ops", "db"], "supersedes": ["a"]}
     assert repo.memory().notes["memory/archive/a.md"].status == "superseded"
     assert body(repo, "memory/c.md") == "[steps](b.md#steps) and [[b]]\n"

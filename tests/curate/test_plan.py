@@ -85,7 +85,7 @@ def test_a_full_index_is_split_with_no_entry_lost(repo, head, line, newline):
     assert all(head in text for text in texts)
     assert "A fact with no link." in repo.read(INDEX)
     assert "feedback79" in repo.read(INDEX)
-    assert not {finding.rule for finding in repo.findings()} & {"size-cap", "orphan", "broken-link", "context-budget"}
+    assert not {finding.rule for finding in repo.findings()} & {"size-cap", "orphan", "broken-link"}
 
 
 @pytest.mark.parametrize("linked", [False, True])

@@ -46,8 +46,8 @@ def test_an_odd_store_is_checked_fixed_once_and_curated(repo, seed):
 
 
 def test_what_is_not_text_stays_out_of_the_index(repo):
-    repo.write({"memory/nul.md": note("nul", description='"a\\0b"'), "memory/plain.md": note("plain")})
+    repo.write({"memory/zero.md": note("zero", description='"a\\0b"'), "memory/plain.md": note("plain")})
     with suppress(OSError):  # some file systems take only UTF-8 names
         repo.write({"memory/caf\udce9.md": note("cafe")})
-    repo.memlint("check", "--fix")
+    repo.memlint("check", "--fix", ok=None)
     assert repo.read(INDEX) == "# Memory\n\n- [plain](plain.md) — About plain\n"

@@ -47,6 +47,7 @@ def test_roles(repo):
 def test_a_root_index_beside_code_claims_no_other_file(tmp_path):
     repo = Repo.create(tmp_path / "r").write({"MEMORY.md": "", "a.md": ""})
     assert roles(repo) == {"MEMORY.md": "index", "a.md": "note"}
+    assert roles(repo.write({"tidy.py": ""})) == {"MEMORY.md": "index", "a.md": "note"}  # one script makes no program
     assert roles(repo.write({"src/app.py": ""})) == {"MEMORY.md": "index"}
 
 

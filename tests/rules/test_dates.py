@@ -1,5 +1,5 @@
 import os
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 
@@ -23,6 +23,8 @@ def phrases(text):
         ("Broken since yesterday.", "Broken since 2026-03-09."),
         ("Tomorrow is the deadline.", "2026-03-11 is the deadline."),
         ("We moved 3 days ago.", "We moved on 2026-03-07."),
+        ("We moved the site to Cloudflare last month.", "We moved the site to Cloudflare in February 2026."),
+        ("No full stop here\nIt broke yesterday.", "No full stop here\nIt broke on 2026-03-09."),
         ("We moved two weeks ago.", "We moved around 2026-02-24."),
         ("We moved 3 months ago.", "We moved around December 2025."),
         ("We moved last week.", "We moved in the week of 2026-03-02."),
@@ -63,6 +65,11 @@ def test_phrases_that_rot(text, fixed):
         "Write code that you can still read next year.",
         "The Tomorrow Night theme is the default.",
         "Backups run on Sunday, and finish in two days.",
+        "The dashboard shows the sales figures for last month.",
+        "Orders placed before noon ship tomorrow.",
+        "Rows added yesterday are skipped by the export.",
+        "Where a slot is full, offer the same time next week.",
+        "The report defaults to last week.",
     ],
 )
 def test_phrases_that_do_not(text):
@@ -75,8 +82,11 @@ def test_phrases_that_do_not(text):
         "Deployed today.",
         "Yesterday's deploy broke.",
         "Cut on 2026-01-02, and merged yesterday.",
-        "The dashboard shows the sales figures for last month.",
         "Launch is in two weeks.",
+        "Our motto is to ship yesterday.",
+        "The report was changed to show yesterday.",
+        "The token is valid until tomorrow.",
+        "The prep list is built from reservations for tomorrow.",
         "The report is due by end of week.",
         "The API changed on Tuesday.",
         "We freeze all merges after Thursday.",
@@ -105,11 +115,11 @@ def test_the_date_counts_from_the_day_of_writing_in_the_authors_zone(repo):
     assert "broke on 2026-03-09 at noon" in repo.read("memory/b.md")
 
 
-def test_an_uncommitted_phrase_counts_from_today_unless_it_has_lain_around(repo):
+def test_an_uncommitted_phrase_counts_from_the_day_its_file_was_saved(repo):
     repo.store(a=note("a")).write({"memory/a.md": note("a", "It broke yesterday.")})
     assert repo.findings("relative-date", today=MARCH_10)[0].fix.description == 'write "on 2026-03-09"'
-    os.utime(repo.root / "memory/a.md", (0, 1_000_000))
-    assert fix(repo) is None
+    os.utime(repo.root / "memory/a.md", (0, datetime(2026, 2, 3, 12).timestamp()))
+    assert fix(repo) == 'write "on 2026-02-02"'
 
 
 def test_no_fix_after_a_bulk_import(repo):

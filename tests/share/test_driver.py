@@ -27,7 +27,7 @@ def test_git_merges_an_index_by_entries(repo):
 
 def test_a_true_conflict_stops_the_merge_with_both_versions_and_no_markers(repo):
     diverge(repo, *({"memory/it's a.md": note("a", f"Port {port}.")} for port in (80, 81, 82)))
-    assert "keeps your version" in repo.git("merge", "other", ok=1).stderr
+    assert "keeps this branch's version" in repo.git("merge", "other", ok=1).stderr
     [copy] = (repo.root / "memory").glob("*.conflict-*.md")
     assert (repo.read("memory/it's a.md"), copy.read_text()) == (note("a", "Port 81."), note("a", "Port 82."))
 
