@@ -16,6 +16,8 @@ from memlint.storage.project import Project
 CHECKOUT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 INDEX = "memory/MEMORY.md"
+# Root may write anywhere. In a namespace of its own it is an ordinary user, who owns root's files.
+AS_A_USER = ("unshare", "--map-user=1000", "--map-group=1000") if os.geteuid() == 0 else ()
 
 
 def days_ago(days):

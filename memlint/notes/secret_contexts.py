@@ -127,7 +127,9 @@ def _named(text: str, start: int, end: int, kind: str) -> Iterator[Secret]:
         yield from _judged(assignment, is_passphrase, kind)
     yield from _judged(re.compile(_NEXT_WORD + _VALUE).match(text, end), judges.next_word, kind)
     while judges.later and end < start + _REACH // 2 and (lead := re.compile(_LATER).match(text, end)):
-        yield from _judged(re.compile(_VALUE).match(text, end := lead.end()), judges.later, kind)
+        end = lead.end()
+        if not re.search(r"(?i)id\W+$", lead[0]):
+            yield from _judged(re.compile(_VALUE).match(text, end), judges.later, kind)
 
 
 class _Judges(NamedTuple):
@@ -140,8 +142,10 @@ class _Judges(NamedTuple):
 
 def _judges(name: str, before: str, rest: str, kind: str) -> _Judges:
     """Return the judges for a name, of which `rest` is the part after the word that was found."""
-    is_argument = re.search(r"(?:^| )--?[\w-]*$|set $", before) or name.isupper()
-    if name.lower() in ("pass", "passes") and not re.search(r"[\w-]$|(?i:user)", before):  # a verb or a test's result
+    is_argument = re.search(r"(?:^| )--?[\w-]*$|set $|require$", before) or name.isupper()
+    is_label = name == "pass" and not re.search(r"\w", before)
+    # Alone, "pass" is mostly a verb or a test's result.
+    if name.lower() in ("pass", "passes") and not (is_label or re.search(r"[\w-]$|(?i:user)", before)):
         return _Judges(is_plainly_password, partial(_is_key, shortest=16), None)
     if kind == "password" and not rest.strip("._-"):
         return _Judges(is_password, is_password if is_argument else is_plainly_password, is_plainly_password)

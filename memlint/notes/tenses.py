@@ -10,7 +10,7 @@ from memlint.notes.phrase_patterns import PAST_VERB
 EVENT, STANDING, DOUBTFUL = "event", "standing", "doubtful"
 
 _NEW_LINE = r"\n *(?=(?:It|We|The|They|Our|This|He|She) )"  # starts a sentence, though no full stop ended the last
-_PAST = rf"\b(?:{PAST_VERB}|rerun|was|were|had|been|wasn't|weren't|didn't)\b"
+_PAST = rf"(?<!\bthe )\b(?:{PAST_VERB}|rerun|was|were|had|been|wasn't|weren't|didn't)\b"
 _PLURAL = r"(?!always|towards|afterwards|does|thus|plus)[a-z]{2,}[^suia\W]s"  # or a verb such as "exports"
 _ARTICLE = r"(?:the|our|my|their|his|her|its|this|that|an?)"
 _AUXILIARY = (

@@ -17,11 +17,11 @@ from memlint.share.landing import advance
 from memlint.share.leaks import find_leaks
 from memlint.share.merging import merge_trees
 from memlint.share.outcome import STOPPED
-from memlint.share.paths import MemoryPaths, is_code
+from memlint.share.paths import MemoryPaths, is_code, renames_between
 from memlint.share.proposal import ProposalBranch
 from memlint.share.propose import offer
 from memlint.share.run import ATTEMPTS, Run
-from memlint.share.withdrawn import refuse_withdrawn, withdrawn_commits
+from memlint.share.withdrawn import purged_paths, refuse_withdrawn, withdrawn_commits
 from memlint.storage.layout import HOST_INDEX, holds_code
 from memlint.write.apply import apply
 from memlint.write.gate import Gate
@@ -62,11 +62,14 @@ def _follow_force_push(run: Run, upstream: str, withdrawn: str) -> None:
     clone, objects = run.clone, run.clone.objects
     commit_changes(run)
     old, theirs, ours = map(objects.tree, (withdrawn, upstream, clone.head))
-    # Upstream wins, and no conflict copy is kept: it would hold what was purged.
-    merged = merge_trees(objects, clone.paths(old, theirs), old, theirs, ours)
-    tree = patched(merged.tree, dict.fromkeys(conflict.copy for conflict in merged.conflicts))
+    merged = merge_trees(objects, clone.paths(old, theirs), old, theirs, ours)  # in this order, upstream wins
+    purged = purged_paths(clone, withdrawn, upstream)
+    purged |= {new for side in (theirs, ours) for path, new in renames_between(objects, old, side).items() if path in purged}
+    dropped = [conflict for conflict in merged.conflicts if conflict.path in purged]  # its copy would hold that text
+    tree = patched(merged.tree, dict.fromkeys(conflict.copy for conflict in dropped))
     run.keep(clone.head or withdrawn)
-    for path, _ in merged.conflicts:
+    run.note_conflicts([conflict for conflict in merged.conflicts if conflict not in dropped])
+    for path, _ in dropped:
         run.tell(f"Your change to {path} builds on what upstream removed, so it is only in the earlier commits.")
     changes = clone.changes(theirs, tree)
     run.receive(clone.commit(tree, [upstream], changes) if changes else upstream)

@@ -2,7 +2,7 @@
 
 from memlint.errors import Refused
 from memlint.files import read_json, write_json
-from memlint.git.log import commits_between
+from memlint.git.log import commits_between, common_ancestor, written_in
 from memlint.git.remote import Remote
 from memlint.notes.text import plural
 from memlint.share.clone import Clone
@@ -21,6 +21,14 @@ def withdrawn_commits(clone: Clone, remote: Remote, tip: str | None) -> list[str
     if withdrawn and withdrawn[0] not in known:
         write_json(file, read_json(file) | {branch: [*known, withdrawn[0]]})
     return withdrawn
+
+
+def purged_paths(clone: Clone, withdrawn: str, upstream: str) -> set[str]:
+    """Return the files of a withdrawn commit whose text is nowhere in upstream's rewritten history."""
+    repository = clone.repository
+    kept = {entry.id for entry in clone.objects.tree(common_ancestor(repository, withdrawn, upstream)).values()}
+    kept.update(blob for _, _, blob in written_in(repository, commits_between(repository, [withdrawn], upstream)))
+    return {path for path, entry in clone.objects.tree(withdrawn).items() if entry.id not in kept}
 
 
 def refuse_withdrawn(clone: Clone, remote: Remote, can_rebuild: bool) -> None:

@@ -109,7 +109,7 @@ def _before_last_change(draft: Draft, path: str) -> tuple[str, str] | None:
     changes = [(step, change) for step, change in history.changes_to(path) if not current or step.root == history.root]
     if changes and changes[0][1].new not in ("", current):  # the last change has not been seen yet
         return changes[0][0].id, changes[0][1].new
-    own = (pair for pair in changes if pair[0].author.command not in ("memlint restore", "memlint undo"))
+    own = (pair for pair in changes if not current or pair[0].author.command not in ("memlint restore", "memlint undo"))
     return next(((f"{step.id}^", change.old) for step, change in own if change.new == current and change.old), None)
 
 

@@ -9,6 +9,8 @@ from hooking import KAFKA, personal_notes, scoped_memory, team_project
 from real_client import tool
 
 from memlint.hosts.claude.names import claude_home
+from memlint.recall.archive.location import archive_folder
+from memlint.recall.archive.store import open_archive
 from memlint.setup.hook_log import recent_failures
 from support import CHECKOUT, Repo, note
 
@@ -26,7 +28,7 @@ def claude(home, monkeypatch, tmp_path):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "client-home/.claude"))
     shared = {"XDG_DATA_HOME": str(home / ".local/share"), "GIT_CONFIG_GLOBAL": str(home / ".gitconfig")}
 
-    def run(folder, *turns, prompt="hello", args=()):
+    def run(folder, *turns, prompt="hello", args=(), typed=()):
         env = {name: os.environ[name] for name in ("PATH", "TZ", "GIT_CONFIG_NOSYSTEM", "GIT_CEILING_DIRECTORIES")}
         allowed = ("--permission-mode", "acceptEdits", "--allowedTools", "Bash") if prompt else ()
         result = real_client.run(
@@ -34,6 +36,7 @@ def claude(home, monkeypatch, tmp_path):
             folder,
             turns,
             prompt=prompt,
+            typed=typed,
             args=[*allowed, *args],
             home=tmp_path / "client-home",
             env=env | shared,
@@ -154,3 +157,20 @@ def test_link_finds_the_hosts_memory_of_a_project_with_a_long_path(claude, tmp_p
 @pytest.mark.parametrize("target", [PLUGIN, CHECKOUT])
 def test_the_plugin_and_the_marketplace_are_valid(claude, tmp_path, target):
     assert "passed" in claude(tmp_path, prompt=None, args=["plugin", "validate", "--strict", str(target)]).stdout
+
+
+def test_a_prompt_typed_mid_turn_is_archived_and_a_tasks_notice_is_not(claude, project):
+    project.memlint("link")
+    turns = tool("Bash", command="sleep 1", run_in_background=True), tool("Bash", command="sleep 3"), "Done."
+    claude(project.root, *turns, prompt="Fix the build", typed=["Use the walrus cluster"])
+    with open_archive(archive_folder(project.project())) as archive:
+        said = [turn.text for turn in archive.turns_after(0, 100).values() if turn.role == "user"]
+    assert said == ["Fix the build", "Use the walrus cluster"]
+
+
+def test_what_its_shell_command_deletes_comes_back(claude, project):
+    project.memlint("link")
+    made = tool("Bash", command="echo 'Never committed.' >> memory/kafka.md")
+    claude(project.root, made, tool("Bash", command="rm memory/kafka.md"), "Done.")
+    project.memlint("undo")
+    assert "Never committed." in project.read("memory/kafka.md")

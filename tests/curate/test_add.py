@@ -188,3 +188,22 @@ def test_lists_and_numbers_keep_their_type(repo):
         "seats": 40,
         "zip": "01234",
     }
+
+
+def test_a_standing_rule_and_a_doubtful_phrase_stay_as_written(repo):
+    body = "Orders placed before noon ship tomorrow. Our motto is to ship yesterday. The importer broke yesterday."
+    do(repo, memlint.add, "reference", "Shipping", body)
+    assert body.replace("broke yesterday", "broke on 2026-03-09") in repo.read("memory/shipping.md")
+    assert [finding.severity for finding in repo.findings("relative-date")] == ["warning"]
+
+
+@pytest.mark.parametrize("placeholder", ["...", "…", "<description>"])
+def test_a_printed_commands_placeholder_is_no_description(repo, placeholder):
+    repo.store(a=note("a")).memlint("add", "--update", "a", "--description", placeholder, ok=None)
+    assert repo.read("memory/a.md") == note("a")
+
+
+def test_a_masked_value_is_not_written_over_the_real_one(repo):
+    repo.store(a=note("a", f"Sign in with {TOKEN} first."))
+    memlint.update("a", body=memlint.read("a", project=repo.root).content.replace("first", "last"), project=repo.root)
+    assert f"Sign in with {TOKEN} last." in repo.read("memory/a.md")

@@ -192,3 +192,23 @@ def test_a_merge_loses_no_line(theirs, ours):
     added = new_passages(*(Document("", "\n".join(lines).encode()) for lines in (theirs, ours)))
     merged = "\n".join([*ours, *added])
     assert all(line.strip("#- ") in merged for line in theirs)
+
+
+def test_merge_keeps_a_repeated_step_and_the_older_age(repo):
+    repo.store(days_ago(400), a=note("a", "1. Stop it.\n2. Migrate.\n3. Stop it."), b=note("b", "Stop it."))
+    repo.memlint("merge", "a", "--into", "b")
+    repo.commit()
+    assert "1. Stop it.\n2. Migrate.\n3. Stop it." in repo.read("memory/b.md")
+    assert repo.memlint("sql", "select age_days from notes where name = 'b'").stdout.count("400")
+
+
+def test_merge_does_not_turn_a_rule_into_a_fact(repo):
+    repo.store(a=note("a", kind="feedback"), b=note("b"))
+    assert "the other way round" in repo.memlint("merge", "a", "--into", "b", ok=1).stderr
+
+
+@pytest.mark.parametrize(("gone", "left"), [("a", "- [B](b.md) — second\n"), ("b", "- [A](a.md) — first\n")])
+def test_archive_takes_only_its_own_part_of_a_line_with_two_links(repo, gone, left):
+    repo.store(a=note("a"), b=note("b")).commit({INDEX: "- [A](a.md) — first; [B](b.md) — second\n"})
+    repo.memlint("archive", gone)
+    assert repo.read(INDEX) == left

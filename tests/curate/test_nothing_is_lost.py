@@ -11,7 +11,7 @@ from itertools import count
 import pytest
 
 import memlint
-from support import INDEX, Repo, note, run
+from support import AS_A_USER, INDEX, Repo, note, run
 
 # The real command, with a line of Python that runs just before its Nth step on the disk.
 INTERRUPTED = """
@@ -109,7 +109,7 @@ def test_a_full_disk_changes_nothing(store):
     store.commit({"memory/b.md": note("b", "See [a](a.md).\n" + "Words.\n" * 30_000)})
     before = contents(store)
     done = subprocess.run(
-        ("memlint", *MOVE),
+        (*AS_A_USER, "memlint", *MOVE),
         cwd=store.root,
         capture_output=True,
         text=True,

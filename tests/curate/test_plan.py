@@ -189,3 +189,17 @@ def test_curate_and_route_keep_their_symbols_apart(repo, order):
     options = {"route": ("--path", "tax.py", "--limit", "1"), "curate": ()}
     printed = {command: repo.memlint(command, *options[command]).stdout for command in order}
     assert "names `round_line`" in printed["route"]
+
+
+def test_rules_are_the_last_to_leave_a_full_index(repo):
+    notes = {f"rule{n}": note(f"rule{n}", kind="feedback") for n in range(20)}
+    repo.store(**notes, **{f"fact{n}": note(f"fact{n}", kind="project") for n in range(190)})
+    repo.memlint("curate", "--apply")
+    assert (repo.read(INDEX).count("(rule"), repo.found("size-cap")) == (20, [])
+
+
+def test_a_note_that_its_owner_delisted_is_not_listed_again(repo):
+    repo.store(a=note("a"), plan=note("plan", kind="project")).commit({INDEX: "- [a](a.md)\n"})
+    repo.commit({"memory/new.md": note("new")})
+    repo.memlint("curate", "--apply")
+    assert ("plan.md" in repo.read(INDEX), "new.md" in repo.read(INDEX)) == (False, True)

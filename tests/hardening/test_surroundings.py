@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support import note, run
+from support import AS_A_USER, note, run
 
 resource = pytest.importorskip("resource")
 
@@ -33,7 +33,7 @@ def limited(repo, *args, stdout=subprocess.PIPE, **limits):
     # Under a limit on file size, Python would leave truncated bytecode behind for every later test.
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     return subprocess.run(
-        ["memlint", *args], cwd=repo.root, env=env, preexec_fn=impose, stdout=stdout, stderr=subprocess.PIPE, text=True
+        [*AS_A_USER, "memlint", *args], cwd=repo.root, env=env, preexec_fn=impose, stdout=stdout, stderr=subprocess.PIPE, text=True
     )
 
 
@@ -48,14 +48,16 @@ def test_a_damaged_cache_changes_no_answer(store, command):
     assert store.memlint(*command.split()).stdout == answer
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can write anywhere")
-def test_a_read_only_repository_is_checked_and_refuses_a_write(store):
-    run(store.root, "chmod", "-R", "a-w", ".")
+@pytest.mark.parametrize("folder", [".", ".git", "memory"])
+def test_a_read_only_repository_is_checked_and_refuses_a_write(store, folder):
+    run(store.root, "chmod", "-R", "a-w", folder)
     try:
-        assert store.json("check", ok=0)["files"] == 3
-        assert "cannot write" in store.memlint("verify", "deploys", ok=2).stderr
+        assert "3 files" in limited(store, "check").stdout
+        refused = limited(store, "verify", "deploys")
+        assert (refused.returncode, "cannot write" in refused.stderr) == (2, True), refused.stderr
     finally:
-        run(store.root, "chmod", "-R", "u+w", ".")
+        run(store.root, "chmod", "-R", "u+w", folder)
+    assert store.git("status", "--porcelain").stdout == ""
 
 
 def test_without_room_a_check_runs_and_a_write_changes_nothing(store):

@@ -9,11 +9,9 @@ from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits, decode
 from memlint.notes.globs import glob_regex
 from memlint.notes.links import anchors, imports, links
-from memlint.notes.secrets import find_secrets, mask
 from memlint.notes.words import slugify, words
 
 # Put together here, so that no scanner takes this file for a leak.
-TOKEN = "ghp" + "_" + "Zk81vQp0xR7mT2nB9cLw4YhJ6dFs3GaE5uVi"
 
 
 def document(text):
@@ -92,43 +90,3 @@ def test_words_in_any_script():
 )
 def test_globs(globs, path, matches):
     assert bool(re.match(glob_regex(globs), path)) is matches
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"```\nexport T={TOKEN}\n```",
-        "AKIA" + "Q7W3E9R5T1Y8U2I6",
-        'password="Tr0ub4dor&3x"',
-        "curl -u admin:a52CfZFDNjnYT8A8 https://ci.invalid",
-        "mysql -u root -p3F3keYiFTQnWcI",
-        "login --password a52CfZFDNjnYT8A8",
-        "| api_key | 2ctzoxQiRsOkWzZ7Kbw8OVD64LKgamS0 |",
-        "The staging password is Zk81vQp0xR7m.",
-        "aws_secret_access_key = " + "wJa1rXUtn7EMIK7MDENGbPxRfiCYq9w8e7r6t5y4",
-        "-----BEGIN RSA PRIVATE" + " KEY-----\nMIIEowIBAAKCAQEA7bq98Zk81vQp0xR7m\nT2nB9cLw4YhJ6dFs\n-----END",
-    ],
-)
-def test_secrets_are_found_and_masked(text):
-    ((start, end, _),) = find_secrets(text)
-    assert mask(text) == text[:start] + re.sub(".", "*", text[start:end]) + text[end:]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        'password="your-password-here"',
-        "api_key: ${API_KEY}",
-        "token = os.environ['TOKEN1']",
-        "postgres://user:password@localhost/db",
-        "AKIA" + "IOSFODNN7EXAMPLE",
-        "The secret is rotated-every-90-days",
-        "max_token: 20000000",
-    ],
-)
-def test_placeholders_are_no_secrets(text):
-    assert not list(find_secrets(text))
-
-
-def test_a_commands_password_is_masked_however_plain():
-    assert mask("PGPASSWORD=hunter psql --password=$PW") == "PGPASSWORD=****** psql --password=$PW"

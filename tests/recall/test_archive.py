@@ -261,7 +261,7 @@ def test_a_period_is_forgotten_even_before_it_is_indexed(repo):
     Session(repo.root, "2026-03-11").say("not yet indexed")
     project = repo.project()
     assert memlint.forget(since=date(2026, 3, 9), until=date(2026, 3, 10), project=project) == (2, 2, 0)
-    assert memlint.forget(since=date(2026, 3, 11), project=project) == (0, 0)
+    assert memlint.forget(since=date(2026, 3, 11), project=project) == (0, 0, 0)
     Session(repo.root, "2999-01-01").say("still to come")
     index(repo.root)
     assert texts(repo.root) == ["2026-03-08", "still to come"]
@@ -278,3 +278,23 @@ def test_what_hooks_call_imports_nothing_slow():
     code = "import sys, memlint.recall.archive.activity, memlint.recall.searching.indexing; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {"click", "numpy", "yaml", "rich", "filelock"}.isdisjoint(loaded)
+
+
+def test_it_holds_what_the_user_said_and_nothing_injected(repo):
+    session = Session(repo.root).say("<ide_opened_file>The user opened a.py</ide_opened_file>Fix the build.")
+    for mode, prompt in (("prompt", "Use the other cluster."), ("task-notification", "A task has ended.")):
+        queued = {"type": "queued_command", "commandMode": mode, "prompt": prompt}
+        session.append(session.line("attachment", None, attachment=queued))
+    session.say("[Request interrupted by user]").say("<bash-input>make</bash-input>")
+    index(repo.root)
+    assert texts(repo.root) == ["Fix the build.", "Use the other cluster.", "!make"]
+
+
+def test_rows_that_an_earlier_release_kept_in_clear_are_masked(repo):
+    Session(repo.root).say("Hello.")
+    index(repo.root)
+    with open_archive(archive_folder(repo.project())) as archive, archive.database as database:
+        database.execute("update turns set text = 'DB_PASSWORD=x7#Qm!2v^Lp9'")
+        database.execute("delete from about where key like 'cleaned%'")
+    index(repo.root)
+    assert (texts(repo.root), is_on_disk("x7#Qm")) == (["DB_PASSWORD=************"], False)

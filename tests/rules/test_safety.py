@@ -74,3 +74,24 @@ def test_the_fix_moves_a_private_note_to_the_personal_store(repo, home):
     repo.memlint("check", "--fix", "--unsafe")
     assert "Other." in personal.read(f"{store}/me-2.md")
     assert "See them." in repo.read("memory/a.md")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("name", ["env.txt", ".env", "data/keys.json"])
+def test_every_text_file_in_a_store_is_searched(repo, name, encoding):
+    repo.commit()
+    assert repo.stage({f"memory/{name}": f"T={SECRET}\n".encode(encoding)}).staged() == [("secret", "error", f"memory/{name}")]
+
+
+def test_a_secret_in_a_files_name_is_found_and_masked(repo):
+    output = repo.write({f"memory/{SECRET}.md": note("a")}).memlint("check", ok=1).stdout
+    assert ("error[secret]" in output, SECRET[4:16] in output) == (True, False)
+
+
+def test_variation_selectors_after_a_letter_are_hidden_text(repo):
+    assert repo.store(a=note("a", "Fine\ufe01\ufe02\U000e0101."), b=note("b", "葛\U000e0100城")).found("hidden-text") == ["memory/a.md"]
+
+
+def test_the_fix_keeps_a_character_that_a_code_span_shows(repo):
+    repo.store(a=note("a", "Strip `\u200b` first.")).memlint("check", "--fix", ok=None)
+    assert "200b" in repo.read("memory/a.md").encode("unicode_escape").decode().lower()

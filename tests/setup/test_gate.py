@@ -199,3 +199,26 @@ def test_beside_pre_commit(repo, order):
     assert (repo.root / ".git/ran").exists()
     repo.memlint("uninstall")
     repo.commit(ROTTEN)
+
+
+def test_a_script_beside_a_root_store_does_not_switch_it_off(tmp_path):
+    repo = Repo.create(tmp_path / "root").write({"MEMORY.md": "- [a](a.md)\n", "a.md": note("a")})
+    repo.memlint("init")
+    repo.commit({"tidy.py": ""})
+    assert "relative-date" in repo.commit({"a.md": note("a", "It broke yesterday.")}, ok=1).stderr
+
+
+@pytest.mark.parametrize("command", ["status", "check"])
+def test_a_later_hooks_path_is_told(gated, command):
+    gated.git("config", "core.hooksPath", ".husky")
+    done = gated.memlint(command)
+    assert "Commits are no longer checked" in done.stdout + done.stderr
+    gated.memlint("init")
+    assert_gated(gated)
+
+
+@pytest.mark.parametrize("command", ["status", "check"])
+def test_a_store_that_git_ignores_is_told(tmp_path, command):
+    repo = Repo.create(tmp_path / "r").write({".gitignore": ".claude/\n", ".claude/memory/MEMORY.md": "- A fact\n"})
+    done = repo.memlint(command, ok=None)
+    assert "ignores .claude/memory" in done.stdout + done.stderr

@@ -51,6 +51,8 @@ def test_the_published_hook_through_pre_commit(published, repo):
     run(repo.root, "pre-commit", "install")
     assert "warning[orphan]" in repo.commit({"memory/b.md": note("b")}).stderr
     assert "error[broken-link]" in repo.commit({"memory/a.md": None}, ok=1).stderr
+    repo.git("commit", "-qm", "Unchecked", "--no-verify")
+    assert "error[broken-link]" in run(repo.root, "pre-commit", "run", "--all-files", ok=1).stdout
     repo.memlint("init")
     assert not (repo.root / ".git/hooks/pre-commit.legacy").exists()
     assert ".pre-commit-config.yaml" in repo.memlint("doctor").stdout
