@@ -3,6 +3,8 @@
 import json
 import os
 import re
+from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +68,25 @@ def replace_file(location: Path, data: bytes | None) -> None:
             staged.replace(location)
         finally:
             staged.unlink(missing_ok=True)
+
+
+def displace(location: Path, is_unchanged: Callable[[], bool], act: Callable[[], object]) -> bool:
+    """Replace or remove a file with `act`, unless another program has written to it, even at that very moment.
+
+    Return whether it was done. If not, the file holds what that program wrote.
+    """
+    # Windows doesn't replace a file that is open, whether here or in that program.
+    can_watch = os.name != "nt" and location.is_file() and not location.is_symlink()
+    with location.open("rb") if can_watch else BytesIO() as former:
+        before = former.read()
+        if not is_unchanged():
+            return False
+        act()
+        former.seek(0)
+        after = former.read()
+    if after != before:
+        write_durably(location, after)
+    return after == before
 
 
 def temporary_beside(location: Path) -> Path:

@@ -13,7 +13,7 @@ from memlint.memory.note_history import NoteHistory
 from memlint.notes.fields import TYPES
 from memlint.notes.links import LINE_SUFFIX, LINK, Link
 from memlint.notes.words import fold
-from memlint.storage.layout import HOST_LOADED, LIVE, Role, is_markdown, scope_of, stem_of
+from memlint.storage.layout import HOST_LOADED, LIVE, Role, Store, is_markdown, scope_of, stem_of
 
 ELSEWHERE = "\0"  # the target of a link that leaves the repository, and so can't be judged
 _MACHINE_PATH = r"~|\$|/(?:home|Users|root|tmp|etc|usr|var|opt|mnt|srv|private|workspaces?|Volumes)/|/?[A-Za-z]:|\\\\"
@@ -89,7 +89,7 @@ class Graph:
         if re.match(_MACHINE_PATH, written):
             return []
         written = re.sub(LINE_SUFFIX, "", written)
-        store = self._memory.places[source].store
+        store = self._store_of(source)
         bases = [posixpath.dirname(source), *([store.root] if store else []), ""]
         if written.startswith("/"):
             bases = bases[:0:-1]
@@ -101,6 +101,11 @@ class Graph:
             if f"{paths[0]}/".startswith("../")
             else [p for p in dict.fromkeys(paths) if not f"{p}/".startswith("../")]
         )
+
+    def _store_of(self, source: str) -> Store | None:
+        """Return a file's store, even if the file is still to be written."""
+        place = self._memory.places.get(source)
+        return place.store if place else self._memory.store_of(source)
 
     def _existing(self, path: str) -> str | None:
         snapshot = self._memory.snapshot
@@ -138,12 +143,11 @@ class Graph:
         yield named(f"{stem}.md") or named(stem)
 
     def _distance(self, source: str, path: str) -> tuple[bool, bool, int, str]:
-        places = self._memory.places
-        place = places.get(path)
+        place = self._memory.places.get(path)
         shared = len(posixpath.commonpath([source, path]).split("/"))
         return (
             bool(place and place.role == Role.ARCHIVE),
-            not place or place.store != places[source].store,
+            not place or place.store != self._store_of(source),
             path.count("/") - 2 * shared,
             path,
         )

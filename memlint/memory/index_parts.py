@@ -121,9 +121,8 @@ def _groups(memory: Memory, index: Document) -> tuple[list[Part], list[Part]]:
             groups[False, "Other topics", ""].append(whole)
             continue
         for (entry, note), is_rule in zip(listed, are_rules, strict=True):
-            title = (
-                heading.title if heading and len(listed) > 1 else f"{note and note.type or 'other'} notes".capitalize()
-            )
+            kind = note.type if note and note.type else "other"
+            title = heading.title if heading and len(listed) > 1 else f"{kind} notes".capitalize()
             groups[is_rule, title, "".join(table_head(index, entry))].append(entry)
     ordered = [key for key in sorted(groups, key=lambda key: -len(groups[key])) if len(groups[key]) > 1]
     others, rules = ([Part(key[1], groups[key]) for key in ordered if key[0] == is_rule] for is_rule in (False, True))

@@ -14,6 +14,7 @@ from memlint.memory.contents import Contents
 from memlint.notes.document import Document
 from memlint.notes.edits import Span
 from memlint.notes.limits import Unreadable
+from memlint.notes.phrase_patterns import only_writes_dates
 from memlint.notes.words import words
 from memlint.storage.history import IMPORT, SWEEP, History, Version, count_notes
 from memlint.storage.layout import HOST_LOADED, MEMORY, Role, is_markdown, stem_of
@@ -28,8 +29,10 @@ _A_FEW = 12
 _MAX_RENAMES = 20
 # Following a rename, silencing a finding or naming a fence's language says nothing new.
 _NOT_WORDING = (
-    r"\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]|<!--\s*memlint:[^<>]*-->|(?<![\w./-])[\w./-]+\.md\b|```\w+|(?m:^\s*\d+[.)])"
+    r"\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]|<!--\s*memlint:[^<>]*-->|```\w+|(?m:^\s*\d+[.)])"
+    r"|(?<![\w./-])(?:[\w./-]+\.md|[\w.-]+/[\w./-]+\.[a-z]{1,5})\b"
 )
+_ZERO_WIDTH = "[\u00ad\u200b\u2060\ufeff]"
 _CONTEXT_WORDS = 4
 # These commands put text in a file long after it was written.
 _BRINGS_OLD_TEXT = ("link", "merge", "mv", "restore", "undo", "ingest")
@@ -276,13 +279,16 @@ class NoteHistory:
     def _compare(self, old_blob: str, new_blob: str) -> tuple[bool, bool]:
         """Return whether the wording changed, and whether the host's stamp did."""
         old, new = self._gist(old_blob), self._gist(new_blob)
-        return (True, True) if old is None or new is None else (old.wording != new.wording, old.stamp != new.stamp)
+        if old is None or new is None:
+            return True, True
+        return old.wording != new.wording and not only_writes_dates(old.wording, new.wording), old.stamp != new.stamp
 
     def _read_gist(self, blob: str) -> _Gist | None:
         if (document := self.document(blob)) is None:
             return None
         fields = document.header.fields
-        wording = words(re.sub(_NOT_WORDING, " ", f"{fields.get('description', '')}\n{document.body}"))
+        text = re.sub(_ZERO_WIDTH, "", f"{fields.get('description', '')}\n{document.body}")
+        wording = words(re.sub(_NOT_WORDING, " ", text))
         return _Gist(wording, fields.get(HOST.files.edit_stamp))
 
     def _name_in(self, blob: str) -> str:

@@ -2,21 +2,25 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from memlint.errors import Refused
 from memlint.memory.citations import files_meant
 from memlint.memory.draft import Draft
 from memlint.memory.graph import ELSEWHERE, Edge
-from memlint.memory.memory import Memory
+from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.privacy import imported_by_ignored_instructions
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import IMPORT, LINK, SUPERSEDES, Link, likely_target, links, path_from, retarget
+from memlint.notes.text import join_first
 from memlint.storage.layout import Role, is_markdown, scope_of, stem_of
 
+_LINK_TO_MARKDOWN = rb"\][(:] ?<?([^\s()<>#]{1,300}\.md)"  # quicker than parsing thousands of documents
 _MENTION = r"(?<![\w./@-])(?<!\]\()(?<!\[\[)[\w./-]{1,200}\.md(?![\w/-]|\.\w)"
 
 
@@ -32,6 +36,25 @@ def relocate(draft: Draft, moves: Mapping[str, str], heirs: Mapping[str, str] | 
         here = moves.get(source, source)
         if edits := relinker.edits(source, here):
             draft.edit(here, edits)
+
+
+def links_left_outside(draft: Draft, moved: Iterable[str]) -> list[str]:
+    """Return a notice for each moved note that other markdown links to. That is not memory, so it is never edited."""
+    linking = _links_from_outside(draft.base)
+    return [f"Mend the link to {path} in {join_first(linking[path])}." for path in moved if path in linking]
+
+
+@once_per_memory
+def _links_from_outside(memory: Memory) -> dict[str, list[str]]:
+    """Return the markdown files that are not memory, by each markdown file that they link to."""
+    others = [path for path in memory.snapshot.files if is_markdown(path) and path not in memory.places]
+    others = [path for path in others if memory.layer.sees(path)]
+    linking = defaultdict(list)
+    for path, data in zip(others, memory.snapshot.read_many(others), strict=True):
+        for written in set(re.findall(_LINK_TO_MARKDOWN, data or b"")):
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(written)))
+            linking[target.lstrip("/")].append(path)
+    return linking
 
 
 def follow_name(draft: Draft, before: Memory, path: str) -> None:

@@ -59,7 +59,7 @@ class View:
         return view
 
     @cached_property
-    def main_checkout(self) -> "View":
+    def main_checkout(self) -> View:
         """The view from the main checkout, in which all of a linked project's worktrees keep their new notes."""
         project = self.project
         is_own = project.checkout.root == project.main_checkout or self.layer.is_elsewhere or self.layer.stores

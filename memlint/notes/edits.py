@@ -49,7 +49,7 @@ def line_span(text: str, offset: int) -> Span:
 
 
 def appended(text: str, addition: str) -> Edit:
-    """Return the edit that adds lines at a text's end: right under a list or table that they continue, or else apart."""
+    """Return the edit that adds lines at a text's end: under a list or table that they continue, or else apart."""
     end = len(text.rstrip())
     continues = all(re.match(LIST_ITEM, line) for line in (text[:end].rpartition("\n")[2], addition))
     gap = "" if not end else "\n" if continues else "\n\n"

@@ -1,5 +1,8 @@
 """The English of dates, as regular expressions. They are compiled on first use, which most runs never reach."""
 
+import re
+from collections import Counter
+
 COUNTS = "zero one two three four five six seven eight nine ten".split()
 MONTHS = "january february march april may june july august september october november december".split()
 MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept"
@@ -39,3 +42,21 @@ PAST_VERB = (
     r"chose|fell|saw|left|did|cut|set|put|split|shut|quit|spoke|gave|kept|held|bought|paid|spent|became|grew|hung|"
     r"threw|blew|froze|stuck|caught|brought|rebuilt|rewrote|reset|\w{2,}(?:ken|tten|zen)|done|gone|seen|given)"
 )
+_SAYS_WHEN = (
+    r"yesterday|tomorrow|tonight|today|last|next|this|ago|from|now|night|morning|afternoon|evening|earlier|later"
+)
+_RELATIVE_WORD = rf"{_SAYS_WHEN}|{UNIT}|{COUNT}|weekend|the|before|after|past|coming|upcoming"
+_DATE_WORD = rf"\d+|q[1-4]|{MONTH}|on|in|around|the|week|weekend|night|of"
+
+
+def only_writes_dates(before: list[str], after: list[str]) -> bool:
+    """Return whether two texts, as lowercase words, differ only in that relative phrases became dates."""
+    years = [sum(len(word) == 4 and word.isdigit() for word in text) for text in (before, after)]
+    if years[1] <= years[0]:
+        return False
+    gone, new = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    return (
+        any(re.fullmatch(_SAYS_WHEN, word) for word in gone)
+        and all(re.fullmatch(_RELATIVE_WORD, word) for word in gone)
+        and all(re.fullmatch(_DATE_WORD, word) for word in new)
+    )

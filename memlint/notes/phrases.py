@@ -16,7 +16,10 @@ _MOST = 5000  # phrases that are judged in one file
 
 
 # The sentence supposes something, or speaks of words.
-_GENERIC = r"(?i)\b(?:if|whether|whenever|unless|would|might|e\.g|i\.e|such as|for example|suppose|imagine|counts as|phrases?|words? like|relative)\b"
+_GENERIC = (
+    r"(?i)\b(?:if|whether|whenever|unless|would|might|e\.g|i\.e|such as|for example|suppose|imagine|counts as|"
+    r"phrases?|words? like|relative)\b"
+)
 # What comes right before the phrase makes it any such time: "the last week", "a rule that is added tomorrow".
 _DETERMINED = r"(?i)\b(?:the|a|an|each|every|its|their|his|her|your|that|\w+'s)\s+(?:very\s+)?$"
 _ANY_SUCH = r"(?i)(?:\ban? (?:[\w-]+\s+){1,3}?(?:that|which|who|added|written|created)|\bthat \w+ can)\b[^,;:]*$"

@@ -51,7 +51,10 @@ _ASSIGNED = r"""(?x)
 """
 _NEXT_WORD = r"""["'`*]{0,2},?[ \t]+"""
 # "The password for the staging database is …", "password (admin): …", "rotated the token to …"
-_LATER = r"[^\n.=]{1,70}?(?:\b(?:is|was|are|to|now|ist|est|es|use)[ \t]+(?:now |still )?|[:：—–→)/;]\**\s{1,4}(?:```\w*\s+)?| - )"
+_LATER = (
+    r"[^\n.=]{1,70}?(?:\b(?:is|was|are|to|now|ist|est|es|use)[ \t]+(?:now |still )?"
+    r"|[:：—–→)/;]\**\s{1,4}(?:```\w*\s+)?| - )"
+)
 _EARLIER = rf"(?<![^\s(]){_VALUE} (?:is|as) (?:the|its|our|my|your|a) (?:[\w-]+ ){{0,3}}$"
 _REACH = 160
 

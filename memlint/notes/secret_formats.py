@@ -26,7 +26,9 @@ _PREFIXED = (
     r"(?<![A-Za-z0-9])(?P<prefix>(?:[a-z][a-z0-9]{1,11}|[A-Z][A-Z0-9]{1,7})(?:[_.-][a-z]{1,12}\d{0,2}){0,3}|[A-Z-]{8,24})"
     r"[_.-](?P<body>[\w.-]{16,})"
 )
-_SAYS_SECRET = r"(?i)^(?:[sr]k|gh[pousr]|gl[a-z]{1,4}|shp[a-z]{2}|xox.|xapp)(?![a-z])|(?:pat|key|sec|secret|token|live|spx)(?![a-z])"
+_SAYS_SECRET = (
+    r"(?i)(?:^(?:[sr]k|gh[pousr]|gl[a-z]{1,4}|shp[a-z]{2}|xox.|xapp)|pat|key|sec|secret|token|live|spx)(?![a-z])"
+)
 _SAYS_PUBLIC = r"(?i)(?:^|[_.-])(?:sha\d+|md5|pk|phc|pub|public|publishable|id|msg|req|resp|cs|test)(?![a-z])"
 _LONGER_THAN_AN_ID = 30
 _LONGEST = 8192
@@ -36,8 +38,16 @@ _UNSEPARATED = {
     "AWS access key": r"(?<![A-Z0-9])(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Z0-9])",
     "Google API key": r"AIza[\w-]{35}",
     "JSON web token": r"(?<![A-Za-z0-9])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20,}",
-    "token": r"^(?:AT(?:AT|BB|CT)[\w-]{28,}|AKCp\w{60,}|EAA[A-Z]\w{80,}|AA[\w-]{33}$|A{20}\w{12,}|(?:dapi|SK)[0-9a-f]{32}"
-    r"|[0-9a-f]{32}-us\d\d?$|[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}$|\w{14}\.atlasv1\.[\w-]{60,})",
+    "Atlassian token": r"^AT(?:AT|BB|CT)[\w-]{28,}",
+    "Artifactory key": r"^AKCp\w{60,}",
+    "Facebook token": r"^EAA[A-Z]\w{80,}",
+    "Telegram token": r"^AA[\w-]{33}$",
+    "Twitter token": r"^A{20}\w{12,}",
+    "Databricks token": r"^dapi[0-9a-f]{32}",
+    "Twilio key": r"^SK[0-9a-f]{32}",
+    "Mailchimp key": r"^[0-9a-f]{32}-us\d\d?$",
+    "Discord token": r"^[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}$",
+    "Terraform token": r"^\w{14}\.atlasv1\.[\w-]{60,}",
 }
 
 

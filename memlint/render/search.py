@@ -75,7 +75,7 @@ def indexed_text(indexed: Indexed) -> str:
     return "\n".join(lines)
 
 
-def forgotten_text(forgotten: "Forgotten", dry_run: bool) -> str:
+def forgotten_text(forgotten: Forgotten, dry_run: bool) -> str:
     turns = f"{plural(forgotten.turns, 'turn')} of {plural(forgotten.sessions, 'session')}"
     versions = f"{plural(forgotten.versions, 'version')} of notes"
     amount = turns if not forgotten.versions else f"{turns}, and {versions}" if forgotten.turns else versions

@@ -11,7 +11,8 @@ Good, `memory/style.md`:
 
     Use four spaces.
 
-Fix: `--fix` removes zero-width characters, and spells out those in code. Look at the others first; `--fix --unsafe` removes them too.
+Fix: `--fix` removes zero-width characters, and spells out those in code. Look at the others first;
+`--fix --unsafe` removes them too.
 """
 
 import re

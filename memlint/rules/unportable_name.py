@@ -1,7 +1,7 @@
 """A file in a store has a name that Windows or macOS can't check out.
 
-One such name fails the whole clone on Windows: it has `< > : " | ? * \\`, ends in a dot or a space, or is a device's, such
-as `aux.md`. Two names that differ only in letter case or accents' encoding are one file on both systems.
+One such name fails the whole clone on Windows: it has `< > : " | ? * \\`, ends in a dot or a space, or is a device's,
+such as `aux.md`. Two names that differ only in letter case or accents' encoding are one file on both systems.
 
 Bad, `memory/deploy:staging.md`:
 

@@ -64,7 +64,8 @@ def _follow_force_push(run: Run, upstream: str, withdrawn: str) -> None:
     old, theirs, ours = map(objects.tree, (withdrawn, upstream, clone.head))
     merged = merge_trees(objects, clone.paths(old, theirs), old, theirs, ours)  # in this order, upstream wins
     purged = purged_paths(clone, withdrawn, upstream)
-    purged |= {new for side in (theirs, ours) for path, new in renames_between(objects, old, side).items() if path in purged}
+    for side in (theirs, ours):
+        purged.update([new for path, new in renames_between(objects, old, side).items() if path in purged])
     dropped = [conflict for conflict in merged.conflicts if conflict.path in purged]  # its copy would hold that text
     tree = patched(merged.tree, dict.fromkeys(conflict.copy for conflict in dropped))
     run.keep(clone.head or withdrawn)
@@ -107,8 +108,8 @@ def _publish(run: Run, remote: Remote, upstream: str | None) -> Rejection | None
         return rejection
     elif rejection.is_about_size:
         raise Refused(
-            f"{remote.label} declined the push as too large. Delete or shrink the file, and run `memlint sync --rebuild`: "
-            f"until then, the unpushed commits still hold it.\n{rejection.reason}"
+            f"{remote.label} declined the push as too large. Delete or shrink the file, and run "
+            f"`memlint sync --rebuild`: until then, the unpushed commits still hold it.\n{rejection.reason}"
         )
     else:
         _propose_instead(run, remote, upstream, f"{remote.label} declined the push: {rejection.reason}")

@@ -9,11 +9,12 @@ import json
 import os
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import Refused
-from memlint.files import read_file, replace_file
+from memlint.files import displace, read_file, replace_file
 from memlint.git.branch import move_ref, require_branch
 from memlint.git.locks import index_locked
 from memlint.git.snapshot import staged_changes
@@ -152,9 +153,9 @@ def _carry_out(root: Path, folder: Path, path: str, removes: bool, mark: object)
     location = root / path
     source, destination = (location, folder / _REMOVED / path) if removes else (folder / _NEW / path, location)
     destination.parent.mkdir(parents=True, exist_ok=True)
-    if _mark(location) != mark:
+    move = partial(shutil.move, source, destination, shutil.copy)  # a rename, unless git's folder is on another disk
+    if not displace(location, lambda: _mark(location) == mark, move):
         return False
-    shutil.move(source, destination, copy_function=shutil.copy)  # a rename, unless git's folder is on another disk
     with suppress(OSError):
         for parent in Path(path).parents[:-1] if removes else ():
             if root / parent != Path.cwd():

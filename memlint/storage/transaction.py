@@ -6,14 +6,14 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from memlint.errors import MemlintError, Refused
-from memlint.files import read_file, temporary_beside, write_durably
+from memlint.files import displace, read_file, temporary_beside, write_durably
 from memlint.storage.conflicts import conflict_path
 
 _WAIT_SECONDS = 120
@@ -100,23 +100,18 @@ def _finish(state_folder: Path) -> list[str]:
 
 
 def _carry_out(step: _Step) -> bool:
-    location = Path(step.location)
-    found = _digest(read_file(location))
-    if found == step.new:
+    location, staged = Path(step.location), Path(step.staged)
+    if _digest(read_file(location)) == step.new:
         return True
-    if not os.path.exists(step.staged):  # `git clean` took it after a kill, or the file was written and edited since
+    if (new := read_file(staged)) is None:  # `git clean` took it after a kill, or the file was written and edited since
         return False
-    if found != step.old:
-        if step.new:
-            copy = Path(conflict_path(location.as_posix(), Path(step.staged).read_bytes()))
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            os.replace(step.staged, copy)
-        return False
-    if step.new:
-        os.replace(step.staged, location)
-    else:
-        location.unlink()
-    return True
+    act = partial(staged.replace, location) if step.new else location.unlink
+    is_done = displace(location, lambda: _digest(read_file(location)) == step.old, act)
+    if step.new and not is_done:
+        copy = Path(conflict_path(location.as_posix(), new))
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        write_durably(copy, new)
+    return is_done
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import remove_entries
-from memlint.memory.relink import refuse_if_imported, relocate
+from memlint.memory.relink import links_left_outside, refuse_if_imported, relocate
 from memlint.notes.text import quoted
 from memlint.storage.layout import Store, scope_of, stem_of
 from memlint.write.change import MOVABLE, Outcome, locate, require_readable
@@ -39,7 +39,7 @@ def move_to_archive(
     removed = remove_entries(draft, *paths)
     relocate(draft, moves, heirs)
     notices = [f"Removed from the index: {quoted(line, 1000)}." for line in removed]
-    return moves, notices + keep_reachable(draft, before, moves)
+    return moves, notices + keep_reachable(draft, before, moves) + links_left_outside(draft, moves)
 
 
 def archive_path(draft: Draft, path: str, store: Store | None) -> str:

@@ -12,7 +12,7 @@ from memlint.memory.index_file import add_entry, entries, remove_entries
 from memlint.memory.memory import Memory
 from memlint.memory.personal import move_across, personal_draft
 from memlint.memory.privacy import imported_by_ignored_instructions
-from memlint.memory.relink import refuse_if_imported, refuse_if_other_scopes_link, relocate
+from memlint.memory.relink import links_left_outside, refuse_if_imported, refuse_if_other_scopes_link, relocate
 from memlint.notes.edits import Edit
 from memlint.notes.links import LINK
 from memlint.storage.layout import SCOPES, Role, scope_of, stem_of
@@ -90,7 +90,7 @@ def _move_within(draft: Draft, path: str, new_path: str) -> list[str]:
     place = draft.memory.places.get(new_path)
     if place is None or place.role == Role.INDEX != role or place.store is None:
         raise Refused(f"{new_path} would not be read as a note. Choose another name.")
-    return keep_reachable(draft, before, {path: new_path})
+    return keep_reachable(draft, before, {path: new_path}) + links_left_outside(draft, [path])
 
 
 def _move_across(draft: Draft, found: Located, destination: Draft, new: str | None) -> Outcome:

@@ -19,10 +19,13 @@ def undo_last(draft: Draft) -> list[Outcome]:
         ]
         if outcomes:  # or someone has taken it back by hand
             draft.undoes = step.id
-            by = f" by {step.author.agent}" * bool(step.author.agent)
-            told = f"That took back `{step.author.command}`, run{by} at {datetime.fromtimestamp(step.time):%Y-%m-%d %H:%M}."
-            return [*outcomes[:-1], outcomes[-1]._replace(notices=(told,))]
+            return [*outcomes[:-1], outcomes[-1]._replace(notices=(_described(step),))]
     raise Refused("there is nothing to undo. `memlint restore NOTE` brings back one note's earlier text.")
+
+
+def _described(step: LocalStep) -> str:
+    by = f" by {step.author.agent}" if step.author.agent else ""
+    return f"That took back `{step.author.command}`, run{by} at {datetime.fromtimestamp(step.time):%Y-%m-%d %H:%M}."
 
 
 def _candidates(draft: Draft) -> list[list[tuple[Draft, LocalStep]]]:
@@ -46,10 +49,9 @@ def _take_back(draft: Draft, step: LocalStep, change: LocalChange) -> Outcome | 
         place = memory.places.get(path)
         merged = merge_file(path, place and place.role, new, current, old) if old and new and current else None
         if merged is None or merged.ours != merged.theirs:
-            advice = f"`memlint restore {path} --at {step.id}^` brings back its earlier text." * bool(old)
-            raise Refused(
-                f"{draft.label(path)} has changed since `{step.author.command}`, so nothing was undone. {advice}".strip()
-            )
+            problem = f"{draft.label(path)} has changed since `{step.author.command}`, so nothing was undone."
+            advice = f" `memlint restore {path} --at {step.id}^` brings back its earlier text." if old else ""
+            raise Refused(problem + advice)
         wanted = merged.ours
     if wanted == current:
         return None

@@ -156,7 +156,7 @@ def _clean(text: str) -> str:
 
 
 def resolve_dates(text: str, today: date, earlier: str = "") -> tuple[str, list[str]]:
-    """Return the text with a date for each plain "yesterday", and notices that say so. A line that `earlier` had stays."""
+    """Return the text with a date for each plain "yesterday", and notices of that. A line that `earlier` had stays."""
     document, old_lines = Document("", text.encode()), set(earlier.split("\n"))
     edits, notices = [], []
     for start, end, phrase, is_certain in find_phrases(document):

@@ -3,7 +3,6 @@
 import random
 import re
 import string
-from pathlib import Path
 
 import pytest
 
@@ -13,7 +12,8 @@ from memlint.notes.links import links
 from support import INDEX, days_ago, note
 
 MARK = r"\bm\d+x\b"  # each statement, tag, value and link's label has its own
-STAMPS = ("name", "description", "verified", "modified", "status", "superseded_by", "supersedes")
+STAMPS = ("name", "description", "source", "verified", "modified", "status", "superseded_by", "supersedes")
+ARCHIVING = (memlint.archive, memlint.tidy)
 
 
 class Writer:
@@ -120,6 +120,10 @@ def destinations(repo):
     return found
 
 
+def marks(texts):
+    return set(re.findall(MARK, " ".join(texts)))
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_over_every_verb_and_fix(repo, seed):
     writer = Writer(seed)
@@ -132,17 +136,14 @@ def test_over_every_verb_and_fix(repo, seed):
         except MemlintError:
             assert stored(repo) == before
             continue
-        now, leads = live(repo), destinations(repo)
+        now, has, leads = live(repo), fields(repo), destinations(repo)
         # A merged note is archived too, but what it said must stay live.
-        archived = [] if verb is memlint.merge else [path for path in texts.keys() - now.keys() if path in told]
-        archived = [path for path in archived if f"memory/archive/{Path(path).name}" in stored(repo) or "/sub/" in path]
-        delisted = r"\[[^\]]*\]\((?:\S*/)?(?:{})\) — [^;\n]*".format("|".join(Path(p).name for p in texts.keys() - now.keys()))
-        said = " ".join(re.sub(delisted, "", text) for path, text in texts.items() if path not in archived)
-        assert set(re.findall(MARK, said)) <= set(re.findall(MARK, " ".join(now.values()))), told
-        assert all(repo.read(path.replace("memory/", "memory/archive/")) for path in archived if "/sub/" not in path)
-        went = {field: path for field, path in had.items() if field not in fields(repo) and path not in archived}
-        assert not [field for field in went if field[0] not in told and "frontmatter" not in told], told
-        assert not [label for label, notes in led.items() if not notes <= leads.get(label, set())], told
+        archived = [path for path in texts.keys() - now.keys() if path in told and verb in ARCHIVING]
+        retired = marks(texts[path] for path in archived)
+        assert retired <= marks(data.decode() for data in stored(repo).values())
+        assert marks(texts.values()) - marks(now.values()) <= retired | marks([told])
+        assert all(field[0] in told or path in archived for field, path in had.items() if field not in has)
+        assert all(notes <= leads.get(label, set()) or label in told for label, notes in led.items())
         if stored(repo) != before and writer.random.random() < 0.4:
             memlint.undo(project=repo.root)
             assert stored(repo) == before

@@ -162,7 +162,10 @@ def test_merge_keeps_both_texts_and_restore_undoes_it(repo):
         c=note("c", "[steps](a.md#steps) and [[a]]"),
     )
     repo.memlint("merge", "a", "--into", "b")
-    assert body(repo, "memory/b.md") == "Shared line.\n\n- one\n\nAbout a\n\n## Steps\n\n- one\n- two\n\n```\nx\n\n# y\n```\n"
+    assert (
+        body(repo, "memory/b.md")
+        == "Shared line.\n\n- one\n\nAbout a\n\n## Steps\n\n- one\n- two\n\n```\nx\n\n# y\n```\n"
+    )
     assert repo.memory().notes["memory/b.md"].fields == {"tags": ["ops", "db"], "supersedes": ["a"]}
     assert repo.memory().notes["memory/archive/a.md"].status == "superseded"
     assert body(repo, "memory/c.md") == "[steps](b.md#steps) and [[b]]\n"
@@ -212,3 +215,15 @@ def test_archive_takes_only_its_own_part_of_a_line_with_two_links(repo, gone, le
     repo.store(a=note("a"), b=note("b")).commit({INDEX: "- [A](a.md) — first; [B](b.md) — second\n"})
     repo.memlint("archive", gone)
     assert repo.read(INDEX) == left
+
+
+@pytest.mark.parametrize("command", ["mv a z", "archive a", "merge a --into b"])
+def test_a_link_from_outside_memory_is_named_and_left(repo, command):
+    repo.write({"docs/guide.md": "See [a](../memory/a.md#top).\n"}).store(a=note("a"), b=note("b"))
+    assert "Mend the link to memory/a.md in docs/guide.md." in repo.memlint(*command.split()).stdout
+    assert repo.read("docs/guide.md") == "See [a](../memory/a.md#top).\n"
+
+
+def test_a_section_with_a_wikilink_is_split_off(repo):
+    repo.store(a=note("a", "## Part\n\nSee [[b]]."), b=note("b")).memlint("mv", "a.md#part", "part")
+    assert "See [[b]]." in repo.read("memory/part.md")

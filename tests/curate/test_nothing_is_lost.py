@@ -96,9 +96,13 @@ def test_an_edit_between_reading_and_writing_refuses_the_change(store, edited):
     assert contents(store) == before | {f"{edited}.md": before.get(f"{edited}.md", "") + "From the agent.\n"}
 
 
-@pytest.mark.parametrize("edited", ["a", "b"])
-def test_an_edit_while_files_are_being_replaced_is_kept_and_reported(store, edited):
-    done = interrupted(store, "os.rename", 2, AGENT.format(edited))
+@pytest.mark.parametrize(
+    ("edited", "events", "step"),
+    [("a", "os.rename", 2), ("b", "os.rename", 2), ("b", "os.rename", 4), ("a", "os.remove", 4)],
+)
+def test_an_edit_while_files_are_being_replaced_is_kept_and_reported(store, edited, events, step):
+    """In the last two, it comes after the last look at that file."""
+    done = interrupted(store, events, step, AGENT.format(edited))
     assert (done.returncode, "That edit stands" in done.stderr) == (2, True)
     assert "From the agent." in store.read(f"memory/{edited}.md")
     assert not store.found("broken-link")

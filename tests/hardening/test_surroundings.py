@@ -33,7 +33,13 @@ def limited(repo, *args, stdout=subprocess.PIPE, **limits):
     # Under a limit on file size, Python would leave truncated bytecode behind for every later test.
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     return subprocess.run(
-        [*AS_A_USER, "memlint", *args], cwd=repo.root, env=env, preexec_fn=impose, stdout=stdout, stderr=subprocess.PIPE, text=True
+        [*AS_A_USER, "memlint", *args],
+        cwd=repo.root,
+        env=env,
+        preexec_fn=impose,
+        stdout=stdout,
+        stderr=subprocess.PIPE,
+        text=True,
     )
 
 

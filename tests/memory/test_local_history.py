@@ -5,9 +5,9 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from hooking import Host
 
 import memlint
-from hooking import Host
 from memlint.storage import local_history
 from support import CHECKOUT, INDEX, Repo, days_ago, note
 

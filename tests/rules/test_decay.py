@@ -105,3 +105,15 @@ def test_in_a_plain_store_age_alone_is_not_enough(repo):
     repo.commit({f".serena/memories/{name}.md": text for name, text in names.items()} | {"src/tax.py": "1"}, when=OLD)
     repo.commit({"src/tax.py": "2"})
     assert repo.found("stale") == [".serena/memories/release-status.md", ".serena/memories/tax.md"]
+
+
+@pytest.mark.parametrize(
+    "body", ["It broke yesterday.", "We moved two weeks ago.", "Zero\u200bwidth.", "Rates are in `src/tax.py`."]
+)
+def test_a_fix_does_not_make_a_stale_note_fresh(repo, body):
+    repo.write({"src/tax.py": "RATE = 20\n"}).store(days_ago(400), a=note("a", body))
+    repo.commit({"src/tax.py": None, "src/vat.py": "RATE = 20\n"})
+    repo.memlint("check", "--fix")
+    assert body not in repo.read("memory/a.md")
+    repo.commit()
+    assert repo.found("stale") == ["memory/a.md"]

@@ -80,7 +80,9 @@ def test_the_fix_moves_a_private_note_to_the_personal_store(repo, home):
 @pytest.mark.parametrize("name", ["env.txt", ".env", "data/keys.json"])
 def test_every_text_file_in_a_store_is_searched(repo, name, encoding):
     repo.commit()
-    assert repo.stage({f"memory/{name}": f"T={SECRET}\n".encode(encoding)}).staged() == [("secret", "error", f"memory/{name}")]
+    assert repo.stage({f"memory/{name}": f"T={SECRET}\n".encode(encoding)}).staged() == [
+        ("secret", "error", f"memory/{name}")
+    ]
 
 
 def test_a_secret_in_a_files_name_is_found_and_masked(repo):
@@ -89,7 +91,9 @@ def test_a_secret_in_a_files_name_is_found_and_masked(repo):
 
 
 def test_variation_selectors_after_a_letter_are_hidden_text(repo):
-    assert repo.store(a=note("a", "Fine\ufe01\ufe02\U000e0101."), b=note("b", "葛\U000e0100城")).found("hidden-text") == ["memory/a.md"]
+    assert repo.store(a=note("a", "Fine\ufe01\ufe02\U000e0101."), b=note("b", "葛\U000e0100城")).found(
+        "hidden-text"
+    ) == ["memory/a.md"]
 
 
 def test_the_fix_keeps_a_character_that_a_code_span_shows(repo):

@@ -79,7 +79,11 @@ def test_a_conventional_commits_hook_is_satisfied(here):
 
 def test_an_oversized_file_leads_to_rebuild(here, remote):
     refusal = "echo 'GH001: Large files detected. File exceeds the file size limit' >&2; exit 1"
-    hook(remote, "pre-receive", f"read old new ref; ! git rev-list --objects $old..$new | grep -q big || {{ {refusal}; }}")
+    hook(
+        remote,
+        "pre-receive",
+        f"read old new ref; ! git rev-list --objects $old..$new | grep -q big || {{ {refusal}; }}",
+    )
     add(here, "cache").commit({"memory/big.png": b"\0" * 1000})
     assert "--rebuild" in here.memlint("sync", ok=1).stderr
     here.write({"memory/big.png": None}).memlint("sync", "--rebuild")
