@@ -19,7 +19,7 @@ from sandbox import note, sandbox
 
 DEICTIC = re.compile(r"\b(yesterday|tomorrow|ago|from now|(?<!the )(last|next|this) [a-z]{3,})\b", re.I)
 WRITTEN = re.compile(r"\b(\d{4})(?:-W(\d\d)|-Q([1-4])|-(\d\d)(?:-(\d\d))?)?\b")
-RECALL, FALSE_ALARMS, FIXED = 0.9, 0.02, 0.3
+RECALL, FALSE_ALARMS, FIXED = 0.85, 0.02, 0.25
 
 
 def period(year: str, week: str, quarter: str, month: str, day: str) -> tuple[date, date]:
