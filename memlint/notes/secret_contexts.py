@@ -45,7 +45,7 @@ _ASSIGNED = r"""(?x)
       | ["'],\s* | \.(?:fill|type|send_?[kK]eys)\(               # the next argument, or what is typed into a field
       | \s+value:\s*
       | [ \t]+is[ \t]+ | [是为は][ \t]*
-      | (?=\r?\n)\s{1,4} (?=(?:```\w*\s+)?`?[\w+/=!@#%-]{12,}`?\r?(?:\n|$))  # the line under a label or a heading
+      | [ \t\r]*\n\s{0,9} (?=(?:```\w*\s+)?`?[\w+/=!@#%-]{12,}`?[ \t\r]*(?:\n|$))  # the line under a label or a heading
     )
     (?: ```\w*\s+ | (?i:basic|bearer|token|bot|apikey|api-key)\ + | [bN](?=["']) )? \\?
 """
