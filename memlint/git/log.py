@@ -120,6 +120,16 @@ def commits_between(repository: Repository, known: Sequence[str], tip: str) -> l
     return repository.git("rev-list", "--topo-order", "--ignore-missing", "--stdin", stdin=listing).split()
 
 
+def abandoned_commits(repository: Repository, tip: str) -> list[str]:
+    """Return the commits behind `tip` that no ref holds any more, as after a reset, newest first."""
+    return repository.git("rev-list", "--ignore-missing", tip, "--not", "--all").split()
+
+
+def latest_elsewhere(repository: Repository, count: int) -> list[str]:
+    """Return the latest commits that only another branch or the stash holds."""
+    return repository.git("rev-list", "--ignore-missing", f"-{count}", "--all", "--not", "HEAD").split()
+
+
 def written_in(repository: Repository, commits: Sequence[str]) -> list[tuple[str, str, str]]:
     """Return the commit, path and content id (empty if removed) of each change. A merge has only what no parent had."""
     args = ("diff-tree", "--stdin", "-r", "-c", "--root", "--raw", "-z", "--no-renames", "--no-abbrev")

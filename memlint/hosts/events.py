@@ -34,6 +34,7 @@ class ToolCall(NamedTuple):
     is_edit: bool
     is_command: bool  # a shell command that has run to its end
     error: str | None  # None unless it failed
+    seconds: float | None = None  # that it took, if the host says
 
 
 class HostEvent(NamedTuple):

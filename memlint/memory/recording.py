@@ -2,11 +2,11 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlint.git.log import Change
+from memlint.git.log import Change, abandoned_commits, latest_elsewhere, written_in
 from memlint.git.snapshot import Snapshot
 from memlint.hosts import HOST
 from memlint.memory.memory import Memory
@@ -19,6 +19,8 @@ from memlint.storage.watching import markdown_under
 
 if TYPE_CHECKING:
     from memlint.storage.transaction import Write
+
+_LATEST = 20  # commits elsewhere, among which a stash or a switch of branches has just put some notes
 
 
 def watched_places(memory: Memory) -> list[str]:
@@ -40,25 +42,62 @@ def markdown_on_disk(memory: Memory) -> Iterator[str]:
     return filter(memory.layer.sees, (file[len(root) :].replace(os.sep, "/") for file in files))
 
 
-def record_state(memory: Memory, author: Author) -> list[Change]:
-    """Keep each file that has changed since it was last seen, and return those changes. Call it when `locked`."""
-    history, snapshot = memory.layer.local_history, memory.snapshot
+def record_state(memory: Memory, author: Author, started: float = 0) -> list[Change]:
+    """Keep each file that has changed since it was last seen. Call it when `locked`.
+
+    Return the author's changes. A file that was saved before the author `started` was saved by someone else.
+    """
+    history, root = memory.layer.local_history, memory.snapshot.root
     committed, current = _against_head(memory)
     known = history.uncommitted()
+    before = committed | _abandoned(memory) | known
     changes = [
         Change(path, old, new)
-        for path in sorted(known.keys() | current.keys())
-        if (old := known.get(path, committed.get(path, ""))) != (new := current.get(path, _on_disk(memory, path)))
+        for path in sorted(before.keys() | current.keys())
+        if (old := before.get(path, "")) != (new := current.get(path, _on_disk(memory, path)))
     ]
+    changes = _without_shelved(memory, changes, current)
     history.set_uncommitted(
         {path: current.get(path) for path in known.keys() | current.keys() if known.get(path) != current.get(path)}
     )
+    history.set_head(memory.layer.repository.head if memory.layer.repository else None)
+    earlier = [change for change in changes if started and change.new and _changed_at(root / change.path) < started]
+    own = [change for change in changes if change not in earlier] if earlier else changes
+    _add_step(memory, Author(), earlier)
+    _add_step(memory, author, own)
+    return own
+
+
+def _add_step(memory: Memory, author: Author, changes: list[Change]) -> None:
     if changes:
         ids = {blob for change in changes for blob in (change.old, change.new) if blob}
         texts = {blob: data for blob in ids if (data := memory.blob(blob)) is not None}
-        kept = [LocalChange(path, old, new, _saved_at(snapshot.root / path)) for path, old, new, *_ in changes]
-        history.add(new_step_id(), author, kept, texts)
-    return changes
+        kept = [LocalChange(path, old, new, _saved_at(memory.snapshot.root / path)) for path, old, new, *_ in changes]
+        memory.layer.local_history.add(new_step_id(), author, kept, texts)
+
+
+def _abandoned(memory: Memory) -> dict[str, str]:
+    """Return the content id that each file had in commits that were checked out, and that no ref holds now."""
+    repository, last = memory.layer.repository, memory.layer.local_history.last_head()
+    if not (repository and last and last != repository.head and (commits := abandoned_commits(repository, last))):
+        return {}
+    written = written_in(repository, commits[::-1])
+    return {path: blob for _, path, blob in written if _is_memory(memory, path) and memory.layer.sees(path)}
+
+
+def _without_shelved(memory: Memory, changes: list[Change], uncommitted: Container[str]) -> list[Change]:
+    """Return the changes, less those that only put a text on another branch or in the stash."""
+    repository = memory.layer.repository
+    if not (repository and any(change.old and change.path not in uncommitted for change in changes)):
+        return changes
+    shelved = {(path, blob) for _, path, blob in written_in(repository, latest_elsewhere(repository, _LATEST)) if blob}
+    return [change for change in changes if change.path in uncommitted or (change.path, change.old) not in shelved]
+
+
+def _is_memory(memory: Memory, path: str) -> bool:
+    """Return whether a file is memory, or is where new notes go, though there may be no index yet."""
+    is_at_home = path.startswith(memory.home().prefix) and not memory.layer.only_instructions
+    return memory.could_hold(path) or (is_markdown(path) and is_at_home and bool(memory.home().prefix))
 
 
 def record_writes(
@@ -80,7 +119,8 @@ def record_writes(
 def _against_head(memory: Memory) -> tuple[dict[str, str], dict[str, str]]:
     """Return the committed and the present content id of each file of memory that differs from HEAD."""
     layer, snapshot = memory.layer, memory.snapshot
-    pending = memory.only_memory(snapshot.changes_since(layer.repository.head if layer.repository else None))
+    changes = snapshot.changes_since(layer.repository.head if layer.repository else None)
+    pending = {*memory.only_memory(changes), *(change for change in changes if _is_memory(memory, change.path))}
     committed = {change.old_path: change.old for change in pending}
     current = dict.fromkeys(committed, "") | {change.path: change.new for change in pending}
     current |= {path: _on_disk(memory, path) for path in markdown_on_disk(memory) if path not in snapshot.files}
@@ -98,3 +138,8 @@ def _on_disk(memory: Memory, path: str) -> str:
 
 def _saved_at(file: Path) -> float:
     return file.stat().st_mtime if file.exists() else time.time()
+
+
+def _changed_at(file: Path) -> float:
+    """Return when a file was last saved or moved."""
+    return max(_saved_at(file), file.stat().st_ctime if file.exists() else 0)

@@ -35,6 +35,11 @@ _CONDITION = r"(?:where(?! was| were| did)|wherever|once an?|by (?:convention|de
 _SAID_ONCE = (
     r"please |(?:do|can|could) you |(?:when|where|how|what) (?:\w+ )?(?:was|were|did) |.*\b(?:will be|have been) "
 )
+# Words that something shows or is set to, around the NUL that stands for the phrase.
+_AS_A_VALUE = (
+    r"\b(?:says?|reads?|shows?|displays?|prints?|warns?) that .*\0|\b(?:the|a) \0|\bit (?:said|read|showed) \0"
+    r"|\b(?:instead of|rather than) \0|\0 +(?:instead of|rather than)\b"
+)
 _ONE_OFF = (
     r"(?:is(?! (?!scheduled|planned|booked)\w+(?:ed|nt|en|un) )|"
     r"starts|begins|ends|ships|launches|lands|happens|goes live|arrives|leaves|joins|takes place)"
@@ -52,6 +57,8 @@ def kind_of_sentence(before: str, phrase: str, after: str) -> str:
     is_past = re.search(r"(?i)yesterday|^last|ago$|past", phrase) is not None
     if re.match(_CONDITION, before):
         return STANDING
+    if re.search(_AS_A_VALUE, f"{before}\0{after}") or (is_past and before.endswith(" to ")):
+        return STANDING if re.search(_HABIT, before) or _is_about_a_kind(_clause(before), is_past) else DOUBTFUL
     if (is_past or re.match(r"(?i)this|earlier", phrase)) and _has_happened(before, after):
         return EVENT
     clause = _clause(before)

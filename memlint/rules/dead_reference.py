@@ -18,7 +18,7 @@ Good, `src/tax.py`:
 
     RATE = 21
 
-Fix: `--fix` follows a rename.
+Fix: `--fix` follows a rename. That needs `--unsafe` where the sentence forbids something, or cites both paths.
 """
 
 import posixpath
@@ -47,6 +47,7 @@ _PAST_SECTION = (
     r"results?|coverage|commits?|examples?|completed|implemented|phase \d|step \d|what happened|incident)\b"
 )
 
+_FORBIDS = r"(?i)\b(?:not|never|no|avoid|instead|rather|without|stop)\b|n['’]t\b"
 _REACH = 160
 _SECTION = 3000
 
@@ -102,12 +103,15 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     gone, _, moved = fault.detail.partition("\0")
     if not moved:
         return None
-    start = memory.document(fault.path).text.index(fault.subject, *span_of(fault))
-    # A bare file name stays bare.
-    new = moved if "/" in fault.subject else posixpath.basename(moved)
-    return Fix(
-        f"cite {new}", (Edit(start, start + len(fault.subject), new),), safe=memory.past.is_surely_the_same(gone, moved)
-    )
+    text = memory.document(fault.path).text
+    start = text.index(fault.subject, *span_of(fault))
+    end = start + len(fault.subject)
+    new = moved if "/" in fault.subject else posixpath.basename(moved)  # a bare file name stays bare
+    # "Never import from old.py" is about the old path, and would forbid the new one.
+    _, before, after = surroundings(text, start, end, _REACH)
+    is_about_the_old = re.search(_FORBIDS, f"{before} {after}") or new in f"{before} {after}"
+    is_safe = not is_about_the_old and memory.past.is_surely_the_same(gone, moved)
+    return Fix(f"cite {new}", (Edit(start, end, new),), safe=is_safe)
 
 
 RULE = Rule("dead-reference", Severity.WARNING, __doc__, check_memory=check, fix=fix, sees_code=True)

@@ -124,7 +124,8 @@ class Layer:
     def local_history(self) -> "LocalHistory":
         from memlint.storage.local_history import LocalHistory
 
-        return LocalHistory(self.state_folder, self.root, self.scope, self.sees)
+        worktree = "" if self.worktree_folder == self.state_folder else self.worktree_folder.parent.name
+        return LocalHistory(self.state_folder, worktree, self.scope, self.sees)
 
     def start_snapshot(self) -> None:
         """Let git list the files for the next `snapshot`, while other work goes on."""

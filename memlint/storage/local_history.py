@@ -26,16 +26,17 @@ _WAIT_SECONDS = 10
 _SCHEMA = f"""
     pragma auto_vacuum = full;
     create table if not exists steps (
-        id text primary key, time real, root text, scope text, agent text, session text, command text, can_undo int
+        id text primary key, time real, worktree text, scope text, agent text, session text, command text, can_undo int
     );
     create table if not exists changes (step text, path text, old text, new text, written real);
     create index if not exists changes_by_step on changes (step);
     create index if not exists changes_by_path on changes (path);
     create table if not exists texts (id text primary key, data blob);
-    create table if not exists uncommitted (root text, path text, id text, primary key (root, path));
+    create table if not exists uncommitted (worktree text, path text, id text, primary key (worktree, path));
+    create table if not exists heads (worktree text primary key, id text);
     pragma user_version = {_FORMAT};
 """
-_STEP = "steps.id, time, root, scope, agent, session, command, can_undo"
+_STEP = "steps.id, time, worktree, scope, agent, session, command, can_undo"
 
 
 class Author(NamedTuple):
@@ -59,16 +60,16 @@ class LocalStep(NamedTuple):
 
     id: str
     time: float
-    root: str  # of the worktree
+    worktree: str  # its name in git's folder; empty for the main one
     scope: str
     author: Author
     changes: list[LocalChange]
 
 
 class LocalHistory:
-    def __init__(self, state_folder: Path, root: Path, scope: str | None, sees: Callable[[str], bool]) -> None:
+    def __init__(self, state_folder: Path, worktree: str, scope: str | None, sees: Callable[[str], bool]) -> None:
         self.file = state_folder / "local-history.sqlite"
-        self.root = storable(str(root))
+        self.worktree = storable(worktree)
         self.scope = scope or ""
         self._sees = sees
         self._connection: sqlite3.Connection | None = None
@@ -79,8 +80,12 @@ class LocalHistory:
 
     def uncommitted(self) -> dict[str, str]:
         """Return the content id of each file that differed from HEAD when it was last seen; "" if it was missing."""
-        rows = self._query("select path, id from uncommitted where root = ?", self.root)
+        rows = self._query("select path, id from uncommitted where worktree = ?", self.worktree)
         return {path: content_id for path, content_id in rows if self._sees(path)}
+
+    def last_head(self) -> str | None:
+        """Return the commit that was checked out when memory was last seen."""
+        return next((head for (head,) in self._query("select id from heads where worktree = ?", self.worktree)), None)
 
     def steps(self, path: str | None = None) -> list[LocalStep]:
         """Return the steps of every worktree, or those that changed one path, newest first."""
@@ -90,11 +95,10 @@ class LocalHistory:
             order by steps.rowid desc, path
         """
         steps: dict[str, LocalStep] = {}
-        for step_id, when, root, scope, *row in self._query(query, *([storable(path)] if path else [])):
+        for step_id, when, worktree, scope, *row in self._query(query, *([storable(path)] if path else [])):
             if self._sees((change := LocalChange(*row[4:])).path):
-                steps.setdefault(step_id, LocalStep(step_id, when, root, scope, Author(*row[:4]), [])).changes.append(
-                    change
-                )
+                step = LocalStep(step_id, when, worktree, scope, Author(*row[:4]), [])
+                steps.setdefault(step_id, step).changes.append(change)
         return list(steps.values())
 
     def changes_to(self, path: str) -> list[tuple[LocalStep, LocalChange]]:
@@ -115,7 +119,7 @@ class LocalHistory:
 
     def add(self, step_id: str, author: Author, changes: list[LocalChange], texts: Mapping[str, bytes]) -> None:
         """Keep a step and its texts, and drop the oldest steps if that passes a limit. Call it when `locked`."""
-        database, step = self._connect(), (step_id, time.time(), self.root, self.scope, *author)
+        database, step = self._connect(), (step_id, time.time(), self.worktree, self.scope, *author)
         database.execute("insert into steps values (?, ?, ?, ?, ?, ?, ?, ?)", step)
         database.executemany("insert into changes values (?, ?, ?, ?, ?)", ((step_id, *change) for change in changes))
         database.executemany(
@@ -127,8 +131,13 @@ class LocalHistory:
     def set_uncommitted(self, ids: Mapping[str, str | None]) -> None:
         """Note what these files hold now, or with None that they match HEAD again."""
         database = self._connect()
-        database.executemany("replace into uncommitted values (?, ?, ?)", ((self.root, *row) for row in ids.items()))
+        database.executemany(
+            "replace into uncommitted values (?, ?, ?)", ((self.worktree, *row) for row in ids.items())
+        )
         database.execute("delete from uncommitted where id is null")
+
+    def set_head(self, commit: str | None) -> None:
+        self._connect().execute("replace into heads values (?, ?)", (self.worktree, commit))
 
     def mark_undone(self, step_id: str) -> None:
         self._connect().execute("update steps set can_undo = 0 where id = ?", (step_id,))

@@ -70,6 +70,10 @@ def apply(
         if draft.parts and not preview:
             with timed("save"):
                 _save(draft, command)
+        if draft.undoes and not preview:
+            for history in (memory.layer.local_history for memory in draft.view.writable):
+                with history.locked():
+                    history.mark_undone(draft.undoes)
     return Applied(value, draft, warnings, sub_indexes)
 
 
@@ -127,7 +131,6 @@ def _save(draft: Draft, command: str) -> None:
         # The change is made. If the disk has no room to note that, the next look finds it.
         with suppress(MemlintError), layer.local_history.locked():
             record_writes(layer, part.base.snapshot, part.writes(), step_id, author)
-            layer.local_history.mark_undone(draft.undoes)
 
 
 def _masked(patch: str) -> str:

@@ -1,5 +1,6 @@
 """`merge`: one note takes in what another says, and the other is archived."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -25,6 +26,7 @@ from memlint.write.passages import joined, new_passages
 
 # These describe the note and not its subject, so the one that stays keeps its own.
 _ITS_OWN = ("name", "description", "title", "source", "verified", "superseded_by", "private", *HOST.files.stamps)
+_DEFINITION = r"(?m)^ {0,3}\[([^\[\]\n]+)\]:[ \t]*(.*\S)"  # of a link or a footnote
 _CHANGE_ITS_STANDING = ("type", "expires", "decay", "status", "trust")
 
 
@@ -61,7 +63,7 @@ def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -
 
 
 def _carry_fields(draft: Draft, winner: str, archived: str, is_copy: bool) -> list[str]:
-    """Give the note that stays the other's lists, and the fields that it lacks. Return what was left behind."""
+    """Give the note that stays the other's lists, and the fields that it lacks. Return notices of both."""
     memory = draft.memory
     ours, theirs = (memory.document(path).header.fields for path in (winner, archived))
     lists = {key: as_list(theirs.get(key)) for key in LIST_FIELDS}
@@ -86,7 +88,13 @@ def _carry_fields(draft: Draft, winner: str, archived: str, is_copy: bool) -> li
         for item in as_list(ours.get(key)) + as_list(theirs.get(key))
         if item not in as_list(now.get(key))
     ]
-    return [f"Not carried over: {', '.join(left)}."] if left else []
+    gained = [
+        f"`{key}: {', '.join(as_list(now[key])) if key in LIST_FIELDS else now[key]}`"
+        for key in now
+        if key not in (*ours, "supersedes")
+    ]
+    notices = {"It now has": gained, "Not carried over:": left}
+    return [f"{lead} {', '.join(fields)}." for lead, fields in notices.items() if fields]
 
 
 def _keep_age(draft: Draft, before: Memory, winner: str, loser: str) -> list[str]:
@@ -107,6 +115,9 @@ def _require_mergeable(draft: Draft, loser: str, winner: str, keep_both: bool) -
         require_valid(draft.document(path))
         if draft.document(path).markdown.find("open-fence"):
             raise Refused(f"{path} has a code fence that is never closed. Close it first.")
+    ours, theirs = (dict(re.findall(_DEFINITION, draft.document(path).text)) for path in (winner, loser))
+    if label := next((label for label in ours if theirs.get(label, ours[label]) != ours[label]), None):
+        raise Refused(f"both notes define [{label}], each in its own way. Give one of them another label first.")
     memory = draft.memory
     if loser in private_files(memory) and winner not in private_files(memory):
         raise Refused(f"{loser} is private and {winner} is not. Merge them the other way round.")

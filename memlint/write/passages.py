@@ -10,6 +10,7 @@ from memlint.notes.edits import Span
 _ITEM = r"(?:[-*+]|\d+[.)]) "
 # A heading, a paragraph, or an item of a list with all that is indented under it.
 _BLOCK = re.compile(rf"^#+ .*|^.*\S.*(?:\n(?!{_ITEM}|#+ ).*\S.*|\n\s*\n[ \t]+\S.*)*", re.M)
+_REFERS_BACK = "then|next|after that|afterwards|finally|otherwise|this|that|these|those|it|they|except|unless|but|only"
 _HEADING, _STEP, _FENCE = r"#+ ", r"\d+[.)] ", r"```|~~~"
 
 
@@ -87,7 +88,7 @@ def _continues(passage: str, previous: str, block: str) -> bool:
     is_led_in = previous.rstrip("* ").endswith(":") or (
         re.match(_ITEM, block) and re.match(_ITEM, previous) and not re.match(_ITEM, passage)
     )
-    is_next = re.match(rf"{_FENCE}|(?i:(?:then|next|after that|afterwards|finally|otherwise)\b)", block)
+    is_next = re.match(rf"{_FENCE}|(?i:(?:{_REFERS_BACK})\b)", block)
     return bool(is_led_in or is_next or (re.match(_STEP, block) and re.search(rf"(?m)^{_STEP}", passage)))
 
 

@@ -2,8 +2,10 @@
 
 import re
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from memlint.audit.lineage import find_any
+from memlint.audit.local_events import local_events
 from memlint.audit.show import version_at
 from memlint.errors import MemlintError, Refused
 from memlint.memory.draft import Draft
@@ -11,9 +13,9 @@ from memlint.memory.freshness import is_expired
 from memlint.memory.memory import Memory
 from memlint.memory.relink import relocate
 from memlint.notes.links import SUPERSEDES
-from memlint.storage.layout import Role
+from memlint.storage.layout import HOST_INDEX, Role
 from memlint.storage.local_history import PREFIX
-from memlint.write.archiving import archive_path, move_to_archive
+from memlint.write.archiving import move_to_archive
 from memlint.write.change import Outcome, require_readable, stamp
 from memlint.write.relisting import relist
 
@@ -34,14 +36,25 @@ def restore_note(draft: Draft, wanted: str, at: str | None = None, to_archive: b
     is_archived = place is not None and place.role == Role.ARCHIVE
     new_path = _unarchive(owner, path) if is_archived else path
     notices = _rewind(owner, path, new_path, at) if at or not is_archived else []
+    if new_path not in owner.memory.places:
+        _restore_store(owner, new_path)
     if to_archive:
         new_path = move_to_archive(owner, [path])[0][path]
     elif (is_archived or place is None) and new_path in owner.memory.notes:
         relist(owner, new_path)
-    if not to_archive and is_expired(owner.memory, new_path):
+    if not to_archive and new_path in owner.memory.notes and is_expired(owner.memory, new_path):
         notices.append("It has expired. If it holds, `memlint verify --expires DATE` says until when.")
     former = owner.label(path) if is_archived else None
     return Outcome("restored", owner.label(new_path), former, tuple(notices))
+
+
+def _restore_store(draft: Draft, path: str) -> None:
+    """Give a note an index again, if its whole store was deleted."""
+    memory = draft.base
+    known = {*memory.past.gone, *memory.layer.local_history.paths(), memory.home().index_path}
+    indexes = (str(folder / HOST_INDEX) for folder in PurePosixPath(path).parents)
+    if (index := next((index for index in indexes if index in known), None)) and draft.read(index) is None:
+        draft.write(index, b"# Memory\n")
 
 
 def _find(memory: Memory, wanted: str) -> str:
@@ -97,6 +110,8 @@ def _version(draft: Draft, path: str, at: str | None) -> tuple[str, str]:
     if len(committed) > 1:
         command = f"memlint restore {path} --at {committed[1].commit[:8]}"
         raise Refused(f"{path} is neither archived nor deleted. To undo its last commit, run `{command}`.")
+    if len(list(local_events(memory, path))) > 1:
+        raise Refused(f"name the version with --at. `memlint log {path}` lists them.")
     gap = memory.layer.history.gap
     raise Refused(f"history has no earlier version of {path}{f': {gap}' if gap else ''}.")
 
@@ -106,7 +121,9 @@ def _before_last_change(draft: Draft, path: str) -> tuple[str, str] | None:
     history, data = draft.base.layer.local_history, draft.read(path)
     current = "" if data is None else draft.base.snapshot.keep(data)
     # Another worktree's versions count only for a note that isn't here.
-    changes = [(step, change) for step, change in history.changes_to(path) if not current or step.root == history.root]
+    changes = [
+        (step, change) for step, change in history.changes_to(path) if not current or step.worktree == history.worktree
+    ]
     if changes and changes[0][1].new not in ("", current):  # the last change has not been seen yet
         return changes[0][0].id, changes[0][1].new
     own = (pair for pair in changes if not current or pair[0].author.command not in ("memlint restore", "memlint undo"))
@@ -125,9 +142,6 @@ def _rewind(draft: Draft, known_as: str, path: str, at: str | None) -> list[str]
         # The disk's line ends may not be git's.
         data = data if b"\r\n" not in current else data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
         if current != data and any(change.path == known_as and change.old != change.new for change in memory.pending):
-            store = memory.store_of(path)
-            kept = archive_path(draft, f"{path[:-3]}.replaced-{memory.today}.md", store)
-            draft.write(kept, current)
-            notices.append(f"What it replaces was never committed, and is kept as {kept}.")
+            notices.append("What it replaces was never committed. `memlint undo` brings that back.")
     draft.write(path, data)
     return notices

@@ -12,31 +12,31 @@ from memlint.write.change import Outcome
 
 def undo_last(draft: Draft) -> list[Outcome]:
     """Put back what a verb, or an agent's tool, changed last. Later edits to the same files stay."""
-    for parts in _candidates(draft):
-        step = parts[0][1]
-        outcomes = [
-            outcome for part, own in parts for change in own.changes if (outcome := _take_back(part, step, change))
-        ]
-        if outcomes:  # or someone has taken it back by hand
-            draft.undoes = step.id
-            return [*outcomes[:-1], outcomes[-1]._replace(notices=(_described(step),))]
-    raise Refused("there is nothing to undo. `memlint restore NOTE` brings back one note's earlier text.")
+    if not (parts := _last_command(draft)):
+        raise Refused("there is nothing to undo. `memlint restore NOTE` brings back one note's earlier text.")
+    step = parts[0][1]
+    outcomes = [outcome for part, own in parts for change in own.changes if (outcome := _take_back(part, step, change))]
+    draft.undoes = step.id
+    if not outcomes:
+        told = f"What {_described(step)} changed is already gone. Run `memlint undo` again to go further back."
+        return [Outcome("unchanged", parts[0][0].label(step.changes[-1].path), notices=(told,))]
+    return [*outcomes[:-1], outcomes[-1]._replace(notices=(f"That took back {_described(step)}.",))]
 
 
 def _described(step: LocalStep) -> str:
     by = f" by {step.author.agent}" if step.author.agent else ""
-    return f"That took back `{step.author.command}`, run{by} at {datetime.fromtimestamp(step.time):%Y-%m-%d %H:%M}."
+    return f"`{step.author.command}` (run{by} at {datetime.fromtimestamp(step.time):%Y-%m-%d %H:%M})"
 
 
-def _candidates(draft: Draft) -> list[list[tuple[Draft, LocalStep]]]:
-    """Return the commands that this project may take back, newest first, each with its step in every layer."""
+def _last_command(draft: Draft) -> list[tuple[Draft, LocalStep]]:
+    """Return the last command that this project may take back, as its step in each layer."""
     commands: dict[str, list[tuple[Draft, LocalStep]]] = defaultdict(list)
     for memory in draft.view.writable:
         history = memory.layer.local_history
         for step in history.steps():
-            if step.author.can_undo and step.root == history.root and history.scope in ("", step.scope):
+            if step.author.can_undo and step.worktree == history.worktree and history.scope in ("", step.scope):
                 commands[step.id].append((draft.of(memory), step))
-    return sorted(commands.values(), key=lambda parts: -parts[0][1].time)
+    return max(commands.values(), key=lambda parts: parts[0][1].time, default=[])
 
 
 def _take_back(draft: Draft, step: LocalStep, change: LocalChange) -> Outcome | None:

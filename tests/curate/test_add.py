@@ -207,3 +207,10 @@ def test_a_masked_value_is_not_written_over_the_real_one(repo):
     repo.store(a=note("a", f"Sign in with {TOKEN} first."))
     memlint.update("a", body=memlint.read("a", project=repo.root).content.replace("first", "last"), project=repo.root)
     assert f"Sign in with {TOKEN} last." in repo.read("memory/a.md")
+
+
+@pytest.mark.parametrize("above", ["", "## Current\n\n- [b](b.md)\n\n"])
+def test_a_new_note_is_not_listed_as_obsolete(repo, above):
+    repo.store(a=note("a"), b=note("b")).commit({INDEX: f"# Memory\n\n{above}## Obsolete\n\n- [a](a.md)\n"})
+    do(repo, memlint.add, "reference", "Ports")
+    assert "Obsolete" not in repo.read(INDEX).partition("ports.md")[0].rpartition("## ")[2]

@@ -150,7 +150,9 @@ def test_restore_goes_back_and_keeps_what_was_never_committed(repo):
     assert "--at" in repo.memlint("restore", "a", ok=1).stderr
     repo.write({"memory/a.md": note("a", "Third.")}).memlint("restore", "a")
     assert "Second." in repo.read("memory/a.md")
-    assert ["Third." in kept.read_text() for kept in (repo.root / "memory/archive").iterdir()] == [True]
+    assert repo.git("status", "--short").stdout == ""  # the rejected text is nowhere that a commit would take
+    repo.memlint("undo")
+    assert "Third." in repo.read("memory/a.md")
     repo.memlint("restore", "a", "--at", str(days_ago(7)))
     assert "First." in repo.read("memory/a.md")
 
@@ -227,3 +229,16 @@ def test_a_link_from_outside_memory_is_named_and_left(repo, command):
 def test_a_section_with_a_wikilink_is_split_off(repo):
     repo.store(a=note("a", "## Part\n\nSee [[b]]."), b=note("b")).memlint("mv", "a.md#part", "part")
     assert "See [[b]]." in repo.read("memory/part.md")
+
+
+def test_merge_keeps_a_sentence_with_the_one_that_it_refers_to(repo):
+    repo.store(
+        **{name: note(name, f"{step}\n\nThis needs approval.") for name, step in (("a", "Wipe."), ("b", "Drain."))}
+    )
+    repo.memlint("merge", "a", "--into", "b")
+    assert "Wipe.\n\nThis needs approval." in repo.read("memory/b.md")
+
+
+def test_merge_does_not_let_one_label_stand_for_two_addresses(repo):
+    repo.store(**{name: note(name, f"See [{name}][1].\n\n[1]: https://{name}.invalid") for name in "ab"})
+    assert "both notes define [1]" in repo.memlint("merge", "a", "--into", "b", ok=1).stderr

@@ -1,15 +1,19 @@
 """Every text that a hook or a verb has seen can be got back, committed or not."""
 
 import os
+import shutil
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
 from hooking import Host
 
 import memlint
+from memlint.memory.recording import record_state
 from memlint.storage import local_history
-from support import CHECKOUT, INDEX, Repo, days_ago, note
+from memlint.storage.local_history import Author
+from support import CHECKOUT, INDEX, Repo, days_ago, note, run
 
 PATH = "memory/rule.md"
 RULE = "Always run the whole test suite before you push, and never push to the release branch without asking me first."
@@ -142,9 +146,8 @@ def test_a_damaged_file_is_set_aside_and_history_goes_on(project):
 
 def test_format_1_opens(project):
     kept_file(project).parent.mkdir(exist_ok=True)
-    script = (CHECKOUT / "tests/samples/local-history-format-1.sql").read_text()
     with closing(sqlite3.connect(kept_file(project))) as database:
-        database.executescript(script.replace("/home/user/project", str(project.root)))
+        database.executescript((CHECKOUT / "tests/samples/local-history-format-1.sql").read_text())
     project.memlint("restore", "ports")
     assert "Staging listens on 8080." in project.read("memory/ports.md")
 
@@ -186,3 +189,68 @@ def test_a_note_from_a_worktree_outlives_it(project, tmp_path):
     assert "Ports" in project.read("memory/ports.md")
     project.memlint("restore", "rule")
     assert "By a tool." in project.read(PATH)
+
+
+def test_a_note_is_kept_before_there_is_an_index(tmp_path):
+    repo = Repo.create(tmp_path / "code")
+    repo.commit({"app.py": "", "memlint.toml": 'audience = "personal"\n'})
+    repo.memlint("link")
+    for text in ("First.", "Second."):
+        Host(repo).write(PATH, note("rule", text))
+    repo.memlint("restore", "rule")
+    assert "First." in repo.read(PATH)
+
+
+def test_a_note_comes_back_though_its_whole_store_is_gone(project):
+    host = Host(project)
+    host.write(PATH, note("rule", "Never committed."))
+    shutil.rmtree(project.root / "memory")
+    host.shell("rm -rf memory")
+    project.memlint("restore", "rule")
+    assert ("Never committed." in project.read(PATH), "(rule.md)" in project.read(INDEX)) == (True, True)
+
+
+def test_what_a_reset_drops_comes_back(project):
+    project.commit({PATH: note("rule", RULE, "feedback")})
+    host = Host(project)
+    host.start()
+    project.git("reset", "-q", "--hard", "HEAD~1")
+    assert "is gone" in host.shell("git reset --hard HEAD~1")
+    project.memlint("undo")
+    assert RULE in project.read(PATH)
+
+
+@pytest.mark.parametrize("command", ["git stash -u", "git switch -c b; git add .; git commit -m B; git switch main"])
+def test_what_git_only_put_aside_is_no_loss(project, command):
+    host = Host(project)
+    memlint.add("reference", "Earlier", project=project.root)
+    project.commit()
+    memlint.add("feedback", "Testing", RULE, name="rule", project=project.root)
+    host.start()
+    run(project.root, "sh", "-c", command)
+    assert host.shell(command) == ""
+    assert "already gone" in project.memlint("undo").stdout
+    assert project.git("status", "--short").stdout == ""
+
+
+def test_an_edit_from_before_a_command_is_not_that_commands(project):
+    memory = project.write({PATH: note("rule")}).memory()
+    with memory.layer.local_history.locked():
+        assert record_state(memory, Author("Agent"), started=time.time() + 60) == []
+    assert memlint.log("rule", project=project.root).events[0].author == "this machine"
+
+
+def test_it_moves_with_the_project(project, tmp_path):
+    memlint.update("old", body="Replaced.", project=project.root)
+    moved = Repo(project.root.rename(tmp_path / "moved"))
+    moved.memlint("undo")
+    assert "Committed." in moved.read("memory/old.md")
+
+
+@pytest.mark.parametrize("move", [("renamed",), ("--personal",)])
+def test_forget_follows_a_note_through_a_move(project, move):
+    Host(project).write(PATH, note("rule", "An indiscretion."))
+    project.memlint("mv", "rule", *move)
+    project.memlint("forget", "--note", "renamed" if "renamed" in move else "rule")
+    assert not project.project().checkout.local_history.changes_to(PATH)
+    assert "nothing to undo" in project.memlint("undo", ok=1).stderr

@@ -160,3 +160,11 @@ def test_the_fix_keeps_a_line_number(repo):
     repo.write({"a.py": "x = 1\n"}).store(a=note("a", "[x](../a.py:12)")).git("mv", "a.py", "b.py")
     repo.memlint("check", "--fix")
     assert "[x](../b.py:12)" in repo.read("memory/a.md")
+
+
+@pytest.mark.parametrize("body", ["Do not recreate `src/tax.py`.", "Prefer `src/vat.py` to `src/tax.py`."])
+def test_no_safe_fix_turns_a_warning_against_an_old_path_on_the_new_one(repo, body):
+    repo.write({"src/tax.py": "RATE = 20\n"}).store(a=note("a", body))
+    repo.commit({"src/tax.py": None, "src/vat.py": "RATE = 20\n"})
+    repo.memlint("check", "--fix")
+    assert body in repo.read("memory/a.md")

@@ -1,10 +1,13 @@
 """Keeping every state of memory in local history, and saying at once when much of it is lost."""
 
+import time
+
 from memlint.agent.hooks.event import Event
 from memlint.hosts import HOST
 from memlint.hosts.events import Moment
 from memlint.storage.watching import Watch
 
+_SLACK_SECONDS = 10  # between the end of a tool and this hook
 _ADVICE = "If that wasn't meant, `memlint undo` takes it back, and `memlint restore NOTE` brings back one note."
 
 
@@ -36,9 +39,10 @@ def _look(event: Event, watched: Watch) -> str:
     sent, author, losses = event.sent, Author(), list[str]()
     if sent.moment in (Moment.AFTER_TOOL, Moment.STOP, Moment.SESSION_END):  # before those, it was the user's turn
         author = Author(HOST.name, sent.session, sent.tool.name, can_undo=bool(sent.tool.name))
+    started = 0 if sent.tool.seconds is None else time.time() - sent.tool.seconds - _SLACK_SECONDS
     for memory in event.view.writable:
         with memory.layer.local_history.locked():
-            changes = record_state(memory, author)
+            changes = record_state(memory, author, started)
         if author.agent:
             losses += describe_losses(find_losses(memory, memory.with_renames(changes))).values()
     places = [str(memory.layer.root / place) for memory in event.view.writable for place in watched_places(memory)]

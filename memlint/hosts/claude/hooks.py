@@ -70,6 +70,7 @@ def _tool_call(payload: dict[str, Any], folder: Path, has_failed: bool) -> ToolC
         is_edit=name in _EDITING_TOOLS,
         is_command=name in _SHELLS and not given.get("run_in_background"),
         error=without_injected(_text(payload, "error"), OWN_TAGS) if has_failed else None,
+        seconds=duration / 1000 if isinstance(duration := payload.get("duration_ms"), int | float) else None,
     )
 
 

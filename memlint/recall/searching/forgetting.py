@@ -1,9 +1,11 @@
 """Erasing sessions from the archive, from all that was built on it and from local history, for good."""
 
 from datetime import date, datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from memlint.audit.lineage import find_any
+from memlint.audit.local_events import local_events
 from memlint.errors import MemlintError
 from memlint.hosts.turns import timestamp
 from memlint.memory.view import View
@@ -14,6 +16,7 @@ from memlint.recall.archive.reading import complete
 from memlint.recall.archive.store import open_archive
 from memlint.recall.journal import forget_steps
 from memlint.recall.semantic import forget_vectors
+from memlint.storage.layout import stem_of
 from memlint.storage.project import Project
 
 _COVERED = "from turns where coalesce(?1, session) = session and time between ?2 and ?3"
@@ -30,11 +33,9 @@ def erase(view: View, session: str | None, period: Period, note: str | None, dry
     if session is None and note is None and not any(period):
         raise MemlintError("name a session, a period with --since and --until, or a note with --note.")
     # A broken config must not keep anything from being erased.
-    layers, path = [view.layer, view.project.checkout, *([view.project.personal] * view.project.has_personal)], None
-    if note is not None:
-        memory, path = view.find(note, find_any)
-        layers = [memory.layer]
+    layers = [view.layer, view.project.checkout, *([view.project.personal] * view.project.has_personal)]
     histories = [layer.local_history for layer in dict.fromkeys(layers)]
+    paths = None if note is None else _names_of(view, note)
     sessions = {step.author.session for history in histories for step in history.steps()}
     if note is None:
         forgotten, whole_id = _erase_turns(view.project, session, sessions, period, dry_run)
@@ -43,15 +44,29 @@ def erase(view: View, session: str | None, period: Period, note: str | None, dry
     for history in histories:
         changes = [
             (step, change)
-            for step in history.steps(path)
+            for step in history.steps()
             if whole_id in (None, step.author.session) and period.holds(date.fromtimestamp(step.time))
             for change in step.changes
-            if path in (None, change.path)
+            if paths is None or change.path in paths.get(history.file, ())
         ]
         if changes and not dry_run:
             history.forget(changes)
         forgotten = forgotten._replace(versions=forgotten.versions + len(changes))
     return forgotten
+
+
+def _names_of(view: View, note: str) -> dict[Path, set[str]]:
+    """Return every path that a note has had, by the file of each local history, since it may have changed layers."""
+    memory, path = view.find(note, find_any)
+    events = list(local_events(memory, path))
+    names = {memory.layer.local_history.file: {path, *(local.change.old_path for local in events)}}
+    steps, stems = {local.event.commit for local in events}, {stem_of(local.change.path) for local in events}
+    for other in (other for other in view.writable if other is not memory):
+        changes = (change for step in other.layer.local_history.steps() if step.id in steps for change in step.changes)
+        moved = {change.path for change in changes if stem_of(change.path) in stems}
+        earlier = {local.change.old_path for path in moved for local in local_events(other, path)}
+        names[other.layer.local_history.file] = moved | earlier
+    return names
 
 
 def _whole_id(typed: str, sessions: set[str]) -> str:
