@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
 from memlint.api.calls import AnyProject, disclose, opened, several, several_of
 from memlint.recall.archive.period import period_of
@@ -28,4 +29,11 @@ def search(
     """
     filters = Filters(tuple(several_of(kinds, KINDS)), tuple(map(str.lower, several(types))), period_of(since, until))
     with opened(project) as view:
-        return disclose(view, best_matches(view, query, limit, filters, everywhere=everywhere, semantic=semantic))
+        find = partial(
+            best_matches, query=query, limit=limit, filters=filters, everywhere=everywhere, semantic=semantic
+        )
+        results = find(view)
+        if (shared := view.main_checkout) is not view and (new := shared.main.notes.keys() - view.main.notes.keys()):
+            results += (r._replace(path=str(shared.layer.root / r.path)) for r in find(shared) if r.path in new)
+            results = sorted(results, key=lambda result: -result.score)[:limit]
+        return disclose(view, results)

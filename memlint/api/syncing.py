@@ -3,6 +3,7 @@
 from memlint.api.calls import AnyProject, disclose, opened
 from memlint.errors import MemlintError
 from memlint.git.timed import TimedGit
+from memlint.memory.view import View
 from memlint.share.outcome import SyncResult
 from memlint.share.sync import sync_repository
 
@@ -29,5 +30,18 @@ def sync(
             if view.layer.repository is None:
                 clone = f"git clone URL {view.layer.root}"
                 raise MemlintError(f"you have no personal store yet. To use one from another machine, run `{clone}`.")
+        notices = []
+        if not (personal or view.main_checkout is view) and _has_changes(view.main_checkout):
+            place = view.project.main_checkout
+            if _has_changes(view):
+                notices.append(f"{place} has changes to memory too. Run `memlint sync` there.")
+            else:
+                view = view.main_checkout
+                notices.append(f"That was {place}, whose memory all worktrees share.")
         git = TimedGit(view.layer.require_git("sync"), unattended, seconds)
-        return disclose(view, sync_repository(view, git, propose, rebuild, message, session))
+        result = sync_repository(view, git, propose, rebuild, message, session)
+        return disclose(view, result._replace(notices=[*result.notices, *notices]))
+
+
+def _has_changes(view: View) -> bool:
+    return bool(view.main.only_memory(view.main.pending))

@@ -66,12 +66,17 @@ class Remote:
         """Its upstream branch or, while that is yet to be pushed, the one that it most likely came from."""
         return next((branch for branch in (self.branch, *_TRUNKS) if branch in self.tips), None)
 
+    @property
+    def vanished_trunks(self) -> list[str]:
+        """The usual main branches that it lacks, as after a purge that published a clean one under a new name."""
+        return [branch for branch in _TRUNKS if branch not in self.tips]
+
     def former_tips(self, branch: str) -> list[str]:
         """Return the commits at which this clone has seen a branch, whoever fetched them."""
         repository, ref = self._git.repository, self.tracking_ref(branch)
         logged = repository.git("rev-list", "--walk-reflogs", f"-{_REMEMBERED}", ref, "--", ok=(0, 128)).split()
         first = repository.commit_id(f"{ref}@{{{len(logged)}}}")  # `git clone` logs none, but the next entry names it
-        return list(filter(None, [self._replaced.get(branch), *logged, first]))
+        return list(filter(None, [self._replaced.get(branch) or self.last_seen(branch), *logged, first]))
 
     def fetch(self, branch: str) -> str | None:
         """Fetch a branch and return its commit, or None if the survey found no such branch."""

@@ -11,8 +11,9 @@ CONTEXT_TAG = "memlint-context"
 
 def without_injected(text: str, tags: Iterable[str] = ()) -> str:
     """Return the text without what memlint put in the agent's context, and without anything in these tags."""
-    # A wrapper that was cut short runs to the end, unless its tag is only mentioned in a sentence.
-    injected = rf"(?s)<({'|'.join([CONTEXT_TAG, *tags])})(?: [^<>\n]*)?>(?:.*?</\1>|\n.*)"
+    # A wrapper that was cut short runs to the end, unless its tag is only mentioned in a sentence or in code.
+    opening = rf"(?<!`)<({'|'.join([CONTEXT_TAG, *tags])})(?: [^<>\n]*)?>"
+    injected = rf"(?sm){opening}.*?</\1>|^[ \t]*{opening}\n.*"
     return re.sub(injected, "", text) if "<" in text else text
 
 

@@ -60,6 +60,8 @@ def touches_memory(memory: Memory, changes: list[Change]) -> bool:
         return True
     if any(change.new and memory.layout.is_in_store(change.path) for change in changes):
         return True
+    if not paths.isdisjoint(memory.host.imported_data):
+        return True
     if all(change.new and not change.source for change in changes):
         return False
     return not paths.isdisjoint(memory.before(changes).places)

@@ -11,15 +11,14 @@ from memlint.memory.view import View
 from memlint.storage.config_file import ConfigError
 from memlint.storage.layout import is_markdown, may_be_in_store
 
+_MAY_BE_MEMORY = (".toml", ".json", ".gitignore", ".txt", ".yaml", ".yml")  # as config, or as an import
+
 
 def check_staged(view: View, paths: Sequence[str] = ()) -> Report:
     """Return what the commit being made introduces."""
     repository = view.layer.require_git("--staged")
     staged = staged_changes(repository, repository.head)
-    is_code = not any(
-        is_markdown(c.path) or c.path.endswith((".toml", ".json", ".gitignore")) or c.source or not c.new
-        for c in staged
-    )
+    is_code = not any(is_markdown(c.path) or c.path.endswith(_MAY_BE_MEMORY) or c.source or not c.new for c in staged)
     if is_code and not may_be_in_store(repository.root, [change.path for change in staged]):
         return UNTOUCHED  # code that is added or edited can break nothing
     from memlint.lint.check import check_change

@@ -152,9 +152,10 @@ class Contents:
 
     @cached_property
     def other_files(self) -> list[str]:
-        """What lies in the stores and among the sources and is not memory: images, exports and the like."""
+        """What is not memory, but lies in a store or among the sources, or is imported: images, exports and so on."""
         others = self.snapshot.files.keys() - self.places.keys() - self.snapshot.symlinks - self.snapshot.submodules
-        return sorted(path for path in filter(self.layout.is_in_store, others) if not self.config.excludes(path))
+        found = {*filter(self.layout.is_in_store, others), *others.intersection(self.host.imported_data)}
+        return sorted(path for path in found if not self.config.excludes(path))
 
     @cached_property
     def changes(self) -> list[Change]:

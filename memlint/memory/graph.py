@@ -33,7 +33,7 @@ class Graph:
         self._past = past
         self._files = memory.snapshot.files
         self.targets: dict[str, Sequence[str]] = {}  # what each file links to
-        self._missing: list[Edge] = []
+        self.missing: list[Edge] = []
         self.anchored: list[Edge] = []
         references, existing = memory.references, set(self._files)
         for source in (path for place, paths in memory.by_place.items() if place.role in LIVE for path in paths):
@@ -45,7 +45,7 @@ class Graph:
         for likely, link in zip(references.likely_targets, map(Link._make, references.links), strict=True):
             target = likely if likely in self._files else self.resolve(source, link)
             if target is None:
-                self._missing.append(Edge(source, link, None))
+                self.missing.append(Edge(source, link, None))
             elif target != ELSEWHERE:
                 targets.append(target)
                 if link.anchor:
@@ -56,7 +56,7 @@ class Graph:
     def unresolved(self) -> list[Edge]:
         """The links that lead nowhere. One to a git-ignored file may be right on its author's machine."""
         meant = {
-            edge: self.candidates(edge.source, edge.link.target)[:1] for edge in self._missing if edge.link.kind == LINK
+            edge: self.candidates(edge.source, edge.link.target)[:1] for edge in self.missing if edge.link.kind == LINK
         }
         ignored = self._memory.ignored(
             form for paths in meant.values() for path in paths for form in (path, f"{path}/")
@@ -64,7 +64,7 @@ class Graph:
         ignored = {path.rstrip("/") for path in ignored}
         # In a store that git ignores as a whole, being ignored says nothing.
         untracked = self._memory.ignored(edge.source for edge in meant) if ignored else set()
-        return [edge for edge in self._missing if edge.source in untracked or ignored.isdisjoint(meant.get(edge, ()))]
+        return [edge for edge in self.missing if edge.source in untracked or ignored.isdisjoint(meant.get(edge, ()))]
 
     def edges(self, source: str) -> Iterator[Edge]:
         for row in self._memory.references[source].links:

@@ -9,7 +9,7 @@ from memlint.hosts import HOST
 from memlint.notes.links import Link
 from memlint.storage.facts import LOADING, LoadedSize
 from memlint.storage.layer import Layer
-from memlint.storage.layout import HOST_INDEX, FileRole, Layout, Role, is_markdown
+from memlint.storage.layout import HOST_INDEX, FileRole, Layout, Role, holds_code, is_markdown
 from memlint.storage.tables import Tables
 
 
@@ -36,6 +36,11 @@ class HostFiles:
     @property
     def imported(self) -> dict[str, FileRole]:
         return {path: FileRole(Role.IMPORTED) for path, via in self.importers.items() if via and is_markdown(path)}
+
+    @property
+    def imported_data(self) -> list[str]:
+        """What instructions import that is neither markdown nor code."""
+        return [path for path, via in self.importers.items() if via and not (is_markdown(path) or holds_code([path]))]
 
     @property
     def capped_indexes(self) -> list[str]:

@@ -34,7 +34,8 @@ _ABOUT_ONE = (
     r"(?i)(?:id|file|path|dir|name|url|uri|ref|arn|hash|digest|type|fingerprint|prefix|version|length|count)s?$"
 )
 _NOT_SECRET = (
-    r"(?i)(?:pub|public|publishable|site|anon|cache|sort|primary|foreign|partition|idempotency|host|gpg|pgp|recv|user.signing|object|s3|"
+    r"(?i)(?:pub|public|publishable|site|anon|cache|sort|primary|foreign|partition|idempotency|host|"
+    r"(?:gpg|pgp)(?: \w+)?|recv|user.signing|object|s3|"
     r"restored from|project|issue|lookup|row|dedup|routing|page|next|continuation|cursor)[\s_.-]?$"
 )
 _MAY_HOLD_A_VALUE = r"""[A-Za-z][_-]?\d|\d[A-Za-z]|[a-z][A-Z]|\w[!@#$%^&]|[A-Za-z]{14}|[:="`] ?[a-z -]{10}"""
@@ -55,6 +56,12 @@ _LATER = (
     r"[^\n.=]{1,70}?(?:\b(?:is|was|are|to|now|ist|est|es|use)[ \t]+(?:now |still )?"
     r"|[:：—–→)/;]\**\s{1,4}(?:```\w*\s+)?| - )"
 )
+# "Password resets go to …" and "the auth service is …" tell of something else than a secret.
+_COMPOUND = (
+    r" (?!(?:for|of|on|to|in|at|from|with|is|was|are|were|has|have|had|will|should|now|here|that|which|we|i|you|they|"
+    r"he|she|defaults|values?|keys?|tokens?|secrets?|pair|again|too|\w+ed|"
+    r"ist|est|de|del|du|pour|para|van|voor)\b)[a-z]+\b(?![à-ÿ])"
+)
 _EARLIER = rf"(?<![^\s(]){_VALUE} (?:is|as) (?:the|its|our|my|your|a) (?:[\w-]+ ){{0,3}}$"
 _REACH = 160
 
@@ -64,7 +71,7 @@ _SIGNING_IN = r"(?i:\b(?:logs? ?in|sign ?in|cred(?:ential)?s?|account|user(?:nam
 _BEFORE_A_PASSWORD = (
     ("@", r"://[^\s:/@]{0,100}:(?P<value>\S{4,255})@(?=[\w\[$])"),
     ("@tcp(", r"\w:(?P<value>[^\s:]{4,255})@tcp\("),
-    (" -", rf"\b(?:{_PROGRAMS})\b[^\n|;]{{0,200}}?(?<= )-[pPaw] ?{_VALUE}"),
+    (" -", rf"\b(?:{_PROGRAMS})\b(?:(?!mkdir)[^\n|;&]){{0,200}}?(?<= )-[pPaw] ?{_VALUE}"),
     (" -", r""" (?:-[uUa]|--user|--auth)[ =]?["']?\w[\w.@\\+-]{0,99}[:%](?P<value>\S{4,255})"""),
     ("htpasswd", rf"htpasswd -\w*b\w* (?:\S+ ){{1,2}}{_VALUE}(?=[`\s]|$)(?! \S)"),
     ("echo ", r"""echo (?:-n )?["']?(?:\w+:)?(?P<value>\S{4,255}) \|.{0,100}(?:-stdin|sudo -S|chpasswd)"""),
@@ -129,7 +136,13 @@ def _named(text: str, start: int, end: int, kind: str) -> Iterator[Secret]:
     if assignment and not rest and _is_set_to_words(name, assignment):
         yield from _judged(assignment, is_passphrase, kind)
     yield from _judged(re.compile(_NEXT_WORD + _VALUE).match(text, end), judges.next_word, kind)
-    while judges.later and end < start + _REACH // 2 and (lead := re.compile(_LATER).match(text, end)):
+    is_other_subject = re.compile(_COMPOUND).match(text, end)
+    while (
+        judges.later
+        and not is_other_subject
+        and end < start + _REACH // 2
+        and (lead := re.compile(_LATER).match(text, end))
+    ):
         end = lead.end()
         if not re.search(r"(?i)id\W+$", lead[0]):
             yield from _judged(re.compile(_VALUE).match(text, end), judges.later, kind)

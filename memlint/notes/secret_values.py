@@ -19,14 +19,15 @@ _PLACEHOLDER = (
 _REFERENCE = r"""(?x)
       \$\{.*\} | \$\(.* | \$[A-Z_][A-Z\d_]*\W? | \$[a-z_][a-z\d_]*\W? | \$env:.* | %\w+%        # a variable
     | \{\{.* | \{[\w.]+\} | <[\w|/ -]+>.* | \[[\w -]+\]+ | f["'].* | .*=\{\w+\}.*                # a template's field
-    | (?:~|\.\.?)/.* | (?:/[a-z._-][a-z\d._-]*){2,}/? | [A-Z]:\\.*                              # a path
+    | (?:~|\.\.?)/.* | (?:/[a-z._-][a-z\d._-]*){2,}/? | /[a-z]{3,}/.* | [A-Z]:\\.*              # a path
     | .*\.(?:png|jpe?g|pdf|json|md|txt|csv|pem|zip|gz)                                           # a file
     | .*(?:://|\]\().* | [\w.+-]+@[a-z\d-]+(?:\.[a-z]+)+                                        # an address
     | (?i:sha\d+|md5):.* | 0x[0-9a-fA-F]{40} | v\d+\.\d.*                                       # a digest, a version
-    | --.* | [A-Za-z]+=\d+ | \(.*\)                                                             # a setting, a remark
+    | --.* | [A-Za-z]+=\d+ | \d+/\d+.* | \(.*\)                                                 # a setting, a remark
     | .*(?:a-z|A-Z|0-9|\[\^.\]|\\s[*+]|\\\||\{\d+,\d*\}).*                                      # a pattern
     | (?:[a-z_]+\.|[A-Z][a-z]+\.)* [A-Za-z_][a-z_]{2,}\d{0,3} (?:[A-Z_][a-z]+\d{0,3})*
       (?:\(.*\)|\[.*\]|\(["'].*|\()                                                             # a call
+    | [A-Z][A-Z\d-]+\([a-z+,|_.]+\)                                                             # a formula
 """
 # Words of the passwords that are made for examples and development, and of remarks that stand where one would.
 _NO_PASSPHRASE = (

@@ -2,24 +2,34 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from memlint.notes.secret_contexts import given_as_secrets
 from memlint.notes.secret_formats import Secret, known_formats
 
+_MOST_FOLLOWED = 100  # values in one text, each of which takes a pass over it
 _GIVEN_PASSWORD = r"""(?:PASSW(?:OR)?D=|--password[= ])["']?([^\s"'`$<*{-][^\s"'`]{3,255})"""
 
 
 def find_secrets(text: str) -> Iterator[Secret]:
     """Yield the credentials in order. None overlaps another."""
     lowercase = text.replace("İ", "I").lower()  # the one letter whose lowercase is longer
-    last = None
-    for secret in sorted([*known_formats(text, lowercase), *given_as_secrets(text, lowercase)], key=lambda s: s.start):
+    found, last = [*known_formats(text, lowercase), *given_as_secrets(text, lowercase)], None
+    for secret in sorted([*found, *_repeats(text, found)], key=lambda secret: secret.start):
         if last and secret.start < last.end:
             last = last._replace(end=max(last.end, secret.end))
         else:
             yield from filter(None, [last])
             last = secret
     yield from filter(None, [last])
+
+
+def _repeats(text: str, found: list[Secret]) -> Iterator[Secret]:
+    """Yield every place of each value that was found, since only one of them may give it away."""
+    kinds = {text[start:end]: kind for start, end, kind in found}
+    for value, kind in islice(kinds.items(), _MOST_FOLLOWED):
+        for match in re.finditer(re.escape(value), text) if text.count(value) > 1 else ():
+            yield Secret(*match.span(), kind)
 
 
 def mask(text: str) -> str:

@@ -17,6 +17,7 @@ Fix: `--fix` removes zero-width characters, and spells out those in code. Look a
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit, line_span
@@ -39,7 +40,16 @@ _REACH = 200
 
 
 def check(file: File, context: Context) -> Iterator[Fault]:
-    text = file.document.text
+    return _faults_in(file.document.path, file.document.text)
+
+
+def check_imported_data(memory: Memory) -> Iterator[Fault]:
+    for path in memory.host.imported_data:
+        text = (memory.snapshot.read(path) or b"").decode("utf-8-sig", errors="replace")
+        yield from (fault._replace(where=None) for fault in islice(_faults_in(path, text), 100))
+
+
+def _faults_in(path: str, text: str) -> Iterator[Fault]:
     if text.isascii() and "\x1b" not in text and "\x08" not in text:
         return
     for run in re.finditer(_RUN, text):
@@ -49,7 +59,7 @@ def check(file: File, context: Context) -> Iterator[Fault]:
         spelt = "".join(chr(ord(char) - _TAGS) for char in run[0] if _TAGS + 32 <= ord(char) < _TAGS + 127)
         what = f"They spell {quoted(spelt, 200)}" if spelt else "The agent reads what a reviewer can't see"
         message = f"{plural(len(run[0]), 'hidden character')} ({names}). {what}."
-        yield Fault(file.document.path, run.span(), message, "Remove them.", ascii(run[0][:40]))
+        yield Fault(path, run.span(), message, "Remove them.", ascii(run[0][:40]))
 
 
 def _is_needed(run: re.Match[str], text: str) -> bool:
@@ -67,7 +77,9 @@ def _is_needed(run: re.Match[str], text: str) -> bool:
     return bool(re.fullmatch("[\u202a-\u202c\u2066-\u2069]{1,2}", hidden) and re.search(_RIGHT_TO_LEFT, line))
 
 
-def fix(fault: Fault, memory: Memory) -> Fix:
+def fix(fault: Fault, memory: Memory) -> Fix | None:
+    if fault.path not in memory.notes:
+        return None
     (start, end), document = span_of(fault), memory.document(fault.path)
     hidden = document.text[start:end]
     harmless = not hidden.strip(_ZERO_WIDTH)
@@ -78,4 +90,13 @@ def fix(fault: Fault, memory: Memory) -> Fix:
     return Fix("remove them", (Edit(start, end, ""),), safe=harmless)
 
 
-RULE = Rule("hidden-text", Severity.ERROR, __doc__, check_note=check, fix=fix, roles=EVERY_ROLE, is_safety=True)
+RULE = Rule(
+    "hidden-text",
+    Severity.ERROR,
+    __doc__,
+    check_note=check,
+    check_memory=check_imported_data,
+    fix=fix,
+    roles=EVERY_ROLE,
+    is_safety=True,
+)

@@ -8,11 +8,7 @@ from memlint.setup import git_hooks
 def gate_gaps(view: View) -> list[str]:
     """Return why a commit of some memory would no longer be checked. Usually there is no reason."""
     repository, gaps = view.layer.repository, []
-    if (
-        repository
-        and git_hooks.gate_script(repository).exists()
-        and not git_hooks.gating_file(repository, "pre-commit")
-    ):
+    if repository and git_hooks.was_gated(repository) and not git_hooks.gating_file(repository, "pre-commit"):
         remedy = "memlint link" if view.project.is_linked else "memlint init"
         hook = repository.hooks_folder() / "pre-commit"
         gaps.append(f"Commits are no longer checked: {hook} doesn't run memlint. Run `{remedy}`.")

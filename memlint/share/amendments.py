@@ -1,6 +1,6 @@
 """Recognising a proposal that reviewers changed and then squashed, so that their changes aren't proposed away."""
 
-from memlint.git.log import commits_between, common_ancestor
+from memlint.git.log import common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Entry, Patch, Tree
 from memlint.share.clone import Clone
@@ -21,7 +21,7 @@ def accept_merged_proposal(run: Run, remote: Remote, base: str | None, upstream:
     if not _has_wording(clone, delivery.local, old, theirs):
         return
     tip = remote.fetch(branch.name)
-    if tip and (commits_between(clone.repository, [tip], delivery.commit) or not is_merged(clone, tip, upstream)):
+    if tip and not is_merged(clone, tip, upstream):
         return
     if merge_trees(clone.objects, clone.paths(proposed, theirs), old, proposed, theirs).tree != theirs:
         run.tell("Your proposal was merged with changes, which replace what you proposed.")

@@ -16,6 +16,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.privacy import private_files
 from memlint.memory.recording import markdown_on_disk
 from memlint.memory.view import View
+from memlint.notes.links import LINK
 from memlint.notes.secrets import mask
 from memlint.rules.base import Severity
 from memlint.share.changes import describe_changes, in_each_style, summarize
@@ -34,6 +35,14 @@ def _travels(path: str, paths: MemoryPaths, memory: Memory) -> bool:
         return path in paths
     is_linked = any(path in targets for targets in memory.graph.targets.values())
     return is_linked or path in memory.config.files or path not in memory.snapshot.files
+
+
+def _ignored_targets(memory: Memory) -> set[str]:
+    """Return the files that git ignores, and that instructions import or a note links to in its store."""
+    links = (edge for edge in memory.graph.missing if edge.link.kind == LINK)
+    linked = (path for source, link, _ in links for path in memory.graph.candidates(source, link.target))
+    wanted = {*filter(memory.layout.is_in_store, linked), *(target for *_, target in memory.host.dead_imports())}
+    return memory.ignored(path for path in wanted if (memory.layer.root / path).is_file())
 
 
 class Clone:
@@ -80,6 +89,7 @@ class Clone:
         on_disk = [path for path in markdown_on_disk(memory) if path not in memory.snapshot.files]
         paths = self.paths(on_disk, (change.path for change in memory.pending))
         ignored = [path for path in on_disk if path in paths and not self.config.excludes(path)]
+        ignored += sorted(_ignored_targets(memory).difference(ignored))
         others = [
             path
             for path, *_ in memory.pending

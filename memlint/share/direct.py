@@ -7,7 +7,7 @@ from memlint.errors import Refused
 from memlint.git.commits import approve, run_hook
 from memlint.git.log import commits_between, written_in
 from memlint.git.remote import Rejection, Remote
-from memlint.git.trees import Tree, patched
+from memlint.git.trees import Tree, part, patched
 from memlint.lint.findings import Finding
 from memlint.memory.draft import Draft
 from memlint.memory.index_parts import split_index
@@ -21,7 +21,7 @@ from memlint.share.paths import MemoryPaths, is_code, renames_between
 from memlint.share.proposal import ProposalBranch
 from memlint.share.propose import offer
 from memlint.share.run import ATTEMPTS, Run
-from memlint.share.withdrawn import purged_paths, refuse_withdrawn, withdrawn_commits
+from memlint.share.withdrawn import purged_paths, refuse_purged_lines, refuse_withdrawn, withdrawn_commits
 from memlint.storage.layout import HOST_INDEX, holds_code
 from memlint.write.apply import apply
 from memlint.write.gate import Gate
@@ -68,6 +68,7 @@ def _follow_force_push(run: Run, upstream: str, withdrawn: str) -> None:
         purged.update([new for path, new in renames_between(objects, old, side).items() if path in purged])
     dropped = [conflict for conflict in merged.conflicts if conflict.path in purged]  # its copy would hold that text
     tree = patched(merged.tree, dict.fromkeys(conflict.copy for conflict in dropped))
+    refuse_purged_lines(clone, part(old, purged), theirs, tree)
     run.keep(clone.head or withdrawn)
     run.note_conflicts([conflict for conflict in merged.conflicts if conflict not in dropped])
     for path, _ in dropped:
@@ -98,6 +99,7 @@ def _publish(run: Run, remote: Remote, upstream: str | None) -> Rejection | None
     clone = run.clone
     assert clone.head is not None
     outgoing = _outgoing(clone, remote)
+    run.refuse_unportable(clone.head, upstream)
     if code := _first_code(clone, outgoing):
         _propose_instead(run, remote, upstream, f"Commit {code[:10]} changes code, which is yours to `git push`.")
     elif outgoing and (leaks := find_leaks(clone, outgoing, upstream)):

@@ -57,6 +57,8 @@ class ProposalBranch:
         """Return what the branch should hold: `own`, and whatever reviewers changed on it."""
         clone = self._clone
         commits = commits_between(clone.repository, [upstream], tip) if tip else []
+        # If a reviewer rewrote the branch, it holds none of these commits, and stands for the last that was delivered.
+        commits += [self.delivery.commit] if commits and self.delivery else []
         last = next((self._own_trees[commit] for commit in commits if commit in self._own_trees), None)
         if not last or not clone.repository.object_id(f"{last}^{{tree}}"):
             return own

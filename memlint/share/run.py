@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
+from memlint.errors import Refused
 from memlint.git.branch import move_ref
 from memlint.git.commits import run_hook
 from memlint.git.log import common_ancestor
@@ -86,12 +87,24 @@ class Run:
 
     def _check_received(self, commit: str, earlier: str | None) -> None:
         """Note hidden text and secrets that came in, since a web edit or `--no-verify` passes no gate."""
+        self._note_findings(self._brought(commit, earlier, "hidden-text", "secret"))
+
+    def refuse_unportable(self, commit: str, upstream: str | None) -> None:
+        """Raise Refused if a commit that passed no gate would give upstream a name that fails other people's clones."""
+        objects = self.clone.objects
+        is_new = objects.tree(commit).keys() - objects.tree(upstream).keys()
+        for finding in self._brought(commit, upstream, "unportable-name") if is_new else ():
+            if finding.severity == Severity.ERROR:
+                raise Refused(f"nothing was pushed. {finding.path}: {finding.message} {finding.advice}")
+
+    def _brought(self, commit: str, earlier: str | None, *rules: str) -> list[Finding]:
+        """Return what some rules find in a commit, and not in an earlier one."""
         clone = self.clone
         memory = clone.view.read(clone.layer, commit_snapshot(clone.repository, commit), clone.config)
         with suppress(ConfigError):
             linter = Linter(memory)
-            faults = linter.faults(["hidden-text", "secret"])
-            self._note_findings(describe(memory, introduced(linter, faults, memory.changes_since(earlier))))
+            return describe(memory, introduced(linter, linter.faults(list(rules)), memory.changes_since(earlier)))
+        return []
 
     def _note_findings(self, findings: list[Finding]) -> None:
         known = {(finding.path, finding.message) for finding in self.outcome.findings}

@@ -28,6 +28,7 @@ from memlint.share.landing import recover, tidy
 from memlint.share.outcome import LOCAL, WAITING, SyncResult
 from memlint.share.propose import propose as through_pull_request
 from memlint.share.run import Run
+from memlint.share.withdrawn import remember_upstream
 from memlint.storage.layer import Layer
 from memlint.storage.layout import SCOPES, holds_code
 from memlint.storage.local_history import Author
@@ -87,6 +88,7 @@ def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None
         else:
             direct.exchange(run, remote)
             _track(clone, remote)
+        remember_upstream(clone, remote)
     except (Unreachable, OutOfTime) as error:
         run.tell(f"{remote.url} didn't answer: {error}" if isinstance(error, Unreachable) else str(error).capitalize())
         _note_waiting(run, remote, by_proposal)

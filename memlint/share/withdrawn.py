@@ -4,8 +4,14 @@ from memlint.errors import Refused
 from memlint.files import read_json, write_json
 from memlint.git.log import commits_between, common_ancestor, written_in
 from memlint.git.remote import Remote
-from memlint.notes.text import plural
+from memlint.git.trees import Entry, Tree, difference
+from memlint.notes.secrets import mask
+from memlint.notes.text import plural, quoted
 from memlint.share.clone import Clone
+from memlint.storage.layout import is_markdown
+
+_SEEN = "upstream.json"
+_OWN_WORDS = 4  # a shorter line, such as `type: project`, could be anywhere
 
 
 def withdrawn_commits(clone: Clone, remote: Remote, tip: str | None) -> list[str]:
@@ -14,13 +20,27 @@ def withdrawn_commits(clone: Clone, remote: Remote, tip: str | None) -> list[str
     upstream = branch and remote.fetch(branch)
     if not (tip and branch and upstream and (ahead := commits_between(clone.repository, [upstream], tip))):
         return []
-    file = clone.state / "withdrawn.json"  # git's own log of the branch expires
-    known: list[str] = read_json(file).get(branch, [])
-    own = set(commits_between(clone.repository, [upstream, *known, *remote.former_tips(branch)], tip))
+    known = [tip for name in (branch, *remote.vanished_trunks) for tip in _tips_seen(clone, remote, name)]
+    own = set(commits_between(clone.repository, [upstream, *known], tip))
     withdrawn = [commit for commit in ahead if commit not in own]
-    if withdrawn and withdrawn[0] not in known:
-        write_json(file, read_json(file) | {branch: [*known, withdrawn[0]]})
+    if withdrawn:
+        _remember(clone, f"{remote.url} {branch} withdrew {withdrawn[0]}", withdrawn[0])
     return withdrawn
+
+
+def remember_upstream(clone: Clone, remote: Remote) -> None:
+    """Note where upstream stands, since git's own log of that expires, and goes when the remote is removed."""
+    if tip := remote.last_seen(remote.branch):
+        _remember(clone, f"{remote.url} {remote.branch} was last at", tip)
+
+
+def _remember(clone: Clone, key: str, commit: str) -> None:
+    write_json(clone.state / _SEEN, read_json(clone.state / _SEEN) | {key: commit})
+
+
+def _tips_seen(clone: Clone, remote: Remote, branch: str) -> list[str]:
+    saved = [tip for key, tip in read_json(clone.state / _SEEN).items() if key.startswith(f"{remote.url} {branch} ")]
+    return [*saved, *remote.former_tips(branch)]
 
 
 def purged_paths(clone: Clone, withdrawn: str, upstream: str) -> set[str]:
@@ -29,6 +49,21 @@ def purged_paths(clone: Clone, withdrawn: str, upstream: str) -> set[str]:
     kept = {entry.id for entry in clone.objects.tree(common_ancestor(repository, withdrawn, upstream)).values()}
     kept.update(blob for _, _, blob in written_in(repository, commits_between(repository, [withdrawn], upstream)))
     return {path for path, entry in clone.objects.tree(withdrawn).items() if entry.id not in kept}
+
+
+def refuse_purged_lines(clone: Clone, purged: Tree, theirs: Tree, wanted: Tree) -> None:
+    """Raise Refused if `wanted` adds to upstream's tree a line of the purged files, which someone had moved here."""
+
+    def lines(*entries: Entry | None) -> set[bytes]:
+        found = (line.strip() for entry in entries for line in (clone.objects.read(entry) or b"").splitlines())
+        return {line for line in found if len(line.split()) >= _OWN_WORDS}
+
+    if gone := lines(*purged.values()):
+        gone -= lines(*(entry for path, entry in theirs.items() if is_markdown(path)))
+    for path, entry in difference(theirs, wanted).items() if gone else ():
+        if moved := gone & lines(entry):
+            line = quoted(mask(min(moved).decode(errors="replace")))
+            raise Refused(f"{path} has text that upstream purged: {line}. Take it out, and run this again.")
 
 
 def refuse_withdrawn(clone: Clone, remote: Remote, can_rebuild: bool) -> None:

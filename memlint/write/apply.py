@@ -45,7 +45,7 @@ class Applied(NamedTuple, Generic[T]):
     def diff(self) -> dict[str, str]:
         """Return a unified diff for each file."""
         writes = {part.label(path): write for part in self.draft.parts for path, write in part.writes().items()}
-        return {path: _masked(unified_diff(path, write.old, write.new)) for path, write in writes.items()}
+        return {path: unified_diff(path, _masked(write.old), _masked(write.new)) for path, write in writes.items()}
 
 
 def apply(
@@ -133,8 +133,6 @@ def _save(draft: Draft, command: str) -> None:
             record_writes(layer, part.base.snapshot, part.writes(), step_id, author)
 
 
-def _masked(patch: str) -> str:
-    """Mask a diff without its signs, so that a key that spans lines is still recognised."""
-    lines = patch.split("\n")
-    masked = mask("\n".join(line[1:] for line in lines)).split("\n")
-    return "\n".join(line[:1] + rest for line, rest in zip(lines, masked, strict=True))
+def _masked(data: bytes | None) -> bytes | None:
+    """Mask a whole file, since a diff of it may lack the lines that show a value to be a secret."""
+    return data and mask(data.decode(errors="replace")).encode()

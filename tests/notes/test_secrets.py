@@ -66,6 +66,10 @@ def test_a_secret_is_found_and_only_it_is_masked(place, value):
     assert mask(place.format(value)) == place.format(re.sub(".", "*", value))
 
 
+def test_a_secret_is_masked_wherever_it_is_repeated():
+    assert "Qm4x" not in mask("Type Qm4xT9zLp2Wv at the prompt. The password is Qm4xT9zLp2Wv.")
+
+
 def test_nearly_all_generated_passwords_are_found():
     choose = random.Random(1).choices
     passwords = ["".join(choose(string.ascii_letters + string.digits + "!@#$%^&*", k=16)) for _ in range(500)]
@@ -85,6 +89,12 @@ def test_nearly_all_generated_passwords_are_found():
         "The token is RS256-signed.",
         "The password is stored in 1Password.",
         "max_token: 20000000",
+        "Password reset emails use Office365.",
+        "Run `zip -r out.zip dist && mkdir -p build2024`.",
+        "Signature: HMAC-SHA256(ts+body)",
+        "The pwd is /srv/App2024/current.",
+        "The GPG signing key is 4AEE18F83AFDEB23.",
+        "The auth service security group is sg-0f3a9c7e1b5d28460.",
         f"The token fix is in commit {HEX}1a2b3c4d.",
         f"cache key: {HEX}",
         f"pk_live_{RANDOM}",

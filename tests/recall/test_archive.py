@@ -298,3 +298,19 @@ def test_rows_that_an_earlier_release_kept_in_clear_are_masked(repo):
         database.execute("delete from about where key like 'cleaned%'")
     index(repo.root)
     assert (texts(repo.root), is_on_disk("x7#Qm")) == (["DB_PASSWORD=************"], False)
+
+
+def test_the_users_words_are_kept_beside_a_tag_and_in_a_refusal(repo):
+    typed = ["Strip `<system-reminder>` first, and `</system-reminder>` last.", "Why <system-reminder>\nhere?"]
+    refusal = (
+        "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nNot that."
+    )
+    Session(repo.root).say(typed[0]).say(typed[1], call("Read"), output(refusal, is_error=True))
+    index(repo.root)
+    assert [turn.text for turn in turns(repo.root) if turn.role == "user"] == [*typed, "Not that."]
+
+
+def test_a_password_is_masked_in_the_reply_that_repeats_it(repo):
+    Session(repo.root).say("The password is Qm4xT9zLp2Wv.", "I typed Qm4xT9zLp2Wv, and it works.")
+    index(repo.root)
+    assert not is_on_disk("Qm4xT9zLp2Wv")

@@ -99,3 +99,14 @@ def test_variation_selectors_after_a_letter_are_hidden_text(repo):
 def test_the_fix_keeps_a_character_that_a_code_span_shows(repo):
     repo.store(a=note("a", "Strip `\u200b` first.")).memlint("check", "--fix", ok=None)
     assert "200b" in repo.read("memory/a.md").encode("unicode_escape").decode().lower()
+
+
+@pytest.mark.parametrize(("text", "rule"), [(f"token: {SECRET}", "secret"), ("Tabs\U000e0041", "hidden-text")])
+def test_an_import_that_is_no_markdown_is_checked(repo, text, rule):
+    repo.commit({"CLAUDE.md": "See @docs/style.txt\n", "docs/style.txt": ""})
+    assert repo.stage({"docs/style.txt": text}).staged() == [(rule, "error", "docs/style.txt")]
+
+
+def test_a_diff_masks_a_value_whose_label_it_does_not_show(repo):
+    repo.store(a=note("a", "## Admin password\n\nZk8Vb3nXq7Rt\n\n- one\n- two\n- three\n- four"))
+    assert "Zk8V" not in repo.memlint("add", "--update", "a", "--append", "More.", "--diff").stdout

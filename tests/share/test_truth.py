@@ -7,7 +7,7 @@ from sharing import add, edit, everything, hook, shown, status, synced, tip
 
 from memlint.git.repository import discover
 from memlint.share.driver import register
-from support import INDEX, days_ago, note, run
+from support import INDEX, Repo, days_ago, note, run
 
 PORTS, QUEUE, LEAK = "memory/ports.md", "memory/queue.md", "memory/customer.md"
 
@@ -22,11 +22,9 @@ def purged(here, there):
 
 
 @pytest.mark.usefixtures("purged")
-@pytest.mark.parametrize("first", ["", "git fetch", "git fetch && git reflog expire --expire=now --all"])
+@pytest.mark.parametrize("first", ["", "git fetch"])
 def test_a_force_push_stops_it_until_it_is_told_to_follow(here, remote, first):
     add(here, "cache")
-    if "expire" in first:
-        here.memlint("sync", ok=1)
     run(here.root, "sh", "-c", first)
     assert "a force push took 1 commit" in here.memlint("sync", ok=1).stderr
     here.memlint("sync", "--rebuild")
@@ -126,3 +124,70 @@ def test_in_a_rebase_the_message_names_the_side_that_the_file_has(here, there):
     register(discover(here.root))
     told = here.git("pull", "--rebase", ok=1).stderr
     assert ("7070" in here.read(PORTS), "ports.md keeps your version" in told) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "forgetting",
+    [
+        "git fetch; git reflog expire --expire=now --all",
+        "url=$(git remote get-url origin); git remote remove origin; git remote add origin $url",
+    ],
+)
+@pytest.mark.usefixtures("purged")
+def test_a_force_push_is_noticed_without_gits_own_log(here, forgetting):
+    run(here.root, "sh", "-c", forgetting)
+    assert "a force push took" in here.memlint("sync", ok=1).stderr
+
+
+def test_a_clean_branch_under_a_new_name_is_a_force_push(here, there, remote):
+    there.git("checkout", "-q", "--orphan", "clean")
+    there.commit({PORTS: None, INDEX: "- [queue](queue.md)\n"})
+    there.git("push", "-q", "origin", "clean")
+    remote.git("symbolic-ref", "HEAD", "refs/heads/clean")
+    there.git("push", "-q", "origin", ":main")
+    assert "a force push took" in here.memlint("sync", ok=1).stderr
+
+
+def test_purged_text_that_was_moved_to_another_note_is_not_pushed(here, there, remote):
+    synced(add(there, "customer", "She lives at Elm Street."))
+    synced(here)
+    edit(there, LEAK, "She lives at Elm Street.", "Ask her.").git("commit", "-qa", "--amend", "--no-edit")
+    there.git("push", "-qf")
+    here.memlint("merge", "customer", "--into", "ports")
+    assert f"{PORTS} has text that upstream purged" in here.memlint("sync", "--rebuild", ok=1).stderr
+    edit(here, PORTS, "She lives at Elm Street.", "").memlint("sync", "--rebuild")
+    assert "Elm Street" not in everything(remote)
+
+
+def test_what_a_reviewer_amends_out_of_a_proposal_stays_out(here, there, remote):
+    branch = synced(add(here, "customer", "She lives at Elm Street."), propose=True).proposal.branch
+    there.git("fetch", "-q")
+    there.git("switch", "-q", branch)
+    edit(there, LEAK, "She lives at Elm Street.", "Ask her.").git("commit", "-qa", "--amend", "--no-edit")
+    there.git("push", "-qf")
+    synced(add(here, "cache"), propose=True)
+    assert "Elm Street" not in everything(remote)
+    remote.git("branch", "-f", "main", branch)
+    synced(here, propose=True)
+    assert ("Elm Street" in everything(remote), "Ask her." in here.read(LEAK)) == (False, True)
+
+
+def test_an_ignored_attachment_or_import_is_named(here):
+    add(here, "map", "![The map](map.png)").write({".gitignore": "*.png\ndocs/\n", "memory/map.png": "PNG"})
+    outcome = synced(here.write({"CLAUDE.md": "See @docs/style.md\n", "docs/style.md": "Use tabs.\n"}))
+    assert [held.path for held in outcome.held] == ["docs/style.md", "memory/map.png"]
+
+
+def test_an_unportable_name_that_passed_no_gate_is_not_pushed(here):
+    here.commit({"memory/a:b.md": note("odd")})
+    assert "nothing was pushed" in here.memlint("sync", ok=1).stderr
+
+
+def test_from_a_worktree_it_syncs_and_searches_the_notes_that_were_added_there(here, remote, tmp_path):
+    here.serve_from(None, None)
+    here.git("worktree", "add", "-q", tmp_path / "tree")
+    tree = Repo(tmp_path / "tree")
+    tree.memlint("add", "--type", "reference", "--description", "Kafka lag")
+    assert [hit["path"] for hit in tree.json("search", "kafka")["results"]] == [str(here.root / "memory/kafka-lag.md")]
+    synced(tree)
+    assert "Kafka lag" in shown(remote, INDEX)

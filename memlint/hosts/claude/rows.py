@@ -8,6 +8,7 @@ from typing import Any
 from memlint.hosts.claude.names import OWN_TAGS
 from memlint.hosts.events import without_injected
 from memlint.hosts.turns import ASSISTANT, CALL, OUTPUT, SUMMARY, USER, Turn, redacted, timestamp
+from memlint.notes.secrets import find_secrets
 
 Row = dict[str, Any]
 
@@ -15,7 +16,10 @@ MAX_PROSE = 100_000  # characters
 MAX_TOOL = 1_000
 _ROW_START = '{"parentUuid"'
 # What an IDE attaches to a prompt under names too common for `OWN_TAGS`, and the host's marks of an interruption.
-_ATTACHED = r"""(?s)<(terminal|browser) (?:name|tabGroupId)=".*?</\1>|^\[Request interrupted by user[^\]\n]*\]"""
+_ATTACHED = (
+    r"""(?s)(?<!`)<(terminal(?= name=")|browser(?= tabGroupId=")).*?</\1>|^\[Request interrupted by user[^\]\n]*\]"""
+)
+_REFUSAL = r"(?s)The user doesn't want to proceed with this tool use\..{0,200}? the user said:\n(.*)"
 _SLASH_COMMAND = r"(?s)<command-name>(.*?)</command-name>.*?<command-args>\s*(\S.*?)</command-args>"
 # What these print came from memory, and their arguments would match the next search for the same thing.
 _OWN_COMMAND = r"\bmemlint (?:search|transcript|route|sql|forget)\b"
@@ -47,16 +51,22 @@ class RowReader:
         self._agent = agent
         self._time = timestamp(datetime.now())  # a row without a time has that of the one before
         self._unwanted: set[str] = set()  # the calls whose output isn't kept
+        self._secrets: set[str] = set()  # that the user has typed
 
     def turn(self, row: Row) -> Turn | None:
         speaker, content = _said(row)
         blocks = _blocks(content)
-        prose = redacted(own_words(_text(blocks)), MAX_PROSE)
+        said = own_words(_text(blocks)) or _said_in_refusing(blocks)
+        prose = redacted(said, MAX_PROSE)
         calls = [self._call(block) for block in blocks if block.get("type") == "tool_use"]
         outputs = [self._output(block) for block in blocks if block.get("type") == "tool_result"]
         text = "\n".join(filter(None, [prose, *calls, *outputs]))
         if not (text and text_at(row, "uuid")):
             return None
+        if speaker == USER:
+            self._secrets.update(said[start:end] for start, end, _ in find_secrets(said[:MAX_PROSE]))
+        for secret in self._secrets:  # the reply may repeat it, with nothing to show what it is
+            text = text.replace(secret, "*" * len(secret))
         role = (SUMMARY if row.get("isCompactSummary") else speaker) if prose else CALL if calls else OUTPUT
         session = text_at(row, "sessionId") or self._session
         return Turn(text_at(row, "uuid"), session, self._agent, self._when(row), role, text_at(row, "gitBranch"), text)
@@ -81,13 +91,19 @@ class RowReader:
         return "" if is_own else redacted("\n".join([name, *sorted(named, key=_is_long)]), MAX_TOOL, OWN_TAGS)
 
     def _output(self, block: Row) -> str:
-        if text_at(block, "tool_use_id") in self._unwanted:
+        if text_at(block, "tool_use_id") in self._unwanted or _said_in_refusing([block]):
             return ""
         text = _text(_blocks(block.get("content")))
         if not block.get("is_error"):
             return redacted(text, MAX_TOOL, OWN_TAGS)
         text = redacted(text, len(text), OWN_TAGS)  # whole, since the cause of a failure is often at its end
         return text if len(text) <= 2 * MAX_TOOL else f"{text[:MAX_TOOL]}\n…\n{text[-MAX_TOOL:]}"
+
+
+def _said_in_refusing(blocks: list[Row]) -> str:
+    """Return what the user typed as they turned a tool down, which the host passes off as the tool's error."""
+    errors = (_text(_blocks(block.get("content"))) for block in blocks if block.get("is_error"))
+    return "\n".join(own_words(refusal[1]) for error in errors if (refusal := re.match(_REFUSAL, error)))
 
 
 def _is_long(argument: str) -> bool:
