@@ -151,7 +151,9 @@ class Simulation:
         self.sync(rival)
         if self.box.run(clone, "git", "pull", "--rebase", "origin", "main").returncode:
             self.counts["rebases given up"] += 1
-            self.box.run(clone, "git", "rebase", "--abort")
+            if (clone / ".git/rebase-merge").exists():
+                self.box.git(clone, "add", "--all")  # or git won't remove a conflict copy that the driver left
+                self.box.git(clone, "rebase", "--abort")
 
     def plant(self) -> None:
         """Push a file that will be purged."""

@@ -13,7 +13,7 @@ def without_injected(text: str, tags: Iterable[str] = ()) -> str:
     """Return the text without what memlint put in the agent's context, and without anything in these tags."""
     # A wrapper that was cut short runs to the end, unless its tag is only mentioned in a sentence or in code.
     opening = rf"(?<!`)<({'|'.join([CONTEXT_TAG, *tags])})(?: [^<>\n]*)?>"
-    injected = rf"(?sm){opening}.*?</\1>|^[ \t]*{opening}\n.*"
+    injected = rf"(?sm){opening}.*?</\1>|(?:^[ \t]*{opening}|<{CONTEXT_TAG}>)\n.*"
     return re.sub(injected, "", text) if "<" in text else text
 
 

@@ -54,6 +54,7 @@ def record_state(memory: Memory, author: Author, started: float = 0) -> list[Cha
     changes = [
         Change(path, old, new)
         for path in sorted(before.keys() | current.keys())
+        if storable(path) == path
         if (old := before.get(path, "")) != (new := current.get(path, _on_disk(memory, path)))
     ]
     changes = _without_shelved(memory, changes, current)

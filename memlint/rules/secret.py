@@ -3,7 +3,7 @@
 Agents copy what they see in a terminal, and git keeps it for ever. A vendor's token is known by its form: a short
 prefix and a random body. Other passwords and keys are known by the setting, command, URL, table or sentence that
 gives them, if the value looks generated or like a chosen password. Placeholders such as `${API_KEY}` pass. Every text
-file in a store or in `sources/` is searched, and memlint masks secrets in all that it prints.
+file in a store, in `sources/` or among the imports is searched, and memlint masks secrets in all that it prints.
 
 Bad, `memory/database.md`:
 
