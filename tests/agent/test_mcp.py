@@ -321,17 +321,25 @@ def test_each_call_sees_the_files_head_and_date_of_its_own_time(store, tmp_path)
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_calls_at_once_all_land_and_leave_nothing_open(store, tmp_path):
-    store.commit({f"wiki/page-{number}.md": f"# Page {number}\n" for number in range(450)})  # parsed by a pool
+    def add_pages(prefix):  # enough of them to be parsed by a pool
+        store.commit({f"wiki/{prefix}-{number}.md": f"# {prefix} {number}\n" for number in range(450)})
+
+    def held_by(process):
+        children = [child for file in process.glob("task/*/children") for child in file.read_text().split()]
+        return sorted(map(os.readlink, (process / "fd").iterdir())), sorted(children)
+
+    add_pages("first")
     with serving_with_pid(store.root, tmp_path) as (agent, pid), ThreadPoolExecutor(8) as pool:
         process = Path(f"/proc/{pid}")
-        opened = sorted(map(os.readlink, (process / "fd").iterdir()))
+        agent.text("check")  # where workers aren't forked, Python keeps its own helpers from the first pool on
+        held = held_by(process)
+        add_pages("second")
         calls = [pool.submit(agent.text, "update", note="tax", append=f"Line {number}.") for number in range(4)]
         calls += [pool.submit(agent.text, tool) for tool in ("route", "check", "sql")]
         calls += [pool.submit(agent.text, "search", query="tax"), pool.submit(agent.text, "read", note="staging")]
         assert all(call.result() for call in calls)
         agent.error("update", note="staging", append=TOKEN)
-        assert sorted(map(os.readlink, (process / "fd").iterdir())) == opened
-        assert [child for file in process.glob("task/*/children") for child in file.read_text().split()] == []
+        assert held_by(process) == held
     assert not process.exists()
     assert sorted(re.findall(r"Line (\d)", store.read("memory/tax.md"))) == list("0123")
 
