@@ -59,8 +59,8 @@ def _gone_called(memory: Memory, wanted: str) -> list[str]:
     if exact := [path for path in memory.layer.spellings(wanted) if path in gone]:
         return exact[:1]
     name = fold(wanted.removesuffix(".md"))
-    if any(name in (fold(stem_of(path)), fold(note.name)) for path, note in memory.notes.items()):
-        return []  # the name is in use, by several notes
+    if _is_in_use(memory, name):
+        return []
     if by_file := [path for path in gone if fold(stem_of(path)) == name]:
         return by_file
     return [path for former, path in memory.past.former_names.items() if fold(former) == name and path in gone]
@@ -71,8 +71,12 @@ def _never_committed(memory: Memory, wanted: str) -> list[str]:
     paths = [path for path in memory.layer.local_history.paths() if is_markdown(path) and path not in memory.places]
     exact = [path for path in memory.layer.spellings(wanted) if path in paths]
     name = fold(wanted.removesuffix(".md"))
-    is_in_use = any(fold(stem_of(path)) == name for path in memory.places)
-    return exact[:1] or [path for path in paths if fold(stem_of(path)) == name and not is_in_use]
+    return exact[:1] or [path for path in paths if fold(stem_of(path)) == name and not _is_in_use(memory, name)]
+
+
+def _is_in_use(memory: Memory, name: str) -> bool:
+    """Return whether notes that exist bear a name. Then it is ambiguous, and means none that is gone."""
+    return any(name in (fold(stem_of(path)), fold(note.name)) for path, note in memory.notes.items())
 
 
 def _last_path(memory: Memory, path: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from memlint.curation.items import Item
-from memlint.memory.freshness import last_confirmed
+from memlint.memory.freshness import last_confirmed, verified_on
 from memlint.memory.lifecycle import is_session_log, successors
 from memlint.memory.memory import Memory
 from memlint.notes.fields import parse_day
@@ -46,4 +46,4 @@ def _session_day(memory: Memory, path: str) -> date | None:
     in_name = re.search(r"\d{4}-\d\d-\d\d", stem_of(path))
     edited = last_confirmed(memory, path)
     written = (parse_day(in_name[0]) if in_name else None) or (date.fromordinal(edited) if edited else None)
-    return written and max(written, memory.notes[path].day("verified") or written)
+    return written and max(written, verified_on(memory, path) or written)

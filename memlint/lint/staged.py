@@ -9,16 +9,15 @@ from memlint.memory.ignored import ignored_store_notices
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.storage.config_file import ConfigError
-from memlint.storage.layout import is_markdown, may_be_in_store
-
-_MAY_BE_MEMORY = (".toml", ".json", ".gitignore", ".txt", ".yaml", ".yml")  # as config, or as an import
+from memlint.storage.layout import holds_code, may_be_in_store
 
 
 def check_staged(view: View, paths: Sequence[str] = ()) -> Report:
     """Return what the commit being made introduces."""
     repository = view.layer.require_git("--staged")
     staged = staged_changes(repository, repository.head)
-    is_code = not any(is_markdown(c.path) or c.path.endswith(_MAY_BE_MEMORY) or c.source or not c.new for c in staged)
+    # Any other file may be memory: as a note, as config, or as an import.
+    is_code = all(holds_code([change.path]) and change.new and not change.source for change in staged)
     if is_code and not may_be_in_store(repository.root, [change.path for change in staged]):
         return UNTOUCHED  # code that is added or edited can break nothing
     from memlint.lint.check import check_change

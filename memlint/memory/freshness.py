@@ -74,13 +74,18 @@ def _last_edit(memory: Memory, path: str) -> int | None:
     return min(edited, stamp.toordinal()) if edited and stamp else edited
 
 
+def verified_on(memory: Memory, path: str) -> date | None:
+    """Return the day on which a note was last checked. One in the future doesn't count."""
+    day = memory.notes[path].day("verified")
+    return None if day is None or is_ahead(day, memory.layer.today) else day
+
+
 def last_confirmed(memory: Memory, path: str) -> int | None:
     """Return the ordinal of the day from which a file's age runs: its last edit, or a later `verified`."""
     edited, note = _last_edit(memory, path), memory.notes[path]
     if not note.fields:
         return edited
-    verified = note.day("verified")
-    if verified is None or is_ahead(verified, memory.layer.today):
+    if (verified := verified_on(memory, path)) is None:
         return edited
     if edited is None:
         # Without history, a recent check shows that a note is fresh, but an old one shows nothing.

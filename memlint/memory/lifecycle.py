@@ -3,12 +3,11 @@
 import re
 
 from memlint.memory.memory import Memory, once_per_memory
-from memlint.notes.fields import TYPES
+from memlint.notes.fields import RETIRED, TYPES
 from memlint.notes.phrase_patterns import MONTHS
 from memlint.storage.facts import Note
 from memlint.storage.layout import LIVE, Role, scope_of
 
-_RETIRED = ("superseded", "archived", "rejected")
 _UNDECIDED = ("proposed", "draft")
 _SERIES = r"\d{4}-?\d\d-?\d\d|\d{4}-\d\d\b"
 _LOOKING_BACK = r"(?i)(?<![a-z])(?:retro(?:spective)?|post-?mortem)(?![a-z])"
@@ -43,7 +42,7 @@ def is_record(path: str, note: Note) -> bool:
 
 def is_live(memory: Memory, path: str) -> bool:
     """Return whether a note is in force: not archived, rejected or superseded. Expiry is judged apart."""
-    is_current = memory.places[path].role in LIVE and memory.notes[path].status not in _RETIRED
+    is_current = memory.places[path].role in LIVE and memory.notes[path].status not in RETIRED
     return is_current and path not in successors(memory)
 
 

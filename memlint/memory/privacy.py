@@ -26,10 +26,11 @@ def private_files(memory: Memory) -> set[str]:
 
 def unshareable(memory: Memory) -> list[str]:
     """Return the private files that a team must not get. One that it has already is not made so by an import."""
+    notes = memory.notes
     return [
         path
-        for path in sorted(private_files(memory) & memory.notes.keys())
-        if memory.notes[path].is_private or is_private_instructions(path) or path in memory.added
+        for path in sorted(private_files(memory))
+        if path in memory.added or (path in notes and (notes[path].is_private or is_private_instructions(path)))
     ]
 
 

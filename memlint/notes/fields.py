@@ -8,6 +8,7 @@ Fields = dict[str, Any]
 
 TYPES = ("user", "feedback", "project", "reference", "decision", "pattern", "blocker", "session")
 TEXT_FIELDS = ("name", "description", "title", "summary")
+RETIRED = ("superseded", "archived", "rejected")  # the statuses of a note that is no longer in force
 DATE_FIELDS = ("verified", "expires")
 KEYWORD_FIELDS = ("type", "decay", "status", "trust")
 LIST_FIELDS = ("tags", "paths", "aliases", "supersedes")

@@ -43,7 +43,7 @@ def check(memory: Memory) -> Iterator[Fault]:
     audience = memory.config.audience
     if audience == "personal":
         return
-    for path in unshareable(memory):
+    for path in filter(memory.notes.__contains__, unshareable(memory)):
         note = memory.notes[path]
         field = "type" if note.type == "user" else "private"
         if not audience:

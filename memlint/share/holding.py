@@ -71,11 +71,11 @@ class _Holding:
         memory.changes = memory.changes_since(self._base)
         audience, private = memory.config.audience, set(unshareable(memory))
         for path, entry in changed.items():
-            if path not in memory.notes:
-                if path not in memory.other_files and any(find_secrets(searchable(self._objects.read(entry)))):
-                    yield Held(path, "secret", "It holds what looks like a credential.")
-            elif audience != "personal" and path in private:
+            is_read_by_rules = path in memory.notes or path in memory.other_files
+            if audience != "personal" and path in private:
                 yield Held(path, "private-note", _PRIVATE[audience], Severity.ERROR if audience else Severity.INFO)
+            elif not is_read_by_rules and any(find_secrets(searchable(self._objects.read(entry)))):
+                yield Held(path, "secret", "It holds what looks like a credential.")
 
     def _vanished(self, memory: Memory) -> list[Held]:
         """Return the notes of a mass deletion that nobody has committed, or is there to see."""

@@ -9,6 +9,7 @@ from memlint.git.trees import Entry, Objects, Tree, difference
 from memlint.memory.merge.files import merge_file
 from memlint.memory.merge.lines import merge_value
 from memlint.memory.relink import follow_renames
+from memlint.notes.fields import RETIRED
 from memlint.notes.links import likely_target
 from memlint.share.paths import MemoryPaths, renames_between
 from memlint.storage.conflicts import conflict_path
@@ -105,7 +106,7 @@ class _Merge:
         before, after = (read_note(self._objects.read(entry) or b"") for entry in (old, new))
         if before is None or after is None:
             return False
-        is_reopened = before.status != after.status and after.status not in ("resolved", "superseded")
+        is_reopened = before.status != after.status and after.status not in ("resolved", *RETIRED)
         return is_reopened or any(
             before.fields.get(key) != after.fields.get(key) for key in ("verified", "expires", "decay")
         )

@@ -203,3 +203,9 @@ def test_a_note_that_its_owner_delisted_is_not_listed_again(repo):
     repo.commit({"memory/new.md": note("new")})
     repo.memlint("curate", "--apply")
     assert ("plan.md" in repo.read(INDEX), "new.md" in repo.read(INDEX)) == (False, True)
+
+
+@pytest.mark.parametrize(("verified", "is_retired"), [(days_ago(3), False), ("2999-01-01", True)])
+def test_verifying_keeps_an_old_session_log_unless_the_day_is_yet_to_come(repo, verified, is_retired):
+    repo.store(a=note("a")).commit({"memory/sessions/2020-01-01-uploads.md": note("uploads", verified=verified)})
+    assert bool(items(repo, "old-session")) == is_retired

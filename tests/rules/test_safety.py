@@ -102,9 +102,10 @@ def test_the_fix_keeps_a_character_that_a_code_span_shows(repo):
 
 
 @pytest.mark.parametrize(("text", "rule"), [(f"token: {SECRET}", "secret"), ("Tabs\U000e0041", "hidden-text")])
-def test_an_import_that_is_no_markdown_is_checked(repo, text, rule):
-    repo.commit({"CLAUDE.md": "See @docs/style.txt\n", "docs/style.txt": ""})
-    assert repo.stage({"docs/style.txt": text}).staged() == [(rule, "error", "docs/style.txt")]
+@pytest.mark.parametrize("path", ["docs/style.txt", "docs/setup.rst", "NOTES", "scripts/env.sh"])
+def test_an_import_that_is_no_markdown_is_checked(repo, text, rule, path):
+    repo.commit({"CLAUDE.md": f"See @{path}\n", path: ""})
+    assert repo.stage({path: text}).staged() == [(rule, "error", path)]
 
 
 def test_a_diff_masks_a_value_whose_label_it_does_not_show(repo):

@@ -103,3 +103,25 @@ def test_a_conflict_copy_does_not_carry_a_held_line_out(here, remote):
 def test_a_note_removed_without_its_entry_does_not_hold_the_index(here, remote):
     assert [held.path for held in synced(add(here, "cache").write({QUEUE: None})).held] == [QUEUE]
     assert shown(remote, INDEX) == here.read(INDEX)
+
+
+@pytest.mark.parametrize("is_untracked_later", [False, True])
+def test_a_committed_file_that_only_private_instructions_import_stops_the_push(here, remote, is_untracked_later):
+    here.commit({"memlint.toml": 'audience = "team"\n', ".gitignore": "CLAUDE.local.md\n"})
+    here.git("push")
+    here.commit({"CLAUDE.local.md": "See @docs/me.md\n", "docs/me.md": "I am looking for another job.\n"})
+    if is_untracked_later:
+        here.git("rm", "-q", "--cached", "docs/me.md")
+        here.git("commit", "-qm", "Untrack")
+    assert [(leak.path, leak.rule) for leak in synced(here).leaks] == [("docs/me.md", "private-note")]
+    synced(add(here, "cache"), rebuild=True)
+    assert ("another job" in everything(remote), "cache.md" in everything(remote)) == (False, True)
+    assert "another job" in here.read("docs/me.md")
+
+
+def test_a_file_that_the_team_has_stays_shared_when_private_instructions_import_it(here, remote):
+    here.commit({"memlint.toml": 'audience = "team"\n', ".gitignore": "CLAUDE.local.md\n", "docs/api.md": "One.\n"})
+    here.git("push")
+    here.commit({"CLAUDE.local.md": "See @docs/api.md\n", "docs/api.md": "Two.\n"})
+    synced(here)
+    assert "Two." in shown(remote, "docs/api.md")

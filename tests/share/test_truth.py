@@ -70,6 +70,13 @@ def test_a_renewal_outlives_another_machines_archiving(here, there):
     assert f"verified: {date.today()}" in here.read(conflict.copy)
 
 
+@pytest.mark.parametrize("ending", ["resolved", "superseded", "rejected", "archived"])
+def test_closing_a_note_agrees_with_another_machines_archiving(here, there, ending):
+    there.memlint("archive", "ports")
+    synced(there)
+    assert not synced(edit(here, PORTS, "\n---\n", f"\nstatus: {ending}\n---\n")).conflicts
+
+
 def test_a_conventional_commits_hook_is_satisfied(here):
     hook(here, "commit-msg", """grep -Eq '^(feat|fix|docs|chore)(\\(.+\\))?: ' "$1" """)
     assert synced(add(here, "cache")).pushed == 1
