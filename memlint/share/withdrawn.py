@@ -2,7 +2,7 @@
 
 from memlint.errors import Refused
 from memlint.files import read_json, write_json
-from memlint.git.log import commits_between, common_ancestor, written_in
+from memlint.git.log import commits_between, written_in
 from memlint.git.remote import Remote
 from memlint.git.trees import Entry, Tree, difference
 from memlint.notes.secrets import mask
@@ -46,8 +46,7 @@ def _tips_seen(clone: Clone, remote: Remote, branch: str) -> list[str]:
 def purged_paths(clone: Clone, withdrawn: str, upstream: str) -> set[str]:
     """Return the files of a withdrawn commit whose text is nowhere in upstream's rewritten history."""
     repository = clone.repository
-    kept = {entry.id for entry in clone.objects.tree(common_ancestor(repository, withdrawn, upstream)).values()}
-    kept.update(blob for _, _, blob in written_in(repository, commits_between(repository, [withdrawn], upstream)))
+    kept = {blob for _, _, blob in written_in(repository, commits_between(repository, [], upstream))}
     return {path for path, entry in clone.objects.tree(withdrawn).items() if entry.id not in kept}
 
 

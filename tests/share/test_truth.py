@@ -41,6 +41,23 @@ def test_following_keeps_a_conflicting_edit_unless_it_builds_on_the_purged_text(
     assert [text in everything(remote) for text in ("7070", "9090", "Elm Street")] == [True, True, False]
 
 
+@pytest.mark.parametrize("ports_last", [True, False])
+def test_following_keeps_an_edit_when_the_rewritten_commit_was_a_merge(here, there, remote, ports_last):
+    """Both parents of the merge survive, so the two histories have two merge bases."""
+    there.git("checkout", "-qb", "side")
+    edit(there, PORTS, "8080", "8181").commit(when=date(2026, 3, 1 + ports_last))
+    there.git("checkout", "-q", "main")
+    there.commit({"memory/archive/old.md": "Old.\n"}, when=date(2026, 3, 2 - ports_last))
+    there.git("merge", "-q", "--no-edit", "side")
+    there.git("push", "-q")
+    synced(here)
+    there.git("commit", "-q", "--amend", "-m", "Reworded")
+    edit(there, PORTS, "8181", "9090").commit()
+    there.git("push", "-qf")
+    synced(edit(here, PORTS, "8181", "7070"), rebuild=True)
+    assert "7070" in everything(remote)
+
+
 @pytest.mark.usefixtures("purged")
 def test_a_proposal_does_not_bring_it_back_either(here, remote):
     assert "git rebase" in add(here, "cache").memlint("sync", "--propose", ok=1).stderr
