@@ -38,13 +38,9 @@ def kind_of_change(change: Change, role_before: str | None, role_after: str | No
         return Action.ADDED if change.new else Action.DELETED
     if not change.source:
         return Action.EDITED
-    return (
-        Action.RENAMED
-        if (role_before == Role.ARCHIVE) == (role_after == Role.ARCHIVE)
-        else Action.ARCHIVED
-        if role_after == Role.ARCHIVE
-        else Action.RESTORED
-    )
+    if (role_before == Role.ARCHIVE) == (role_after == Role.ARCHIVE):
+        return Action.RENAMED
+    return Action.ARCHIVED if role_after == Role.ARCHIVE else Action.RESTORED
 
 
 def merges_in(steps: list[Step]) -> dict[str, str]:

@@ -120,7 +120,7 @@ class EventReader:
         if path is None:
             return [change for change in changes if self._role(change.path) or self._role(change.old_path)]
         # Only a move, or a note that arrives as another leaves, needs the rest of its commit to be understood.
-        has_departures = any(change.source or not change.new for change in changes)
+        has_departures = any(change.frees_path for change in changes)
         return changes if has_departures else [change for change in changes if change.path == path]
 
     def _tell(self, commit: LoggedCommit, steps: list[Step], email: str, session: str) -> Iterator[Event]:

@@ -27,6 +27,11 @@ class Change(NamedTuple):
     def old_path(self) -> str:
         return self.source or self.path
 
+    @property
+    def frees_path(self) -> bool:
+        """Whether nothing is left at the old path, since the file was renamed or deleted."""
+        return bool(self.source) or not self.new
+
 
 class Commit(NamedTuple):
     id: str

@@ -75,7 +75,7 @@ def check_change(view: View, snapshot: Snapshot, parents: Sequence[str], paths: 
         if touches_memory(Memory(view.layer, snapshot, Config()), snapshot.changes_since(first)):
             raise
         return UNTOUCHED
-    if not touched and all(change.new and not change.source for change in changes):
+    if not touched and not any(change.frees_path for change in changes):
         return UNTOUCHED
     try:
         new = faults = _within(linter.faults(None if touched else _ABOUT_OTHER_FILES), paths)
@@ -96,7 +96,7 @@ def check_change(view: View, snapshot: Snapshot, parents: Sequence[str], paths: 
 
 def _keeping_stores(memory: Memory, changes: list[Change]) -> Memory:
     """Return the memory with each store whose index the change deletes, so that this is no way past the rules."""
-    lost = (change.old_path.rpartition("/") for change in changes if change.source or not change.new)
+    lost = (change.old_path.rpartition("/") for change in changes if change.frees_path)
     roots = [root for root, _, name in lost if name == HOST_INDEX]
     if not roots:
         return memory

@@ -1,15 +1,23 @@
 """Which findings a change introduces."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import date
 
 from memlint.git.log import Change, last_day_changed
+from memlint.lint.describe import describe
 from memlint.lint.engine import Linter, RatedFault
+from memlint.lint.findings import Finding
 from memlint.memory.memory import Memory
 from memlint.notes.edits import line_span
 from memlint.rules.base import Severity
 from memlint.rules.registry import RULES
 from memlint.storage.layout import Role
+
+
+def new_findings(linter: Linter, changes: list[Change], rules: Collection[str] | None = None) -> list[Finding]:
+    """Return the findings that some changes introduced: of all the rules that are on, or only of these."""
+    return describe(linter.memory, introduced(linter, linter.faults(rules), changes))
 
 
 def introduced(
@@ -62,7 +70,7 @@ def touches_memory(memory: Memory, changes: list[Change]) -> bool:
         return True
     if not paths.isdisjoint(memory.host.imported_data):
         return True
-    if all(change.new and not change.source for change in changes):
+    if not any(change.frees_path for change in changes):
         return False
     return not paths.isdisjoint(memory.before(changes).places)
 

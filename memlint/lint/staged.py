@@ -17,7 +17,7 @@ def check_staged(view: View, paths: Sequence[str] = ()) -> Report:
     repository = view.layer.require_git("--staged")
     staged = staged_changes(repository, repository.head)
     # Any other file may be memory: as a note, as config, or as an import.
-    is_code = all(holds_code([change.path]) and change.new and not change.source for change in staged)
+    is_code = all(holds_code([change.path]) and not change.frees_path for change in staged)
     if is_code and not may_be_in_store(repository.root, [change.path for change in staged]):
         return UNTOUCHED  # code that is added or edited can break nothing
     from memlint.lint.check import check_change

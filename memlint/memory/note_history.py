@@ -116,7 +116,7 @@ class NoteHistory:
     @cached_property
     def gone(self) -> set[str]:
         """The paths that were tracked once, and aren't now."""
-        removed = {change.old_path for change in self._pending.values() if change.source or not change.new}
+        removed = {change.old_path for change in self._pending.values() if change.frees_path}
         gone = (removed | self._history.removed.keys()) - self._memory.snapshot.files.keys()
         return set(filter(self._memory.layer.sees, gone))
 

@@ -55,7 +55,7 @@ def record_state(memory: Memory, author: Author, started: float = 0) -> list[Cha
         Change(path, old, new)
         for path in sorted(before.keys() | current.keys())
         if storable(path) == path
-        if (old := before.get(path, "")) != (new := current.get(path, _on_disk(memory, path)))
+        if (old := before.get(path, "")) != (new := current[path] if path in current else _on_disk(memory, path))
     ]
     changes = _without_shelved(memory, changes, current)
     history.set_uncommitted(
@@ -97,8 +97,10 @@ def _without_shelved(memory: Memory, changes: list[Change], uncommitted: Contain
 
 def _is_memory(memory: Memory, path: str) -> bool:
     """Return whether a file is memory, or is where new notes go, though there may be no index yet."""
-    is_at_home = path.startswith(memory.home().prefix) and not memory.layer.only_instructions
-    return memory.could_hold(path) or (is_markdown(path) and is_at_home and bool(memory.home().prefix))
+    if not is_markdown(path):
+        return False
+    home = "" if memory.layer.only_instructions else memory.home().prefix
+    return memory.could_hold(path) or bool(home and path.startswith(home))
 
 
 def record_writes(

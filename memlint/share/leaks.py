@@ -33,14 +33,18 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
         return any(not is_published(text[start:end]) for start, end, _ in find_secrets(text))
 
     @cache
+    def memory_at(commit: str) -> Memory:
+        return Memory(layer, tip if commit == outgoing[0] else commit_snapshot(repository, commit), config)
+
+    @cache
     def allowed_in(commit: str) -> set[str]:
         """The files in which the config or a comment silences every finding of a secret."""
-        memory = Memory(layer, commit_snapshot(repository, commit), config)
+        memory = memory_at(commit)
         return {*memory.notes, *memory.other_files} - {rated.fault.path for rated in Linter(memory).faults(["secret"])}
 
     @cache
     def unshareable_in(commit: str) -> set[str]:
-        memory = Memory(layer, commit_snapshot(repository, commit), config)
+        memory = memory_at(commit)
         memory.changes = memory.changes_since(upstream)
         return set(unshareable(memory))
 

@@ -13,8 +13,7 @@ from memlint.git.repository import GitError
 from memlint.git.snapshot import commit_snapshot
 from memlint.git.trees import Patch, Tree, patched
 from memlint.lint.check import check_change
-from memlint.lint.compare import introduced
-from memlint.lint.describe import describe
+from memlint.lint.compare import new_findings
 from memlint.lint.engine import Linter
 from memlint.lint.findings import Finding
 from memlint.rules.base import Severity
@@ -102,8 +101,7 @@ class Run:
         clone = self.clone
         memory = clone.view.read(clone.layer, commit_snapshot(clone.repository, commit), clone.config)
         with suppress(ConfigError):
-            linter = Linter(memory)
-            return describe(memory, introduced(linter, linter.faults(list(rules)), memory.changes_since(earlier)))
+            return new_findings(Linter(memory), memory.changes_since(earlier), rules)
         return []
 
     def _note_findings(self, findings: list[Finding]) -> None:

@@ -13,8 +13,7 @@ from memlint.git.log import common_ancestor
 from memlint.git.remote import Remote, Unreachable, find_remote
 from memlint.git.timed import OutOfTime, TimedGit
 from memlint.hosts import HOST
-from memlint.lint.compare import introduced
-from memlint.lint.describe import describe
+from memlint.lint.compare import new_findings
 from memlint.lint.engine import Linter
 from memlint.lint.findings import Report
 from memlint.lint.fixes import apply_fixes
@@ -102,8 +101,7 @@ def _prepare(run: Run) -> None:
         record_state(memory, Author())
 
     def examine(memory: Memory) -> Report:
-        linter = Linter(memory)
-        return Report(0, describe(memory, introduced(linter, linter.faults(["relative-date"]), memory.pending)))
+        return Report(0, new_findings(Linter(memory), memory.pending, ["relative-date"]))
 
     if memory.only_memory(memory.pending) and examine(memory).findings:
         done = apply_what_passes(

@@ -241,5 +241,5 @@ class History:
 
 def count_notes(changes: Iterable[Change], is_memory: Callable[[str], bool]) -> tuple[int, int]:
     """Return how many notes were added and how many edited, by which a sweep or an import is known."""
-    notes = [change for change in changes if change.new and not change.source and is_memory(change.path)]
+    notes = [change for change in changes if not change.frees_path and is_memory(change.path)]
     return sum(not change.old for change in notes), sum(bool(change.old) for change in notes)

@@ -51,7 +51,7 @@ def with_renames(
     """Return the changes with markdown paired as `find` pairs it. Other files keep git's pairs."""
     kept, removed, added = [], {}, {}
     for change in changes:
-        is_edit = change.old and change.new and not change.source
+        is_edit = change.old and not change.frees_path
         if is_edit or not (is_markdown(change.path) and is_markdown(change.old_path)):
             kept.append(change)
             continue

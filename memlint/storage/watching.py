@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memlint.files import read_file, replace_file
+from memlint.storage.layout import is_markdown
 
 _NOT_WALKED = ("node_modules", "__pycache__", ".git", ".venv")
 
@@ -36,7 +37,7 @@ def markdown_under(place: str) -> Iterator[str]:
     try:
         with os.scandir(place) as entries:
             for entry in entries:
-                if entry.name[-3:].lower() == ".md":
+                if is_markdown(entry.name):
                     yield entry.path
                 elif entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_WALKED:
                     yield from markdown_under(entry.path)

@@ -4,8 +4,7 @@ from enum import StrEnum
 from itertools import chain
 
 from memlint.errors import Refused
-from memlint.lint.compare import introduced
-from memlint.lint.describe import describe
+from memlint.lint.compare import new_findings
 from memlint.lint.engine import Linter
 from memlint.lint.findings import Finding
 from memlint.memory.draft import Draft
@@ -41,8 +40,7 @@ def pass_gate(draft: Draft, gate: Gate) -> list[Finding]:
     draft.view.seen.append(memory)
     memory.changes = draft.changes()
     linter = Linter(memory, draft.view if draft.base is draft.view.main else None)
-    faults = linter.faults(_SAFETY_RULES if gate == Gate.SAFETY else None)
-    findings = describe(memory, introduced(linter, faults, memory.changes))
+    findings = new_findings(linter, memory.changes, _SAFETY_RULES if gate == Gate.SAFETY else None)
     errors = [f for f in findings if f.severity == Severity.ERROR and draft.adopted.isdisjoint(_paths(f))]
     if errors:
         # A duplicate is a fault of both notes, and one telling is enough.

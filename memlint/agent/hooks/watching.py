@@ -5,6 +5,7 @@ import time
 from memlint.agent.hooks.event import Event
 from memlint.hosts import HOST
 from memlint.hosts.events import Moment
+from memlint.storage.layout import is_markdown
 from memlint.storage.watching import Watch
 
 _SLACK_SECONDS = 10  # between the end of a tool and this hook
@@ -14,7 +15,7 @@ _ADVICE = "If that wasn't meant, `memlint undo` takes it back, and `memlint rest
 def watch(event: Event) -> str:
     """Record what has changed since the last look. Return what the agent's last step lost, which is usually nothing."""
     sent, tool = event.sent, event.sent.tool
-    edits_markdown = tool.is_edit and tool.file is not None and tool.file.suffix.lower() == ".md"
+    edits_markdown = tool.is_edit and tool.file is not None and is_markdown(tool.file.name)
     is_needed = {
         Moment.SESSION_START: event.page == 1,
         Moment.PROMPT: True,

@@ -87,7 +87,7 @@ def _should_move(memory: Memory, path: str, private: Finding) -> bool:
     """Return whether to move a private note unasked. A committed one may have teammates' links to lose."""
     from memlint.memory.audience import is_for_a_team
 
-    is_new = any(change.path == path and not change.old for change in memory.pending)
+    is_new = path in memory.added
     is_safe = bool(private.fix and private.fix.safe)
     return is_safe or (
         is_new and memory.places[path].role == Role.NOTE and path not in memory.host.importers and is_for_a_team(memory)
