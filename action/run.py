@@ -15,6 +15,7 @@ from comment import PullRequest
 
 import memlint
 from memlint.audit.review import Review
+from memlint.curation.decisions import MOST
 from memlint.errors import MemlintError
 from memlint.git.repository import discover
 from memlint.render.findings import report_text
@@ -31,7 +32,6 @@ from memlint.storage.project import Project
 
 _SUMMARY_BYTES = 1_000_000  # a step may write 1 MiB
 _SARIF_RESULTS = 25_000
-_ITEMS = 15
 
 
 def main() -> int:
@@ -43,7 +43,7 @@ def main() -> int:
     deepen(repository)
     project = Project.here(ProjectOptions(reader="others", parallel=True))
     if command == "curate":
-        plan = formatted(memlint.curate(project=project), partial(plan_text, limit=_ITEMS))
+        plan = formatted(memlint.curate(project=project), partial(plan_text, limit=MOST))
         _summarise(printout("Memory gardening", plan, _SUMMARY_BYTES))
         return 0
 

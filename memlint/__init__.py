@@ -13,7 +13,7 @@ _HOMES = {
     "api.checking": "check fix",
     "api.claiming": "claims",
     "api.writing": "add update verify move merge archive restore ingest undo",
-    "api.curating": "status curate tidy report",
+    "api.curating": "status curate tidy snooze report",
     "api.routing": "route",
     "api.searching": "search",
     "api.reading": "read",
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from memlint.api.auditing import blame, log, review, show
     from memlint.api.checking import check, fix
     from memlint.api.claiming import claims
-    from memlint.api.curating import curate, report, status, tidy
+    from memlint.api.curating import curate, report, snooze, status, tidy
     from memlint.api.installing import doctor, init, link, uninstall
     from memlint.api.querying import sql
     from memlint.api.reading import read
@@ -54,6 +54,6 @@ else:
 __all__ = [
     "MemlintError", "NotFound", "ProjectOptions", "Refused", "add", "archive", "blame", "check", "claims", "curate",
     "doctor", "fix", "forget", "index", "ingest", "init", "link", "log", "merge", "move", "read", "report",
-    "restore", "review", "route", "search", "show", "sql", "status", "sync", "tidy", "transcript", "undo",
-    "uninstall", "update", "verify",
+    "restore", "review", "route", "search", "show", "snooze", "sql", "status", "sync", "tidy", "transcript",
+    "undo", "uninstall", "update", "verify",
 ]  # fmt: skip

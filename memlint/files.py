@@ -98,3 +98,8 @@ def write_durably(location: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def within(file: Path, folder: Path) -> str | None:
+    """Return a file's path from a folder, if it is in that."""
+    return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else None

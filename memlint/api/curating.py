@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlint.api.calls import AnyProject, disclose, opened, options_of
 from memlint.audit.events import events
+from memlint.curation.decisions import decisions, is_done_in_bulk
 from memlint.curation.due import mark_curated
 from memlint.curation.items import Item
-from memlint.curation.plan import do_mechanical_items, make_plan
+from memlint.curation.plan import do_items, do_mechanical_items, items_meant, make_plan
+from memlint.curation.snoozing import USUAL, is_snoozed, snooze_id, snoozed_ids
 from memlint.curation.status import Status, measure_health
 from memlint.lint.check import check_all
+from memlint.memory.view import View
 from memlint.recall.semantic import paraphrases
 from memlint.records import masked
 from memlint.setup.gate_gaps import coverage_notices
@@ -28,23 +33,53 @@ def status(*, project: AnyProject = None) -> Status:
         return disclose(view, measure_health(view)._replace(notices=tuple(coverage_notices(view))))
 
 
-def curate(*, project: AnyProject = None) -> list[Item]:
-    """Return what memory needs, the most pressing first."""
+def curate(id: str | None = None, *, apart: bool = False, project: AnyProject = None) -> list[Item]:
+    """Return the decisions that memory needs, the costliest to the agent first, with like items as one.
+
+    With the `id` of such a decision, return its items; with `apart`, every item. What is snoozed is left out.
+    """
     with opened(project) as view:
         view = view.from_folder()
-        plan = make_plan(view, paraphrases(view.require_memory()))
+        plan, snoozed = disclose(view, _plan(view)), snoozed_ids(view.layer)
         mark_curated(view.layer)
-        return disclose(view, plan)
+        due = [item for item in plan if not is_snoozed(item, snoozed)]
+        return (
+            [item for item in items_meant(plan, id) if item.id not in snoozed]
+            if id
+            else due
+            if apart
+            else decisions(due)
+        )
 
 
-def tidy(*, preview: bool = False, project: AnyProject = None) -> WriteResult:
-    """Do the items of `curate` that take no judgement: safe fixes, archiving, and splitting a full index."""
+def tidy(id: str | None = None, *, preview: bool = False, project: AnyProject = None) -> WriteResult:
+    """Do the items of `curate` that take no judgement: safe fixes, archiving, and splitting a full index.
+
+    With an `id`, do only that decision, which may also be to archive notes that you have judged.
+    """
     with opened(project) as view:
         view = view.from_folder()
-        done = apply_what_passes(view, "curate --apply", do_mechanical_items, preview)
+        snoozed = {key: day for key, day in snoozed_ids(view.layer).items() if key != id}
+        plan = _plan(view) if id or snoozed else []
+        waiting = {item.path for item in plan if is_done_in_bulk(item) and is_snoozed(item, snoozed) and item.id != id}
+        do = partial(do_items, items=items_meant(plan, id)) if id else do_mechanical_items
+        done = apply_what_passes(view, "curate --apply", lambda draft, failed: do(draft, waiting | failed), preview)
         if not preview:
             mark_curated(view.layer)
         return disclose(view, result_of(done, preview))
+
+
+def snooze(id: str, until: date | None = None, *, project: AnyProject = None) -> date:
+    """Leave a decision out of `curate` until a day, by default four weeks on, and return that day."""
+    with opened(project) as view:
+        view = view.from_folder()
+        items_meant(_plan(view), id)
+        snooze_id(view.layer, id.lower(), day := until or view.layer.today + USUAL)
+        return day
+
+
+def _plan(view: View) -> list[Item]:
+    return make_plan(view, paraphrases(view.require_memory()))
 
 
 def report(*, project: AnyProject = None) -> Overview:
@@ -54,7 +89,7 @@ def report(*, project: AnyProject = None) -> Overview:
 
     with opened(options_of(project)._replace(reader="others")) as view:
         memory = view.require_memory()
-        findings, plan = check_all(memory, view=view).findings, make_plan(view, paraphrases(memory))
+        findings, plan = check_all(memory, view=view).findings, _plan(view)
         screening = Screening(view)
         private = screening.privacy.paths
         shown = [f for f in screening.require(findings) if f.path not in private and f.message != HIDDEN_FINDING]

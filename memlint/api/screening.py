@@ -17,6 +17,7 @@ from memlint.memory.privacy import is_private_version
 from memlint.memory.privacy_filter import WITHHELD, PrivacyFilter
 from memlint.memory.view import View
 from memlint.notes.document import Document
+from memlint.recall.routing.router import Route
 from memlint.recall.searching.results import Result
 from memlint.write.change import Outcome
 
@@ -33,6 +34,8 @@ _OWN_WORDS = (
     "role",
     "state",
     "status",
+    "effect",
+    "id",
     "sign",
     "tier",
     "commit",
@@ -117,6 +120,8 @@ class Screening:
                 return record._replace(text=self.privacy.public_text(Document(record.path, record.text.encode())))
             case Result():
                 return record._replace(snippet=WITHHELD) if self.privacy.hides_any(record.path) else record
+            case Route():
+                return record._replace(passage="") if self.privacy.hides_any(record.path) else record
             case Difference() | Blamed():
                 return record
         return self._quote(record, *paths) if hasattr(record, "text") else record

@@ -1,12 +1,14 @@
 """`memlint curate`."""
 
 import sys
+from collections.abc import Sequence
 from datetime import date
 
 import click
 
 import memlint
-from memlint.cli.common import format_option, store_options, with_project
+from memlint.cli.common import DAY, as_day, format_option, store_options, with_project
+from memlint.curation.decisions import MOST
 from memlint.curation.items import APPLY, Item
 from memlint.errors import MemlintError
 from memlint.render.changes import result_data, result_text
@@ -17,71 +19,95 @@ from memlint.rules.base import Severity
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 
-_SHOWN = 15
 _MAY_STILL_HOLD = ("conflict", "gone-reference", "outdated-claim", "done-plan", "old-report")
 
 
 @click.command()
-@click.option("--apply", is_flag=True, help="Do the mechanical items: safe fixes, archiving, splitting a full index.")
+@click.argument("wanted", metavar="[ID]", required=False)
+@click.option("--apply", is_flag=True, help="Do what is mechanical: safe fixes, archiving, splitting a full index.")
 @click.option("--diff", is_flag=True, help="Show what --apply would change, and write nothing.")
+@click.option("--snooze", metavar="ID", help="Put a decision off, by default for four weeks.")
+@click.option("--until", type=DAY, callback=as_day, metavar="DATE", help="With --snooze: the day when it comes back.")
 @click.option("--list", "only_list", is_flag=True, help="On a terminal too, print the plan and ask nothing.")
 @click.option(
-    "--limit", type=click.IntRange(0), metavar="N",
-    help=f"List this many items; 0 for all. By default {_SHOWN} as text, and all as JSON.",
-)  # fmt: skip
+    "--limit", type=click.IntRange(0), default=MOST, metavar="N", help=f"By default {MOST}. With 0, every item apart."
+)
 @format_option()
 @with_project
 def curate(
-    project: ProjectOptions, apply: bool, diff: bool, only_list: bool, limit: int | None, output: Output
+    project: ProjectOptions,
+    wanted: str | None,
+    apply: bool,
+    diff: bool,
+    snooze: str | None,
+    until: date | None,
+    only_list: bool,
+    limit: int,
+    output: Output,
 ) -> None:
-    """List what memory needs, the most pressing first, and help do it.
+    """List the few decisions that memory needs, the costliest to the agent first, and help make them.
 
-    On a terminal it walks through the items. Nothing is deleted or committed, and age alone archives only session
-    logs.
+    Like items are one decision: its ID lists them or, with --apply, does them. On a terminal it walks through the
+    decisions. Nothing is deleted or committed, and age alone archives only session logs.
 
     \b
     Examples:
       memlint curate                  the weekly five minutes
       memlint curate --apply          only what takes no judgement
+      memlint curate --snooze stale   not now
       memlint curate --format json    for an agent
     """
     options = store_options(project)
-    if apply or diff:
-        output.emit(memlint.tidy(preview=diff, project=project), text=result_text, json=result_data)
+    if (until and not snooze) or (snooze and (wanted or apply or diff)):
+        raise click.UsageError("Write `--snooze ID`, alone or with --until.")
+    if snooze:
+        output.emit(
+            memlint.snooze(snooze, until, project=project),
+            text=lambda day: f"It comes back on {day}.",
+            json=lambda day: {"id": snooze, "until": day},
+        )
+    elif apply or diff:
+        output.emit(memlint.tidy(wanted, preview=diff, project=project), text=result_text, json=result_data)
     elif output.format == "text" and not only_list and sys.stdin.isatty() and sys.stdout.isatty():
-        _walk_through(project, output)
+        _walk_through(project, wanted, limit, output)
     else:
         output.emit(
-            memlint.curate(project=project),
-            text=lambda items: plan_text(items, _SHOWN if limit is None else limit or len(items), options),
-            json=lambda items: plan_data(items[: limit or None], options),
+            memlint.curate(wanted, apart=not limit, project=project),
+            text=lambda items: plan_text(items, limit or len(items), options),
+            json=lambda items: plan_data(items, limit or len(items), options),
         )
 
 
-def _walk_through(project: ProjectOptions, output: Output) -> None:
-    items = memlint.curate(project=project)
-    if mechanical := [item for item in items if item.mechanical]:
-        output.emit(mechanical, text=lambda items: "\n".join(mechanical_lines(items, _SHOWN)))
+def _walk_through(project: ProjectOptions, wanted: str | None, limit: int, output: Output) -> None:
+    items = memlint.curate(wanted, project=project)
+    if not wanted and (mechanical := [item for item in items if item.mechanical]):
+        output.emit(mechanical, text=lambda items: "\n".join(mechanical_lines(items, MOST)))
         if click.confirm("Do these now?", default=True):
             _run(project, APPLY, output)
             items = memlint.curate(project=project)
-    judged = [item for item in items if not item.mechanical]
+    _ask_about([item for item in items if wanted or not item.mechanical][: limit or None], project, output)
+    output.say("\nReview the changes with `git diff`, and commit them." if items else "Nothing to curate.")
+
+
+def _ask_about(items: Sequence[Item], project: ProjectOptions, output: Output) -> None:
     gone: set[str | None] = set()
-    for number, item in enumerate(judged, 1):
-        if gone.isdisjoint((item.path, item.other)):
-            lines = item_lines(escaped(item), f"{number}/{len(judged)}", store_options(project))
+    for number, item in enumerate(items, 1):
+        if item.members or gone.isdisjoint((item.path, item.other)):
+            lines = item_lines(escaped(item), f"{number}/{len(items)}", store_options(project))
             output.send("\n".join(["", *lines, ""]))
             if (answer := _settle(project, item, output)) == "quit":
                 break
-            if answer in ("archive", "merge"):
+            if answer == "one by one":
+                _ask_about(item.members, project, output)
+            elif answer in ("archive", "merge"):
                 gone.add(item.path)
-    output.say("\nReview the changes with `git diff`, and commit them." if items else "Nothing to curate.")
 
 
 def _settle(project: ProjectOptions, item: Item, output: Output) -> str:
     """Ask until an answer has been carried out, and return it."""
     file, commands = Project.find(project).main.root / item.path, _commands(item)
-    answers = [*commands, *(["view", "edit"] if file.is_file() and not file.is_symlink() else []), "skip", "quit"]
+    looks = ["one by one"] if item.members else ["view", "edit"] if file.is_file() and not file.is_symlink() else []
+    answers = [*commands, *looks, "skip", "quit"]
     by_letter = {answer[0]: answer for answer in answers}
     question = "    " + ", ".join(f"[{answer[0]}]{answer[1:]}" for answer in answers)
     while True:
@@ -98,15 +124,19 @@ def _settle(project: ProjectOptions, item: Item, output: Output) -> str:
 def _commands(item: Item) -> dict[str, tuple[str, ...]]:
     """Return what each answer runs."""
     commands: dict[str, tuple[str, ...]] = {}
-    if item.command[:1] in (("mv",), ("restore",), ("add",)) and "..." not in item.command:
+    later = {"later": ("curate", "--snooze", item.id)}
+    is_complete = item.command[:1] in (("mv",), ("restore",), ("add",)) and "..." not in item.command
+    if is_complete or item.command[:2] == APPLY:
         commands["do it"] = item.command
+    if item.members:
+        return commands | later
     if item.kind in _MAY_STILL_HOLD or item.command[:1] == ("verify",):
         commands["keep"] = ("verify", item.path)
     if "keep" in commands or item.other or item.kind == "conflict-copy":
         commands["archive"] = ("archive", item.path)
     if item.other:
         commands["merge"] = ("merge", item.path, "--into", item.other)
-    return commands
+    return commands | later
 
 
 def _run(project: ProjectOptions, arguments: tuple[str, ...], output: Output) -> bool:

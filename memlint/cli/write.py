@@ -11,7 +11,7 @@ import click
 
 import memlint
 from memlint.cli.common import DAY, Callback, as_day, format_option, with_project
-from memlint.notes.fields import LIST_FIELDS, TEXT_FIELDS, as_list, canonical_key
+from memlint.notes.fields import LIST_FIELDS, TEXT_FIELDS, as_list, canonical_key, items_of
 from memlint.notes.limits import MAX_BYTES
 from memlint.notes.shapes import with_parts
 from memlint.render.changes import result_data, result_text
@@ -45,10 +45,10 @@ def _text_or_stdin(context: click.Context, parameter: click.Parameter, value: st
     return sys.stdin.buffer.read(MAX_BYTES + 1).decode(errors="surrogateescape")
 
 
-def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[tuple[str, str]]:
     if not all(value.find("=") > 0 for value in values):
         raise click.BadParameter(f"write it as {parameter.metavar}.")
-    return {key.strip(): text for key, _, text in (value.partition("=") for value in values)}
+    return [(key.strip(), text) for key, _, text in (value.partition("=") for value in values)]
 
 
 @click.command()
@@ -61,7 +61,7 @@ def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str
 @click.option("--part", "parts", multiple=True, metavar="LABEL=TEXT", callback=_pairs, help="Any other part.")
 @click.option(
     "--set", "settings", multiple=True, metavar="FIELD=VALUE", callback=_pairs,
-    help="A field, such as paths, tags, expires or private. [a, b] is a list, and no value removes it.",
+    help="A field, such as commands, paths or expires. [a, b] is a list, as is a repeat; no value removes it.",
 )  # fmt: skip
 @click.option("--common", is_flag=True, help="Write to the top level, which every scope sees.")
 @click.option("--update", metavar="NOTE", help="Change this note, and add none. BODY replaces its text.")
@@ -75,8 +75,8 @@ def add(
     name: str | None,
     why: str | None,
     how: str | None,
-    parts: dict[str, str],
-    settings: dict[str, str],
+    parts: list[tuple[str, str]],
+    settings: list[tuple[str, str]],
     common: bool,
     update: str | None,
     append: bool,
@@ -91,16 +91,26 @@ def add(
       memlint add --type feedback --description "Don't mock the database" --why "A mock hid a bad migration"
       memlint add --update staging --append "It needs the VPN."
     """
-    parts = {label: text for label, text in (("Why", why), ("How to apply", how)) if text} | parts
-    fields = {key: _field_value(canonical_key(key), text) for key, text in settings.items()}
+    labelled = {label: text for label, text in (("Why", why), ("How to apply", how)) if text} | dict(parts)
+    fields = _fields(settings)
     if update:
         fields |= {key: value for key, value in (("name", name), ("type", kind)) if value}
-        addition = with_parts((body or "") if append else "", kind or "", parts)
+        addition = with_parts((body or "") if append else "", kind or "", labelled)
         body = None if append else body
         return memlint.update(update, body=body, append=addition, description=description, fields=fields, **writing)
     if kind is None or description is None or append:
         raise click.UsageError("A new note needs --type and --description. To change one, use --update NOTE.")
-    return memlint.add(kind, description, body or "", name=name, parts=parts, fields=fields, common=common, **writing)
+    return memlint.add(
+        kind, description, body or "", name=name, parts=labelled, fields=fields, common=common, **writing
+    )
+
+
+def _fields(settings: list[tuple[str, str]]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for key, text in settings:
+        value, earlier = _field_value(canonical_key(key), text), fields.get(key)
+        fields[key] = earlier + value if isinstance(earlier, list) and isinstance(value, list) else value
+    return fields
 
 
 def _field_value(key: str, text: str) -> object:
@@ -110,7 +120,7 @@ def _field_value(key: str, text: str) -> object:
     if text.startswith("[") and text.endswith("]") and not text.startswith("[["):
         return as_list(text[1:-1])
     if key in LIST_FIELDS:
-        return as_list(text)
+        return items_of(key, text)
     is_number = key not in TEXT_FIELDS and re.fullmatch(r"0|-?[1-9][0-9]{0,14}", text)
     return int(text) if is_number else text
 

@@ -1,6 +1,6 @@
 """Items for what waits in the inbox."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from memlint.curation.items import APPLY, Item
 from memlint.memory.draft import Draft
@@ -35,9 +35,9 @@ def is_done(memory: Memory, capture: Capture) -> bool:
     return any(edge.source != capture.inbox for edge in memory.graph.inbound(capture.source))
 
 
-def clear_done(draft: Draft) -> list[Capture]:
+def clear_done(draft: Draft, skipped: Set[str]) -> list[Capture]:
     memory, cleared = draft.memory, []
-    for inbox in inboxes(memory):
+    for inbox in (inbox for inbox in inboxes(memory) if inbox not in skipped):
         done = [capture for capture in captures(memory, inbox) if is_done(memory, capture)]
         draft.edit(inbox, [without_lines(memory.document(inbox), capture.span) for capture in done])
         cleared += done

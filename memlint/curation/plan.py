@@ -6,13 +6,17 @@ from itertools import chain
 
 from memlint.curation import overlaps
 from memlint.curation.code import with_diffs
+from memlint.curation.decisions import appraised, is_done_in_bulk
 from memlint.curation.from_findings import finding_items
 from memlint.curation.inbox import clear_done, inbox_items
-from memlint.curation.items import KINDS, Item
+from memlint.curation.items import Item
 from memlint.curation.oversize import is_full
 from memlint.curation.plans import done_plan_items
-from memlint.curation.retiring import old_report_items, retiring_items
+from memlint.curation.recurring import recurring_items
+from memlint.curation.retiring import can_be_archived, old_report_items, retiring_items
 from memlint.curation.routing import unnoted_code, unrouted_pages
+from memlint.curation.triggers import ignored_items, trigger_items
+from memlint.errors import NotFound, Refused
 from memlint.lint.check import check_all, check_layers
 from memlint.lint.engine import Linter
 from memlint.lint.fixes import apply_fixes
@@ -27,7 +31,7 @@ _PLANNING = "Making the plan"
 
 
 def make_plan(view: View, paraphrases: overlaps.Paraphrases | None = None) -> list[Item]:
-    """Return every item, the most pressing first. `paraphrases` are more pairs of notes that may say the same."""
+    """Return every item, the costliest first. `paraphrases` are more pairs of notes that may say the same."""
     memory = view.main
     findings, retiring = check_layers(view).findings, list(retiring_items(memory))
     leaving = {item.path for item in retiring if item.mechanical}
@@ -41,17 +45,32 @@ def make_plan(view: View, paraphrases: overlaps.Paraphrases | None = None) -> li
         inbox_items(memory),
         unrouted_pages(memory),
         unnoted_code(view),
+        trigger_items(memory),
+        *([] if view.is_public else [ignored_items(memory), recurring_items(view)]),
     ]
     others = chain.from_iterable(with_progress(searches, memory.layer.options.progress, _PLANNING, len(searches)))
     # Archiving settles all about a note but its errors: a secret is no safer in the archive.
     items = retiring + [item for item in others if item.kind == "error" or leaving.isdisjoint((item.path, item.other))]
-    return _ranked(with_diffs(memory, _ranked(items)))
+    return appraised(memory, with_diffs(memory, sorted(items, key=lambda item: (-item.weight, item.path))))
 
 
-def _ranked(items: list[Item]) -> list[Item]:
-    return sorted(
-        items, key=lambda item: (not item.is_a_leak, KINDS.index(item.kind), -item.weight, item.path, item.line)
-    )
+def items_meant(plan: list[Item], wanted: str) -> list[Item]:
+    """Return the item with an id, or all of a kind. Raises NotFound."""
+    if items := [item for item in plan if wanted.lower() in (item.id, item.kind)]:
+        return items
+    raise NotFound(f"the plan has nothing called {wanted!r}. `memlint curate --list` gives each decision's id.")
+
+
+def do_items(draft: Draft, skipped: Set[str], items: list[Item]) -> list[Outcome]:
+    """Do some items, and no others: archive what they would, and do what is mechanical."""
+    if not (doable := list(filter(is_done_in_bulk, items))):
+        raise Refused("that takes your judgement. Run the command that `memlint curate` gives for each item.")
+    leaving = {item.path for item in doable if item.command[:1] == ("archive",)} - skipped
+    leaving = {path for path in leaving if can_be_archived(draft.memory, path)}
+    outcomes = archive_paths(draft, sorted(leaving)) if leaving else []
+    mended = {item.path for item in doable if item.command[:1] != ("archive",)} - skipped
+    others = {draft.of(memory).label(path) for memory in draft.view.checked for path in memory.places} - mended
+    return outcomes + (do_mechanical_items(draft, others | skipped) if mended else [])
 
 
 def do_mechanical_items(draft: Draft, skipped: Set[str]) -> list[Outcome]:
@@ -65,8 +84,8 @@ def do_mechanical_items(draft: Draft, skipped: Set[str]) -> list[Outcome]:
             fixes[part.label(finding.path)].append(f"{finding.rule}: {finding.fix and finding.fix.description}")
     outcomes += [Outcome("fixed", path, notices=tuple(dict.fromkeys(done))) for path, done in fixes.items()]
     crowded = {rated.fault.path for rated in Linter(draft.memory).faults({"size-cap", "context-budget"})}
-    for index in sorted(crowded):
+    for index in sorted(crowded - skipped):
         if is_full(draft.memory, index) and (parts := split_index(draft, index)):
             outcomes.append(Outcome("split", index, notices=tuple(f"Moved entries to {part}." for part in parts)))
-    cleared = clear_done(draft)
+    cleared = clear_done(draft, skipped)
     return outcomes + [Outcome("cleared", done.inbox, notices=(f"{done.source} is worked in.",)) for done in cleared]

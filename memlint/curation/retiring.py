@@ -37,9 +37,12 @@ def retiring_items(memory: Memory) -> Iterator[Item]:
             kind, summary = "old-session", f"This session log is from {day}."
         else:
             continue
-        # `archive` would refuse these two, and says why.
-        mechanical = path not in memory.host.importers and memory.document(path).header.readable
-        yield Item(kind, path, summary, command=("archive", path), mechanical=mechanical)
+        yield Item(kind, path, summary, command=("archive", path), mechanical=can_be_archived(memory, path))
+
+
+def can_be_archived(memory: Memory, path: str) -> bool:
+    """Return False for a note that `archive` would refuse, saying why."""
+    return path not in memory.host.importers and memory.document(path).header.readable
 
 
 def _session_day(memory: Memory, path: str) -> date | None:

@@ -12,10 +12,12 @@ from memlint.memory.memory import Memory
 from memlint.memory.startup import agents_in_use, startup_files, user_files
 from memlint.memory.truth.judge import claims_of
 from memlint.memory.truth.verdict import State
+from memlint.memory.use import usage_record, uses_by_path
 from memlint.memory.view import View
 from memlint.rules import context_budget
 from memlint.rules.base import RANKS, Severity
 from memlint.storage.layout import Role
+from memlint.storage.usage import Use
 
 STATES = ("fresh", "stale", "expired", "unknown")
 _TIERS = {
@@ -63,6 +65,15 @@ class Personal(NamedTuple):
     errors: int
 
 
+class UseCounts(NamedTuple):
+    """What the hooks have recorded on this machine."""
+
+    sessions: int
+    notes: dict[str, int]  # how many were shown, opened or enforced, or saw their failure recur
+    never_used: int
+    most_used: list[str]
+
+
 class Status(NamedTuple):
     stores: list[str]
     audience: str | None
@@ -76,6 +87,7 @@ class Status(NamedTuple):
     age_unknown: str | None  # why
     personal: Personal | None
     claims: dict[str, int]  # by verdict
+    use: UseCounts | None = None
     notices: tuple[str, ...] = ()  # what is not being checked
 
 
@@ -112,6 +124,7 @@ def measure_health(view: View) -> Status:
         age_unknown=memory.layer.history.gap,
         personal=_personal(personal) if personal and personal.with_role(Role.NOTE) else None,
         claims={str(state): verdicts[state] for state in State},
+        use=None if view.is_public else _use(memory),
     )
 
 
@@ -122,6 +135,19 @@ def _cost_for(view: View, agent: Agent) -> AgentCost:
         StartupFile(view.label(m, f.path), f.tier, f.tokens) for m in layers for f in startup_files(m, agent=agent)
     ]
     return AgentCost(agent.name, sum(file.tokens for file in files), sorted(files, key=lambda file: -file.tokens))
+
+
+def _use(memory: Memory) -> UseCounts | None:
+    if not (record := usage_record(memory)):
+        return None
+    notes = memory.with_role(Role.NOTE)
+    used = {path: counts for path, counts in uses_by_path(memory).items() if path in notes}
+    return UseCounts(
+        sessions=len({usage.session for usage in record} - {""}),
+        notes={str(use): sum(use in counts for counts in used.values()) for use in Use if use != Use.SESSION},
+        never_used=len(notes) - len(used),
+        most_used=sorted(used, key=lambda path: (-used[path].total(), path))[:3],
+    )
 
 
 def _personal(memory: Memory) -> Personal:

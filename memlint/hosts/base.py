@@ -45,6 +45,8 @@ class Host(Protocol):
     limits: Limits
     session_trailer: str  # in a commit message
     session_variable: str  # in the environment of the agent's commands
+    shells: tuple[str, ...]  # the names of its tools that run a command
+    editing_tools: tuple[str, ...]
     own_tags: tuple[str, ...]  # around text that it injects, which a note must not imitate
 
     def user_instructions(self) -> list[Path]:

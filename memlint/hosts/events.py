@@ -36,6 +36,9 @@ class ToolCall(NamedTuple):
     is_command: bool  # a shell command that has run to its end
     error: str | None  # None unless it failed
     seconds: float | None = None  # that it took, if the host says
+    id: str = ""  # the same before and after it
+    is_shell: bool = False  # in the background too
+    new_text: str = ""  # that an edit brings
 
 
 class HostEvent(NamedTuple):

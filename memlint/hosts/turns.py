@@ -8,6 +8,7 @@ from typing import IO, NamedTuple, Protocol
 
 from memlint.hosts.events import without_injected
 from memlint.notes.secrets import mask
+from memlint.notes.triggers import COLOUR
 
 # Roles
 USER = "user"
@@ -18,7 +19,6 @@ OUTPUT = "output"
 ACTIVITY = "activity"  # a line of the activity log
 PROSE = (USER, ASSISTANT, SUMMARY)
 
-_COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
 _SECRET_MARGIN = 600  # read past a cut, so that a secret across it is still recognised
 MAX_LINE_BYTES = 32 * 2**20
 
@@ -84,6 +84,6 @@ def redacted(text: str, limit: int, tags: Iterable[str] = ()) -> str:
     """Return at most `limit` characters that are fit to keep: no secrets, and no text that a program injected."""
     text = without_injected(text, tags)[: limit + _SECRET_MARGIN]
     if "\x1b" in text:
-        text = re.sub(_COLOUR, "", text)
+        text = re.sub(COLOUR, "", text)
     text = mask(text.replace("\0", " ").encode(errors="replace").decode()).strip()
     return text if len(text) <= limit else f"{text[: limit - 1]}…"

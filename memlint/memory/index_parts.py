@@ -11,6 +11,7 @@ from memlint.memory.draft import Draft
 from memlint.memory.index_file import entry_line, size_after, table_head, with_children, without_lines
 from memlint.memory.lifecycle import authority
 from memlint.memory.memory import Memory
+from memlint.memory.use import uses_by_path
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, Span, apply_edits, blank
 from memlint.notes.entries import Entry, entries
@@ -38,13 +39,15 @@ class Part(NamedTuple):
 def plan_split(memory: Memory, index: str) -> list[Part]:
     """Return the fewest entries that bring an index down to its target, or as near as it can get.
 
-    Older ones go first. What the user said of how to work steers every session, so it goes only to get under the cap.
+    Those that the agent never used go first, and older before newer. What the user said of how to work steers every
+    session, so it goes only to get under the cap.
     """
     document = memory.document(index)
     others, rules = (
         [(title, entry) for title, group in groups for entry in group] for groups in _groups(memory, document)
     )
-    queue = others + rules
+    used = {entry.span.start for _, entry in others if _target(memory, index, entry) in uses_by_path(memory)}
+    queue = sorted(others, key=lambda queued: queued[1].span.start in used) + rules
 
     def fullness(count: int) -> float:
         parts = _parts(queue[:count])
@@ -152,7 +155,7 @@ def _movable(memory: Memory, index: Document) -> Iterator[tuple[Entry, Note | No
         if entry.span.start < done:
             continue
         start, done = span = with_children(index, entry)
-        text, target = index.text[start:done], memory.graph.resolve(index.path, entry.links[0]) or ""
+        text, target = index.text[start:done], _target(memory, index.path, entry)
         # An anchor, a footnote and a reference-style link all need the rest of this file.
         needs_index = re.search(r"\]\(#|\[\^", text) or any(
             k.kind == LINK and index.text[k.end - 1] == "]" for k in entry.links
@@ -161,6 +164,10 @@ def _movable(memory: Memory, index: Document) -> Iterator[tuple[Entry, Note | No
             text[0].isspace() or needs_index or (target in memory.places and memory.places[target].role == Role.INDEX)
         ):
             yield Entry(Span(*span), entry.links), memory.notes.get(target)
+
+
+def _target(memory: Memory, index: str, entry: Entry) -> str:
+    return memory.graph.resolve(index, entry.links[0]) or ""
 
 
 def _parts(queue: list[tuple[str, Entry]]) -> list[Part]:

@@ -7,14 +7,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memlint.errors import MemlintError, NotFound
 from memlint.git.snapshot import Snapshot
-from memlint.memory.memory import Memory
-from memlint.storage.config import Config
 from memlint.storage.layer import Layer
 from memlint.storage.layout import scope_of
 from memlint.storage.project import Project
+
+if TYPE_CHECKING:
+    from memlint.memory.memory import Memory
+    from memlint.storage.config import Config
 
 NO_MEMORY = "No memory was found. `memlint init` starts one, and `--store DIR` names a folder of notes."
 
@@ -39,6 +42,8 @@ class View:
 
     def read(self, layer: Layer, snapshot: Snapshot | None = None, config: Config | None = None) -> Memory:
         """Return a layer's memory at a snapshot, by default that of its work tree."""
+        from memlint.memory.memory import Memory  # the hook before most tools reads none
+
         self.seen.append(Memory(layer, snapshot, config))
         return self.seen[-1]
 
@@ -83,11 +88,18 @@ class View:
     @cached_property
     def personal(self) -> Memory | None:
         """The project's part of the personal store, if there is one and the reader is its owner."""
-        if not self.project.has_personal:
-            return None
-        if self.is_public:
+        return self.read(self.project.personal) if self.note_layers[1:] else None
+
+    @property
+    def note_layers(self) -> list[Layer]:
+        """The layers of `with_notes`, unread."""
+        has_personal = self.project.has_personal
+        if has_personal and self.is_public:
             self.note_withheld()
-        return None if self.is_public else self.read(self.project.personal)
+        return [self.layer, self.project.personal] if has_personal and not self.is_public else [self.layer]
+
+    def memory_of(self, layer: Layer) -> Memory:
+        return self.personal if layer is not self.layer and self.personal else self.main
 
     @cached_property
     def code(self) -> Memory:
@@ -145,7 +157,9 @@ class View:
         )
         return self.project.is_linked and in_checkout and not in_main and os.path.exists(location)
 
-    def find(self, wanted: str, lookup: Callable[[Memory, str], str] = Memory.find_note) -> tuple[Memory, str]:
+    def find(
+        self, wanted: str, lookup: Callable[[Memory, str], str] = lambda memory, name: memory.find_note(name)
+    ) -> tuple[Memory, str]:
         """Return the nearest layer that has a note, and its path there. Raises NotFound."""
         if self.is_in_checkout(wanted):
             with suppress(NotFound):

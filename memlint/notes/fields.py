@@ -11,9 +11,10 @@ TEXT_FIELDS = ("name", "description", "title", "summary")
 RETIRED = ("superseded", "archived", "rejected")  # the statuses of a note that is no longer in force
 DATE_FIELDS = ("verified", "expires")
 KEYWORD_FIELDS = ("type", "decay", "status", "trust")
-LIST_FIELDS = ("tags", "paths", "aliases", "supersedes")
+LIST_FIELDS = ("tags", "paths", "commands", "errors", "aliases", "supersedes")
+_SWITCHES = ("private", "enforce")
 KNOWN_FIELDS = frozenset(
-    (*TEXT_FIELDS, *DATE_FIELDS, *KEYWORD_FIELDS, "metadata", "supersedes", "source", "paths", "tags", "private")
+    {*TEXT_FIELDS, *DATE_FIELDS, *KEYWORD_FIELDS, *LIST_FIELDS, *_SWITCHES, "metadata", "source"} - {"aliases"}
 )
 _BOOLEANS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
@@ -29,7 +30,7 @@ def canonical_value(key: str, value: Any) -> Any:
         return value
     if key in DATE_FIELDS:
         return day.isoformat() if (day := parse_day(value)) else value
-    if key == "private":
+    if key in _SWITCHES:
         return _BOOLEANS.get(value.lower(), value)
     if key == "decay" and (days := re.fullmatch(r"(\d{1,6})\s*(?:d|days?)?", value, re.I)):
         return int(days[1])
@@ -90,6 +91,18 @@ def as_list(value: object) -> list[str]:
     if not isinstance(value, list):
         return []
     return [text for item in value if item is not None and (text := str(item).strip())]
+
+
+def items_of(key: str, value: object) -> list[str]:
+    """Return one of `LIST_FIELDS` as a list. An error's text has commas, and colons that YAML takes for a mapping."""
+    if key not in ("commands", "errors") or (key == "commands" and isinstance(value, str)):
+        return as_list(value)
+    items = value if isinstance(value, list) else [value]
+    return as_list([text for item in items for text in (_as_typed(item) if isinstance(item, dict) else [item])])
+
+
+def _as_typed(mapping: Fields) -> list[str]:
+    return [f"{key}: {'' if value is None else value}" for key, value in mapping.items()]
 
 
 def timestamp_on(day: date) -> str:

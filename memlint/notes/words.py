@@ -12,7 +12,7 @@ STOP_WORDS = frozenset(
     which while who whom why will with would you your yours d m""".split()
 )
 # Scripts that put no spaces between words: kana, Han, Thai.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\u0e00-\u0e7f"
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\u0e00-\u0e7f"
 BREAK = "\0"  # survives `spaced`, to mark where a statement ends
 _ASCII_SEPARATORS = bytes(byte if byte > 127 or byte == 0 or chr(byte).isalnum() else 32 for byte in range(256))
 
@@ -36,7 +36,7 @@ def _split_run(run: str) -> str:
         run = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in run)
     if run.isspace() or max(run) < "\u0e00":
         return run
-    return re.sub(f"[{_UNSPACED}]+", lambda match: f" {' '.join(_pairs(match[0]))} ", run)
+    return re.sub(f"[{UNSPACED}]+", lambda match: f" {' '.join(_pairs(match[0]))} ", run)
 
 
 def _pairs(characters: str) -> list[str]:

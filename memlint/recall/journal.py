@@ -45,6 +45,10 @@ class Session:
         self._shown = self.folder / f"shown-{_file_name(agent_id)}"  # a subagent has a context of its own
         self._journal = self.folder / _JOURNAL
 
+    @property
+    def is_forgotten(self) -> bool:
+        return (self.folder / _FORGOTTEN).exists()
+
     def has_seen(self, key: str) -> bool:
         return (self._shown / _file_name(key)).exists()
 
@@ -62,7 +66,7 @@ class Session:
             mark.unlink(missing_ok=True)
 
     def record(self, kind: str, subject: str = "", detail: str = "") -> None:
-        if (self.folder / _FORGOTTEN).exists():
+        if self.is_forgotten:
             return
         self._make(self.folder)
         with self._journal.open("ab", buffering=0) as journal:

@@ -1,27 +1,42 @@
-"""The full-text index of a memory's files, which `route` and `search` share.
+"""The full-text index of a memory's files, which `route`, `search` and the hooks share.
 
-    files (id, path, content, role)       `content` is the content id, so only what changed is indexed again
-    texts (title, summary, body)          FTS5, with `files.id` as its rowid
+    files (id, path, content, role, ...)     `content` is the content id: only a change is indexed again
+    texts (title, summary, body, warnings)              FTS5, with `files.id` as its rowid
 
 It holds words and not the text as written: take snippets from `Memory.document`.
 """
 
+from __future__ import annotations
+
+import marshal
 import os
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.memory.memory import Memory
-from memlint.notes.edits import decode
-from memlint.progress import with_progress
-from memlint.recall.query import TOKENIZER, any_of, expression, indexable
-from memlint.storage.layout import EVERY_ROLE, stem_of
+from memlint.notes.triggers import Triggers
+from memlint.recall.query import TOKENIZER, all_of, any_of, as_written, expression
+from memlint.recall.statistics import built_in_rarity
+from memlint.storage.database import unpack
+from memlint.storage.layer import Layer
+from memlint.storage.layout import EVERY_ROLE, Role
+from memlint.storage.watching import stamp_under
+
+if TYPE_CHECKING:
+    from memlint.memory.memory import Memory
 
 _SCHEMA = f"""
     create table if not exists state (listing blob);
-    create table if not exists files (id integer primary key, path blob, content text, role text);
+    create table if not exists watched (places_and_stamp blob);
+    create table if not exists languages (name text primary key);
+    create table if not exists files (
+        id integer primary key, path blob, content text, role text, type text, tokens int,
+        triggers blob, is_matched_by_text int
+    );
     create index if not exists files_by_path on files (path);
-    create virtual table if not exists texts using fts5(title, summary, body, tokenize = "{TOKENIZER}");
+    create index if not exists files_with_triggers on files (role) where triggers is not null;
+    create virtual table if not exists texts using fts5(title, summary, body, warnings, tokenize = "{TOKENIZER}");
 """
 _IN_HEAD = "{title summary}: "
 
@@ -32,6 +47,7 @@ class Weights(NamedTuple):
     title: float = 4.0  # its file name, `name` and title
     summary: float = 2.0  # its description, tags and aliases
     body: float = 1.0  # the whole file
+    warnings: float = 0.0  # what follows "never", "before" and the like
 
 
 class Hit(NamedTuple):
@@ -44,15 +60,31 @@ class Holders(NamedTuple):
     in_head: set[str]  # in the title or the summary
 
 
+class Mention(NamedTuple):
+    """How one note holds a term."""
+
+    path: str
+    type: str
+    tokens: int
+    density: float  # BM25 without the term's rarity: 1 for once in a note of the usual length, and at most 2.2
+    in_title: bool
+    in_warning: bool
+
+
 class TextIndex:
     """It is brought up to date with its memory at the first question."""
 
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+    def __init__(self, layer: Layer, read: Callable[[], Memory], watches: bool = True) -> None:
+        """One that `watches` calls `read` only if a note has changed on disk, which spares a hook the listing."""
+        self._read = read
+        self._watches = watches
         # Each scope has its own index, so that not even a word's rarity crosses from another.
-        self._query = memory.layer.worktree_cache.database(
-            f"text-{memory.layer.view_id}", _SCHEMA, self._catch_up
-        ).query
+        self._database = layer.worktree_cache.database(f"text-{layer.view_id}", _SCHEMA, self._catch_up)
+        self._query = self._database.query
+
+    @classmethod
+    def of(cls, memory: Memory) -> TextIndex:
+        return cls(memory.layer, lambda: memory, watches=False)
 
     def search(
         self,
@@ -63,19 +95,25 @@ class TextIndex:
     ) -> list[Hit]:
         """Return the files that hold any of the terms (see `query.terms`), best first."""
         query = f"""
-            select path, -bm25(texts, ?, ?, ?) as score from texts cross join files on files.id = texts.rowid
+            select path, -bm25(texts, ?, ?, ?, ?) as score from texts cross join files on files.id = texts.rowid
             where texts match ? and role in ({", ".join("?" * len(roles))}) order by score desc, path limit ?
         """
-        values = (*(weights or Weights()), any_of(terms), *roles, -1 if limit is None else limit)
+        values = (*(weights or Weights()), any_of(terms, self._languages), *roles, -1 if limit is None else limit)
         hits = (Hit(os.fsdecode(path), score) for path, score in self._query(query, *values))
         # Another process may have indexed a newer file since.
-        return [hit for hit in hits if hit.path in self._memory.places]
+        return [hit for hit in hits if hit.path in self._read().places]
 
     def count(self, term: str, in_head: bool = False) -> int:
         """Return how many files hold a term."""
-        match = _IN_HEAD + expression(term) if in_head else expression(term)
-        query = "select count(*) from texts where texts match ?"
-        return int(self._query(query, match)[0][0])
+        return self._count(_IN_HEAD * in_head + expression(term, self._languages))
+
+    def count_as_written(self, term: str) -> int:
+        """Return how many files hold a term, other languages' forms of it aside."""
+        return self._count(as_written(term))
+
+    def holding_all(self, phrases: Iterable[str]) -> set[str]:
+        query = "select path from texts cross join files on files.id = texts.rowid where texts match ?"
+        return {os.fsdecode(path) for (path,) in self._query(query, all_of(phrases))}
 
     def holders(self, terms: Iterable[str], among: Collection[str]) -> dict[str, Holders]:
         """Return, for each term, which of a few files hold it."""
@@ -87,36 +125,48 @@ class TextIndex:
             query = f"select rowid from texts where texts match ? and +rowid in ({', '.join(map(str, paths))})"
             return {paths[row] for (row,) in self._query(query, match)}
 
-        matches = {term: expression(term) for term in terms}
+        matches = {term: expression(term, self._languages) for term in terms}
         return {term: Holders(holding(match), holding(_IN_HEAD + match)) for term, match in matches.items()}
 
+    def mentions(self, term: str, count: int, weights: Weights) -> list[Mention]:
+        """Return the notes without triggers that hold a term, given its `count_as_written`."""
+        query = """
+            select path, type, tokens, -bm25(texts, ?, ?, ?, ?) / ?,
+                bm25(texts, 1, 0, 0, 0) < 0, bm25(texts, 0, 0, 0, 1) < 0
+            from texts cross join files on files.id = texts.rowid where texts match ? and is_matched_by_text
+        """
+        rows = self._query(query, *weights, built_in_rarity(count, self.size), as_written(term))
+        return [Mention(os.fsdecode(path), *rest) for path, *rest in rows]
+
+    def triggers(self, role: Role) -> dict[str, Triggers]:
+        """Return the triggers of the files with a role that declare any."""
+        query = "select path, triggers from files where triggers is not null and role = ?"
+        return self._database.run(
+            lambda database: {
+                os.fsdecode(path): Triggers(*unpack(data)) for path, data in database.execute(query, [role])
+            }
+        )
+
+    @cached_property
+    def size(self) -> int:
+        return int(self._query("select count(*) from files")[0][0])
+
+    @cached_property
+    def _languages(self) -> list[str]:
+        return [name for (name,) in self._query("select name from languages order by name")]
+
+    def _count(self, match: str) -> int:
+        return int(self._query("select count(*) from texts where texts match ?", match)[0][0])
+
     def _catch_up(self, database: sqlite3.Connection) -> None:
-        files, places = self._memory.snapshot.files, self._memory.places
-        listing = os.fsencode("\0".join([f"{files[path]} {place.role} {path}" for path, place in places.items()]))
-        if database.execute("select 1 from state where listing = ?", (listing,)).fetchone():
-            return
-        database.execute("begin immediate")
-        (held,) = database.execute("select listing from state").fetchone() or (b"",)
-        for gone in _paths_only_in(held, listing):
-            database.execute("delete from texts where rowid in (select id from files where path = ?)", (gone,))
-            database.execute("delete from files where path = ?", (gone,))
-        new = [path for path in map(os.fsdecode, _paths_only_in(listing, held)) if path in self._memory.notes]
-        for path, columns in with_progress(self._read(new), self._memory.layer.options.progress, "Indexing", len(new)):
-            file = (os.fsencode(path), files[path], places[path].role)
-            number = database.execute("insert into files values (null, ?, ?, ?)", file).lastrowid
-            database.execute("insert into texts (rowid, title, summary, body) values (?, ?, ?, ?)", (number, *columns))
-        database.execute("delete from state")
-        database.execute("insert into state values (?)", (listing,))
+        if self._watches and (row := database.execute("select * from watched").fetchone()):
+            places, stamp = unpack(row[0])
+            if stamp == stamp_under(places):
+                return
+        from memlint.recall.text_rows import places_to_watch, update_rows
 
-    def _read(self, paths: list[str]) -> Iterator[tuple[str, list[str]]]:
-        for path, data in zip(paths, self._memory.snapshot.read_many(paths), strict=True):
-            note = self._memory.notes[path]
-            title = " ".join(dict.fromkeys([stem_of(path), note.name, note.title]))
-            summary = " ".join([note.description, *note.listed("tags"), *note.listed("aliases")])
-            yield path, [indexable(text) for text in (title, summary, decode(data or b""))]
-
-
-def _paths_only_in(listing: bytes, other: bytes) -> list[bytes]:
-    """Return the files that the other listing lacks, or has with another content or role."""
-    entries = set(listing.split(b"\0")).difference(other.split(b"\0"), [b""])
-    return sorted(entry.split(b" ", 2)[2] for entry in entries)
+        update_rows(database, memory := self._read())
+        if self._watches:
+            places = places_to_watch(memory)
+            database.execute("delete from watched")
+            database.execute("insert into watched values (?)", [marshal.dumps((places, stamp_under(places)))])

@@ -24,4 +24,6 @@ def _lines(route: Route, project: Path) -> list[str]:
     wrong = [f"  ! {line}" for line in route.corrections[:_CORRECTIONS]]
     if more := len(route.corrections[_CORRECTIONS:]):
         wrong.append(f"  ! and {more:,} more: `memlint claims --broken` lists them")
-    return [f"{bold(path)} ({route.tokens:,} tokens)", *about, dim(f"  {'; '.join(route.reasons)}"), *wrong]
+    about += [f"  > {line}" for line in route.passage.splitlines()]
+    reasons = route.reasons if route.effect == "shown" else [f"{route.effect}: {route.reasons[0]}", *route.reasons[1:]]
+    return [f"{bold(path)} ({route.tokens:,} tokens)", *about, dim(f"  {'; '.join(reasons)}"), *wrong]

@@ -33,7 +33,7 @@ def results_text(results: list[Result], query: str, base: Path | str = "", every
         about = ", ".join(dict.fromkeys(str(fact) for fact in facts if fact))
         marked = pattern.sub(lambda match: bold(match[0]), result.snippet)
         entries.append(f"{bold(place)}  {dim(about)}\n  {marked}")
-    return "\n\n".join(entries) or "Nothing matches."
+    return "\n\n".join(entries) or "Nothing relevant matches."
 
 
 def excerpt_text(excerpt: Excerpt) -> str:
@@ -79,6 +79,7 @@ def forgotten_text(forgotten: Forgotten, dry_run: bool) -> str:
     turns = f"{plural(forgotten.turns, 'turn')} of {plural(forgotten.sessions, 'session')}"
     versions = f"{plural(forgotten.versions, 'version')} of notes"
     amount = turns if not forgotten.versions else f"{turns}, and {versions}" if forgotten.turns else versions
+    amount += f", and {plural(forgotten.uses, 'use')} of notes" * bool(forgotten.uses)
     if dry_run:
         return f"Would forget {amount}."
     return f"Forgot {amount}. {HOST.name}'s own transcripts, your notes and git's history were not touched."

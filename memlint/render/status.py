@@ -9,6 +9,7 @@ from memlint.memory.truth.verdict import State
 from memlint.notes.text import join_first, plural
 from memlint.render.claims import tally
 from memlint.render.terminal import bold, table
+from memlint.storage.usage import Use
 
 _ROWS = 8
 _BAR = 20
@@ -19,6 +20,7 @@ def status_text(status: Status) -> str:
         _heading(status),
         _notes(status),
         _claims(status),
+        _use(status),
         _cost(status),
         _agents(status),
         _indexes(status),
@@ -52,6 +54,20 @@ def _claims(status: Status) -> Iterator[str]:
     if counted := tally(status.claims):
         advice = "  `memlint claims --broken` lists them" if status.claims[State.BROKEN] else ""
         yield bold("Claims") + f"  {counted}{advice}"
+
+
+def _use(status: Status) -> Iterator[str]:
+    if use := status.use:
+        counts = (f"{count:,} {how}" for how, count in use.notes.items() if count and how != Use.RECURRED)
+        yield (
+            bold("Use")
+            + f"  in {plural(use.sessions, 'session')} here: "
+            + ", ".join([*counts, f"{use.never_used:,} never used"])
+        )
+        if use.most_used:
+            yield f"  Most used: {', '.join(use.most_used)}"
+        if ignored := use.notes[Use.RECURRED]:
+            yield f"  {plural(ignored, 'note')} did not keep a failure from coming back. See `memlint curate`."
 
 
 def _cost(status: Status) -> Iterator[str]:

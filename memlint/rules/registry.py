@@ -25,6 +25,7 @@ from memlint.rules import (
     stale,
     unportable_name,
     unreadable_file,
+    unusable_trigger,
     unused_suppression,
     unwritten_link,
 )
@@ -55,6 +56,7 @@ RULES = {
         lost_content.RULE,
         unreadable_file.RULE,
         unportable_name.RULE,
+        unusable_trigger.RULE,
         note_shape.RULE,
         misplaced_content.RULE,
         unused_suppression.RULE,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from memlint.hosts.agents import has_imports, is_about_the_user
 from memlint.hosts.loading import Size, is_conditional, loaded_text, measure
 from memlint.notes.document import Document
-from memlint.notes.fields import Fields, as_list, parse_day, text_field
+from memlint.notes.fields import Fields, items_of, parse_day, text_field
 from memlint.notes.limits import Unreadable
 from memlint.storage.layout import LIVE, FileRole, Role
 from memlint.storage.tables import Extractor, File, Row
@@ -53,7 +53,7 @@ class Note(NamedTuple):
 
     def listed(self, field: str) -> list[str]:
         """Return a field such as `paths` or `tags` as a list, however it was written."""
-        return as_list(self.fields.get(field))
+        return items_of(field, self.fields.get(field))
 
 
 class References(NamedTuple):

@@ -21,7 +21,7 @@ class Watch:
         self._seen: int | None = None
         with suppress(EOFError, TypeError, ValueError):
             self._places, self._seen = marshal.loads(read_file(file) or b"")
-        self._now = _stamp(self._places)  # before anything is read, so that a later change is noticed next time
+        self._now = stamp_under(self._places)  # before anything is read, so that a later change is noticed next time
 
     @property
     def has_changed(self) -> bool:
@@ -47,7 +47,8 @@ def markdown_under(place: str) -> Iterator[str]:
         return
 
 
-def _stamp(places: list[str]) -> int:
+def stamp_under(places: list[str]) -> int:
+    """Return the stamp of some files, and of the markdown in some folders."""
     return stamp_of(file for place in places for file in markdown_under(place))
 
 

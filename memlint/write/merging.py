@@ -14,7 +14,7 @@ from memlint.memory.privacy import private_files
 from memlint.memory.relink import Relinker
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
-from memlint.notes.fields import LIST_FIELDS, as_list
+from memlint.notes.fields import LIST_FIELDS, as_list, items_of
 from memlint.notes.header_edits import require_valid
 from memlint.notes.outline import sections
 from memlint.notes.statements import contradiction
@@ -27,7 +27,7 @@ from memlint.write.passages import joined, new_passages
 # These describe the note and not its subject, so the one that stays keeps its own.
 _ITS_OWN = ("name", "description", "title", "source", "verified", "superseded_by", "private", *HOST.files.stamps)
 _DEFINITION = r"(?m)^ {0,3}\[([^\[\]\n]+)\]:[ \t]*(.*\S)"  # of a link or a footnote
-_CHANGE_ITS_STANDING = ("type", "expires", "decay", "status", "trust")
+_CHANGE_ITS_STANDING = ("type", "expires", "decay", "status", "trust", "enforce")
 
 
 def merge_notes(draft: Draft, wanted: str, into: str, keep_both: bool = False) -> Outcome:
@@ -66,10 +66,10 @@ def _carry_fields(draft: Draft, winner: str, archived: str, is_copy: bool) -> li
     """Give the note that stays the other's lists, and the fields that it lacks. Return notices of both."""
     memory = draft.memory
     ours, theirs = (memory.document(path).header.fields for path in (winner, archived))
-    lists = {key: as_list(theirs.get(key)) for key in LIST_FIELDS}
+    lists = {key: items_of(key, theirs.get(key)) for key in LIST_FIELDS}
     lists["supersedes"] += [] if is_copy else [memory.graph.name_for(winner, archived)]
     carried: dict[str, Any] = {
-        key: list(dict.fromkeys(as_list(ours.get(key)) + items)) for key, items in lists.items() if items
+        key: list(dict.fromkeys(items_of(key, ours.get(key)) + items)) for key, items in lists.items() if items
     }
     if "paths" in carried and ours.get("paths"):  # one note's exception must not take a file from the other
         shared = set(as_list(ours["paths"])) & set(lists["paths"])
@@ -79,17 +79,17 @@ def _carry_fields(draft: Draft, winner: str, archived: str, is_copy: bool) -> li
     others = {key: value for key, value in theirs.items() if key not in (*_ITS_OWN, *LIST_FIELDS) and value is not None}
     carried |= {key: value for key, value in others.items() if key not in (*ours, *_CHANGE_ITS_STANDING)}
     if memory.document(winner).header.block:
-        stamp(draft, winner, {key: value for key, value in carried.items() if value != as_list(ours.get(key))})
+        stamp(draft, winner, {key: value for key, value in carried.items() if value != items_of(key, ours.get(key))})
     now = draft.document(winner).header.fields
     left = [f"`{key}: {value}`" for key, value in others.items() if now.get(key) != value]
     left += [
         f"`{key}: {item}`"
         for key in LIST_FIELDS
-        for item in as_list(ours.get(key)) + as_list(theirs.get(key))
-        if item not in as_list(now.get(key))
+        for item in items_of(key, ours.get(key)) + items_of(key, theirs.get(key))
+        if item not in items_of(key, now.get(key))
     ]
     gained = [
-        f"`{key}: {', '.join(as_list(now[key])) if key in LIST_FIELDS else now[key]}`"
+        f"`{key}: {', '.join(items_of(key, now[key])) if key in LIST_FIELDS else now[key]}`"
         for key in now
         if key not in (*ours, "supersedes")
     ]

@@ -13,7 +13,7 @@ from support import note
 
 
 def found(memory, typed, **options):
-    return [hit.path for hit in TextIndex(memory).search(terms(typed), **options)]
+    return [hit.path for hit in TextIndex.of(memory).search(terms(typed), **options)]
 
 
 def matches(text, typed):
@@ -79,7 +79,7 @@ def test_a_kept_index_answers_as_a_new_one_does(repo):
         path = f"memory/{rng.choice(['', 'archive/'])}{rng.choice('abcd')}.md"
         is_removed = (repo.root / path).exists() and rng.random() < 0.4
         repo.write({path: None if is_removed else note("n", " ".join(rng.choices(animals, k=5)))})
-        kept, new = (TextIndex(repo.memory(cached=cached)).search(animals[:2]) for cached in (True, False))
+        kept, new = (TextIndex.of(repo.memory(cached=cached)).search(animals[:2]) for cached in (True, False))
         assert kept == new
 
 

@@ -1,4 +1,4 @@
-"""After a tool: a write to memory is checked at once, and a change to code is held against memory's claims."""
+"""After a tool: a failure gets its fix, a write to memory is checked, and a change to code is held against claims."""
 
 from memlint.agent.hooks.event import Event
 from memlint.git.log import uncommitted_paths
@@ -12,6 +12,7 @@ from memlint.storage.watching import stamp_of
 _COMMAND_LENGTH = 300
 _ERROR_LENGTH = 160
 _ERROR_READ = 20_000
+_MOST_CHECKED = 5  # of the notes that one command wrote. The commit checks all
 
 
 def record(event: Event) -> Reply | None:
@@ -33,12 +34,25 @@ def record(event: Event) -> Reply | None:
     if "memlint" not in tool.name and not subject.startswith("memlint "):
         outcome = f"{tool.name}: {subject}" if tool.error is None else f"{tool.name} failed: {subject} -> {error}"
         log_activity(event.project, event.session.id, outcome)
-    edited = event.project_file if tool.is_edit and tool.error is None else None
-    if not (edited or (tool.is_command and _has_changed_code(event))):
-        return None
-    from memlint.agent.hooks.corrections import after_a_change
+    return _feedback(event, edited=event.project_file if tool.is_edit and tool.error is None else None)
 
-    return Reply(context=after_a_change(event, edited))
+
+def _feedback(event: Event, edited: str | None) -> Reply | None:
+    tool, said = event.sent.tool, list[str]()
+    if tool.is_shell and tool.error is not None:
+        from memlint.agent.hooks.reminders import action_of, remind
+
+        with event.optional():
+            said.append(remind(event, action_of(event)).context)
+    if tool.is_command and event.written:
+        from memlint.agent.hooks.written import check_written
+
+        said += (check_written(event, file) or "" for file in event.written[:_MOST_CHECKED])
+    if edited or (tool.is_command and _has_changed_code(event)):
+        from memlint.agent.hooks.corrections import after_a_change
+
+        said.append(after_a_change(event, edited))
+    return Reply(context="\n\n".join(filter(None, said)))
 
 
 def _has_changed_code(event: Event) -> bool:

@@ -1,39 +1,38 @@
-"""Before a file is read or edited: the decisions that govern it or, if it is a note, what is false in it."""
+"""Before a command, an edit or a read: the notes that apply to it and, if it reads a note, what is false in that."""
+
+from pathlib import Path
 
 from memlint.agent.hooks.event import Event
-from memlint.hosts.agents import HOST_AGENT, rule_reader
+from memlint.agent.hooks.reminders import action_of, opened_mark, remind
+from memlint.files import within
 from memlint.hosts.events import Reply
-from memlint.memory.citations import covered
-from memlint.memory.memory import Memory
-from memlint.recall.routing.declared import Decision, decisions_for
-from memlint.storage.layout import Role, is_markdown, scope_of
+from memlint.storage.layout import is_markdown
+from memlint.storage.usage import Use
+
+_MOST_OPENED = 10  # a command that reads more files is a search
 
 
-def _linked_rules(memory: Memory, file: str) -> list[Decision]:
-    """Return the rules with `paths:` that the host would load now, if they were in the project."""
-    layer = memory.layer
-    return [
-        Decision(memory, path)
-        for path in (memory.with_role(Role.RULE_FILE) if layer.is_elsewhere or layer.scope else ())
-        if (layer.is_elsewhere or scope_of(path)) and (facts := memory.host.facts(path)) and facts.conditional
-        if rule_reader(path)[0] is HOST_AGENT and covered(memory, path, [file])
-    ]
-
-
-def prepare_for_file(event: Event) -> Reply | None:
-    tool, reply = event.sent.tool, _recall_decisions(event)
-    if not (tool.file and is_markdown(tool.file.name)) or tool.is_edit:
+def prepare_for_tool(event: Event) -> Reply | None:
+    action = action_of(event)
+    reply = remind(event, action)
+    pages = [file for file in action.read if is_markdown(file.name)]
+    if reply.refusal or not 0 < len(pages) <= _MOST_OPENED:
         return reply
     from memlint.agent.hooks.context import paragraphs
-    from memlint.agent.hooks.corrections import in_file
 
-    return Reply(context=paragraphs(in_file(event, tool.file), reply.context if reply else ""))
+    return Reply(context=paragraphs(_open(event, pages), reply.context))
 
 
-def _recall_decisions(event: Event) -> Reply | None:
-    file = event.project_file
-    if file is None or not (decisions := decisions_for(event.view, file) + _linked_rules(event.view.main, file)):
-        return None
-    from memlint.agent.hooks.decisions import show_decisions  # few files have any
+def _open(event: Event, files: list[Path]) -> str:
+    """Record which of the files are memory, and return the corrections to them."""
+    from memlint.agent.hooks.corrections import of_notes
 
-    return show_decisions(event, file, decisions)
+    notes = [
+        (memory, [path for file in files if (path := within(file, memory.layer.root)) and path in memory.places])
+        for memory in event.view.layers
+    ]
+    for memory, paths in notes:
+        for path in paths:
+            event.session.claim(opened_mark(memory.layer.root / path))
+            event.record_use(memory.layer, Use.OPENED, path)
+    return of_notes(event, "The code contradicts these lines of that note. Go by the code, and correct them:", notes)

@@ -3,7 +3,6 @@
 from datetime import date
 from itertools import islice
 
-import memlint
 from memlint.agent.hooks.context import listing
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.quoting import Quote, in_full, routed_notes
@@ -13,6 +12,8 @@ from memlint.files import read_file, replace_file
 from memlint.git.log import commits_between
 from memlint.memory.freshness import is_expired
 from memlint.memory.inbox import captures, inboxes
+from memlint.recall.routing.router import rank_notes
+from memlint.recall.routing.work_context import read_context
 from memlint.storage.layout import Role
 
 _MOST = 5
@@ -21,7 +22,8 @@ _CHECKPOINT_ROOM = 2_000
 
 
 def routed(event: Event) -> str:
-    return routed_notes(event, memlint.route(project=event.view))
+    """Return the notes for work that is under way. The trunk's last commits say nothing of what comes next."""
+    return routed_notes(event, rank_notes(event.view, read_context(event.view, guesses=False)))
 
 
 def handoffs(event: Event) -> str:

@@ -1,10 +1,9 @@
 """Telling the agent which of memory's claims are broken: as it breaks them, and as it meets them."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from memlint.agent.hooks.context import listing
-from memlint.agent.hooks.event import Event, within
+from memlint.agent.hooks.event import Event
 from memlint.memory.memory import Memory
 from memlint.memory.startup import startup_files
 from memlint.memory.truth.changes import broken_by
@@ -35,13 +34,6 @@ def after_a_change(event: Event, file: str | None) -> str:
 def in_startup_files(event: Event) -> str:
     loaded = ((memory, [file.path for file in startup_files(memory)]) for memory in event.view.layers)
     return of_notes(event, "The code contradicts these lines of the memory that you have loaded:", loaded)
-
-
-def in_file(event: Event, file: Path) -> str:
-    """Return the corrections to a file that is about to be read, if it is memory."""
-    paths = ((memory, within(file, memory.layer.root)) for memory in event.view.layers)
-    notes = ((memory, [path]) for memory, path in paths if path is not None and path in memory.places)
-    return of_notes(event, "The code contradicts these lines of that note. Go by the code, and correct them:", notes)
 
 
 def of_notes(event: Event, title: str, notes: Iterable[tuple[Memory, list[str]]]) -> str:

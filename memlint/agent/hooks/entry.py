@@ -18,7 +18,7 @@ _HANDLERS = {
     Moment.SESSION_START: ("start", "start_session"),
     Moment.SUBAGENT_START: ("start", "start_subagent"),
     Moment.PROMPT: ("prompt", "recall"),
-    Moment.BEFORE_TOOL: ("before_tool", "prepare_for_file"),
+    Moment.BEFORE_TOOL: ("before_tool", "prepare_for_tool"),
     Moment.AFTER_TOOL: ("after_tool", "record"),
     Moment.BEFORE_COMPACTION: ("compaction", "archive_session"),
     Moment.STOP: ("stop", "ask_to_save"),
@@ -46,7 +46,7 @@ def _answer(sent: HostEvent, page: int) -> Reply | None:
     module, function = _HANDLERS[sent.moment]
     with timed(f"hook {sent.name}"):
         event = Event(sent, page)
-        if sent.moment in (Moment.PROMPT, Moment.BEFORE_TOOL):
+        if sent.moment == Moment.PROMPT:
             event.project.main.start_snapshot()  # while the handler is imported
         handler: Callable[[Event], Reply | None] = getattr(import_module(f"{__package__}.{module}"), function)
         if not event.is_ours():

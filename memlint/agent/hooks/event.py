@@ -1,22 +1,19 @@
 """One call from the host, with the memory that serves it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from memlint.files import within
 from memlint.hosts import HOST
 from memlint.hosts.events import HostEvent
+from memlint.memory.view import View
 from memlint.recall.journal import Session
 from memlint.storage.config_file import CONFIG_FILE
-from memlint.storage.layer import ProjectOptions
+from memlint.storage.layer import Layer, ProjectOptions
 from memlint.storage.project import Project
-
-if TYPE_CHECKING:
-    from memlint.memory.view import View
+from memlint.storage.usage import Use, record_use
 
 _PATIENCE = 2  # seconds. A first look at a long history takes more, and is left to `memlint check`
 
@@ -26,12 +23,8 @@ class Event:
         self.sent = sent
         self.page = page  # of the instructions, which may take several answers
         self.project = _find_project(sent)
-
-    @cached_property
-    def view(self) -> View:
-        from memlint.memory.view import View  # the hook after each tool needs no memory
-
-        return View(self.project)
+        self.view = View(self.project)
+        self.written: list[Path] = []  # the files of memory that the tool was seen to write
 
     @cached_property
     def project_file(self) -> str | None:
@@ -45,6 +38,10 @@ class Event:
     def location(self, root: Path, path: str) -> str:
         """Return a path to a file of memory that works from where the agent is."""
         return path if self.sent.folder == root else (root / path).as_posix()
+
+    def record_use(self, layer: Layer, use: Use, path: str = "", command: str = "") -> None:
+        if not self.session.is_forgotten:
+            record_use(layer, self.session.id, use, path, command)
 
     def is_ours(self) -> bool:
         """Return whether to answer. The plugin leaves alone projects with no memory, and those that `link` wired."""
@@ -74,7 +71,3 @@ def _find_project(sent: HostEvent) -> Project:
     if has_moved and (here := Project.here(project.at(sent.folder))).main.identity == project.checkout.identity:
         return here.with_its_memory()
     return project
-
-
-def within(file: Path, root: Path) -> str | None:
-    return file.relative_to(root).as_posix() if file.is_relative_to(root) else None

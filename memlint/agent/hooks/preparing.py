@@ -8,23 +8,27 @@ from memlint.memory.memory import Memory
 from memlint.recall.archive.intake import import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
+from memlint.recall.moments.lessons import text_index
+from memlint.storage.layout import Role
 from memlint.storage.matching import matching
+from memlint.storage.usage import Use
 
 _SECONDS = 0.3
 
 
 def prepare(event: Event) -> None:
     for memory in event.view.with_notes:
-        _fill_caches(memory)
+        event.record_use(memory.layer, Use.SESSION)
+        _fill_caches(event, memory)
     # A session that was killed never reached its end, and the host deletes old transcripts.
     with open_archive(make_archive_folder(event.project), wait=5) as archive:
         register(archive, event.project)
         import_transcripts(archive, project_files(archive, event.project), deadline=time.monotonic() + _SECONDS)
 
 
-def _fill_caches(memory: Memory) -> None:
+def _fill_caches(event: Event, memory: Memory) -> None:
     memory.references, memory.claims, memory.past.last_edits  # noqa: B018 - recalled notes are judged by these
-    declared = {path: note.listed("paths") for path, note in memory.notes.items() if "paths" in note.fields}
-    bodies(memory, (path for path in declared if memory.notes[path].type == "decision"))
-    for globs in declared.values():
-        matching(memory.layer.cache, globs, files=globs)  # compiles them
+    declared = text_index(event.view, memory.layer).triggers(Role.NOTE)
+    bodies(memory, declared)
+    for triggers in declared.values():
+        matching(memory.layer.cache, triggers.paths, files=triggers.paths)  # compiles them

@@ -11,6 +11,7 @@ from memlint.hosts.loading import loaded_text
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.memory import Memory
 from memlint.storage.tables import Extractor, File, Row
+from memlint.storage.usage import Use
 
 _MOST = 6
 _HEADING = 350
@@ -48,6 +49,9 @@ class Quote(NamedTuple):
         summary = note.description or note.title
         return f"{self.location(event)} ({day}){f': {summary}' if summary else ''}"
 
+    def short_heading(self, event: Event) -> str:
+        return clipped(defused(self.heading(event)), _HEADING)
+
     def location(self, event: Event) -> str:
         return event.location(self.memory.layer.root, self.path)
 
@@ -80,7 +84,8 @@ def routed_notes(event: Event, routes: "list[Route]") -> str:
         memory = event.view.with_notes[-1 if Path(found.path).is_absolute() else 0]
         quote = Quote(memory, found.file.relative_to(memory.layer.root).as_posix())
         if not event.session.has_seen(quote.key) and event.session.claim(str(found.file)):
-            lines.append(f"{clipped(defused(quote.heading(event)), _HEADING)} [{'; '.join(found.reasons)}]")
+            lines.append(quote.short_heading(event) + " [verify first]" * found.stale)
+            event.record_use(memory.layer, Use.SHOWN, quote.path)
             broken += [quote] * bool(found.corrections)
     notes = listing("Notes that bear on this work; read those that you need:", lines, _MOST, _WIDTH)
     return paragraphs(notes, corrections_to(event, broken))

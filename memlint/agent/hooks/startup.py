@@ -8,6 +8,7 @@ from memlint.hosts.loading import loaded_text
 from memlint.memory.loading import StartupFile
 from memlint.memory.memory import Memory
 from memlint.memory.startup import startup_files
+from memlint.memory.template import without_boilerplate
 from memlint.memory.view import View
 from memlint.notes.document import Document
 from memlint.setup.host_folders import notes_folder, told_folder
@@ -53,7 +54,7 @@ def _text(memory: Memory, file: StartupFile) -> str:
     facts = memory.host.files[file.path]
     if file.tier == "index" and facts.cut is not None:  # as the host would cut it
         document = Document(file.path, document.text[: facts.cut].encode())
-    return defused(loaded_text(document))
+    return defused(without_boilerplate(loaded_text(document)))
 
 
 def _fill(files: list[tuple[Path, str]], room: int) -> tuple[str, list[tuple[Path, str]]]:

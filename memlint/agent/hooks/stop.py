@@ -4,9 +4,9 @@ import time
 
 from memlint.agent.hooks.context import listing, paragraphs
 from memlint.agent.hooks.event import Event
-from memlint.agent.hooks.work import Lesson, lessons
 from memlint.hosts.events import Reply
 from memlint.recall.journal import ASKED, EDITED, PASSED, SAVED, Step
+from memlint.recall.work import Recovery, recoveries
 
 _REAL_WORK = 10  # five edits; or two, and a command that they mended
 _WORTH = {EDITED: 2, PASSED: 1}
@@ -17,6 +17,7 @@ _REQUEST = """\
 Before you finish, save what a later session would need, as memlint's wrap-up skill describes:
 - decisions with their reasons, and the user's corrections: `memlint add --type decision` or `--type feedback`
 - a session log with Goal, Actions, Decisions and Learnings: `memlint add --type session` (memory/sessions/)
+- give a lesson its moment: `--set commands='npm install'`, `--set errors=TEXT` or `--set paths=GLOB`
 Write in your own words, with no secrets or pasted prompts. Skip what is saved already, or plain from the code."""
 _SCRIPTED = "A program reads only your last message, so end by giving your answer again."
 
@@ -27,7 +28,7 @@ def ask_to_save(event: Event) -> Reply | None:
     steps = event.session.steps()
     last = max((at for at, step in enumerate(steps) if step.kind in (ASKED, SAVED)), default=-1)
     unsaved = steps[last + 1 :]
-    learned = list(lessons(unsaved))
+    learned = list(recoveries(unsaved))
     if (last >= 0 and time.time() - steps[last].time < _QUIET_SECONDS) or not _is_real_work(unsaved, learned):
         return None
     event.session.record(ASKED)
@@ -37,15 +38,14 @@ def ask_to_save(event: Event) -> Reply | None:
     return Reply(refusal=paragraphs(_REQUEST, candidates, _SCRIPTED * event.sent.is_scripted))
 
 
-def _is_real_work(steps: list[Step], learned: list[Lesson]) -> bool:
+def _is_real_work(steps: list[Step], learned: list[Recovery]) -> bool:
     """Return whether enough was done to be worth saving. Commands alone are only looking around."""
     worth = sum(_WORTH.get(step.kind, 0) for step in steps) + _WORTH_OF_A_LESSON * len(learned)
     return worth >= _REAL_WORK and bool(learned or any(step.kind == EDITED for step in steps))
 
 
-def _told(lesson: Lesson) -> str:
-    how = f" as `{lesson.passed}`" if lesson.kind == "pattern" else ""
-    after = f" after edits to {', '.join(lesson.edited[:3])}" if lesson.edited else ""
-    return (
-        f"candidate {lesson.kind}: `{lesson.failure.subject}` failed ({lesson.failure.detail}), and passed{how}{after}"
-    )
+def _told(recovery: Recovery) -> str:
+    how = f" as `{recovery.passed}`" if recovery.kind == "pattern" else ""
+    after = f" after edits to {', '.join(recovery.edited[:3])}" if recovery.edited else ""
+    _, command, error, _ = recovery.failure
+    return f"candidate {recovery.kind}: `{command}` failed ({error}), and passed{how}{after}"

@@ -45,6 +45,7 @@ def _look(event: Event, watched: Watch) -> str:
         with memory.layer.local_history.locked():
             changes = record_state(memory, author, started)
         if author.agent:
+            event.written += [memory.layer.root / change.path for change in changes if change.new]
             losses += describe_losses(find_losses(memory, memory.with_renames(changes))).values()
     places = [str(memory.layer.root / place) for memory in event.view.writable for place in watched_places(memory)]
     watched.save(places if event.view.personal else [*places, str(event.project.data_folder / "personal")])

@@ -10,6 +10,7 @@ from pydantic import Field
 import memlint
 from memlint.agent.mcp.replies import CAUTION, listing, page
 from memlint.errors import MemlintError
+from memlint.files import within
 from memlint.memory.note_text import NoteText
 from memlint.memory.view import View
 from memlint.render.findings import report_data, tally
@@ -18,6 +19,7 @@ from memlint.render.search import excerpt_text
 from memlint.render.sql import answer_data, tables_text
 from memlint.rules.base import RANKS
 from memlint.storage.layout import Role
+from memlint.storage.usage import Use, record_use
 
 _MAX_RESULTS = 50
 _MAX_CORRECTIONS = 20
@@ -56,6 +58,9 @@ def read(
         )
     # Other tools give paths from the memory's root, where the project may have a file of the same name.
     file = memlint.read(str(view.layer.root / note) if note in view.main.places else note, project=view).file
+    for memory in view.layers:
+        if not offset and (path := within(view.layer.root / file.path, memory.layer.root)) in memory.places:
+            record_use(memory.layer, "", Use.OPENED, path)
     wrong = "".join(f"The code contradicts {line}\n" for line in file.corrections[:_MAX_CORRECTIONS])
     return page(f"{file.path} ({_trust(file)})", f"{wrong}\n{file.text}" if wrong else file.text, offset)
 
@@ -72,6 +77,8 @@ def route(
     view: View,
     paths: Annotated[Sequence[str], Field(description="Files or folders, absolute or from the project's root.")] = (),
     query: Annotated[str, Field(description="What the work is about.")] = "",
+    command: Annotated[str, Field(description="In place of those: a shell command that you are about to run.")] = "",
+    error: Annotated[str, Field(description="The output of a command that failed.")] = "",
     limit: Annotated[int, Field(ge=0, le=_MAX_RESULTS, description="Give the best so many, however weak.")] = 0,
 ) -> str:
     """Name the few notes that matter for the work at hand, and why; often none.
@@ -79,7 +86,9 @@ def route(
     Without `paths`, it goes by the branch, uncommitted changes and recent commits.
     """
     root = view.project.checkout.root
-    routes = memlint.route([root / path for path in paths], query, limit=limit or None, project=view)
+    routes = memlint.route(
+        [root / path for path in paths], query, command=command, error=error, limit=limit or None, project=view
+    )
     return listing({"caution": CAUTION, "results": routes}, "results", "Lower the limit.")
 
 
@@ -107,7 +116,7 @@ def sql(
     view: View,
     query: Annotated[str, Field(description="One SQLite SELECT. Leave it out to list the tables and columns.")] = "",
 ) -> str:
-    """Query the tables `notes`, `links`, `claims`, `events` and `sessions`.
+    """Query the tables `notes`, `links`, `claims`, `events`, `sessions` and `usage`.
 
     Every frontmatter field is a column of `notes`.
 

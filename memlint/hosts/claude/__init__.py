@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlint.hosts.base import Limits
-from memlint.hosts.claude.names import FILES, OWN_TAGS, claude_home
+from memlint.hosts.claude.names import EDITING_TOOLS, FILES, OWN_TAGS, SHELLS, claude_home
 
 if TYPE_CHECKING:
     from memlint.hosts.events import Hooks
@@ -26,6 +26,8 @@ class ClaudeCode:
     )
     session_trailer = "Claude-Session"
     session_variable = "CLAUDE_CODE_SESSION_ID"
+    shells = SHELLS
+    editing_tools = EDITING_TOOLS
     own_tags = OWN_TAGS
 
     def user_instructions(self) -> list[Path]:

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from memlint.hosts.claude.names import OWN_TAGS
+from memlint.hosts.claude.names import EDITING_TOOLS, OWN_TAGS, SHELLS
 from memlint.hosts.events import HostEvent, Moment, Reply, ToolCall, without_injected
 
 _MOMENTS = {
@@ -19,8 +19,6 @@ _MOMENTS = {
     "Stop": Moment.STOP,
     "SessionEnd": Moment.SESSION_END,
 }
-_EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
-_SHELLS = ("Bash", "PowerShell")
 
 
 def parse_event(data: bytes) -> HostEvent | None:
@@ -67,11 +65,20 @@ def _tool_call(payload: dict[str, Any], folder: Path, has_failed: bool) -> ToolC
         subject=without_injected(
             _text(given, "command", "file_path", "pattern", "url", "query", "description"), OWN_TAGS
         ),
-        is_edit=name in _EDITING_TOOLS,
-        is_command=name in _SHELLS and not given.get("run_in_background"),
+        is_edit=name in EDITING_TOOLS,
+        is_command=name in SHELLS and not given.get("run_in_background"),
         error=without_injected(_text(payload, "error"), OWN_TAGS) if has_failed else None,
         seconds=duration / 1000 if isinstance(duration := payload.get("duration_ms"), int | float) else None,
+        id=_text(payload, "tool_use_id"),
+        is_shell=name in SHELLS,
+        new_text="\n".join(map(_new_lines, given.get("edits") or [given])) if name in EDITING_TOOLS else "",
     )
+
+
+def _new_lines(edit: dict[str, Any]) -> str:
+    """Return what an edit writes, without the lines that it repeats to find its place."""
+    old = set(_text(edit, "old_string").split("\n"))
+    return "\n".join(line for line in _text(edit, "new_string", "content", "new_source").split("\n") if line not in old)
 
 
 def _text(fields: dict[str, Any], *names: str) -> str:

@@ -29,6 +29,8 @@ OWN_TAGS: tuple[str, ...] = (
     *("local-command-stdout", "local-command-stderr", "local-command-caveat", "bash-stdout", "bash-stderr"),
     *("ide_selection", "ide_opened_file", "ide_diagnostics", "browser_instruction"),
 )
+SHELLS: tuple[str, ...] = ("Bash", "PowerShell")
+EDITING_TOOLS: tuple[str, ...] = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 SLUG_LENGTH = 200
 
 

@@ -78,6 +78,12 @@ def hook_problem(root: Path, main: Path) -> str | None:
     present = our_hooks(main)
     if missing := [event for event in _shipped_hooks() if event not in present]:
         return f"{FILES.local_settings} has no hook for {join_first(missing)}. Run `memlint link`."
+    if any(
+        _our_matchers(_local(main)["hooks"][event]) != _our_matchers(own) for event, own in _shipped_hooks().items()
+    ):
+        return (
+            f"The hooks in {FILES.local_settings} are not called for the tools that they should be. Run `memlint link`."
+        )
     if _setting(root, main, "disableAllHooks") is True:
         return "Claude Code runs no hooks. Remove `disableAllHooks` from its settings."
     return None
@@ -125,6 +131,10 @@ def _shipped_hooks() -> Json:
 
 def _is_ours(handler: Json) -> bool:
     return re.fullmatch(_OUR_COMMAND, str(handler.get("command"))) is not None
+
+
+def _our_matchers(groups: list[Json]) -> set[str]:
+    return {group.get("matcher", "") for group in groups if any(map(_is_ours, group.get("hooks", [])))}
 
 
 def _earlier(wiring: Wiring) -> Json:

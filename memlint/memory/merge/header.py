@@ -8,7 +8,7 @@ from memlint.hosts import HOST
 from memlint.memory.merge.lines import Both, merge_value
 from memlint.notes.document import Document
 from memlint.notes.edits import line_span
-from memlint.notes.fields import LIST_FIELDS, as_list, parse_day
+from memlint.notes.fields import LIST_FIELDS, items_of, parse_day
 from memlint.notes.yaml_values import yaml_value
 
 _STAMPS = ("verified", "modified", "updated", "last_updated", "date")  # of two, the later is right
@@ -90,7 +90,7 @@ def _combine(key: str, old: _Field | None, own: _Field, other: _Field) -> _Field
     if key in _STAMPS and parse_day(own.value) and parse_day(other.value):
         return max(own, other, key=lambda field: (parse_day(field.value), str(field.value)))
     if key in LIST_FIELDS:
-        before, ours, theirs = (as_list(field and field.value) for field in (old, own, other))
+        before, ours, theirs = (items_of(key, field and field.value) for field in (old, own, other))
         kept = [
             item for item in dict.fromkeys(ours + theirs) if item not in before or (item in ours and item in theirs)
         ]

@@ -1,1 +1,1 @@
-"""Which notes matter now. `router.rank_notes` ranks them, and `declared.decisions_for` answers for one file."""
+"""Which notes matter for the work at hand. `router.rank_notes` ranks them."""

@@ -10,13 +10,13 @@ from memlint.notes.words import fold
 from memlint.recall.query import terms
 from memlint.recall.routing.vocabulary import is_distinctive
 from memlint.recall.routing.work_context import Topic
+from memlint.recall.statistics import FEW, relative_rarity
 from memlint.recall.text_index import TextIndex
 from memlint.storage.facts import Note
 
 _CONVINCING = 0.6
 _IN_BODY = 0.5  # what a word counts for there, against one in the title or description
 _USUAL_LENGTH = 1500  # tokens; a longer body holds more words by chance
-_RARE = 3  # files
 _QUOTED = 3
 
 
@@ -32,7 +32,7 @@ class Overlap:
         counts = {term: index.count(term) for term in self._holders}
         self._rarity = {term: self._rarity_of(count) for term, count in counts.items()}
         symbols = {fold(name) for topic in topics for name in re.findall(r"\w+", topic.text) if is_symbol(name)}
-        rare = [holders for term, holders in self._holders.items() if term in symbols and counts[term] <= _RARE]
+        rare = [holders for term, holders in self._holders.items() if term in symbols and counts[term] <= FEW]
         self._naming = {path for holders in rare for path in holders.anywhere}
         # Many notes touch on a project's main subjects, but few have one as their title.
         self._head_rarity = {
@@ -70,9 +70,7 @@ class Overlap:
         return shared * math.pow(shared / total, 1.5) if total else 0.0
 
     def _rarity_of(self, count: float) -> float:
-        """Return 1 for a word that hardly any file has, and towards 0 for one that all have."""
-        files = len(self._files) + 2 * _RARE
-        return math.sqrt(math.log(files / min(files, max(_RARE, count))) / math.log(files / _RARE))
+        return math.sqrt(relative_rarity(count, len(self._files)))
 
 
 def first_few(found: Iterable[str]) -> list[str]:

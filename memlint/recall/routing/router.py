@@ -46,6 +46,8 @@ class Route(NamedTuple):
     stale: bool  # verify it before relying on it
     file: Path
     corrections: tuple[str, ...] = ()  # of the claims in it that the code contradicts
+    effect: str = "shown"  # on a command or an edit: or "turned back once", or "refused"
+    passage: str = ""  # that applies to a command or a failure
 
 
 class _Ranked(NamedTuple):
@@ -68,7 +70,7 @@ def rank_notes(view: View, context: WorkContext, limit: int | None = None) -> li
         from memlint.memory.truth.judge import claims_of
 
         claims_of(memory, [entry.path for entry in best if entry.candidates.memory is memory])  # in one search
-    return [_describe(entry, view.label(entry.candidates.memory, entry.path)) for entry in best]
+    return [describe_note(view, entry.candidates.memory, entry.path, entry.score, _reasons(entry)) for entry in best]
 
 
 def fill_tables(memory: Memory) -> None:
@@ -123,15 +125,8 @@ def _provenance(note: Note) -> float:
     return _TRUST.get(str(note.fields.get("trust")), 0.0) + (_HAS_SOURCE if note.fields.get("source") else 0.0)
 
 
-def _file(entry: _Ranked) -> Path:
-    return entry.candidates.memory.layer.root / entry.path
-
-
-def _describe(entry: _Ranked, label: str) -> Route:
-    from memlint.memory.freshness import freshness, is_timeless
-    from memlint.memory.truth.judge import correction_lines
-
-    path, note = entry.path, entry.candidates.notes[entry.path]
+def _reasons(entry: _Ranked) -> list[str]:
+    path = entry.path
     strongest = sorted(
         (path not in signal.decisive, name == "recency", -WEIGHTS[name] * signal.scores[path], name)
         for name, signal in entry.signals.items()
@@ -139,20 +134,23 @@ def _describe(entry: _Ranked, label: str) -> Route:
     )
     found = (entry.signals[name].reason(path) for *_, name in strongest)
     reasons = list(islice(filter(None, found), _REASONS)) or ["nothing points to it"]
-    if len("".join(reasons)) > _REASONS_LENGTH:
-        del reasons[1:]
-    memory = entry.candidates.memory
-    fresh = freshness(memory, path)
+    return reasons[:1] if len("".join(reasons)) > _REASONS_LENGTH else reasons
+
+
+def describe_note(view: View, memory: Memory, path: str, score: float, reasons: list[str]) -> Route:
+    from memlint.memory.freshness import freshness, is_timeless
+    from memlint.memory.truth.judge import correction_lines
+
+    note, fresh = memory.notes[path], freshness(memory, path)
     if stale := fresh.is_stale and bool(fresh.broken or not (fresh.support or is_timeless(memory, path, fresh))):
-        reasons.append(f"{'the code contradicts it' if fresh.broken else 'stale'}: verify first")
-    description = note.description or note.title
+        reasons = [*reasons, f"{'the code contradicts it' if fresh.broken else 'stale'}: verify first"]
     return Route(
-        label,
-        round(entry.score, 2),
+        view.label(memory, path),
+        round(score, 2),
         note.tokens,
         reasons,
-        description,
+        note.description or note.title,
         stale,
-        _file(entry),
+        memory.layer.root / path,
         correction_lines(memory, path),
     )

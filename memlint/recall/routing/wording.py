@@ -29,7 +29,7 @@ class Wording:
         self._notes = candidates.notes
         self._memory = candidates.memory
         self._context = context
-        self._index = TextIndex(candidates.memory)
+        self._index = TextIndex.of(candidates.memory)
 
     def text(self) -> Signal:
         """Score notes by the BM25 of what was said, over their whole text."""

@@ -47,10 +47,13 @@ def prompt_context(view: View, prompt: str) -> WorkContext:
     return _context(topics, paths, view.code.snapshot) if paths else WorkContext(_said(topics), [], {}, [])
 
 
-def read_context(view: View, paths: Sequence[str] = (), prompt: str = "", folder: str = "") -> WorkContext:
+def read_context(
+    view: View, paths: Sequence[str] = (), prompt: str = "", folder: str = "", guesses: bool = True
+) -> WorkContext:
     """Return what the work is about.
 
-    `paths` replace those that would be inferred; they and `folder` run from the root.
+    `paths` replace those that would be inferred; they and `folder` run from the root. With `guesses` and nothing
+    else to go by, the latest commits stand for the work.
     """
     repository = view.project.checkout.repository
     if repository is None and not paths:
@@ -68,7 +71,7 @@ def read_context(view: View, paths: Sequence[str] = (), prompt: str = "", folder
             topics.append(Topic(folder.rpartition("/")[2], "the current folder"))
             found = found or _code(view, _files_at(folder, snapshot))
         # The trunk's last commits are a guess, so anything that is known to be this work's goes before them.
-        if not (found or commits or prompt):
+        if guesses and not (found or commits or prompt):
             commits = _commits(view, history.latest_commits(_RECENT_COMMITS, _SWEEP))
             found = _code(view, [path for commit in commits for path in commit.paths])
         # A subject of one word, such as "init" or "wip", names no topic.

@@ -1,4 +1,4 @@
-"""Erasing sessions from the archive, from all that was built on it and from local history, for good."""
+"""Erasing sessions from the archive, from all that was built on it and from the local records, for good."""
 
 from datetime import date, datetime
 from pathlib import Path
@@ -18,6 +18,7 @@ from memlint.recall.journal import forget_steps
 from memlint.recall.semantic import forget_vectors
 from memlint.storage.layout import stem_of
 from memlint.storage.project import Project
+from memlint.storage.usage import forget_usage, read_usage
 
 _COVERED = "from turns where coalesce(?1, session) = session and time between ?2 and ?3"
 
@@ -26,17 +27,20 @@ class Forgotten(NamedTuple):
     sessions: int
     turns: int  # activity included
     versions: int = 0  # of notes, in local history
+    uses: int = 0  # of notes, in the usage record
 
 
 def erase(view: View, session: str | None, period: Period, note: str | None, dry_run: bool = False) -> Forgotten:
-    """Erase a session or a period from the archive and from local history; or a note from local history alone."""
+    """Erase a session or a period from the archive, local history and the usage record; or a note from the last two."""
     if session is None and note is None and not any(period):
         raise MemlintError("name a session, a period with --since and --until, or a note with --note.")
     # A broken config must not keep anything from being erased.
     layers = [view.layer, view.project.checkout, *([view.project.personal] * view.project.has_personal)]
     histories = [layer.local_history for layer in dict.fromkeys(layers)]
+    records = {layer: read_usage(layer) for layer in layers}
     paths = None if note is None else _names_of(view, note)
     sessions = {step.author.session for history in histories for step in history.steps()}
+    sessions |= {usage.session for record in records.values() for usage in record}
     if note is None:
         forgotten, whole_id = _erase_turns(view.project, session, sessions, period, dry_run)
     else:
@@ -52,6 +56,16 @@ def erase(view: View, session: str | None, period: Period, note: str | None, dry
         if changes and not dry_run:
             history.forget(changes)
         forgotten = forgotten._replace(versions=forgotten.versions + len(changes))
+    for layer, record in records.items():
+        uses = {
+            usage
+            for usage in record
+            if whole_id in (None, usage.session) and period.holds(date.fromtimestamp(usage.time))
+            if paths is None or usage.path in paths.get(layer.local_history.file, ())
+        }
+        if uses and not dry_run:
+            forget_usage(layer, uses)
+        forgotten = forgotten._replace(uses=forgotten.uses + sum(bool(usage.path) for usage in uses))
     return forgotten
 
 

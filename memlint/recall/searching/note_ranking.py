@@ -30,13 +30,19 @@ _ROLE_WEIGHTS = {
 
 
 def shortlist_notes(view: View, memory: Memory, question: Question) -> Shortlist:
-    index, filters = TextIndex(memory), question.filters
+    index, filters = TextIndex.of(memory), question.filters
     roles = [role for role in layout.EVERY_ROLE if filters.wants(_kind(role))]
-    is_narrowed = bool(filters.types or any(filters.period))
+    exact = index.holding_all(question.verbatim)
+    is_narrowed = bool(filters.types or any(filters.period) or question.phrases or exact)
     hits = dict(index.search(question.terms, roles, None if is_narrowed else question.depth))
     closeness = question.meaning.of_notes(memory) if question.meaning else {}
-    passes = partial(_passes, memory, filters)
-    chosen = (path for ranking in (hits, closeness) for path in islice(filter(passes, ranking), question.depth))
+    quoting = index.holding_all(question.phrases) if question.phrases else memory.places
+
+    def passes(path: str) -> bool:
+        return path in quoting and _passes(memory, filters, path)
+
+    rankings = (filter(exact.__contains__, hits), hits, closeness)
+    chosen = (path for ranking in rankings for path in islice(filter(passes, ranking), question.depth))
     paths = list(dict.fromkeys(chosen))
     counts = {term: count for term in question.terms if (count := index.count(term))}
     holders = index.holders(counts, paths)
@@ -47,6 +53,8 @@ def shortlist_notes(view: View, memory: Memory, question: Question) -> Shortlist
             closeness.get(path, 0),
             _weight(memory, path),
             partial(_passage, memory, path, view.label(memory, path)),
+            path in exact,
+            frozenset(term for term in counts if path in holders[term].in_head),
         )
         for path in paths
     ]

@@ -3,10 +3,13 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.recall.archive.period import Period
+from memlint.recall.query import phrase
 from memlint.recall.searching.results import KINDS, NOTE, SOURCE
 
 if TYPE_CHECKING:
     from memlint.recall.semantic.meaning import Meaning
+
+_VERBATIM = (3, 300)  # words
 
 
 class Filters(NamedTuple):
@@ -24,3 +27,10 @@ class Question(NamedTuple):
     filters: Filters
     depth: int  # how many candidates each place should offer
     meaning: "Meaning | None"
+    phrases: list[str]  # that a result must hold
+
+    @property
+    def verbatim(self) -> list[str]:
+        """The whole query as a phrase, if it is too long to be in a text by chance."""
+        whole = phrase(self.text)
+        return [whole] if _VERBATIM[0] <= len(whole.split()) <= _VERBATIM[1] and len(self.terms) > 1 else []

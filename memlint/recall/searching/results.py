@@ -33,6 +33,8 @@ class Candidate(NamedTuple):
     closeness: float  # in meaning; zero in a search by keywords
     weight: float  # 1 for a curated note, and less for what is raw or outdated
     load: Callable[[], Passage]
+    is_exact: bool = False  # it holds the query word for word
+    in_head: frozenset[str] = frozenset()  # the terms in its title or description
 
 
 class Shortlist(NamedTuple):

@@ -11,19 +11,21 @@ from functools import partial
 from memlint.errors import MemlintError
 from memlint.memory.view import View
 from memlint.recall.archive.store import open_archive
-from memlint.recall.query import terms
+from memlint.recall.query import quoted_phrases, terms
 from memlint.recall.searching import reach
 from memlint.recall.searching.note_ranking import shortlist_notes
 from memlint.recall.searching.question import Filters, Question
+from memlint.recall.searching.relevance import any_is_relevant
 from memlint.recall.searching.results import ACTIVITY, NOTE, SOURCE, TRANSCRIPT, Candidate, Passage, Result, Shortlist
 from memlint.recall.searching.snippets import snippet
-from memlint.recall.searching.statistics import rarity
 from memlint.recall.searching.turn_index import with_index
 from memlint.recall.searching.turn_ranking import shortlist_turns
+from memlint.recall.statistics import rarity
 
 MAX_LIMIT = 1000
 _DEPTH = 50
 _BM25_SHARE = 0.35  # of a note's score. The rest is coverage alone
+_EXACT = 4.0  # more than all else together
 _CLOSENESS = 1.0
 _RERANKED = 24
 _RERANKER = 0.07  # for each unit of its logit
@@ -46,10 +48,12 @@ def best_matches(
         from memlint.recall.semantic import load_meaning
 
         meaning = load_meaning(query, view.project.options.progress)
-    question = Question(query, terms(query), filters or Filters(), max(limit, _DEPTH), meaning)
+    question = Question(query, terms(query), filters or Filters(), max(limit, _DEPTH), meaning, quoted_phrases(query))
     if not question.terms:
         return []
     ranked = sorted(_scored(list(_shortlists(view, question, everywhere))), key=lambda pair: -pair[0])
+    if not any_is_relevant((candidate for _, candidate in ranked), question):
+        return []
     if meaning:
         head = ranked[:_RERANKED]
         verdicts = meaning.relevances([candidate.load() for _, candidate in head], question.terms)
@@ -93,9 +97,12 @@ def _scored(shortlists: list[Shortlist]) -> Iterator[tuple[float, Candidate]]:
                 relevance = coverage(best) * share
             else:
                 relevance = coverage(candidate) * (1 - _BM25_SHARE + _BM25_SHARE * share)
-            yield candidate.weight * (relevance + _CLOSENESS * candidate.closeness), candidate
+            yield (
+                candidate.weight * (relevance + _EXACT * candidate.is_exact + _CLOSENESS * candidate.closeness),
+                candidate,
+            )
 
 
 def _result(score: float, passage: Passage, question: Question) -> Result:
-    text, line = snippet(passage.text, question.terms, passage.start)
+    text, line = snippet(passage.text, question.terms, passage.start, [*question.verbatim, *question.phrases])
     return passage.result._replace(score=round(score, 4), snippet=text, line=None if passage.result.uuid else line)

@@ -7,26 +7,29 @@ prose, or its tool calls, or its activity. So the turns around a row are at the 
 import math
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
+from functools import cached_property
 from typing import TypeVar
 
 from memlint.hosts.turns import ACTIVITY, PROSE, Turn
 from memlint.progress import Progress
 from memlint.recall.archive.location import DERIVED, private_file
 from memlint.recall.archive.store import Archive
-from memlint.recall.query import TOKENIZER, indexable
+from memlint.recall.query import TOKENIZER, all_of, expression, indexable, languages_in
+from memlint.recall.statistics import built_in_rarity, rarity
 from memlint.storage.database import is_damage
 
 T = TypeVar("T")
 
 LANE_BITS = 24
 # An upgrade doesn't rebuild this index, as it does other caches. Count up if its tables or `indexable` change.
-_FILE = "turns-1.sqlite"
+_FILE = "turns-2.sqlite"
 _BATCH = 500
 _SCHEMA = f"""
     create table if not exists lanes (id integer primary key, name text unique, length int);
     create table if not exists places (place integer primary key, turn int, role text, time text, size int, asks int);
+    create table if not exists languages (name text primary key);
     create table if not exists state (turn int, uuid text, size int, newest text);
     create virtual table if not exists texts using fts5(text, content = '', tokenize = "{TOKENIZER}");
 """
@@ -50,6 +53,34 @@ class TurnIndex:
             if progress:
                 progress("Indexing turns", self._last - first, last - first)
 
+    @cached_property
+    def languages(self) -> list[str]:
+        return [name for (name,) in self.database.execute("select name from languages order by name")]
+
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        """Return how many rows hold each term, for the terms that any row holds."""
+        query = "select count(*) from texts where texts match ?"
+        counts = {
+            term: self.database.execute(query, [expression(term, self.languages)]).fetchone()[0] for term in terms
+        }
+        return {term: count for term, count in counts.items() if count}
+
+    def holding_all(self, phrases: list[str], places: list[int]) -> set[int]:
+        """Return those of the places that hold each of the phrases. With no phrase, there are none."""
+        query = "select rowid from texts where texts match ? and +rowid in (select value from json_each(?))"
+        return {place for (place,) in self.database.execute(query, (all_of(phrases), str(places)))}
+
+    def strengths(self, term: str, places: list[int], frequency: int) -> dict[int, float]:
+        """Return the term's BM25 in those of the places that hold it."""
+        # The plus keeps SQLite from starting the search anew for each row.
+        query = (
+            "select rowid, -bm25(texts) from texts where texts match ? and +rowid in (select value from json_each(?))"
+        )
+        # FTS5 weighs a word at nothing once half of the rows hold it, as in a young archive any word may.
+        scale = rarity(frequency, max(self.size, frequency)) / built_in_rarity(frequency, self.size)
+        rows = self.database.execute(query, (expression(term, self.languages), str(places)))
+        return {place: score * scale for place, score in rows}
+
     def _read_state(self) -> None:
         state = self.database.execute("select * from state").fetchone() or (0, "", 0, "")
         self._last: int = state[0]
@@ -70,7 +101,9 @@ class TurnIndex:
             turn = turns[number]
             facts = (place, number, turn.role, turn.time, len(turn.text), "?" in turn.text[-200:])
             self.database.execute("insert into places values (?, ?, ?, ?, ?, ?)", facts)
-        texts = ((place, indexable(turns[number].text)) for place, number in placed)
+        languages = {number: languages_in(turn.text) if turn.role in PROSE else [] for number, turn in turns.items()}
+        self.database.executemany("insert or ignore into languages values (?)", zip(set().union(*languages.values())))
+        texts = ((place, indexable(turns[number].text, languages[number])) for place, number in placed)
         self.database.executemany("insert into texts (rowid, text) values (?, ?)", texts)
         self._last, self.size = max(turns), self.size + len(turns)
         self.newest = max(self.newest, *(turn.time for turn in turns.values()))

@@ -10,11 +10,10 @@ from memlint.hosts.turns import Turn
 from memlint.notes.secrets import mask
 from memlint.recall.archive.period import Period
 from memlint.recall.archive.store import Archive
-from memlint.recall.query import any_of
+from memlint.recall.query import all_of, any_of
 from memlint.recall.searching.dates import period_meant
 from memlint.recall.searching.question import Question
 from memlint.recall.searching.results import ACTIVITY, TRANSCRIPT, Candidate, Passage, Result, Shortlist
-from memlint.recall.searching.statistics import frequencies, strengths
 from memlint.recall.searching.turn_index import LANE_BITS, TurnIndex
 
 _Credit = dict[int, dict[str, float]]
@@ -40,25 +39,32 @@ class _Place(NamedTuple):
     asks: bool
 
 
+class _Match(NamedTuple):
+    is_exact: bool
+    score: float
+    terms: frozenset[str]  # that it holds, or that are near it
+
+
 def shortlist_turns(index: TurnIndex, question: Question) -> Shortlist:
     archive, filters = index.archive, question.filters
-    counts = frequencies(index.database, question.terms)
+    counts = index.frequencies(question.terms)
     ranked = _rank(index, question, counts) if counts and index.size else {}
     closeness = (
         question.meaning.of_turns(archive, filters.period) if question.meaning and filters.wants(TRANSCRIPT) else {}
     )
     # Twice the depth, since a session's repeats are dropped.
-    best = sorted(ranked, key=lambda number: (-ranked[number][0], -number))[: 2 * question.depth]
-    numbers = list(dict.fromkeys([*best, *list(closeness)[: question.depth]]))
+    best = sorted(ranked, key=lambda number: (*ranked[number][:2], number), reverse=True)[: 2 * question.depth]
+    numbers = list(dict.fromkeys([*best, *([] if question.phrases else list(closeness)[: question.depth])]))
     turns, project = archive.turns(numbers), archive.about.get("project")
     candidates: dict[tuple[str, str], Candidate] = {}
     for number in filter(turns.__contains__, numbers):
         turn = turns[number]
-        strength, matched = ranked.get(number, (0.0, frozenset()))
+        is_exact, strength, matched = ranked.get(number, _Match(False, 0, frozenset()))
         context = archive.before(number, turn) if question.meaning else ""
         load = partial(_passage, _result(archive, turn, project), turn, context)
         candidates.setdefault(
-            (turn.session, turn.text), Candidate(strength, matched, closeness.get(number, 0), TURN_WEIGHT, load)
+            (turn.session, turn.text),
+            Candidate(strength, matched, closeness.get(number, 0), TURN_WEIGHT, load, is_exact),
         )
     return Shortlist(list(candidates.values()), index.size, counts, is_conversation=True)
 
@@ -74,22 +80,24 @@ def _result(archive: Archive, turn: Turn, project: str | None) -> Result:
     return Result(kind, path, day, type=turn.role, session=turn.session, uuid=turn.uuid, project=project)
 
 
-def _rank(index: TurnIndex, question: Question, counts: dict[str, int]) -> dict[int, tuple[float, frozenset[str]]]:
-    """Return each matching turn's score, and the terms that it holds or that are near it."""
+def _rank(index: TurnIndex, question: Question, counts: dict[str, int]) -> dict[int, _Match]:
+    """Return how each matching turn matches, by its number."""
     meant = period_meant(question.text, date.fromisoformat(index.newest[:10]))
     around = list({seed + step for seed in _seeds(index, question, counts, meant) for step in _REACH})
     query = "select * from places where place in (select value from json_each(?))"
     places = {row[0]: _Place(*row[1:]) for row in index.database.execute(query, (str(around),))}
-    held = {term: strengths(index.database, term, list(places), count, index.size) for term, count in counts.items()}
+    held = {term: index.strengths(term, list(places), count) for term, count in counts.items()}
     near, in_lane = _spread(held, places)
     (since, until), (first, last) = question.filters.period.bounds, meant.bounds if meant else ("", "")
     ranked = {}
-    for place in set[int]().union(*held.values()):
+    exact, quoting = (index.holding_all(phrases, list(places)) for phrases in (question.verbatim, question.phrases))
+    for place in quoting if question.phrases else set[int]().union(*held.values()):
         turn, role, time, size, _ = places[place]
         if since <= time <= until:
             score = sum(near[place].values()) + _SAME_SESSION * sum(in_lane[place >> LANE_BITS].values())
             score *= _ROLE_WEIGHTS.get(role, 1) * min(1, size / _FULL_SIZE) ** _SIZE_POWER
-            ranked[turn] = score * (_IN_PERIOD if first <= time <= last else 1), frozenset(near[place])
+            score *= _IN_PERIOD if first <= time <= last else 1
+            ranked[turn] = _Match(place in exact, score, frozenset(near[place]))
     return ranked
 
 
@@ -118,11 +126,17 @@ def _seeds(index: TurnIndex, question: Question, counts: dict[str, int], meant: 
     """
     filters = question.filters
     limits = (*filters.period.bounds, filters.wants(ACTIVITY), filters.wants(TRANSCRIPT))
+
+    def best(match: str) -> list[int]:
+        values = (match, *limits, *(meant.bounds if meant else ("", "")), wanted)
+        return [place for (place,) in index.database.execute(query, values)]
+
+    if question.phrases:
+        return best(all_of(question.phrases)) + best(all_of(question.verbatim))
     seeds: dict[int, None] = {}
     while rarest and len(seeds) < question.depth:
         terms = [rarest.pop(0)]
         while rarest and sum(map(counts.__getitem__, (*terms, rarest[0]))) <= _SEED_BUDGET:
             terms.append(rarest.pop(0))
-        values = (any_of(terms), *limits, *(meant.bounds if meant else ("", "")), wanted)
-        seeds |= dict.fromkeys(place for (place,) in index.database.execute(query, values))
-    return list(seeds)
+        seeds |= dict.fromkeys(best(any_of(terms, index.languages)))
+    return [*seeds, *best(all_of(question.verbatim))]

@@ -9,6 +9,7 @@ from memlint.audit.events import Event, events
 from memlint.hosts import turns as roles
 from memlint.memory.graph import ELSEWHERE
 from memlint.memory.truth.listing import list_claims
+from memlint.memory.use import usage_record
 from memlint.memory.view import View
 from memlint.notes.secrets import mask
 from memlint.recall.archive.store import open_archive
@@ -21,6 +22,7 @@ Row = tuple[object, ...]
 _LINKS = ("source", "target", "kind", "written", "broken")
 _CLAIMS = ("path", "line", "kind", "text", "verdict", "evidence_path", "evidence_line", "broken_by", "now")
 _SESSIONS = ("session", "started", "ended", "branch", "prompts", "tool_calls", "turns", "subagents", "first_prompt")
+_USAGE = ("time", "session", "event", "path", "command")
 _SESSION_QUERY = f"""
     select session, min(time), max(time),
         (select nullif(branch, '') from turns where session = own.session and agent = '' and branch != '' order by id),
@@ -46,6 +48,7 @@ def tables(view: View, query: str) -> dict[str, Table]:
         # `commit` is a keyword in SQL.
         "events": Table(("commit_id", *Event._fields[1:]), partial(_events, view)),
         "sessions": Table(_SESSIONS, partial(_sessions, view)),
+        "usage": Table(_USAGE, partial(_usage, view)),
     }
 
 
@@ -77,6 +80,13 @@ def _sessions(view: View) -> Iterator[Row]:
             rows = archive.database.execute(_SESSION_QUERY).fetchall()
         for session, started, ended, *rest in rows:
             yield session, _local(started), _local(ended), *rest
+
+
+def _usage(view: View) -> Iterator[Row]:
+    for memory in [] if view.is_public else view.layers:
+        for time, session, _, use, path, command in (usage for usage in usage_record(memory) if usage.path):
+            when = f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M:%S}"
+            yield when, session or None, use, mask(view.label(memory, path)), mask(command) or None
 
 
 def _local(timestamp: str) -> str:

@@ -54,7 +54,7 @@ def _data(overview: Overview, options: Sequence[str]) -> dict[str, Any]:
         "withheld": WITHHELD,
         "loaded": [file.path for file in overview.cost.always_loaded],
         "pages": plain(overview.pages),
-        "plan": plan_data(overview.plan, options)["items"],
+        "plan": plan_data(overview.plan, len(overview.plan), options)["items"],
         "apply": command_line(APPLY, options),
         "commits": plain(overview.commits),
     }

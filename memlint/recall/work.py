@@ -9,16 +9,17 @@ from memlint.recall.journal import EDITED, FAILED, PASSED, Step
 _PROBES = frozenset("[ cat cd cmp command diff find grep head ls memlint pgrep rg stat tail test type which".split())
 
 
-class Lesson(NamedTuple):
+class Recovery(NamedTuple):
     """A command that failed, and then passed."""
 
     kind: str  # blocker: the same command passed. pattern: it passed with more words
     failure: Step
     passed: str
     edited: list[str]  # in between
+    ran: list[str]  # the commands that passed in between
 
 
-def lessons(steps: Sequence[Step]) -> Iterator[Lesson]:
+def recoveries(steps: Sequence[Step]) -> Iterator[Recovery]:
     failing: dict[str, int] = {}
     for at, step in enumerate(steps):
         if _is_failure(step):
@@ -27,13 +28,14 @@ def lessons(steps: Sequence[Step]) -> Iterator[Lesson]:
             for command in [command for command in failing if _words(command) <= _words(step.subject)]:
                 start = failing.pop(command)
                 kind = "blocker" if command == step.subject else "pattern"
-                yield Lesson(kind, steps[start], step.subject, edited_files(steps[start:at]))
+                ran = [between.subject for between in steps[start:at] if between.kind == PASSED]
+                yield Recovery(kind, steps[start], step.subject, edited_files(steps[start:at]), ran)
 
 
 def still_failing(steps: Sequence[Step]) -> list[Step]:
     """Return the commands that failed when they were last run, the latest first."""
     last_runs = {step.subject: step for step in steps if step.kind in (PASSED, FAILED)}
-    outgrown = {lesson.failure.subject for lesson in lessons(steps) if lesson.kind == "pattern"}
+    outgrown = {recovery.failure.subject for recovery in recoveries(steps) if recovery.kind == "pattern"}
     failures = (step for step in last_runs.values() if _is_failure(step) and step.subject not in outgrown)
     return sorted(failures, key=lambda step: -step.time)
 

@@ -1,0 +1,134 @@
+"""The commands that are written in a line of shell, in their order."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice, product
+from typing import NamedTuple
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from memlint.notes.shell.command import Command
+
+MAX_CHARS = 2**20
+_MAX_VALUE = 4096  # characters of a variable, since `a=$a$a` doubles it
+_MAX_READINGS = 64  # of one word, in loops
+_SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
+_VARIABLES = ("simple_expansion", "expansion")
+_ESCAPE = r"""\\([\s"'`$\\()\[\]{}*?;&|<>!#])"""  # any other backslash more likely parts a Windows path
+
+
+class _Shell:
+    """What earlier commands have set. A loop's variable has all its values at once."""
+
+    def __init__(self, folder: str, variables: dict[str, list[str]]) -> None:
+        self.folder = folder
+        self.variables = dict(variables)
+
+    def words(self, nodes: Iterable[Node]) -> tuple[str, ...]:
+        found = []
+        for node in nodes:
+            for reading in self.readings(node):
+                found += reading.split() if node.type in _VARIABLES else [reading]
+        return tuple(found)
+
+    def readings(self, node: Node) -> list[str]:
+        """Return what a word stands for. A variable that the line doesn't set stays as it is written."""
+        text = _text(node)
+        if node.type in _VARIABLES:
+            return self.variables.get(text.strip("${}"), [text])
+        if node.type in ("raw_string", "ansi_c_string"):
+            return [text.removeprefix("$")[1:-1]]
+        if node.type == "concatenation":
+            return _joined(map(self.readings, node.named_children))
+        return _joined(self._pieces(node)) if node.type == "string" else [_unescaped(text)]
+
+    def _pieces(self, string: Node) -> Iterator[list[str]]:
+        """Yield the readings of each variable in a quoted string, and of the text around them."""
+        data, start = string.text or b"", 1
+        for variable in (child for child in string.named_children if child.type in _VARIABLES):
+            yield [_unescaped(data[start : variable.start_byte - string.start_byte].decode(errors="replace"))]
+            yield self.readings(variable)
+            start = variable.end_byte - string.start_byte
+        yield [_unescaped(data[start:].decode(errors="replace").removesuffix('"'))]
+
+    def assign(self, name: Node | None, values: Iterable[Node]) -> None:
+        readings = (reading[:_MAX_VALUE] for value in values for reading in self.readings(value))
+        self.variables[_text(name)] = list(islice(readings, _MAX_READINGS)) or [""]
+
+
+class _Visit(NamedTuple):
+    node: Node
+    shell: _Shell
+    redirects: list[Node]  # of the statement that this node ends
+
+
+def written_commands(line: str, folder: str = "") -> Iterator[Command]:
+    """Yield each command of the line's lists, pipes, loops and substitutions. Quoted text holds none."""
+    waiting = [_Visit(_parse(line), _Shell(folder, {}), [])]
+    while waiting:
+        node, shell, redirects = waiting.pop()
+        children = node.named_children
+        if node.type == "command":
+            yield (command := _command(node, shell, redirects))
+            if command.program in ("cd", "pushd") and (moves := command.operands()):
+                shell.folder = posixpath.join(shell.folder, moves[0])
+            children, redirects = [child for child in children if child.type != "variable_assignment"], []
+        elif node.type == "redirected_statement":
+            redirects = [*redirects, *node.children_by_field_name("redirect")]
+        elif node.type in ("variable_assignment", "for_statement"):
+            shell.assign(children[0] if children else None, node.children_by_field_name("value"))
+        elif node.type in _SUBSHELLS:
+            shell = _Shell(shell.folder, shell.variables)
+        last = next((child for child in reversed(children) if not child.type.endswith("_redirect")), None)
+        if redirects and last is None:
+            yield _command(node, shell, redirects)
+        waiting += (_Visit(child, shell, redirects if child == last else []) for child in reversed(children))
+
+
+def is_well_formed(line: str) -> bool:
+    return not _parse(line).has_error
+
+
+def _command(node: Node, shell: _Shell, redirects: list[Node]) -> Command:
+    name = node.child_by_field_name("name") if node.type == "command" else None
+    words = [*name.named_children, *node.children_by_field_name("argument")] if name else []
+    own = [child for child in node.named_children if child.type.endswith("_redirect") and name]
+    redirects = [part for each in (*own, *redirects) for part in (each, *each.children_by_field_name("redirect"))]
+    inputs, outputs, fed = list[str](), list[str](), ""
+    for redirect in redirects:
+        target, *rest = redirect.children_by_field_name("destination") or [redirect]
+        words += rest  # to the grammar, the arguments after a redirect are more of its targets
+        operator = next((child.type for child in redirect.children if not child.is_named), "")
+        if operator == "<<<":
+            fed = " ".join(shell.words(redirect.named_children))
+        elif operator in ("<<", "<<-"):
+            fed = "".join(_text(child) for child in redirect.named_children if child.type == "heredoc_body")
+        elif target is not redirect and not operator.endswith("&"):
+            (inputs if operator == "<" else outputs).extend(shell.words([target]))
+    assigned = (child for child in node.named_children if child.type == "variable_assignment")
+    variables = tuple("=".join(shell.words(each.named_children[:2])) for each in assigned)
+    return Command(shell.words(words), variables, shell.folder, tuple(inputs), tuple(outputs), fed)
+
+
+def _joined(pieces: Iterable[list[str]]) -> list[str]:
+    return list(islice(map("".join, product(*pieces)), _MAX_READINGS))
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(_ESCAPE, r"\1", text) if "\\" in text else text
+
+
+def _parse(line: str) -> Node:
+    return _parser().parse(line[:MAX_CHARS].encode(errors="replace")).root_node
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+def _text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
