@@ -56,9 +56,10 @@ def is_done_in_bulk(item: Item) -> bool:
 
 
 def _as_one(group: list[Item]) -> Item:
-    first = group[0]
+    first, say_the_same = group[0], len({item.summary for item in group}) == 1
     evidence = (
-        f"{item.path}{f' ({quoted(item.description)})' * bool(item.description)}: {item.summary}"
+        f"{item.path}{f' ({quoted(item.description)})' * bool(item.description)}: "
+        + (item.evidence[0] if say_the_same and item.evidence else item.summary)
         for item in group[:_APART]
     )
     return Item(

@@ -1,6 +1,5 @@
 """Other forms of a word, in the languages that Snowball has a stemmer for. SQLite stems English itself."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
@@ -23,6 +22,7 @@ _ONLY_ENGLISH = frozenset(
     "the and that with this which when from are were they you should must not it be by on to at".split()
 )
 _LAST_LATIN = "\u024f"
+_SURE = 3  # stop words
 _SAMPLE = 2_000  # words
 _BY_CHANCE = 0.03  # the share of any text's words that are some language's stop words
 _PLAINLY_ENGLISH = 0.08  # the share of a text's words that are among those
@@ -34,16 +34,19 @@ def latin_languages(said: Sequence[str]) -> list[str]:
     english = sum(map(_ONLY_ENGLISH.__contains__, sample))
     if english > 2 and english >= _PLAINLY_ENGLISH * len(sample):
         return []
-    known = _languages_by_stop_word()
-    votes = Counter(language for word in set(sample) for language in known.get(word, ()))
-    most, english = max(votes.values(), default=0), len(STOP_WORDS.intersection(sample))
-    accented = sum(not word.isascii() and max(word) <= _LAST_LATIN for word in sample)
-    if accented > english and most < 3:  # too little to go by
+    distinct, stop_words = set(sample), _stop_words()
+    votes = {language: distinct & own - STOP_WORDS for language, own in stop_words.items()}
+    best = max(votes, key=lambda language: len(votes[language]))
+    most, english = len(votes[best]), len(distinct & STOP_WORDS - stop_words[best])
+    accented = sum(not word.isascii() and max(word) <= _LAST_LATIN for word in distinct)
+    if accented and 2 * accented >= english and most < _SURE:
         return [*_WITH_STOP_WORDS, *_WITHOUT_STOP_WORDS]
-    if 2 * most <= english or most < _BY_CHANCE * len(set(sample)):
+    # Names and abbreviations of two or three letters are some language's stop words by chance.
+    is_evident = most >= _SURE or (most == 2 and not english) or any(len(word) > 4 for word in votes[best])
+    if not is_evident or 2 * most <= english or most < _BY_CHANCE * len(distinct):
         return []
-    likely = [language for language, count in votes.items() if 3 * count >= 2 * most]
-    return likely if english or most > 5 * _BY_CHANCE * len(set(sample)) else [*likely, *_WITHOUT_STOP_WORDS]
+    likely = [language for language, found in votes.items() if 3 * len(found) >= 2 * most]
+    return likely if english or most > 5 * _BY_CHANCE * len(distinct) else [*likely, *_WITHOUT_STOP_WORDS]
 
 
 def stems(word: str, latin: Collection[str]) -> list[str]:
@@ -64,11 +67,13 @@ def _stemmer(language: str) -> Callable[[str], str] | None:
 
 
 @cache
-def _languages_by_stop_word() -> dict[str, list[str]]:
+def _stop_words() -> dict[str, set[str]]:
+    """Return each language's stop words, without the longer ones that are English too."""
     from stop_words import get_stop_words
 
-    found: dict[str, list[str]] = {}
-    for language in _WITH_STOP_WORDS:
-        for word in {word.casefold() for word in get_stop_words(language) if len(word) > 1} - STOP_WORDS:
-            found.setdefault(word, []).append(language)
-    return found
+    english = {word for word in get_stop_words("english") if len(word) > 3}
+    listed = {language: map(str.casefold, get_stop_words(language)) for language in _WITH_STOP_WORDS}
+    return {
+        language: {word for word in own if len(word) > 1 or word in STOP_WORDS} - english
+        for language, own in listed.items()
+    }

@@ -77,12 +77,18 @@ def as_written(term: str) -> str:
     return f'"{term}"'
 
 
+def forms(term: str, languages: Collection[str] = ()) -> list[str]:
+    """Return a query for the term, and one for each of its stems."""
+    if term.isascii() and not languages:
+        return [as_written(term)]
+    if re.fullmatch(_OPEN_ENDED, term):
+        return [f"{as_written(term)}*"]
+    return [as_written(term), *(as_written(stem + _STEM_MARK) for stem in stems(term, languages))]
+
+
 def expression(term: str, languages: Collection[str] = ()) -> str:
     """Return a query for a term in any of its forms."""
-    if term.isascii() and not languages:
-        return as_written(term)
-    forms = (f' OR "{stem}{_STEM_MARK}"' for stem in stems(term, languages))
-    return f'"{term}"*' if re.fullmatch(_OPEN_ENDED, term) else f'("{term}"{"".join(forms)})'
+    return f"({' OR '.join(forms(term, languages))})"
 
 
 def any_of(wanted: Iterable[str], languages: Collection[str] = ()) -> str:

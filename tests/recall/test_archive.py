@@ -241,7 +241,7 @@ def test_a_forgotten_session_is_erased_and_stays_so(repo):
     log_activity(project, session.id, "Bash: feed quokka")
     index(repo.root)
     log_activity(project, session.id, "Bash: pet quokka")
-    assert repo.json("forget", session.id[:8], "--dry-run") == {"sessions": 1, "turns": 3, "versions": 0}
+    assert repo.json("forget", session.id[:8], "--dry-run") == {"sessions": 1, "turns": 3, "versions": 0, "uses": 0}
     assert is_on_disk("quokka")
     assert "Forgot 3 turns of 1 session" in repo.memlint("forget", session.id[:8]).stdout
     assert not is_on_disk("quokka")
@@ -260,7 +260,7 @@ def test_a_period_is_forgotten_even_before_it_is_indexed(repo):
     index(repo.root)
     Session(repo.root, "2026-03-11").say("not yet indexed")
     project = repo.project()
-    assert memlint.forget(since=date(2026, 3, 9), until=date(2026, 3, 10), project=project) == (2, 2, 0)
+    assert memlint.forget(since=date(2026, 3, 9), until=date(2026, 3, 10), project=project) == (2, 2, 0, 0)
     assert memlint.forget(since=date(2026, 3, 11), project=project) == (0, 0, 0)
     Session(repo.root, "2999-01-01").say("still to come")
     index(repo.root)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import memlint
 from memlint.notes.globs import glob_regex
-from memlint.recall.routing.declared import decisions_for
 from memlint.recall.routing.router import rank_notes
 from memlint.recall.routing.work_context import read_context
 from memlint.storage.cache import Cache
@@ -48,6 +48,10 @@ def work(repo, name, file, times=1, message="Change"):
 
 def decision(name, paths, **fields):
     return {f"memory/{name}.md": note(name, kind="decision", paths=paths, **fields)}
+
+
+def declaring(repo, file):
+    return [found.path for found in memlint.route(command=f"cat {file}", project=repo.root)]
 
 
 def test_the_command_gives_the_cost_and_a_reason(shop):
@@ -98,8 +102,8 @@ def test_what_no_longer_holds_or_is_loaded_anyway_never_comes(shop):
         | {"CLAUDE.md": "@memory/imported.md\n"}
     )
     assert sorted(names(shop, TAX, limit=20)) == sorted(["current", *TOPICS])
-    assert [found.path for found in decisions_for(shop.view(), TAX)] == ["memory/current.md"]
-    assert decisions_for(shop.view(), "src/web/util.py") == []
+    assert declaring(shop, TAX) == ["memory/current.md"]
+    assert declaring(shop, "src/web/util.py") == []
 
 
 def test_a_stale_note_says_so(repo):
@@ -206,7 +210,7 @@ def test_the_personal_store_is_read_too(shop):
         {base + p: text for base in (personal.base, "projects/x/") for p, text in mine.items()}
     )
     assert [result.path for result in routes(shop, TAX)] == [f"{personal.root}/{personal.base}memory/mine.md"]
-    assert len(decisions_for(shop.view(), TAX)) == 1
+    assert len(declaring(shop, TAX)) == 1
 
 
 def test_secrets_and_control_characters_are_not_printed(shop):
@@ -223,9 +227,7 @@ def test_a_hook_can_route_without_the_slow_imports(shop):
     shop.commit(decision("cents", "[src/billing/**]"))
     script = (
         "import sys, memlint\n"
-        "from memlint.api.calls import opened\n"
-        "from memlint.recall.routing.declared import decisions_for\n"
-        f"with opened(None) as view: assert decisions_for(view, {TAX!r})\n"
+        f"assert memlint.route(command='cat {TAX}')\n"
         "assert memlint.route(query='deploy it', infer=False)\n"
         "print(*{'click', 'pathspec', 'platformdirs', 'yaml', 'pyromark', 'dataclasses'} & set(sys.modules))"
     )

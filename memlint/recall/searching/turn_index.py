@@ -16,7 +16,7 @@ from memlint.hosts.turns import ACTIVITY, PROSE, Turn
 from memlint.progress import Progress
 from memlint.recall.archive.location import DERIVED, private_file
 from memlint.recall.archive.store import Archive
-from memlint.recall.query import TOKENIZER, all_of, expression, indexable, languages_in
+from memlint.recall.query import TOKENIZER, all_of, expression, forms, indexable, languages_in
 from memlint.recall.statistics import built_in_rarity, rarity
 from memlint.storage.database import is_damage
 
@@ -59,11 +59,7 @@ class TurnIndex:
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         """Return how many rows hold each term, for the terms that any row holds."""
-        query = "select count(*) from texts where texts match ?"
-        counts = {
-            term: self.database.execute(query, [expression(term, self.languages)]).fetchone()[0] for term in terms
-        }
-        return {term: count for term, count in counts.items() if count}
+        return {term: count for term in terms if (count := self._count(expression(term, self.languages)))}
 
     def holding_all(self, phrases: list[str], places: list[int]) -> set[int]:
         """Return those of the places that hold each of the phrases. With no phrase, there are none."""
@@ -76,10 +72,17 @@ class TurnIndex:
         query = (
             "select rowid, -bm25(texts) from texts where texts match ? and +rowid in (select value from json_each(?))"
         )
-        # FTS5 weighs a word at nothing once half of the rows hold it, as in a young archive any word may.
-        scale = rarity(frequency, max(self.size, frequency)) / built_in_rarity(frequency, self.size)
-        rows = self.database.execute(query, (expression(term, self.languages), str(places)))
-        return {place: score * scale for place, score in rows}
+        found, matches = dict[int, float](), forms(term, self.languages)
+        for match in matches:
+            # FTS5 weighs a word at nothing once half of the rows hold it, as in a young archive any word may.
+            count = self._count(match) if matches[1:] else frequency
+            scale = rarity(frequency, max(self.size, frequency)) / built_in_rarity(count, self.size)
+            for place, score in self.database.execute(query, (match, str(places))) if count else ():
+                found.setdefault(place, score * scale)
+        return found
+
+    def _count(self, match: str) -> int:
+        return int(self.database.execute("select count(*) from texts where texts match ?", [match]).fetchone()[0])
 
     def _read_state(self) -> None:
         state = self.database.execute("select * from state").fetchone() or (0, "", 0, "")
