@@ -24,8 +24,7 @@ from memlint.memory.view import View
 from memlint.recall.moments.action import Action, shell_action
 from memlint.recall.moments.by_text import THRESHOLD, WEIGHTS, weigh_notes
 from memlint.recall.moments.clues import circumstances, clues_of
-from memlint.recall.routing.candidates import Candidates
-from memlint.recall.text_index import TextIndex
+from memlint.recall.moments.lessons import lesson_indexes
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 
@@ -53,15 +52,10 @@ def samples(source: Path, moments: list[dict[str, Any]]) -> Iterator[Sample]:
     with sandbox() as box:
         os.environ.update(box.env)
         root = box.sparse_clone(source, moments[0]["store"])
-        memory = View(Project.find(ProjectOptions(root))).main
-        index, candidates = TextIndex.of(memory), Candidates(memory)
+        (index,) = lesson_indexes(View(Project.find(ProjectOptions(root))))
         for moment in moments:
             action = action_of(moment, root)
-            found = [
-                e
-                for e in weigh_notes(index, clues_of(action, root), circumstances(action))
-                if candidates.allows(e.path)
-            ]
+            found = list(weigh_notes(index, clues_of(action, root), circumstances(action)))
             features = np.array([[each.features[name] for name in WEIGHTS] for each in found]).reshape(-1, len(WEIGHTS))
             yield Sample(
                 features, np.array([each.path in moment["notes"] for each in found], bool), bool(moment["notes"])

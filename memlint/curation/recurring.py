@@ -17,9 +17,8 @@ from memlint.notes.words import words
 from memlint.recall.archive.steps import steps_of
 from memlint.recall.archive.store import open_archive
 from memlint.recall.moments.action import shell_action
-from memlint.recall.moments.choosing import chosen_lessons
 from memlint.recall.moments.clues import doing, is_a_slip
-from memlint.recall.moments.lessons import possible_lessons
+from memlint.recall.moments.lessons import lesson_indexes, lessons_for
 from memlint.recall.routing.vocabulary import is_distinctive
 from memlint.recall.searching.reach import archive_folders
 from memlint.recall.text_index import TextIndex
@@ -108,7 +107,7 @@ def _fix_items(view: View, turns: list[Turn]) -> Iterator[Item]:
         if len(sessions) < _SESSIONS:
             break
         action = shell_action(command, view.project.checkout.root, error)
-        if not chosen_lessons(view, action, possible_lessons(view, action)):
+        if not lessons_for(lesson_indexes(view), action):
             summary = f"`{command}` failed the same way in {len(sessions)} sessions, and no note has the fix."
             parts = ("--part", f"Symptom=`{command}` fails with `{error}`.", "--part", f"Fix=Run `{fix}`.")
             fields = ("--description", f"When `{command}` fails, run `{fix}`", "--set", f"errors={error}", *parts)

@@ -12,7 +12,8 @@ _EMPTY_TABLE = r"(?m)^\|.*\n\|[-|]+\n(?!\|)"
 
 
 def is_template_page(memory: Memory, path: str) -> bool:
-    return _template_lines().issuperset(memory.document(path).text.splitlines())
+    page = _pages().get(path.rpartition("/")[2])
+    return page is not None and page.split() == memory.document(path).text.split()
 
 
 def without_boilerplate(text: str) -> str:
@@ -34,4 +35,9 @@ def _is_a_frame(line: str) -> bool:
 
 @cache
 def _template_lines() -> frozenset[str]:
-    return frozenset(line for page in TEMPLATE.rglob("*.md") for line in page.read_text("utf-8").splitlines())
+    return frozenset(line for page in _pages().values() for line in page.splitlines())
+
+
+@cache
+def _pages() -> dict[str, str]:
+    return {page.name: page.read_text("utf-8") for page in TEMPLATE.rglob("*.md")}

@@ -1,30 +1,38 @@
-"""A note in passages of a few sentences, each short enough to show alone."""
+"""A note in passages of a few sentences, each short enough to show alone. It imports no parser, for a hook's sake."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
-from memlint.notes.document import Document
 from memlint.notes.edits import Span
-from memlint.notes.sentences import sentence_spans
+from memlint.notes.sentences import SENTENCE_END
 
 LONGEST = 500  # characters, unless one sentence has more
 _SHORTEST = 160  # with less, a passage goes on into the next paragraph
-_OPENS_A_BLOCK = re.compile(r"\s*?\n\s*\n|\s*^(?:[-*+] |\d+[.)] |\|)", re.M)
+_HEADER = r"(?s)\s*---[ \t]*\n.*?\n---[ \t]*(?:\n|$)"
+_OPENS_A_BLOCK = r"[ \t]*\n[ \t]*(?:\n|[-*+] |\d+[.)] |\|)"
 
 
-def passage_spans(document: Document) -> Iterator[Span]:
+def body_start(text: str) -> int:
+    """Return where the frontmatter ends, near enough for an excerpt."""
+    return header.end() if (header := re.match(_HEADER, text)) else 0
+
+
+def passage_spans(text: str) -> Iterator[Span]:
     """Yield the body's passages. A heading starts one, and a line that ends in a colon keeps what it introduces."""
-    text, start = document.text, document.header.body
-    headings, end = {heading.start for heading in document.markdown.find("heading")}, start
-    for sentence in sentence_spans(document):
-        if sentence.start < start or not (said := text[slice(*sentence)].strip()):
+    start = end = body_start(text)
+    cuts = chain([start], (boundary.end() for boundary in re.compile(SENTENCE_END).finditer(text, start)), [len(text)])
+    opens_a_block, is_in_code = re.compile(_OPENS_A_BLOCK).match, False
+    for before, after in pairwise(cuts):
+        if not (said := text[before:after].strip()):
             continue
-        first = text.index(said[0], sentence.start)
-        is_a_break = end - start >= _SHORTEST and text[end - 1] != ":" and _OPENS_A_BLOCK.match(text, end)
-        if end == start or is_a_break or first in headings or sentence.end - start > LONGEST:
+        first = text.index(said[0], before)
+        is_a_break = said[0] == "#" or (end - start >= _SHORTEST and text[end - 1] != ":" and opens_a_block(text, end))
+        if end == start or (is_a_break and not is_in_code) or after - start > LONGEST:
             if end > start:
                 yield Span(start, end)
             start = first
         end = first + len(said)
+        is_in_code ^= said.count("```") % 2 == 1
     if end > start:
         yield Span(start, end)

@@ -16,7 +16,7 @@ _BLOCK_END = (
 _FULL_STOP = (
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!^\d)(?<!^\d\d)(?<!  \d)[.!?][*_\"')]{0,3}(?=\s++[^a-z]|\s*\Z)|[。！？]"
 )
-_SENTENCE_END = f"(?m){_BLOCK_END}|{_FULL_STOP}"
+SENTENCE_END = f"(?m){_BLOCK_END}|{_FULL_STOP}"
 # Finer, for comparing claims: a semicolon or a label ends one too. Its opening set lets the engine skip ahead.
 CLAUSE_END = r"[.!?;:\n。！？；](?:(?<=[.!?;])(?![^\s*])|(?<=:)\*\*|(?<=\n)(?! *[a-z(`]| +[A-Z])|(?<=[。！？；]))"
 
@@ -63,7 +63,7 @@ def sentence_spans(document: Document) -> Iterator[Span]:
     text, done = document.text, 0
     by_line = [Span(0, document.header.body), *(Span(*block[:2]) for block in document.markdown.find("block"))]
     for start, end in [*by_line, Span(len(text), len(text))]:
-        cuts = [done, *(boundary.end() for boundary in re.compile(_SENTENCE_END).finditer(text, done, start)), start]
+        cuts = [done, *(boundary.end() for boundary in re.compile(SENTENCE_END).finditer(text, done, start)), start]
         yield from map(Span._make, pairwise(cuts))
         yield from _lines(text, start, end)
         done = end

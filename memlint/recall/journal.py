@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
-from memlint.files import replace_file
+from memlint.files import read_file, replace_file
 
 if TYPE_CHECKING:
     from memlint.recall.archive.period import Period
@@ -23,6 +23,12 @@ PASSED = "passed"
 FAILED = "failed"
 ASKED = "asked"  # the agent was asked to save what it learned
 SAVED = "saved"  # it wrote a session log
+
+# How a note is in the agent's context
+NAMED = "named"
+REMINDED = "reminded"  # at an action, whole or in part
+WHOLE = "whole"
+OPENED = "opened"  # the agent has read or written the file
 
 _NAME_LENGTH = 60
 _SESSIONS = "sessions"
@@ -38,11 +44,16 @@ class Step(NamedTuple):
     time: float
 
 
+def mark(how: str, file: Path) -> str:
+    return f"{how} {file}"
+
+
 class Session:
     def __init__(self, state_folder: Path, session_id: str, agent_id: str = "") -> None:
         self.id = session_id
         self.folder = state_folder / _SESSIONS / f"{_plain(session_id[:_NAME_LENGTH])}-{_checksum(session_id)}"
         self._shown = self.folder / f"shown-{_file_name(agent_id)}"  # a subagent has a context of its own
+        self._unchecked = self.folder / f"unchecked-{_file_name(agent_id)}"
         self._journal = self.folder / _JOURNAL
 
     @property
@@ -64,6 +75,18 @@ class Session:
     def forget_shown(self) -> None:
         for mark in self._shown.glob("*"):
             mark.unlink(missing_ok=True)
+
+    def put_off(self, note: Path) -> None:
+        """Leave a note that was just shown for the next hook to hold against the code."""
+        self._make(self._unchecked)
+        (self._unchecked / _file_name(str(note))).write_bytes(os.fsencode(note))
+
+    def take_put_off(self) -> list[Path]:
+        notes = []
+        for entry in self._unchecked.glob("*"):
+            notes.append(Path(os.fsdecode(read_file(entry) or b"")))
+            entry.unlink(missing_ok=True)
+        return notes
 
     def record(self, kind: str, subject: str = "", detail: str = "") -> None:
         if self.is_forgotten:

@@ -15,6 +15,11 @@ from memlint.recall.languages import latin_languages, stems
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* M* N*'"
 MAX_TERMS = 64
 MAX_QUERY_CHARS = 10_000
+# What a lesson forbids, or the occasion that it is for.
+WARNING = (
+    r"\b(?:never|don'?t|not?|avoid|instead of|rather than|before|after|when|whenever|without)\b"
+    r"((?:[^.;\n—]|[.;](?=\S)|\n(?!\n)){1,90})"
+)
 
 _HUMP = r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))"  # a capital that starts a word inside an identifier
 # One ideograph may start a stored pair, and a Korean word takes its particles as suffixes.

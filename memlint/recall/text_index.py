@@ -1,27 +1,23 @@
 """The full-text index of a memory's files, which `route`, `search` and the hooks share.
 
-    files (id, path, content, role, ...)     `content` is the content id: only a change is indexed again
-    texts (title, summary, body, warnings)              FTS5, with `files.id` as its rowid
+    files (id, path, content, role)             `content` is the content id, so only what changed is indexed again
+    texts (title, summary, body, warnings)      FTS5, with `files.id` as its rowid
+    cards, watched                              filled by `moments/index.py`
 
 It holds words and not the text as written: take snippets from `Memory.document`.
 """
 
 from __future__ import annotations
 
-import marshal
 import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.notes.triggers import Triggers
-from memlint.recall.query import TOKENIZER, all_of, any_of, as_written, expression
-from memlint.recall.statistics import built_in_rarity
-from memlint.storage.database import unpack
+from memlint.recall.query import TOKENIZER, all_of, any_of, expression
 from memlint.storage.layer import Layer
-from memlint.storage.layout import EVERY_ROLE, Role
-from memlint.storage.watching import stamp_under
+from memlint.storage.layout import EVERY_ROLE
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
@@ -30,12 +26,12 @@ _SCHEMA = f"""
     create table if not exists state (listing blob);
     create table if not exists watched (places_and_stamp blob);
     create table if not exists languages (name text primary key);
-    create table if not exists files (
-        id integer primary key, path blob, content text, role text, type text, tokens int,
-        triggers blob, is_matched_by_text int
-    );
+    create table if not exists files (id integer primary key, path blob, content text, role text);
     create index if not exists files_by_path on files (path);
-    create index if not exists files_with_triggers on files (role) where triggers is not null;
+    create table if not exists cards (
+        path blob primary key, type text, tokens int, description blob, day int, triggers blob, is_loaded, is_a_rule
+    );
+    create index if not exists cards_with_triggers on cards (path) where triggers not null;
     create virtual table if not exists texts using fts5(title, summary, body, warnings, tokenize = "{TOKENIZER}");
 """
 _IN_HEAD = "{title summary}: "
@@ -60,31 +56,18 @@ class Holders(NamedTuple):
     in_head: set[str]  # in the title or the summary
 
 
-class Mention(NamedTuple):
-    """How one note holds a term."""
-
-    path: str
-    type: str
-    tokens: int
-    density: float  # BM25 without the term's rarity: 1 for once in a note of the usual length, and at most 2.2
-    in_title: bool
-    in_warning: bool
-
-
 class TextIndex:
     """It is brought up to date with its memory at the first question."""
 
-    def __init__(self, layer: Layer, read: Callable[[], Memory], watches: bool = True) -> None:
-        """One that `watches` calls `read` only if a note has changed on disk, which spares a hook the listing."""
+    def __init__(self, layer: Layer, read: Callable[[], Memory]) -> None:
         self._read = read
-        self._watches = watches
         # Each scope has its own index, so that not even a word's rarity crosses from another.
         self._database = layer.worktree_cache.database(f"text-{layer.view_id}", _SCHEMA, self._catch_up)
         self._query = self._database.query
 
     @classmethod
     def of(cls, memory: Memory) -> TextIndex:
-        return cls(memory.layer, lambda: memory, watches=False)
+        return cls(memory.layer, lambda: memory)
 
     def search(
         self,
@@ -107,10 +90,6 @@ class TextIndex:
         """Return how many files hold a term."""
         return self._count(_IN_HEAD * in_head + expression(term, self._languages))
 
-    def count_as_written(self, term: str) -> int:
-        """Return how many files hold a term, other languages' forms of it aside."""
-        return self._count(as_written(term))
-
     def holding_all(self, phrases: Iterable[str]) -> set[str]:
         query = "select path from texts cross join files on files.id = texts.rowid where texts match ?"
         return {os.fsdecode(path) for (path,) in self._query(query, all_of(phrases))}
@@ -128,29 +107,6 @@ class TextIndex:
         matches = {term: expression(term, self._languages) for term in terms}
         return {term: Holders(holding(match), holding(_IN_HEAD + match)) for term, match in matches.items()}
 
-    def mentions(self, term: str, count: int, weights: Weights) -> list[Mention]:
-        """Return the notes without triggers that hold a term, given its `count_as_written`."""
-        query = """
-            select path, type, tokens, -bm25(texts, ?, ?, ?, ?) / ?,
-                bm25(texts, 1, 0, 0, 0) < 0, bm25(texts, 0, 0, 0, 1) < 0
-            from texts cross join files on files.id = texts.rowid where texts match ? and is_matched_by_text
-        """
-        rows = self._query(query, *weights, built_in_rarity(count, self.size), as_written(term))
-        return [Mention(os.fsdecode(path), *rest) for path, *rest in rows]
-
-    def triggers(self, role: Role) -> dict[str, Triggers]:
-        """Return the triggers of the files with a role that declare any."""
-        query = "select path, triggers from files where triggers is not null and role = ?"
-        return self._database.run(
-            lambda database: {
-                os.fsdecode(path): Triggers(*unpack(data)) for path, data in database.execute(query, [role])
-            }
-        )
-
-    @cached_property
-    def size(self) -> int:
-        return int(self._query("select count(*) from files")[0][0])
-
     @cached_property
     def _languages(self) -> list[str]:
         return [name for (name,) in self._query("select name from languages order by name")]
@@ -159,14 +115,6 @@ class TextIndex:
         return int(self._query("select count(*) from texts where texts match ?", match)[0][0])
 
     def _catch_up(self, database: sqlite3.Connection) -> None:
-        if self._watches and (row := database.execute("select * from watched").fetchone()):
-            places, stamp = unpack(row[0])
-            if stamp == stamp_under(places):
-                return
-        from memlint.recall.text_rows import places_to_watch, update_rows
+        from memlint.recall.text_rows import update_rows
 
-        update_rows(database, memory := self._read())
-        if self._watches:
-            places = places_to_watch(memory)
-            database.execute("delete from watched")
-            database.execute("insert into watched values (?)", [marshal.dumps((places, stamp_under(places)))])
+        update_rows(database, self._read())

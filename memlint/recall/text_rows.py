@@ -1,25 +1,14 @@
 """Filling the tables of a `TextIndex`."""
 
-import marshal
 import os
 import re
 import sqlite3
 
 from memlint.memory.memory import Memory
-from memlint.memory.recording import watched_places
 from memlint.notes.edits import decode
-from memlint.notes.triggers import triggers_of
 from memlint.progress import with_progress
-from memlint.recall.query import indexable, languages_in
-from memlint.recall.routing.candidates import has_a_subject
-from memlint.storage.config_file import CONFIG_FILE
-from memlint.storage.layout import Role, stem_of
-
-# What a lesson forbids, or the occasion that it is for.
-WARNING = (
-    r"\b(?:never|don'?t|not?|avoid|instead of|rather than|before|after|when|whenever|without)\b"
-    r"((?:[^.;\n—]|[.;](?=\S)|\n(?!\n)){1,90})"
-)
+from memlint.recall.query import WARNING, indexable, languages_in
+from memlint.storage.layout import stem_of
 
 
 def update_rows(database: sqlite3.Connection, memory: Memory) -> None:
@@ -42,20 +31,9 @@ def update_rows(database: sqlite3.Connection, memory: Memory) -> None:
     database.execute("insert into state values (?)", (listing,))
 
 
-def places_to_watch(memory: Memory) -> list[str]:
-    """Return the folders and files whose change would change the index."""
-    return [str(memory.layer.root / place) for place in (*watched_places(memory), CONFIG_FILE, ".gitignore")]
-
-
 def _add(database: sqlite3.Connection, memory: Memory, path: str, text: str) -> None:
-    note, triggers = memory.notes[path], triggers_of(memory.notes[path].fields)
-    declared = marshal.dumps(tuple(triggers)) if any(triggers) else None
-    role = memory.places[path].role
-    by_text = (
-        role == Role.NOTE and has_a_subject(path, note) and not (triggers.paths or triggers.commands or triggers.errors)
-    )
-    file = (os.fsencode(path), memory.snapshot.files[path], role, note.type, note.tokens, declared, by_text)
-    number = database.execute("insert into files values (null, ?, ?, ?, ?, ?, ?, ?)", file).lastrowid
+    note, file = memory.notes[path], (os.fsencode(path), memory.snapshot.files[path], memory.places[path].role)
+    number = database.execute("insert into files values (null, ?, ?, ?)", file).lastrowid
     title = " ".join(dict.fromkeys([stem_of(path), note.name, note.title]))
     summary = " ".join([note.description, *note.listed("tags"), *note.listed("aliases")])
     warnings, languages = " ".join(re.findall(WARNING, text.lower())), languages_in(text)

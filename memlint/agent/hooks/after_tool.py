@@ -44,6 +44,12 @@ def _feedback(event: Event, edited: str | None) -> Reply | None:
 
         with event.optional():
             said.append(remind(event, action_of(event)).context)
+    if shown := event.session.take_put_off():
+        from memlint.agent.hooks.corrections import notes_among, of_notes
+
+        said.append(
+            of_notes(event, "The code contradicts these lines of the notes just recalled:", notes_among(event, shown))
+        )
     if tool.is_command and event.written:
         from memlint.agent.hooks.written import check_written
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from memlint.agent.hooks.event import Event
-from memlint.agent.hooks.reminders import action_of, opened_mark, remind
-from memlint.files import within
+from memlint.agent.hooks.reminders import action_of, remind
 from memlint.hosts.events import Reply
+from memlint.recall.journal import OPENED, mark
 from memlint.storage.layout import is_markdown
 from memlint.storage.usage import Use
 
@@ -25,14 +25,11 @@ def prepare_for_tool(event: Event) -> Reply | None:
 
 def _open(event: Event, files: list[Path]) -> str:
     """Record which of the files are memory, and return the corrections to them."""
-    from memlint.agent.hooks.corrections import of_notes
+    from memlint.agent.hooks.corrections import notes_among, of_notes
 
-    notes = [
-        (memory, [path for file in files if (path := within(file, memory.layer.root)) and path in memory.places])
-        for memory in event.view.layers
-    ]
+    notes = notes_among(event, files)
     for memory, paths in notes:
         for path in paths:
-            event.session.claim(opened_mark(memory.layer.root / path))
+            event.session.claim(mark(OPENED, memory.layer.root / path))
             event.record_use(memory.layer, Use.OPENED, path)
     return of_notes(event, "The code contradicts these lines of that note. Go by the code, and correct them:", notes)

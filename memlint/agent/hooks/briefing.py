@@ -12,6 +12,7 @@ from memlint.files import read_file, replace_file
 from memlint.git.log import commits_between
 from memlint.memory.freshness import is_expired
 from memlint.memory.inbox import captures, inboxes
+from memlint.recall.journal import NAMED, mark
 from memlint.recall.routing.router import rank_notes
 from memlint.recall.routing.work_context import read_context
 from memlint.storage.layout import Role
@@ -29,7 +30,7 @@ def routed(event: Event) -> str:
 def handoffs(event: Event) -> str:
     found = _open_handoffs(event)
     for quote in found[:_MOST]:
-        event.session.claim(str(quote.memory.layer.root / quote.path))
+        event.session.claim(mark(NAMED, quote.file))
     return listing("Open handoffs:", (quote.heading(event) for quote in found), _MOST)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import date
 
 from memlint.hosts import HOST
 from memlint.hosts.events import CONTEXT_TAG, HostEvent, Reply
@@ -11,6 +12,7 @@ from memlint.render.output import Output
 
 ROOM = HOST.limits.reply_units - 100  # the rest is the wrapper's
 DATED = "Recalled by memlint. It is dated context."
+_HEADING = 300
 _TAG = rf"(?i)<(?=\s*/?\s*(?:{'|'.join([CONTEXT_TAG, *HOST.own_tags])}))"
 
 
@@ -47,6 +49,12 @@ def listing(title: str, entries: Iterable[str], most: int, width: int = 300) -> 
     lines = [f"- {clipped(' '.join(defused(entry).split()), width)}" for entry in entries]
     more = [f"- and {len(lines) - most:,} more"] if len(lines) > most else []
     return "\n".join([title, *lines[:most], *more]) if lines else ""
+
+
+def note_heading(location: str, day: date | None, summary: str) -> str:
+    """Return the line that says where a note is, how old, and what about."""
+    age = f"as of {day}" if day else "age unknown"
+    return clipped(defused(f"{location} ({age}){f': {summary}' if summary else ''}"), len(location) + _HEADING)
 
 
 def paragraphs(*parts: str) -> str:

@@ -1,6 +1,7 @@
 """Telling the agent which of memory's claims are broken: as it breaks them, and as it meets them."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from memlint.agent.hooks.context import listing
 from memlint.agent.hooks.event import Event
@@ -10,6 +11,7 @@ from memlint.memory.truth.changes import broken_by
 from memlint.memory.truth.judge import corrections, is_told
 from memlint.memory.truth.table import code_of
 from memlint.memory.truth.verdict import Judged
+from memlint.recall.moments.action import inside
 
 _MOST = 8
 _WIDTH = 400
@@ -34,6 +36,14 @@ def after_a_change(event: Event, file: str | None) -> str:
 def in_startup_files(event: Event) -> str:
     loaded = ((memory, [file.path for file in startup_files(memory)]) for memory in event.view.layers)
     return of_notes(event, "The code contradicts these lines of the memory that you have loaded:", loaded)
+
+
+def notes_among(event: Event, files: list[Path]) -> list[tuple[Memory, list[str]]]:
+    """Return those of the files that are memory, by layer."""
+    return [
+        (memory, [path for path in inside(memory.layer.root, files) if path in memory.places])
+        for memory in event.view.layers
+    ]
 
 
 def of_notes(event: Event, title: str, notes: Iterable[tuple[Memory, list[str]]]) -> str:

@@ -8,8 +8,8 @@ from memlint.memory.memory import Memory
 from memlint.recall.archive.intake import import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
-from memlint.recall.moments.lessons import text_index
-from memlint.storage.layout import Role
+from memlint.recall.moments.index import LessonIndex
+from memlint.recall.moments.lessons import lesson_indexes
 from memlint.storage.matching import matching
 from memlint.storage.usage import Use
 
@@ -17,18 +17,17 @@ _SECONDS = 0.3
 
 
 def prepare(event: Event) -> None:
-    for memory in event.view.with_notes:
-        event.record_use(memory.layer, Use.SESSION)
-        _fill_caches(event, memory)
+    for index in lesson_indexes(event.view):
+        event.record_use(index.layer, Use.SESSION)
+        _fill_caches(event.view.memory_of(index.layer), index)
     # A session that was killed never reached its end, and the host deletes old transcripts.
     with open_archive(make_archive_folder(event.project), wait=5) as archive:
         register(archive, event.project)
         import_transcripts(archive, project_files(archive, event.project), deadline=time.monotonic() + _SECONDS)
 
 
-def _fill_caches(event: Event, memory: Memory) -> None:
+def _fill_caches(memory: Memory, index: LessonIndex) -> None:
     memory.references, memory.claims, memory.past.last_edits  # noqa: B018 - recalled notes are judged by these
-    declared = text_index(event.view, memory.layer).triggers(Role.NOTE)
-    bodies(memory, declared)
-    for triggers in declared.values():
+    bodies(memory, (declared.path for declared in index.declarations))
+    for _, triggers, *_ in index.declarations:
         matching(memory.layer.cache, triggers.paths, files=triggers.paths)  # compiles them

@@ -5,16 +5,16 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.agent.hooks.context import ROOM, clipped, defused, listing, paragraphs
+from memlint.agent.hooks.context import ROOM, clipped, defused, listing, note_heading, paragraphs
 from memlint.agent.hooks.event import Event
 from memlint.hosts.loading import loaded_text
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.memory import Memory
+from memlint.recall.journal import NAMED, REMINDED, mark
 from memlint.storage.tables import Extractor, File, Row
 from memlint.storage.usage import Use
 
 _MOST = 6
-_HEADING = 350
 _WIDTH = 500
 
 
@@ -27,9 +27,8 @@ class Quote(NamedTuple):
     path: str
 
     @property
-    def key(self) -> str:
-        """Marks its whole text as shown."""
-        return f"text {self.memory.layer.root / self.path}"
+    def file(self) -> Path:
+        return self.memory.layer.root / self.path
 
     @property
     def day(self) -> date | None:
@@ -44,13 +43,8 @@ class Quote(NamedTuple):
         return date.fromordinal(confirmed) if confirmed else None
 
     def heading(self, event: Event) -> str:
-        day = f"as of {confirmed}" if (confirmed := self.day) else "age unknown"
         note = self.memory.notes[self.path]
-        summary = note.description or note.title
-        return f"{self.location(event)} ({day}){f': {summary}' if summary else ''}"
-
-    def short_heading(self, event: Event) -> str:
-        return clipped(defused(self.heading(event)), _HEADING)
+        return note_heading(self.location(event), self.day, note.description or note.title)
 
     def location(self, event: Event) -> str:
         return event.location(self.memory.layer.root, self.path)
@@ -83,8 +77,8 @@ def routed_notes(event: Event, routes: "list[Route]") -> str:
     for found in routes:
         memory = event.view.with_notes[-1 if Path(found.path).is_absolute() else 0]
         quote = Quote(memory, found.file.relative_to(memory.layer.root).as_posix())
-        if not event.session.has_seen(quote.key) and event.session.claim(str(found.file)):
-            lines.append(quote.short_heading(event) + " [verify first]" * found.stale)
+        if not event.session.has_seen(mark(REMINDED, quote.file)) and event.session.claim(mark(NAMED, quote.file)):
+            lines.append(quote.heading(event) + " [verify first]" * found.stale)
             event.record_use(memory.layer, Use.SHOWN, quote.path)
             broken += [quote] * bool(found.corrections)
     notes = listing("Notes that bear on this work; read those that you need:", lines, _MOST, _WIDTH)

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 
 import memlint
 from memlint.agent.hooks.event import Event
-from memlint.agent.hooks.reminders import opened_mark
 from memlint.files import within
 from memlint.memory.memory import Memory
 from memlint.memory.unchecked import ignored_stores
 from memlint.memory.view import View
-from memlint.recall.journal import SAVED
+from memlint.recall.journal import OPENED, SAVED, mark
 from memlint.render.output import escaped, unstyled
 from memlint.storage.layout import Role, is_instructions
 from memlint.storage.project import Project
@@ -38,7 +37,7 @@ def check_written(event: Event, file: Path) -> str | None:
         view = View(Project.find(view.project.options._replace(stores=roots))) if roots else None
     if view is None or path is None or path not in view.main.places:
         return None
-    event.session.claim(opened_mark(file))  # it needs no reminder of its own words
+    event.session.claim(mark(OPENED, file))  # it needs no reminder of its own words
     if path in view.main.notes and view.main.notes[path].type == "session":
         event.session.record(SAVED, path)
     findings = memlint.check([file], project=view).findings

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from memlint.memory.view import View
 from memlint.recall.moments.action import Action
-from memlint.recall.moments.choosing import best_passage, chosen_lessons
 from memlint.recall.moments.declared import Force
-from memlint.recall.moments.lessons import possible_lessons
+from memlint.recall.moments.lessons import lesson_indexes, lessons_for
+from memlint.recall.moments.passage import best_passage
 from memlint.recall.routing.overlap import first_few
 from memlint.recall.routing.router import Route, describe_note
 
@@ -14,10 +14,10 @@ _EFFECTS = {Force.NONE: "shown", Force.TURNS_BACK: "turned back once", Force.REF
 
 
 def routes_for(view: View, action: Action) -> Iterator[Route]:
-    for lesson in chosen_lessons(view, action, possible_lessons(view, action)):
-        memory = view.memory_of(lesson.layer)
+    for lesson in lessons_for(lesson_indexes(view), action):
+        memory = view.memory_of(lesson.source.layer)
         shared = first_few(sorted(lesson.shared, key=lambda term: -lesson.shared[term]))
         reason = lesson.trigger or "has " + ", ".join(f'"{term}"' for term in shared)
-        passage = None if lesson.trigger else best_passage(memory, lesson.path, lesson.shared)
+        passage = None if lesson.trigger else best_passage(lesson)
         route = describe_note(view, memory, lesson.path, lesson.score, [reason])
         yield route._replace(effect=_EFFECTS[lesson.force], passage=passage.text if passage else "")

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.recall.moments.clues import Clues
+from memlint.recall.moments.index import LessonIndex, Mention
 from memlint.recall.statistics import relative_rarity
-from memlint.recall.text_index import Mention, TextIndex, Weights
+from memlint.recall.text_index import Weights
 
 # benchmarks/moments_fit.py fits these.
 WEIGHTS = {
@@ -38,7 +39,7 @@ class Evidence(NamedTuple):
         return sum(WEIGHTS[name] * value for name, value in self.features.items())
 
 
-def weigh_notes(index: TextIndex, clues: Clues, circumstances: dict[str, bool]) -> Iterator[Evidence]:
+def weigh_notes(index: LessonIndex, clues: Clues, circumstances: dict[str, bool]) -> Iterator[Evidence]:
     """Yield the evidence for the few notes that share the most with an action."""
     counts = {term: count for term in clues if (count := index.count_as_written(term))}
     weights = {term: clues[term] * relative_rarity(count, index.size) for term, count in counts.items()}

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from memlint.hosts.agents import HOST_AGENT, rule_reader
 from memlint.notes.triggers import Triggers, comparable, is_in_any_failure
 from memlint.recall.moments.action import Action, inside
-from memlint.recall.text_index import TextIndex
+from memlint.recall.moments.index import Declaration, LessonIndex
 from memlint.storage.layer import Layer
-from memlint.storage.layout import Role, scope_of
+from memlint.storage.layout import scope_of
 from memlint.storage.matching import matching
 
 
@@ -27,25 +26,40 @@ class Fired(NamedTuple):
     reason: str
 
 
-def fired_triggers(layer: Layer, index: TextIndex, action: Action) -> Iterator[Fired]:
-    declared = index.triggers(Role.NOTE) | (_linked_rules(layer, index) if layer.is_elsewhere or layer.scope else {})
+def fired_triggers(index: LessonIndex, action: Action) -> Iterator[Fired]:
+    layer = index.layer
+    # The host loads the project's own rules itself.
+    declared = [
+        own
+        for own in index.declarations
+        if not own.is_a_rule or layer.is_elsewhere or (layer.scope and scope_of(own.path))
+    ]
+    fired = _before(layer, declared, action) if action.failure is None else _after(declared, action.failure)
+    loaded = {own.path for own in declared if own.is_loaded}
+    return (each for each in (fired if declared else ()) if each.force == Force.REFUSES or each.path not in loaded)
+
+
+def _before(layer: Layer, declared: list[Declaration], action: Action) -> Iterator[Fired]:
     root = layer.checkout.root
-    changed, read = (inside(root, files) if declared else [] for files in (action.changed, action.read))
-    output = comparable(action.failure or "") if declared else ""
-    for path, triggers in declared.items():
+    changed, read = inside(root, action.changed), inside(root, action.read)
+    for path, triggers, *_ in declared:
         force = Force.REFUSES if triggers.is_enforced else Force.TURNS_BACK
-        if action.failure is not None:
-            if error := next((e for e in triggers.errors if comparable(e) in output and not is_in_any_failure(e)), ""):
-                yield Fired(path, Force.NONE, f"the output has `{error}`")
-        elif command := matching_command(triggers, action):
+        covered = matching(layer.cache, triggers.paths, changed)
+        if command := matching_command(triggers, action):
             yield Fired(path, force, f"it is about `{command}`")
-        # A note must never keep the agent from correcting that note.
-        elif files := [
-            file for file in matching(layer.cache, triggers.paths, changed) if root / file != layer.root / path
-        ]:
+        elif files := [file for file in covered if root / file != layer.root / path]:  # it can always be corrected
             yield Fired(path, force, f"its paths cover `{files[0]}`")
         elif files := matching(layer.cache, triggers.paths, read):
             yield Fired(path, Force.NONE, f"its paths cover `{files[0]}`")
+
+
+def _after(declared: list[Declaration], failure: str) -> Iterator[Fired]:
+    output = comparable(failure)
+    for path, triggers, *_ in declared:
+        if found := [
+            error for error in triggers.errors if comparable(error) in output and not is_in_any_failure(error)
+        ]:
+            yield Fired(path, Force.NONE, f"the output has `{found[0]}`")
 
 
 def matching_command(triggers: Triggers, action: Action) -> str | None:
@@ -57,12 +71,3 @@ def matching_command(triggers: Triggers, action: Action) -> str | None:
     programs = {"*", *(command.program for command in action.commands)}
     likely = (trigger for trigger in triggers.commands if any(program in trigger.lower() for program in programs))
     return next((trigger for trigger in likely if matches(read_pattern(trigger), action.commands)), None)
-
-
-def _linked_rules(layer: Layer, index: TextIndex) -> dict[str, Triggers]:
-    """Return the rules with `paths` that the host would load itself, if they were in the project."""
-    return {
-        path: Triggers([glob for glob in triggers.paths if not glob.startswith("./")], [], [], False)
-        for path, triggers in index.triggers(Role.RULE_FILE).items()
-        if (layer.is_elsewhere or scope_of(path)) and rule_reader(path)[0] is HOST_AGENT
-    }

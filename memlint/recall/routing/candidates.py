@@ -18,12 +18,14 @@ class Candidates:
 
     def allows(self, path: str) -> bool:
         """Return whether a note may be suggested. Ask of the best few only: it can take history and links to judge."""
-        return self.is_in_force(path) and has_a_subject(path, self.notes[path]) and not self.is_loaded(path)
+        note = self.notes[path]
+        is_a_list = note.is_listing and note.type != "decision" and "paths" not in note.fields
+        return not (is_session_log(path, note) or is_a_list or self.is_loaded(path)) and self.is_in_force(path)
 
     def is_in_force(self, path: str) -> bool:
         from memlint.memory.freshness import is_expired
 
-        return path in self.memory.notes and is_live(self.memory, path) and not is_expired(self.memory, path)
+        return is_live(self.memory, path) and not is_expired(self.memory, path)
 
     def is_loaded(self, path: str) -> bool:
         return path in self._loaded
@@ -31,8 +33,3 @@ class Candidates:
     @cached_property
     def _loaded(self) -> set[str]:
         return {file.path for file in startup_files(self.memory)}
-
-
-def has_a_subject(path: str, note: Note) -> bool:
-    """Return whether a note is about something, as a session's log and a list of links are not."""
-    return not is_session_log(path, note) and (not note.is_listing or note.type == "decision" or "paths" in note.fields)

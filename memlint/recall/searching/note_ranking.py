@@ -1,6 +1,5 @@
 """Ranking a memory's files."""
 
-import re
 from datetime import date
 from functools import partial
 from itertools import islice
@@ -9,6 +8,7 @@ from memlint.memory.freshness import last_edit
 from memlint.memory.lifecycle import is_live
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
+from memlint.notes.passages import body_start
 from memlint.notes.secrets import mask
 from memlint.recall.searching.question import Filters, Question
 from memlint.recall.searching.results import NOTE, SOURCE, Candidate, Passage, Result, Shortlist
@@ -16,7 +16,6 @@ from memlint.recall.text_index import TextIndex
 from memlint.storage import layout
 from memlint.storage.layout import Role
 
-_HEADER = r"(?s)---[ \t]*\n.*?\n---[ \t]*\n"  # near enough for a snippet, and YAML is slow to import
 _OUTDATED = 0.7
 # An index only repeats what its notes say.
 _ROLE_WEIGHTS = {
@@ -96,5 +95,4 @@ def _passage(memory: Memory, path: str, label: str) -> Passage:
         file_day(memory, path),
         type=note.type or None,
     )
-    header = re.match(_HEADER, text)
-    return Passage(result, text, header.end() if header else 0, mask(note.description))
+    return Passage(result, text, body_start(text), mask(note.description))

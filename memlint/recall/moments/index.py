@@ -1,0 +1,105 @@
+"""The router's text index, with a card for each note that is in force. It answers without reading the memory."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sqlite3
+from collections.abc import Callable
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint.notes.triggers import Triggers
+from memlint.recall.query import as_written
+from memlint.recall.statistics import built_in_rarity
+from memlint.recall.text_index import TextIndex, Weights
+from memlint.storage.database import unpack
+from memlint.storage.layer import Layer
+from memlint.storage.layout import is_markdown
+from memlint.storage.watching import stamp_under
+
+if TYPE_CHECKING:
+    from memlint.memory.memory import Memory
+
+
+class Declaration(NamedTuple):
+    path: str
+    triggers: Triggers
+    is_loaded: bool  # in every session, so that the agent needs no reminder of it
+    is_a_rule: bool  # one of the host's rule files
+
+
+class Mention(NamedTuple):
+    """How one note holds a term."""
+
+    path: str
+    type: str
+    tokens: int
+    density: float  # BM25 without the term's rarity: 1 for once in a note of the usual length, and at most 2.2
+    in_title: bool
+    in_warning: bool
+
+
+class LessonIndex(TextIndex):
+    """It calls `read` only if a note has changed on disk, or the day has."""
+
+    def __init__(self, layer: Layer, read: Callable[[], Memory]) -> None:
+        super().__init__(layer, read)
+        self.layer = layer
+        self._places: list[str] = []
+
+    @cached_property
+    def declarations(self) -> list[Declaration]:
+        def read(database: sqlite3.Connection) -> list[Declaration]:
+            rows = database.execute("select path, triggers, is_loaded, is_a_rule from cards where triggers not null")
+            return [Declaration(os.fsdecode(path), Triggers(*unpack(data)), *rest) for path, data, *rest in rows]
+
+        return self._database.run(read)
+
+    @cached_property
+    def size(self) -> int:
+        return int(self._query("select count(*) from files")[0][0])
+
+    def count_as_written(self, term: str) -> int:
+        """Return how many files hold a term, other languages' forms of it aside."""
+        return self._count(as_written(term))
+
+    def mentions(self, term: str, count: int, weights: Weights) -> list[Mention]:
+        """Return the notes without triggers that hold a term, given its `count_as_written`."""
+        query = """
+            select path, type, tokens, -bm25(texts, ?, ?, ?, ?) / ?, bm25(texts, 1, 0, 0, 0) < 0,
+                bm25(texts, 0, 0, 0, 1) < 0
+            from texts cross join files on files.id = texts.rowid cross join cards using (path)
+            where texts match ? and triggers is null
+        """
+        rows = self._query(query, *weights, built_in_rarity(count, self.size), as_written(term))
+        return [Mention(os.fsdecode(path), *rest) for path, *rest in rows]
+
+    def summary(self, path: str) -> tuple[date | None, str]:
+        """Return when a note was last confirmed, and its description."""
+        rows = self._query("select day, description from cards where path = ?", os.fsencode(path))
+        day, description = rows[0] if rows else (None, b"")
+        return date.fromordinal(day) if day else None, description.decode()
+
+    def is_memory(self, file: Path) -> bool:
+        """Return whether a file is where memory is kept."""
+        self._database.run(id)  # catches up
+        return is_markdown(file.name) and any(map(file.is_relative_to, self._places))
+
+    def _catch_up(self, database: sqlite3.Connection) -> None:
+        today = self.layer.today.toordinal()
+        if row := database.execute("select * from watched").fetchone():
+            self._places, *state = unpack(row[0])
+            if state == [today, stamp_under(self._places)]:
+                return
+        from memlint.recall.moments.cards import places_to_watch, write_cards
+
+        super()._catch_up(database)
+        database.commit()  # the cards may have to wait for history, and nothing else should
+        self._places = places_to_watch(self._read())
+        watched = marshal.dumps((self._places, today, stamp_under(self._places)))
+        write_cards(database, self._read())
+        database.execute("delete from watched")
+        database.execute("insert into watched values (?)", [watched])

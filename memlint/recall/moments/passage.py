@@ -1,0 +1,42 @@
+"""The passage of a note that applies to an action."""
+
+import re
+from typing import NamedTuple
+
+from memlint.files import read_file
+from memlint.notes.edits import Span, decode
+from memlint.notes.passages import LONGEST, passage_spans
+from memlint.notes.secrets import mask
+from memlint.notes.terms import stem
+from memlint.notes.words import words
+from memlint.recall.moments.lessons import Lesson
+from memlint.recall.query import WARNING, split_humps
+
+_WARNS = 1.3  # what a passage gains if it says what to do
+
+
+class Passage(NamedTuple):
+    line: int
+    text: str  # with secrets masked
+
+
+def best_passage(lesson: Lesson) -> Passage | None:
+    """Return the passage that has the most of what a note shares with the action."""
+    text = decode(read_file(lesson.file) or b"")
+    wanted = {_stemmed(term): weight for term, weight in lesson.shared.items()}
+
+    def worth(span: Span) -> float:
+        passage = text[slice(*span)]
+        held = _stemmed(f"{passage} {split_humps(passage)}")
+        weight = sum(weight for term, weight in wanted.items() if term in held)
+        return weight * (_WARNS if re.search(WARNING, passage.lower()) else 1)
+
+    if (best := max(passage_spans(text), key=worth, default=None)) is None:
+        return None
+    shown = mask(text)[best.start : best.end]
+    shown = shown if len(shown) <= 2 * LONGEST else f"{shown[:LONGEST]} […]"
+    return Passage(text.count("\n", 0, best.start) + 1, shown)
+
+
+def _stemmed(text: str) -> str:
+    return f" {' '.join(stem(word) or word for word in words(text))} "
