@@ -10,6 +10,7 @@ import click
 
 import memlint
 from memlint.cli.main import COMMANDS, cli
+from memlint.curation.items import KINDS
 from memlint.render.rules import rules_markdown
 from memlint.rules.registry import RULES
 
@@ -52,6 +53,13 @@ def commands_page():
         for name in names:
             command = cli.get_command(root, name)
             parts += [f"### {name}", f"```text\n{command.get_help(click.Context(command, root, name))}\n```"]
+    kinds = (f"| `{name}` | {kind.meaning} |" for name, kind in KINDS.items())
+    parts += [
+        "## Kinds of decision",
+        "What `curate` lists, the costliest first. `--apply` does those that are mechanical. Blockers, patterns and\n"
+        "feedback are lessons.",
+        "\n".join(["| Kind | Means |", "|---|---|", *kinds]),
+    ]
     return "\n\n".join(parts)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 from sessions import host_folder
 from support import CHECKOUT, Repo, note, run
@@ -41,6 +42,11 @@ def personal_notes():
     return sorted(Path.home().glob(".local/share/memlint/personal/projects/*/memory/*.md"))
 
 
+class Said(NamedTuple):
+    context: str
+    refusal: str
+
+
 class Host:
     def __init__(self, project, session="first", env=None):
         self.root, self.session, self.env = project.root, session, env
@@ -70,9 +76,20 @@ class Host:
         Repo(self.root).write({path: text})
         return self.context("PostToolUse-Write", tool_input={"file_path": str(self.root / path)})
 
-    def shell(self, command, error=None):
+    def before(self, tool, given, call=""):
+        answer = self.answer("PreToolUse-Write", tool_name=tool, tool_input=given, tool_use_id=call)
+        said = answer.get("hookSpecificOutput", {})
+        return Said(said.get("additionalContext", ""), said.get("permissionDecisionReason", ""))
+
+    def before_shell(self, command, call="", **more):
+        return self.before("Bash", {"command": command, **more}, call)
+
+    def before_edit(self, path, new=""):
+        return self.before("Edit", {"file_path": str(self.root / path), "old_string": "", "new_string": new})
+
+    def shell(self, command, error=None, call=""):
         sample = "PostToolUseFailure-Read" if error else "PostToolUse-Bash"
-        return self.context(sample, tool_name="Bash", tool_input={"command": command}, error=error)
+        return self.context(sample, tool_name="Bash", tool_input={"command": command}, error=error, tool_use_id=call)
 
     def stop(self, sample="Stop"):
         return self.answer(sample).get("reason", "")

@@ -68,8 +68,8 @@ class Repo:
     def memlint(self, *args, **options):
         return run(self.root, "memlint", *args, **options)
 
-    def json(self, *args, ok=None):
-        return json.loads(self.memlint(*args, "--format", "json", ok=ok).stdout)
+    def json(self, *args, ok=None, env=None):
+        return json.loads(self.memlint(*args, "--format", "json", ok=ok, env=env).stdout)
 
     def read(self, path):
         return (self.root / path).read_bytes().decode()

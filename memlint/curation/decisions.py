@@ -65,7 +65,7 @@ def _as_one(group: list[Item]) -> Item:
     return Item(
         first.kind,
         first.path,
-        f"{len(group):,} {KINDS[first.kind]}",
+        f"{len(group):,} {KINDS[first.kind].as_one}",
         tuple(evidence),
         ("curate", "--apply", first.kind) if is_done_in_bulk(first) else ("curate", first.kind),
         mechanical=all(item.mechanical for item in group),

@@ -4,36 +4,41 @@ from typing import Any, NamedTuple
 
 APPLY = ("curate", "--apply")
 
-# Kinds, the costliest first: what misleads the agent now, then what may, then what it misses. Each has the words that
-# follow a number when its items are one decision.
+
+class Kind(NamedTuple):
+    meaning: str  # for the manual
+    as_one: str  # follows their number, when like items are one decision
+
+
+# The costliest first: what misleads the agent now, then what may, then what it misses.
 KINDS = {
-    "outdated-claim": "notes say what the code contradicts. Correct them.",
-    "gone-reference": "notes cite names that have left the code. Correct them.",
-    "ignored": "notes were shown, and their failures came back. Enforce them.",
-    "done-plan": "notes plan what the code has now. Say so in them.",
-    "fix": "files have safe fixes. Apply them.",  # early, since the verbs refuse a note with broken frontmatter
-    "error": "errors have no safe fix. Mend them.",
-    "over-cap": "things take a file that always loads past its cap. Move them out.",
-    "deleted-note": "deletions broke links. Restore the notes to the archive.",
-    "expired": "notes have expired. Archive those that no longer hold.",
-    "conflict-copy": "versions could not be merged. Settle them.",
-    "conflict": "notes contradict another. Correct one of each pair.",
-    "recurring": "lessons keep coming up, and are in no note. Save them.",
-    "duplicate": "notes are duplicates. Merge them.",
-    "behind-sources": "pages have new sources. Work them in.",
-    "superseded": "notes are superseded. Archive them.",
-    "near-cap": "indexes are nearly full. Split them.",
-    "inbox": "lines wait in the inbox. File or clear them.",
-    "orphan": "notes are in no index. List or archive them.",
-    "no-trigger": "lessons name a command or an error, and have no trigger. Give them one.",
-    "similar": "notes probably repeat another. Merge them.",
-    "resolved": "notes are resolved. Archive them.",
-    "old-session": "session logs are old. Archive them.",
-    "old-report": "reports tell of code that has moved on. Archive them.",
-    "situational": "sections load in every session, and few need them. Make them notes.",
-    "stale": "notes have not been checked for long. Verify or archive them.",
-    "changed-code": "notes speak of code that has changed. Read the diffs.",
-    "routing-gap": "places have no note, or no route to theirs. Add one.",
+    "outdated-claim": Kind("a claim is broken", "notes say what the code contradicts. Correct them."),
+    "gone-reference": Kind("a cited name has left the code", "notes cite names that have left the code. Correct them."),
+    "ignored": Kind("its failure came back twice after it was shown", "notes are ignored. Enforce them."),
+    "done-plan": Kind("the code has what was planned", "notes plan what the code has now. Say so in them."),
+    "fix": Kind("a finding has a safe fix (mechanical)", "files have safe fixes. Apply them."),
+    "error": Kind("an error has no safe fix", "errors have no safe fix. Mend them."),
+    "over-cap": Kind("a file is past its cap (mechanical for an index)", "parts don't fit. Move them out."),
+    "deleted-note": Kind("other notes still link to it", "deletions broke links. Restore the notes."),
+    "expired": Kind("it has expired (mechanical past `expires`)", "notes have expired. Archive or verify them."),
+    "conflict-copy": Kind("a version that `sync` couldn't merge", "versions could not be merged. Settle them."),
+    "conflict": Kind("two notes disagree", "notes contradict another. Correct one of each pair."),
+    "recurring": Kind("a correction or fix is in two sessions, and in no note", "lessons keep coming up. Save them."),
+    "duplicate": Kind("two notes say the same", "notes are duplicates. Merge them."),
+    "behind-sources": Kind("a filed source bears on the page", "pages have new sources. Work them in."),
+    "superseded": Kind("another note replaces it (mechanical)", "notes are superseded. Archive them."),
+    "near-cap": Kind("an index is 80% full (mechanical)", "indexes are nearly full. Split them."),
+    "inbox": Kind("a line waits (mechanical once its source is worked in)", "lines wait in the inbox. File them."),
+    "orphan": Kind("no index has it (mechanical unless a commit took it out)", "notes are in no index. Settle them."),
+    "no-trigger": Kind("a lesson names a command or an error", "lessons have no trigger. Give them one."),
+    "similar": Kind("two notes probably say the same", "notes probably repeat another. Merge them."),
+    "resolved": Kind("it is resolved, and no lesson (mechanical)", "notes are resolved. Archive them."),
+    "old-session": Kind("a session log is 60 days old (mechanical)", "session logs are old. Archive them."),
+    "old-report": Kind("the code has moved on from a report", "reports tell of code that has moved on. Archive them."),
+    "situational": Kind("instructions hold a runbook or the like", "sections always load. Make them notes."),
+    "stale": Kind("freshness is under 0.5", "notes have not been checked for long. Verify or archive them."),
+    "changed-code": Kind("the code that it cites has changed", "notes speak of code that has changed. Read the diffs."),
+    "routing-gap": Kind("a wiki page has no route, or a busy file no note", "places lack a note or a route. Add one."),
 }
 
 

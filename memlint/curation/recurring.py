@@ -35,6 +35,7 @@ _CORRECTING = (
     r"(?i)^\W*(?:no+|nope|stop|wrong|again)\b[,.!:]|\bI (?:already |just )?(?:told|said|asked)\b|\bhow many times\b"
     r"|(?:^|[.,!;:] |please |you )(?:never|always|don['’]?t|do not|stop) \w|\buse .{1,40}\b(?:not|instead of)\b"
 )
+_VARIES = r"\S*[\d/]\S*"  # a word of an error that has a number or a path
 _SCOLDING = frozenset("again already asked instead many nope said stop times told wrong".split())
 
 
@@ -101,7 +102,7 @@ def _fix_items(view: View, turns: list[Turn]) -> Iterator[Item]:
     for (session, *_), own in groupby(sorted(turns, key=_lane), _lane):
         for recovery in recoveries(steps_of(own)):
             if fix := _fix_of(view, recovery):
-                found[re.sub(r"\d+", "", recovery.failure.detail), fix][session] = recovery
+                found[re.sub(_VARIES, "", recovery.failure.detail), fix][session] = recovery
     for (_, fix), sessions in sorted(found.items(), key=lambda pair: -len(pair[1])):
         _, command, error, _ = next(iter(sessions.values())).failure
         if len(sessions) < _SESSIONS:
@@ -110,7 +111,13 @@ def _fix_items(view: View, turns: list[Turn]) -> Iterator[Item]:
         if not lessons_for(lesson_indexes(view), action):
             summary = f"`{command}` failed the same way in {len(sessions)} sessions, and no note has the fix."
             parts = ("--part", f"Symptom=`{command}` fails with `{error}`.", "--part", f"Fix=Run `{fix}`.")
-            fields = ("--description", f"When `{command}` fails, run `{fix}`", "--set", f"errors={error}", *parts)
+            fields = (
+                "--description",
+                f"When `{command}` fails, run `{fix}`",
+                "--set",
+                f"errors={max(re.split(_VARIES, error), key=len).strip()}",
+                *parts,
+            )
             yield _item(
                 view, summary, (f"failure: {quoted(error, 160)}", f"fix: {fix}"), ("--type", "blocker", *fields)
             )
@@ -124,7 +131,11 @@ def _lane(turn: Turn) -> tuple[str, str, bool]:
 def _fix_of(view: View, recovery: Recovery) -> str:
     """Return the command that mended a failure, or "" if that was ordinary work, as editing the code is."""
     error = recovery.failure.detail
-    if recovery.edited or is_in_any_failure(error) or (recovery.kind == "blocker" and not recovery.ran):
+    if (
+        recovery.edited
+        or is_in_any_failure(re.sub(_VARIES, "", error))
+        or (recovery.kind == "blocker" and not recovery.ran)
+    ):
         return ""
     if recovery.kind == "pattern":
         return "" if is_a_slip(error) else recovery.passed

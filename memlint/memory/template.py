@@ -1,14 +1,11 @@
-"""Telling what `init` wrote from what people did. The first says nothing of any project."""
+"""Telling what `init` and `link` wrote from what people did. The first says nothing of any project."""
 
 import re
 from functools import cache
 
+from memlint.hosts import HOST
 from memlint.memory.memory import Memory
 from memlint.resources import TEMPLATE
-
-# A heading or the head of a table, with nothing under it.
-_EMPTY_HEADING = r"(?m)^(#+) .*\n\s*(?=\1 |\Z|(?!\1)#+ )"
-_EMPTY_TABLE = r"(?m)^\|.*\n\|[-|]+\n(?!\|)"
 
 
 def is_template_page(memory: Memory, path: str) -> bool:
@@ -17,25 +14,33 @@ def is_template_page(memory: Memory, path: str) -> bool:
 
 
 def without_boilerplate(text: str) -> str:
-    """Return a file's text without the template's own lines, and the headings that were over nothing else."""
-    lines = text.splitlines()
-    kept = [line for line in lines if line not in _template_lines() or not line or _is_a_frame(line)]
+    """Return a file's text without the template's lines, but for the headings and table heads over people's own."""
+    lines, template = text.splitlines(), _template_lines()
+    kept: list[str] = []
+    following = ""  # the next line that stays, and isn't blank
+    for line in reversed(lines):
+        if line not in template or not line or _frames(line, following):
+            kept.append(line)
+            following = line or following
     if len(kept) == len(lines):
         return text
-    text, count = re.sub(_EMPTY_TABLE, "", "\n".join([*kept, ""])), 1
-    while count:
-        text, count = re.subn(_EMPTY_HEADING, "", text)
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(reversed(kept))).strip()
+    return "" if re.fullmatch(r"# .*", text) else text
 
 
-def _is_a_frame(line: str) -> bool:
-    """Return whether one of the template's lines may stand around a person's own."""
-    return line.startswith(("#", "---", "|---")) or line.endswith("| Read |")
+def _frames(line: str, following: str) -> bool:
+    """Return whether one of the template's lines is needed to read the next."""
+    if line.startswith("#"):
+        return bool(following) and not re.match(f"#{{1,{line.index(' ')}}} ", following)
+    return line.startswith("|") and following.startswith("|" if line.startswith("|-") else "|-")
 
 
 @cache
 def _template_lines() -> frozenset[str]:
-    return frozenset(line for page in _pages().values() for line in page.splitlines())
+    """The lines of the files that load in every session."""
+    return frozenset(
+        line for name in (HOST.files.instructions, HOST.files.index_name) for line in _pages()[name].splitlines()
+    )
 
 
 @cache

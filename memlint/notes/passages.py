@@ -8,7 +8,7 @@ from memlint.notes.edits import Span
 from memlint.notes.sentences import SENTENCE_END
 
 LONGEST = 500  # characters, unless one sentence has more
-_SHORTEST = 160  # with less, a passage goes on into the next paragraph
+_SHORTEST = 120  # with less, a passage goes on into the next paragraph
 _HEADER = r"(?s)\s*---[ \t]*\n.*?\n---[ \t]*(?:\n|$)"
 _OPENS_A_BLOCK = r"[ \t]*\n[ \t]*(?:\n|[-*+] |\d+[.)] |\|)"
 

@@ -42,7 +42,7 @@ def latin_languages(said: Sequence[str]) -> list[str]:
     if accented and 2 * accented >= english and most < _SURE:
         return [*_WITH_STOP_WORDS, *_WITHOUT_STOP_WORDS]
     # Names and abbreviations of two or three letters are some language's stop words by chance.
-    is_evident = most >= _SURE or (most == 2 and not english) or any(len(word) > 4 for word in votes[best])
+    is_evident = most >= _SURE or (most == 2 and not english) or any(len(word) > 5 for word in votes[best])
     if not is_evident or 2 * most <= english or most < _BY_CHANCE * len(distinct):
         return []
     likely = [language for language, found in votes.items() if 3 * len(found) >= 2 * most]

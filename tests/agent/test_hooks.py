@@ -184,7 +184,7 @@ def test_the_start_briefs_on_handoffs_news_the_inbox_and_curation(project, host)
         "Tester added memory/retries.md",
         "Ask about quotas",
         "9 days ago",
-        "its paths",
+        "memory/ledger.md (as of",
     )
     assert [part for part in expected if part not in shown] == []
     assert not any(part in shown for part in ("Ticked", "done.md"))

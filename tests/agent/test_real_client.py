@@ -188,3 +188,22 @@ def test_an_edit_of_a_constant_is_told_which_note_it_breaks(claude, project):
     )
     assert "memory/oven.md:7" not in result.seen(1)
     assert "memory/oven.md:7: `MAX_TRAYS = 6` is out of date: src/oven.py:1 has `MAX_TRAYS = 9`." in result.seen(2)
+
+
+def test_a_note_comes_before_its_command_a_fix_after_its_failure_and_a_refusal_every_time(claude, project):
+    notes = {
+        "seed": note("seed", "Seed with the small set.", "feedback", commands="[touch seeded]"),
+        "wipe": note("wipe", "The ledger is never deleted.", "feedback", commands="[rm src/*]", enforce="true"),
+        "zorb": note("zorb", "Activate the virtualenv.", "blocker", errors="[No module named 'zorb']"),
+        "mkfifo": note("mkfifo", "Never use `mkfifo` for the queue: it blocks the worker.", "feedback"),
+    }
+    project.commit({f"memory/{name}.md": text for name, text in notes.items()})
+    project.memlint("link")
+    lines = ["touch seeded", "test -e seeded || echo NOT-$((1+1))", "touch seeded", "python3 -c 'import zorb'"]
+    lines += ["cd src && cd .. && rm src/ledger.py", "bash -c 'rm -f src/ledger.py'", "mkfifo queue"]
+    result = claude(project.root, *(tool("Bash", command=line) for line in lines), "Done.", "Saved.")
+    assert ("Seed with the small set." in result.seen(1), "NOT-2" in result.seen(2)) == (True, True)
+    assert ["Activate the virtualenv." in result.seen(turn) for turn in (3, 4)] == [False, True]
+    assert result.seen(6).count("The ledger is never deleted.") == 2
+    assert "it blocks the worker" in result.seen(7)
+    assert all((project.root / file).exists() for file in ("seeded", "src/ledger.py", "queue"))

@@ -30,7 +30,7 @@ def test_following_the_plan_leaves_no_error(repo):
     sections = "".join(f"## Part {name}\n\n" + f"- {name}\n" * 70 for name in ("one", "two", "three", "four"))
     repo.commit({"memory/gone.md": None, "CLAUDE.md": sections, "memory/c.conflict-1a2b.md": note("c", "Theirs.")})
     plan = repo.json("curate")["items"]
-    kinds = ["fix", "over-cap", "over-cap", "deleted-note", "expired", "conflict-copy", "duplicate"]
+    kinds = ["over-cap", "over-cap", "fix", "deleted-note", "expired", "conflict-copy", "duplicate"]
     assert [item["kind"] for item in plan] == kinds
     for command in (item["command"] for item in plan if item["kind"] != "expired"):
         repo.memlint(*shlex.split(command)[1:])

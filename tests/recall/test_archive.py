@@ -261,7 +261,7 @@ def test_a_period_is_forgotten_even_before_it_is_indexed(repo):
     Session(repo.root, "2026-03-11").say("not yet indexed")
     project = repo.project()
     assert memlint.forget(since=date(2026, 3, 9), until=date(2026, 3, 10), project=project) == (2, 2, 0, 0)
-    assert memlint.forget(since=date(2026, 3, 11), project=project) == (0, 0, 0)
+    assert memlint.forget(since=date(2026, 3, 11), project=project) == (0, 0, 0, 0)
     Session(repo.root, "2999-01-01").say("still to come")
     index(repo.root)
     assert texts(repo.root) == ["2026-03-08", "still to come"]

@@ -17,7 +17,7 @@ class Command(NamedTuple):
     def program(self) -> str:
         """Its name in one spelling: `python` for `.venv/bin/python3.12`."""
         name = re.split(r"[/\\]", self.words[0])[-1].lower() if self.words else ""
-        return re.sub(r"^(python|pip)[\d.]+$", r"\1", name.removesuffix(".exe"))
+        return unversioned(name.removesuffix(".exe"))
 
     @property
     def arguments(self) -> tuple[str, ...]:
@@ -48,3 +48,7 @@ class Command(NamedTuple):
 
 def is_option(word: str) -> bool:
     return len(word) > 1 and word[0] == "-"
+
+
+def unversioned(program: str) -> str:
+    return re.sub(r"^(python|pip)[\d.]+$", r"\1", program)

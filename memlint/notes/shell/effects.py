@@ -33,6 +33,7 @@ _ASKING_OPTIONS = {"--help", "--version", "--list", "--show-current"}
 
 def files_changed(command: Command, start: Path) -> list[Path]:
     """Return the files that a command writes, moves or deletes, in a line that is run in `start`."""
+    command = _without_git(command)
     changed = _located(_written_to(command), start, command)
     if command.program in _COPIERS and len(operands := command.operands()) > 1:
         *sources, target = _located(operands, start, command)
@@ -71,9 +72,14 @@ def _written_to(command: Command) -> list[str]:
 
 def _taken(command: Command) -> list[str]:
     """Return the files and folders that a command deletes or moves."""
-    is_git = command.program == "git" and command.options.isdisjoint(("--cached", "--staged"))
-    program, *operands = command.operands(_GIT_VALUED) or [""] if is_git else (command.program, *command.operands())
-    return operands[:-1] if program == "mv" else operands if program in _REMOVERS else []
+    operands = command.operands()
+    return operands[:-1] if command.program == "mv" else operands if command.program in _REMOVERS else []
+
+
+def _without_git(command: Command) -> Command:
+    """Return `git mv` and `git rm` as the plain commands, whose effect on the files they have."""
+    operands = command.operands(_GIT_VALUED) if command.program == "git" and "--cached" not in command.options else []
+    return command._replace(words=tuple(operands)) if operands[:1] in (["mv"], ["rm"]) else command
 
 
 def _located(words: list[str], start: Path, command: Command) -> list[Path]:

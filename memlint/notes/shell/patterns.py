@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from memlint.notes.shell.command import Command, is_option
+from memlint.notes.shell.command import Command, is_option, unversioned
 from memlint.notes.shell.syntax import written_commands
 
 _TAKE_TARGETS = ("make", "gradle", "gradlew", "mvn", "mvnw", "rake", "rm", "kill", "pkill", "killall")  # in any order
@@ -69,4 +69,6 @@ def _possible_subcommands(command: Command) -> Iterator[str]:
 
 
 def _fits(word: str, wanted: str) -> bool:
-    return word == wanted or ("*" in wanted and fnmatchcase(word, re.sub(r"[?\[]", r"[\g<0>]", wanted)))
+    return wanted in (word, unversioned(word)) or (
+        "*" in wanted and fnmatchcase(word, re.sub(r"[?\[]", r"[\g<0>]", wanted))
+    )

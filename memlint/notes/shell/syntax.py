@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 import tree_sitter_bash
@@ -28,11 +28,15 @@ class _Shell:
         self.variables = dict(variables)
 
     def words(self, nodes: Iterable[Node]) -> tuple[str, ...]:
-        found = []
-        for node in nodes:
-            for reading in self.readings(node):
-                found += reading.split() if node.type in _VARIABLES else [reading]
-        return tuple(found)
+        return tuple(reading for node in nodes for reading in self.readings(node))
+
+    def spellings(self, nodes: list[Node]) -> Iterator[tuple[str, ...]]:
+        """Yield a command's words, once for each turn of the loops around it."""
+        for turn in islice(product(*map(self.readings, nodes)), _MAX_READINGS):
+            split = (
+                word.split() if node.type in _VARIABLES else [word] for node, word in zip(nodes, turn, strict=True)
+            )
+            yield tuple(chain.from_iterable(split))
 
     def readings(self, node: Node) -> list[str]:
         """Return what a word stands for. A variable that the line doesn't set stays as it is written."""
@@ -72,8 +76,8 @@ def written_commands(line: str, folder: str = "") -> Iterator[Command]:
         node, shell, redirects = waiting.pop()
         children = node.named_children
         if node.type == "command":
-            yield (command := _command(node, shell, redirects))
-            if command.program in ("cd", "pushd") and (moves := command.operands()):
+            yield from (commands := _commands(node, shell, redirects))
+            if commands[0].program in ("cd", "pushd") and (moves := commands[0].operands()):
                 shell.folder = posixpath.join(shell.folder, moves[0])
             children, redirects = [child for child in children if child.type != "variable_assignment"], []
         elif node.type == "redirected_statement":
@@ -84,7 +88,7 @@ def written_commands(line: str, folder: str = "") -> Iterator[Command]:
             shell = _Shell(shell.folder, shell.variables)
         last = next((child for child in reversed(children) if not child.type.endswith("_redirect")), None)
         if redirects and last is None:
-            yield _command(node, shell, redirects)
+            yield from _commands(node, shell, redirects)
         waiting += (_Visit(child, shell, redirects if child == last else []) for child in reversed(children))
 
 
@@ -92,7 +96,7 @@ def is_well_formed(line: str) -> bool:
     return not _parse(line).has_error
 
 
-def _command(node: Node, shell: _Shell, redirects: list[Node]) -> Command:
+def _commands(node: Node, shell: _Shell, redirects: list[Node]) -> list[Command]:
     name = node.child_by_field_name("name") if node.type == "command" else None
     words = [*name.named_children, *node.children_by_field_name("argument")] if name else []
     own = [child for child in node.named_children if child.type.endswith("_redirect") and name]
@@ -110,7 +114,7 @@ def _command(node: Node, shell: _Shell, redirects: list[Node]) -> Command:
             (inputs if operator == "<" else outputs).extend(shell.words([target]))
     assigned = (child for child in node.named_children if child.type == "variable_assignment")
     variables = tuple("=".join(shell.words(each.named_children[:2])) for each in assigned)
-    return Command(shell.words(words), variables, shell.folder, tuple(inputs), tuple(outputs), fed)
+    return [Command(own, variables, shell.folder, tuple(inputs), tuple(outputs), fed) for own in shell.spellings(words)]
 
 
 def _joined(pieces: Iterable[list[str]]) -> list[str]:
@@ -122,7 +126,7 @@ def _unescaped(text: str) -> str:
 
 
 def _parse(line: str) -> Node:
-    return _parser().parse(line[:MAX_CHARS].encode(errors="replace")).root_node
+    return _parser().parse(line[:MAX_CHARS].replace("\0", "").encode(errors="replace")).root_node
 
 
 @cache
