@@ -30,10 +30,12 @@ from memlint.storage.project import Project
 INSTRUCTIONS = """\
 This project's long-term memory: notes kept in git, filed sources and past sessions.
 
-- route: before you start a task or edit a file, get the few notes that bear on it. Give it `command` or `error` for a risky or failed command.
+- route: before you start a task or edit a file, get the few notes that bear on it. \
+Give it `command` or `error` for a risky or failed command.
 - search: when the user refers to earlier work, you need a past decision, or an error looks familiar.
 - read: a note, or a turn of a past session, that route or search named.
-- add: save a decision, a correction from the user or a hard-won fix, one fact in each note. Search first. Give a lesson `commands`, `errors` or `paths` in `fields`. Leave out \
+- add: save a decision, a correction from the user or a hard-won fix, one fact in each note. Search first. \
+Give a lesson `commands`, `errors` or `paths` in `fields`. Leave out \
 secrets, and what the code or git already tells.
 - update: correct or extend a note, in place of adding its twin.
 - verify: record that you checked a note against the code or with the user, and that it still holds.
