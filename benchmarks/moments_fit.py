@@ -23,8 +23,9 @@ from scipy.optimize import minimize
 from memlint.memory.view import View
 from memlint.recall.moments.action import Action, shell_action
 from memlint.recall.moments.by_text import THRESHOLD, WEIGHTS, weigh_notes
-from memlint.recall.moments.clues import circumstances, clues_of
-from memlint.recall.moments.lessons import lesson_indexes
+from memlint.recall.moments.circumstances import circumstances
+from memlint.recall.moments.clues import clues_of
+from memlint.recall.moments.lessons import Lessons
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 
@@ -52,10 +53,10 @@ def samples(source: Path, moments: list[dict[str, Any]]) -> Iterator[Sample]:
     with sandbox() as box:
         os.environ.update(box.env)
         root = box.sparse_clone(source, moments[0]["store"])
-        (index,) = lesson_indexes(View(Project.find(ProjectOptions(root))))
+        (index,) = Lessons(View(Project.find(ProjectOptions(root)))).indexes
         for moment in moments:
             action = action_of(moment, root)
-            found = list(weigh_notes(index, clues_of(action, root), circumstances(action)))
+            found = list(weigh_notes(index, clues_of(action, index.layer), circumstances(action)))
             features = np.array([[each.features[name] for name in WEIGHTS] for each in found]).reshape(-1, len(WEIGHTS))
             yield Sample(
                 features, np.array([each.path in moment["notes"] for each in found], bool), bool(moment["notes"])

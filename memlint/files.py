@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -103,3 +103,8 @@ def write_durably(location: Path, data: bytes) -> None:
 def within(file: Path, folder: Path) -> str | None:
     """Return a file's path from a folder, if it is in that."""
     return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else None
+
+
+def inside(folder: Path, files: Iterable[Path]) -> list[str]:
+    """Return those of the files that are in a folder, as paths from it."""
+    return [path for file in files if (path := within(file, folder))]

@@ -15,6 +15,7 @@ from memlint.curation.items import Item
 from memlint.curation.plan import do_items, do_mechanical_items, items_meant, make_plan
 from memlint.curation.snoozing import USUAL, is_snoozed, snooze_id, snoozed_ids
 from memlint.curation.status import Status, measure_health
+from memlint.errors import Refused
 from memlint.lint.check import check_all
 from memlint.memory.view import View
 from memlint.recall.semantic import paraphrases
@@ -42,14 +43,10 @@ def curate(id: str | None = None, *, apart: bool = False, project: AnyProject = 
         view = view.from_folder()
         plan, snoozed = disclose(view, _plan(view)), snoozed_ids(view.layer)
         mark_curated(view.layer)
+        if id:
+            return [item for item in items_meant(plan, id) if not is_snoozed(item, snoozed - {id})]
         due = [item for item in plan if not is_snoozed(item, snoozed)]
-        return (
-            [item for item in items_meant(plan, id) if item.id not in snoozed]
-            if id
-            else due
-            if apart
-            else decisions(due)
-        )
+        return due if apart else decisions(due)
 
 
 def tidy(id: str | None = None, *, preview: bool = False, project: AnyProject = None) -> WriteResult:
@@ -59,7 +56,7 @@ def tidy(id: str | None = None, *, preview: bool = False, project: AnyProject = 
     """
     with opened(project) as view:
         view = view.from_folder()
-        snoozed = {key: day for key, day in snoozed_ids(view.layer).items() if key != id}
+        snoozed = snoozed_ids(view.layer) - {id}
         plan = _plan(view) if id or snoozed else []
         waiting = {item.path for item in plan if is_done_in_bulk(item) and is_snoozed(item, snoozed) and item.id != id}
         do = partial(do_items, items=items_meant(plan, id)) if id else do_mechanical_items
@@ -70,11 +67,15 @@ def tidy(id: str | None = None, *, preview: bool = False, project: AnyProject = 
 
 
 def snooze(id: str, until: date | None = None, *, project: AnyProject = None) -> date:
-    """Leave a decision out of `curate` until a day, by default four weeks on, and return that day."""
+    """Leave a decision out of `curate` until a day, by default four weeks on, and return that day.
+
+    Today's date brings it back.
+    """
     with opened(project) as view:
         view = view.from_folder()
-        items_meant(_plan(view), id)
-        snooze_id(view.layer, id.lower(), day := until or view.layer.today + USUAL)
+        if all(item.is_a_leak for item in items_meant(_plan(view), id)):
+            raise Refused("a leak can't wait. Mend it or, if it is a false alarm, silence it with a comment.")
+        snooze_id(view.layer, id, day := until or view.layer.today + USUAL)
         return day
 
 

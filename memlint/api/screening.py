@@ -120,8 +120,8 @@ class Screening:
                 return record._replace(text=self.privacy.public_text(Document(record.path, record.text.encode())))
             case Result():
                 return record._replace(snippet=WITHHELD) if self.privacy.hides_any(record.path) else record
-            case Route():
-                return record._replace(passage="") if self.privacy.hides_any(record.path) else record
+            case Route() if self.privacy.hides_any(record.path):
+                return record._replace(passage="", reasons=[WITHHELD])
             case Difference() | Blamed():
                 return record
         return self._quote(record, *paths) if hasattr(record, "text") else record
@@ -159,6 +159,8 @@ class Screening:
 
         is_about_private = is_hidden(item.line) or self.privacy.mentions_private(item.summary)
         if self.privacy.mentions_private(" ".join(item.command)) or (is_about_private and item.kind not in _OF_SIZE):
+            return None
+        if item.kind == "no-trigger" and any(map(gives_away, item.evidence)):  # its command quotes those lines
             return None
         # The code is not memory's to pass on.
         return item._replace(evidence=tuple(line for line in item.evidence if not gives_away(line)), diff="")

@@ -63,7 +63,7 @@ def curate(
     if snooze:
         output.emit(
             memlint.snooze(snooze, until, project=project),
-            text=lambda day: f"It comes back on {day}.",
+            text=lambda day: _snoozed_text(snooze, day, project.today or date.today()),
             json=lambda day: {"id": snooze, "until": day},
         )
     elif apply or diff:
@@ -76,6 +76,12 @@ def curate(
             text=lambda items: plan_text(items, limit or len(items), options),
             json=lambda items: plan_data(items, limit or len(items), options),
         )
+
+
+def _snoozed_text(wanted: str, day: date, today: date) -> str:
+    if day <= today:
+        return "It is in the plan again."
+    return f"It comes back on {day}, or now with `memlint curate --snooze {wanted} --until {today}`."
 
 
 def _walk_through(project: ProjectOptions, wanted: str | None, limit: int, output: Output) -> None:
@@ -125,7 +131,7 @@ def _commands(item: Item) -> dict[str, tuple[str, ...]]:
     """Return what each answer runs."""
     commands: dict[str, tuple[str, ...]] = {}
     later = {"later": ("curate", "--snooze", item.id)}
-    is_complete = item.command[:1] in (("mv",), ("restore",), ("add",)) and "..." not in item.command
+    is_complete = item.command[:1] in (("mv",), ("restore",), ("add",), ("check",)) and "..." not in item.command
     if is_complete or item.command[:2] == APPLY:
         commands["do it"] = item.command
     if item.members:
@@ -150,6 +156,8 @@ def _run(project: ProjectOptions, arguments: tuple[str, ...], output: Output) ->
             [*arguments[1:], *store_options(project), "--today", str(project.today or date.today())],
             standalone_mode=False,
         )
+    except SystemExit:  # `check` always ends so
+        pass
     except MemlintError as error:
         output.warn(str(error), f"{coloured('memlint:', Severity.ERROR)} ")
         return False

@@ -58,3 +58,11 @@ class Item(NamedTuple):
     description: str = ""  # of its note
     cost: float = 0  # to the agent. It compares only within one plan
     members: tuple[Any, ...] = ()  # the like `Item`s that it stands for
+
+
+class Offer(NamedTuple):
+    """A note that memory lacks."""
+
+    summary: str
+    evidence: tuple[str, ...]
+    options: tuple[str, ...]  # for `add`

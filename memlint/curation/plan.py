@@ -8,6 +8,7 @@ from memlint.curation import overlaps
 from memlint.curation.code import with_diffs
 from memlint.curation.decisions import appraised, is_done_in_bulk
 from memlint.curation.from_findings import finding_items
+from memlint.curation.ignored import ignored_items
 from memlint.curation.inbox import clear_done, inbox_items
 from memlint.curation.items import Item
 from memlint.curation.oversize import is_full
@@ -15,7 +16,7 @@ from memlint.curation.plans import done_plan_items
 from memlint.curation.recurring import recurring_items
 from memlint.curation.retiring import can_be_archived, old_report_items, retiring_items
 from memlint.curation.routing import unnoted_code, unrouted_pages
-from memlint.curation.triggers import ignored_items, trigger_items
+from memlint.curation.triggers import trigger_items
 from memlint.errors import NotFound, Refused
 from memlint.lint.check import check_all, check_layers
 from memlint.lint.engine import Linter
@@ -56,7 +57,7 @@ def make_plan(view: View, paraphrases: overlaps.Paraphrases | None = None) -> li
 
 def items_meant(plan: list[Item], wanted: str) -> list[Item]:
     """Return the item with an id, or all of a kind. Raises NotFound."""
-    if items := [item for item in plan if wanted.lower() in (item.id, item.kind)]:
+    if items := [item for item in plan if wanted in (item.id, item.kind)]:
         return items
     raise NotFound(f"the plan has nothing called {wanted!r}. `memlint curate --list` gives each decision's id.")
 
@@ -70,22 +71,40 @@ def do_items(draft: Draft, skipped: Set[str], items: list[Item]) -> list[Outcome
     outcomes = archive_paths(draft, sorted(leaving)) if leaving else []
     mended = {item.path for item in doable if item.command[:1] != ("archive",)} - skipped
     others = {draft.of(memory).label(path) for memory in draft.view.checked for path in memory.places} - mended
-    return outcomes + (do_mechanical_items(draft, others | skipped) if mended else [])
+    steps = dict.fromkeys(_STEPS[item.kind] for item in doable if item.path in mended and item.kind in _STEPS)
+    return outcomes + [outcome for step in steps for outcome in step(draft, others | skipped)]
 
 
 def do_mechanical_items(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     """Do the mechanical items. None of them loses text, and `restore`, `mv` or git undoes each."""
-    outcomes = []
-    if retiring := [item.path for item in retiring_items(draft.memory) if item.mechanical and item.path not in skipped]:
-        outcomes += archive_paths(draft, retiring)
+    return [outcome for step in (_retire, _fix, _split, _clear) for outcome in step(draft, skipped)]
+
+
+def _retire(draft: Draft, skipped: Set[str]) -> list[Outcome]:
+    retiring = [item.path for item in retiring_items(draft.memory) if item.mechanical and item.path not in skipped]
+    return archive_paths(draft, retiring) if retiring else []
+
+
+def _fix(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     fixes = defaultdict(list)
     for part in map(draft.of, draft.view.checked):
         for finding in apply_fixes(part, check_all, skipped=skipped):
             fixes[part.label(finding.path)].append(f"{finding.rule}: {finding.fix and finding.fix.description}")
-    outcomes += [Outcome("fixed", path, notices=tuple(dict.fromkeys(done))) for path, done in fixes.items()]
+    return [Outcome("fixed", path, notices=tuple(dict.fromkeys(done))) for path, done in fixes.items()]
+
+
+def _split(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     crowded = {rated.fault.path for rated in Linter(draft.memory).faults({"size-cap", "context-budget"})}
-    for index in sorted(crowded - skipped):
-        if is_full(draft.memory, index) and (parts := split_index(draft, index)):
-            outcomes.append(Outcome("split", index, notices=tuple(f"Moved entries to {part}." for part in parts)))
+    return [
+        Outcome("split", index, notices=tuple(f"Moved entries to {part}." for part in parts))
+        for index in sorted(crowded - skipped)
+        if is_full(draft.memory, index) and (parts := split_index(draft, index))
+    ]
+
+
+def _clear(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     cleared = clear_done(draft, skipped)
-    return outcomes + [Outcome("cleared", done.inbox, notices=(f"{done.source} is worked in.",)) for done in cleared]
+    return [Outcome("cleared", done.inbox, notices=(f"{done.source} is worked in.",)) for done in cleared]
+
+
+_STEPS = {"fix": _fix, "orphan": _fix, "over-cap": _split, "near-cap": _split, "inbox": _clear}

@@ -1,5 +1,6 @@
 """Items that the user has put off. That is this machine's alone, and never in git."""
 
+from collections.abc import Set
 from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
@@ -12,20 +13,24 @@ from memlint.storage.layer import Layer
 USUAL = timedelta(weeks=4)
 
 
-def snoozed_ids(layer: Layer) -> dict[str, str]:
+def snoozed_ids(layer: Layer) -> set[str]:
+    return set(_days(layer))
+
+
+def snooze_id(layer: Layer, wanted: str, until: date) -> None:
+    write_json(_file(layer), _days(layer) | {wanted: until.isoformat()})
+
+
+def is_snoozed(item: Item, ids: Set[str]) -> bool:
+    """Return whether an item is put off, alone or with its kind. A leak never is."""
+    return not (item.is_a_leak or ids.isdisjoint((item.id, item.kind)))
+
+
+def _days(layer: Layer) -> dict[str, str]:
     """Return each id that is still snoozed, with the day on which it comes back."""
     with suppress(MemlintError):  # a damaged file only brings the items back early
         return {key: day for key, day in read_json(_file(layer)).items() if str(day) > layer.today.isoformat()}
     return {}
-
-
-def snooze_id(layer: Layer, wanted: str, until: date) -> None:
-    write_json(_file(layer), snoozed_ids(layer) | {wanted: until.isoformat()})
-
-
-def is_snoozed(item: Item, ids: dict[str, str]) -> bool:
-    """Return whether an item is put off, alone or with its kind. A new leak never waits with its kind."""
-    return item.id in ids or (item.kind in ids and not item.is_a_leak)
 
 
 def _file(layer: Layer) -> Path:

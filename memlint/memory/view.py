@@ -99,7 +99,8 @@ class View:
         return [self.layer, self.project.personal] if has_personal and not self.is_public else [self.layer]
 
     def memory_of(self, layer: Layer) -> Memory:
-        return self.personal if layer is not self.layer and self.personal else self.main
+        """Return the memory of one of `note_layers`, or of the main checkout."""
+        return next(memory for memory in (*self.with_notes, self.main_checkout.main) if memory.layer is layer)
 
     @cached_property
     def code(self) -> Memory:

@@ -95,8 +95,11 @@ def as_list(value: object) -> list[str]:
 
 def items_of(key: str, value: object) -> list[str]:
     """Return one of `LIST_FIELDS` as a list. An error's text has commas, and colons that YAML takes for a mapping."""
-    if key not in ("commands", "errors") or (key == "commands" and isinstance(value, str)):
+    if key not in ("commands", "errors"):
         return as_list(value)
+    if isinstance(value, str):
+        is_a_list = key == "commands" or re.fullmatch(r"\w+(?:, \w+)+", value)
+        value = re.split(r"\n|,\s" if is_a_list else r"\n", value)
     items = value if isinstance(value, list) else [value]
     return as_list([text for item in items for text in (_as_typed(item) if isinstance(item, dict) else [item])])
 

@@ -24,7 +24,9 @@ def _parts(glob: str) -> Iterator[tuple[str, bool]]:
     """Yield the regular expression of each of a glob's spellings, and whether it includes or excludes."""
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
-    for expanded in _expand_braces(glob):
+    # A whole name in brackets is more likely a web framework's folder, as in `app/[id]/`, than a set of letters.
+    literal = re.sub(r"(?<![^/])\[+[.\w]{2,}\]+(?=[/.]|$)", lambda name: re.sub(r"[\[\]]", r"\\\g<0>", name[0]), glob)
+    for expanded in _expand_braces(literal):
         with suppress(ValueError, re.error):  # gitignore, too, lets a malformed pattern match nothing
             # To git, `src/*` covers what is in the folders that it matches. To pathspec it doesn't.
             spelt = re.sub(r"^(!?)\./", r"\1/", expanded + "*" * expanded.endswith("/*"))

@@ -8,9 +8,10 @@ from memlint.notes.fields import Fields, items_of
 TRIGGER_FIELDS = frozenset({"paths", "commands", "errors", "enforce"})
 COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
 
+_MAX_PIECES = 10
 _IN_ANY_FAILURE = frozenset(
-    """a an call code command err error errors exception exit exited fail failed failure fatal found last most non not
-    recent status traceback warning with zero""".split()
+    """0 1 2 a an call code command err error errors exception exit exited fail failed failure fatal found last most
+    non not recent status traceback warning with zero""".split()
 )
 
 
@@ -31,7 +32,20 @@ def comparable(output: str) -> str:
     return " ".join(re.sub(COLOUR, "", output).casefold().split())
 
 
+def has_error(output: str, error: str) -> bool:
+    """Return whether a `comparable` output has a trigger's words whole. `*` and `<name>` stand for any few."""
+    pieces = re.split(r"\s*(?:\*|<\w+>)\s*", wanted := comparable(error))[:_MAX_PIECES]
+    if not all(piece in output for piece in pieces) or is_in_any_failure(error):
+        return False
+    start, end = (
+        edge * bool(re.match(r"(?a)\w", wanted[at])) for edge, at in (("(?<![a-z0-9])", 0), ("(?![a-z0-9])", -1))
+    )
+    first, *rest = map(re.escape, pieces)
+    return re.search(start + first + "".join(f"(?>.{{0,200}}?{piece})" for piece in rest) + end, output) is not None
+
+
 def is_in_any_failure(error: str) -> bool:
     """Return whether a text is one that most failed commands print, such as "Error:"."""
     said = re.findall(r"\w+", error.lower())
-    return all(word in _IN_ANY_FAILURE or (word.isascii() and len(word) < 3) for word in said)
+    is_too_short = error.isascii() and len("".join(said)) < 3
+    return is_too_short or (_IN_ANY_FAILURE.issuperset(said) and said != ["command", "not", "found"])

@@ -27,7 +27,7 @@ SAVED = "saved"  # it wrote a session log
 # How a note is in the agent's context
 NAMED = "named"
 REMINDED = "reminded"  # at an action, whole or in part
-WHOLE = "whole"
+BEFORE, AFTER_FAILURE = "before", "after failure"  # whole, at its own trigger
 OPENED = "opened"  # the agent has read or written the file
 
 _NAME_LENGTH = 60
@@ -76,12 +76,12 @@ class Session:
         for mark in self._shown.glob("*"):
             mark.unlink(missing_ok=True)
 
-    def put_off(self, note: Path) -> None:
+    def defer_check(self, note: Path) -> None:
         """Leave a note that was just shown for the next hook to hold against the code."""
         self._make(self._unchecked)
         (self._unchecked / _file_name(str(note))).write_bytes(os.fsencode(note))
 
-    def take_put_off(self) -> list[Path]:
+    def take_deferred_checks(self) -> list[Path]:
         notes = []
         for entry in self._unchecked.glob("*"):
             notes.append(Path(os.fsdecode(read_file(entry) or b"")))

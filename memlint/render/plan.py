@@ -27,14 +27,16 @@ def plan_text(items: list[Item], limit: int, options: Sequence[str] = ()) -> str
         lines.append(
             f"`{command_line(APPLY, options)}` does all that takes no judgement: {plural(mechanical, 'item')}."
         )
-    return "\n".join([*lines, "`memlint curate --snooze ID` puts one off, and `memlint undo` takes a command back."])
+    return "\n".join(
+        [*lines, "`memlint undo` takes back a change to memory. `memlint curate --snooze ID` says not now."]
+    )
 
 
 def item_lines(item: Item, number: str, options: Sequence[str] = ()) -> list[str]:
     place = item.path if item.line == 1 else f"{item.path}:{item.line}"
     label = coloured(f"[{item.kind}]", Severity.ERROR if item.kind in _URGENT else Severity.WARNING)
     about = [quoted(item.description, 160)] if item.description else []
-    title, *opening = [item.summary] if item.members else [place, *about, item.summary]
+    title, *opening = [item.summary] if item.members or item.kind == "recurring" else [place, *about, item.summary]
     evidence = list(item.evidence[:_EVIDENCE_SHOWN])
     if hidden := len(item.members or item.evidence) - len(evidence):
         evidence.append(f"and {hidden:,} more")

@@ -33,7 +33,7 @@ from memlint.rules.base import Fault, Rule, Severity
 from memlint.storage.layout import Role, holds_code, scope_of
 
 _NEVER, _ALWAYS = "so the note is never shown for it", "so the note is shown when it doesn't apply"
-_REGEX = r"^\^|\w\$$|\\[bdswSW.]|\.[*+](?:\s|$)|\s\.\*|\w\.\*\w|\(\w[^()]*\|"
+_REGEX = r"^\^|\w\$$|\\[dswSW][+*{]|\\\.|\.[*+](?:\s|$)|\s\.\*|\w\.\*\w|\(\w[^()]*\||^[\w ]+\w\|\w+$"
 _RUN_ALL_THE_TIME = ("bash", "cat", "cd", "echo", "git", "ls", "sh")
 _OPENS_A_SENTENCE = (STOP_WORDS - {"at", "just", "more", "which", "who"}) | {"always", "never", "running", "whenever"}
 _OUTSIDE = r"!?(?:~|\.\./|[A-Za-z]:[\\/]|/(?:home|Users|tmp|var|etc|opt)/)"
@@ -56,7 +56,7 @@ def check(memory: Memory) -> Iterator[Fault]:
 
 def _problems(triggers: Triggers) -> Iterator[tuple[str, str, str, str]]:
     """Yield each field with its trigger, what is wrong with that, and advice."""
-    for command in triggers.commands:
+    for command in (command for command in triggers.commands if command[0] != "!"):
         if problem := _command_problem(command, triggers.is_enforced):
             yield "commands", command, problem, "Give a program and its subcommand, as typed. `*` is the only wildcard."
     for error in triggers.errors:
@@ -73,20 +73,20 @@ def _problems(triggers: Triggers) -> Iterator[tuple[str, str, str, str]]:
 
 
 def _command_problem(trigger: str, is_enforced: bool) -> str | None:
-    from memlint.notes.shell.patterns import names_a_program, read_pattern  # few stores need the grammar
+    from memlint.notes.shell.patterns import names_a_program, read_pattern, undecorated  # few stores need the grammar
     from memlint.notes.shell.syntax import is_well_formed
 
     pattern = read_pattern(trigger)
-    if re.search(_REGEX, trigger):
-        return f"is read as a command, not as a regular expression, {_NEVER}"
-    if not (pattern and is_well_formed(re.sub("[<>]", "", trigger))):
+    if re.search(_REGEX, trigger) or re.search(r"\{\w+,", trigger):
+        return f"is read as a command, not as a regular expression or a list, {_NEVER}"
+    if not (pattern and is_well_formed(undecorated(trigger))):
         return f"is not a shell command, {_NEVER}"
     first = pattern[0]
     if first.program.startswith("-") or first.program in _OPENS_A_SENTENCE:
         return f"doesn't start with a program, {_NEVER}"
     if not names_a_program(pattern):
         return "matches every command, so it is ignored"
-    is_bare = len(pattern) == 1 and not (set(first.arguments) - {"*"} or first.variables)
+    is_bare = len(pattern) == 1 and not (set(first.arguments) - {"*"} or first.variables or first.outputs)
     is_broad = is_bare and first.program in _RUN_ALL_THE_TIME and not is_enforced
     return f"matches much of what an agent runs, {_ALWAYS}" if is_broad else None
 

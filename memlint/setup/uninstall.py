@@ -12,6 +12,7 @@ from memlint.setup.wiring import unwire
 from memlint.share import driver
 from memlint.storage.config_file import ConfigError
 from memlint.storage.project import Project
+from memlint.storage.usage import discard_usage
 
 
 class Removed(NamedTuple):
@@ -41,6 +42,7 @@ def remove_memlint(project: Project, wants_copies: Callable[[int], bool]) -> Rem
     if repository := project.checkout.repository:
         undone += [*git_hooks.uninstall(repository), *driver.unregister(repository)]
     discard_sessions(project.checkout.state_folder)
+    discard_usage(project.checkout)
     project.checkout.cache.discard()
     project.checkout.worktree_cache.discard()
     return Removed(project.checkout.root, undone, folder, copied, 0 if is_wanted else len(notes), linked)

@@ -15,6 +15,7 @@ from zlib import crc32
 from memlint.files import read_file, replace_file
 from memlint.storage.layer import Layer
 
+KEPT_DAYS = 365
 _FOLDER = "usage"
 
 
@@ -50,8 +51,17 @@ def read_usage(layer: Layer) -> list[Usage]:
 
 def forget_usage(layer: Layer, forgotten: Container[Usage]) -> None:
     for file in _files(layer):
-        kept = (usage for usage in _read(file) if usage not in forgotten)
-        replace_file(file, b"".join(map(_line, kept)) or None)
+        # Another session may be appending to its own file.
+        if any(usage in forgotten for usage in _read(file)):
+            replace_file(file, b"".join(_line(usage) for usage in _read(file) if usage not in forgotten) or None)
+
+
+def discard_usage(layer: Layer, days: int = 0) -> None:
+    """Delete the record of the sessions that have been over for so many days."""
+    for file in _files(layer):
+        with suppress(FileNotFoundError):
+            if time.time() - file.stat().st_mtime >= days * 24 * 3600:
+                file.unlink()
 
 
 def _files(layer: Layer) -> list[Path]:

@@ -4,7 +4,7 @@ import pytest
 from hooking import Host
 
 import memlint
-from sessions import Session, call, output
+from sessions import TOKEN, Session, call, output
 from support import days_ago, note
 
 SUBJECTS = "kafka redis billing deploys backups alerts quotas tokens invoices search uploads fonts".split()
@@ -71,7 +71,7 @@ def test_triggers_are_suggested_from_a_lessons_own_words(repo):
 def test_a_correction_that_recurs_is_offered_as_a_note(repo):
     repo.store(other=note("other"))
     Session(repo.root).say("No, don't mock the payment gateway in tests", "Sorry", "Never touch the proxy")
-    Session(repo.root).say("Add a test for the payment gateway")
+    Session(repo.root).say("Add a test for the payment gateway", "Done", "Never mind the proxy, touch it")
     repo.memlint("index")
     assert plan(repo) == []
     Session(repo.root).say("I told you: stop mocking the payment gateway!")
@@ -97,9 +97,25 @@ def test_a_fix_that_recurs_is_offered_and_ordinary_work_is_not(repo):
             ran("make seed"),
         ]
         steps += [ran("pytest", "1 failed, 3 passed"), (output("ok"), call("Edit", file_path="a.py")), ran("pytest")]
+        steps += [ran("git push", "failed to push some refs"), ran("git push --force")]
         Session(repo.root).say("Seed it", *(turn for result, made in steps for turn in (made, result)))
     repo.memlint("index")
     (item,) = plan(repo)
     follow(repo, item)
     assert "docker compose up -d db" in Host(repo).shell("make seed", "connection refused on port 5432")
     assert plan(repo) == []
+
+
+def test_a_leak_cannot_be_snoozed(repo):
+    repo.store(key=note("key", f"Use {TOKEN}."))
+    assert "can't wait" in repo.memlint("curate", "--snooze", plan(repo)[0]["id"], ok=1).stderr
+
+
+def test_others_get_no_trigger_from_a_line_that_is_withheld(repo):
+    body = "For [[health]], never run `ssh zanzibar` by day."
+    repo.write({"memlint.toml": 'audience = "personal"\n'}).store(
+        health=note("health", kind="user"), ssh=note("ssh", body)
+    )
+    assert "zanzibar" in repo.memlint("curate").stdout
+    for command in (["curate"], ["route", "--command", "ssh zanzibar"]):
+        assert "zanzibar" not in repo.memlint(*command, env={"CI": "true"}).stdout

@@ -102,3 +102,9 @@ def test_passages_hold_the_whole_body_once(pieces):
     text = "".join(pieces)
     passages = "".join(text[slice(*span)] for span in passage_spans(text))
     assert "".join(passages.split()) == "".join(text[body_start(text) :].split())
+
+
+def test_a_comment_is_no_lesson(shop):
+    shop.write({"memory/migrations.md": shop.read("memory/migrations.md") + "\n<!-- Old: alembic downgrade -1 -->\n"})
+    context = Host(shop).before_shell(DOWNGRADE).context
+    assert ("audit tables" in context, "Old:" in context) == (True, False)

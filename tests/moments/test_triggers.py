@@ -2,7 +2,7 @@ import pytest
 from hooking import Host
 
 import memlint
-from support import note
+from support import Repo, note
 
 IN_USE = "Exit code 1\n\x1b[31merror: listen\n  EADDRINUSE\x1b[0m: address in use"
 
@@ -115,3 +115,49 @@ def test_doctor_notices_hooks_that_skip_the_shell(shop):
     settings = ".claude/settings.local.json"
     shop.write({settings: shop.read(settings).replace("Bash|PowerShell|Read", "Read")})
     assert "Run `memlint link`" in shop.memlint("doctor", ok=None).stdout
+
+
+@pytest.mark.parametrize(
+    ("errors", "output", "other"),
+    [
+        ('["uv: command not found"]', "bash: uv: command not found", "bash: gh: command not found"),
+        ("OOM, EPERM", "killed (OOM)", "test_room and filePermissions"),
+        ("[429]", "HTTP 429.", "line 1429"),
+        ('["relation * does not exist"]', 'relation "orders" does not exist', "the file does not exist"),
+        ("|\n  Disk full\n  Quota exceeded", "quota exceeded", "disk exceeded"),
+    ],
+)
+def test_an_error_matches_by_whole_words(repo, errors, output, other):
+    repo.store(a=note("a", errors=errors))
+    assert [len(memlint.route(error=text, project=repo.root)) for text in (output, other)] == [1, 0]
+    assert repo.found("unusable-trigger") == []
+
+
+def test_an_enforced_note_leaves_room_for_its_remedy_and_its_repair(repo):
+    repo.store(uv=note("uv", commands='[pytest, "!uv run", "* --update"]', enforce="true"))
+    lines = ("pytest -q", "uv run pytest -q", "memlint add --update uv --set enforce=")
+    assert [len(memlint.route(command=line, project=repo.root)) for line in lines] == [1, 0, 0]
+
+
+def test_brackets_in_a_path_are_a_folders_name(repo):
+    repo.store(page=note("page", paths='["app/[id]/*.tsx"]'))
+    assert Host(repo).before_edit("app/[id]/page.tsx").refusal
+
+
+def test_a_slip_in_the_config_lifts_no_refusal(shop):
+    host = Host(shop)
+    assert host.before_shell("git push -f").refusal
+    shop.write({"memlint.toml": "audience = \n"})
+    assert "Rebase, and push again." in host.before_shell("git push -f").refusal
+
+
+def test_worktrees_share_their_notes_and_their_paths(shop):
+    shop.memlint("link")
+    shop.git("worktree", "add", "-q", "trees/x")
+    tree = Repo(shop.root / "trees/x")
+    tree.memlint("add", "--type", "reference", "--description", "No deploys", "--set", "commands=make deploy")
+    assert "No deploys" in Host(tree).before_shell("make deploy").refusal
+    assert Host(tree).before_shell("git push -f").refusal.count("Rebase") == 1
+    shop.memlint("add", "--update", "force", "--set", "commands=git push --mirror")
+    assert Host(tree).before_shell("git push -f") == ("", "")
+    assert "whole cents" in Host(shop, "second").before_edit("trees/x/src/billing/tax.py").refusal

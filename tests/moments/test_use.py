@@ -1,5 +1,6 @@
 import shlex
 
+import pytest
 from hooking import Host
 
 import memlint
@@ -75,3 +76,18 @@ def test_what_is_never_used_leaves_the_index_first(repo):
     Host(repo).read("memory/n0.md")
     repo.memlint("curate", "--apply")
     assert ("(n0.md)" in repo.read(INDEX), "(n1.md)" in repo.read(INDEX)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("body", "fields", "command"),
+    [
+        ("Set PYTHONPATH first.", {"errors": "[No module named]"}, "pytest tests"),
+        ("Start postgres before `make migrate`.", {"commands": "[make migrate]"}, "make migrate"),
+    ],
+)
+def test_enforce_is_not_offered_where_it_would_refuse_the_remedy(repo, body, fields, command):
+    host = Host(repo.store(lesson=note("lesson", body, **fields)))
+    host.before_shell(command)
+    for _ in range(3):
+        host.shell(command, "No module named app")
+    assert [(item.kind, item.command) for item in memlint.curate(project=repo.root)] == [("ignored", ())]

@@ -33,6 +33,8 @@ def fires(trigger, line):
         "npm \\\n  install",
         "eval 'npm install'",
         "(npm install)\r\n",
+        "bash -euo pipefail -c 'npm i'",
+        "A=$(npm install) true",
     ],
 )
 def test_a_command_is_found_wherever_it_runs(line):
@@ -72,6 +74,19 @@ def test_words_are_no_command(line):
         ("pytest", "uv run --with x python3.12 -m pytest -q", "python -c 'import pytest'"),
         ("sudo pip install", "sudo pip3 install x", "pip install x"),
         ("scripts/reset.sh", "bash ./scripts/reset.sh now", "cat scripts/reset.sh"),
+        ("scripts/*", "cd scripts && ./seed", "ls scripts/seed"),
+        ("./prod/deploy.sh", "sh prod/deploy.sh", "./staging/deploy.sh"),
+        ("python2", "python2.7 x.py", "python3 x.py"),
+        ("npm run dev", "npm run -s dev", "npm run build -- --mode dev"),
+        ("docker compose down", "docker compose -f a.yml down", "docker compose run migrate down"),
+        ("pip install numpy", "pip install pandas numpy", "pip show numpy"),
+        ("kubectl --context prod", "kubectl get ns --context=prod", "kubectl --context staging get ns prod"),
+        ("git commit --no-verify", "git commit -n", 'git commit -m"done"'),
+        ("git push --force main", "git push -f origin main", "git push main"),
+        ("cat > .env", "cat <<END > ./.env\nEND", "cat .env"),
+        ("npm run dev &", "cd web && npm run dev > log &", "npm run dev"),
+        ("pytest | tail", "pytest 2>&1 | tail -5", "pytest > log; tail log"),
+        ("*--no-verify*", "git push --no-verify", "git push"),
         ("make deploy", "make build deploy", "make build"),
         ("Bash(terraform apply:*)", "terraform apply -auto-approve", "terraform plan"),
         ("kubectl delete <pod>", "kubectl -n prod delete pod web", "kubectl get pods"),
@@ -91,6 +106,10 @@ def test_a_pattern_asks_for_its_own_words_and_no_others(trigger, matching, other
         ('F=src/a.py; perl -pi -e s/a/b/ "$F"', ["src/a.py"], []),
         ("cp new.py src", ["src/new.py"], []),
         ("git mv src/a.py b.py", ["b.py", "src/a.py"], []),
+        ("cd src; cd -; pushd src; popd; touch a.py", ["a.py"], []),
+        ('cd src && cd "$(mktemp -d)" && touch a.py > "$TMPDIR/x"', [], []),
+        ("perl -Ilib -ne print src/a.py; cp -t out src/a.py; cp '' ''", ["out"], []),
+        ("git -C src restore a.py; git checkout main -- b.py; git restore --staged c.py", ["b.py", "src/a.py"], []),
         ("rm -r src", ["src", "src/a.py"], []),
         ("sed -n 1,5p src/a.py | grep src/b.py", [], ["src/a.py"]),
         ("echo '> src/a.py' >&2 < in.txt", [], ["in.txt"]),
@@ -109,7 +128,15 @@ def test_what_a_line_changes_and_reads(tmp_path, line, changed, read):
 
 @pytest.mark.parametrize(
     ("line", "looks"),
-    [("git status", True), ("docker ps", True), ("ls > x", False), ("git branch -D x", False), ("find -delete", False)],
+    [
+        ("git status", True),
+        ("rm -r logs", False),
+        ("npm version major", False),
+        ("docker ps", True),
+        ("ls > x", False),
+        ("git branch -D x", False),
+        ("find -delete", False),
+    ],
 )
 def test_looking_around(line, looks):
     assert only_looks(commands_run(line)[0]) == looks

@@ -12,7 +12,7 @@ from memlint.storage.watching import stamp_of
 _COMMAND_LENGTH = 300
 _ERROR_LENGTH = 160
 _ERROR_READ = 20_000
-_MOST_CHECKED = 5  # of the notes that one command wrote. The commit checks all
+_MOST_CHECKED = 20  # of the notes that one command wrote. The commit checks all
 
 
 def record(event: Event) -> Reply | None:
@@ -44,7 +44,7 @@ def _feedback(event: Event, edited: str | None) -> Reply | None:
 
         with event.optional():
             said.append(remind(event, action_of(event)).context)
-    if shown := event.session.take_put_off():
+    if shown := event.session.take_deferred_checks():
         from memlint.agent.hooks.corrections import notes_among, of_notes
 
         said.append(
@@ -54,6 +54,9 @@ def _feedback(event: Event, edited: str | None) -> Reply | None:
         from memlint.agent.hooks.written import check_written
 
         said += (check_written(event, file) or "" for file in event.written[:_MOST_CHECKED])
+        said += ["That command wrote more notes than were checked. Run `memlint check`."] * bool(
+            event.written[_MOST_CHECKED:]
+        )
     if edited or (tool.is_command and _has_changed_code(event)):
         from memlint.agent.hooks.corrections import after_a_change
 

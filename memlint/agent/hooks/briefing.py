@@ -3,13 +3,14 @@
 from datetime import date
 from itertools import islice
 
-from memlint.agent.hooks.context import listing
+from memlint.agent.hooks.context import listing, sharing_room
 from memlint.agent.hooks.event import Event
-from memlint.agent.hooks.quoting import Quote, in_full, routed_notes
+from memlint.agent.hooks.quoting import Quote, routed_notes
 from memlint.audit.events import EventReader
 from memlint.curation.due import days_overdue
 from memlint.files import read_file, replace_file
 from memlint.git.log import commits_between
+from memlint.hosts.loading import loaded_text
 from memlint.memory.freshness import is_expired
 from memlint.memory.inbox import captures, inboxes
 from memlint.recall.journal import NAMED, mark
@@ -48,8 +49,8 @@ def conflicts(event: Event) -> str:
 
 def checkpoint(event: Event) -> str:
     """Return the newest handoff, in full."""
-    newest = _open_handoffs(event)[:1]
-    return f"The latest checkpoint:\n{in_full(event, newest, _CHECKPOINT_ROOM)}" if newest else ""
+    newest = [(own.heading(event), loaded_text(own.memory.document(own.path))) for own in _open_handoffs(event)[:1]]
+    return f"The latest checkpoint:\n{sharing_room(newest, _CHECKPOINT_ROOM)}" if newest else ""
 
 
 def news(event: Event) -> str:

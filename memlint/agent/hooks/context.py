@@ -57,5 +57,11 @@ def note_heading(location: str, day: date | None, summary: str) -> str:
     return clipped(defused(f"{location} ({age}){f': {summary}' if summary else ''}"), len(location) + _HEADING)
 
 
+def sharing_room(notes: list[tuple[str, str]], room: int) -> str:
+    """Return each heading with its text. Each gets an equal share of the room, and says so if it was cut."""
+    ending = "\n[… read the file for the rest]"
+    return paragraphs(*(clipped(defused(f"## {head}\n{text}"), room // len(notes) - 2, ending) for head, text in notes))
+
+
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from memlint.agent.hooks.context import listing
 from memlint.agent.hooks.event import Event
+from memlint.files import inside
 from memlint.memory.memory import Memory
 from memlint.memory.startup import startup_files
 from memlint.memory.truth.changes import broken_by
 from memlint.memory.truth.judge import corrections, is_told
 from memlint.memory.truth.table import code_of
 from memlint.memory.truth.verdict import Judged
-from memlint.recall.moments.action import inside
 
 _MOST = 8
 _WIDTH = 400
@@ -42,7 +42,7 @@ def notes_among(event: Event, files: list[Path]) -> list[tuple[Memory, list[str]
     """Return those of the files that are memory, by layer."""
     return [
         (memory, [path for path in inside(memory.layer.root, files) if path in memory.places])
-        for memory in event.view.layers
+        for memory in event.view.writable
     ]
 
 

@@ -1,17 +1,15 @@
 """How a note is put to the agent: where it is, how old, and what it says."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.agent.hooks.context import ROOM, clipped, defused, listing, note_heading, paragraphs
+from memlint.agent.hooks.context import listing, note_heading, paragraphs
 from memlint.agent.hooks.event import Event
-from memlint.hosts.loading import loaded_text
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.memory import Memory
 from memlint.recall.journal import NAMED, REMINDED, mark
-from memlint.storage.tables import Extractor, File, Row
 from memlint.storage.usage import Use
 
 _MOST = 6
@@ -50,27 +48,6 @@ class Quote(NamedTuple):
         return event.location(self.memory.layer.root, self.path)
 
 
-def in_full(event: Event, quotes: Sequence[Quote], room: int) -> str:
-    """Return the notes' texts. Each gets an equal share of the room, and says so if it was cut."""
-    blocks = []
-    for quote in quotes:
-        text = defused(f"## {quote.heading(event)}\n{bodies(quote.memory, [quote.path])[quote.path][0]}")
-        blocks.append(clipped(text, room // len(quotes) - 2, "\n[… read the file for the rest]"))
-    return "\n\n".join(blocks)
-
-
-def bodies(memory: Memory, paths: Iterable[str]) -> dict[str, Row]:
-    """Return the notes' texts from the cache, since importing the parsers would take a hook longer than all else."""
-    return memory.rows(_BODIES, paths)
-
-
-def _body(file: File, earlier: Row | None) -> Row:
-    return (clipped(defused(loaded_text(file.document)), ROOM),)
-
-
-_BODIES = Extractor("bodies", _body)
-
-
 def routed_notes(event: Event, routes: "list[Route]") -> str:
     """Return a line for each of the notes that the session has not been shown."""
     lines, broken = [], []
@@ -82,10 +59,10 @@ def routed_notes(event: Event, routes: "list[Route]") -> str:
             event.record_use(memory.layer, Use.SHOWN, quote.path)
             broken += [quote] * bool(found.corrections)
     notes = listing("Notes that bear on this work; read those that you need:", lines, _MOST, _WIDTH)
-    return paragraphs(notes, corrections_to(event, broken))
+    return paragraphs(notes, _corrections_to(event, broken))
 
 
-def corrections_to(event: Event, quotes: Sequence[Quote]) -> str:
+def _corrections_to(event: Event, quotes: Sequence[Quote]) -> str:
     if not quotes:
         return ""
     from memlint.agent.hooks.corrections import of_notes

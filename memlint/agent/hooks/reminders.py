@@ -4,14 +4,16 @@ Context arrives only with a tool's result. That is in time after a read or a fai
 note declares is turned back once, with the note as the reason, and passes when it is made again.
 """
 
+from pathlib import Path
+
 from memlint.agent.hooks.event import Event
 from memlint.hosts.events import Reply
-from memlint.recall.journal import OPENED, REMINDED, WHOLE, mark
-from memlint.recall.moments.action import Action, shell_action
-from memlint.recall.moments.clues import doing
+from memlint.recall.journal import AFTER_FAILURE, BEFORE, OPENED, REMINDED, mark
+from memlint.recall.moments.action import Action, effective_commands, shell_action
+from memlint.recall.moments.circumstances import is_a_check
 from memlint.recall.moments.declared import Force, matching_command
 from memlint.recall.moments.index import LessonIndex
-from memlint.recall.moments.lessons import Lesson, lesson_indexes, lessons_for
+from memlint.recall.moments.lessons import Lesson, Lessons
 from memlint.storage.usage import Use
 
 _COMMAND_LENGTH = 60
@@ -27,26 +29,31 @@ def action_of(event: Event) -> Action:
 
 def remind(event: Event, action: Action) -> Reply:
     """Return the notes that refuse an action, or else those that the session has not been shown."""
-    indexes, session = lesson_indexes(event.view), event.session
-    lessons = lessons_for(indexes, action)
+    known, session = Lessons(event.view), event.session
+    lessons, occasion = known.at(action), BEFORE if action.failure is None else AFTER_FAILURE
     if action.failure is not None:
-        _record_recurrences(event, indexes, action, lessons)
+        _record_recurrences(event, known.indexes, action, lessons)
     due = [lesson for lesson in lessons if lesson.force == Force.REFUSES]
-    due = due or [lesson for lesson in lessons if lesson.trigger and session.claim(mark(WHOLE, lesson.file))]
+    due = due or [lesson for lesson in lessons if lesson.trigger and session.claim(mark(occasion, lesson.file))]
     force = max((lesson.force for lesson in due), default=Force.NONE)
     # A match by text can wait until the action is made again.
     due += [lesson for lesson in lessons if not (force or lesson.trigger) and _is_news(event, lesson)]
     if not due:
         return Reply()
-    from memlint.agent.hooks.lessons import lessons_text
+    from memlint.agent.hooks.lesson_text import lessons_text
 
     for lesson in due:
         session.claim(mark(REMINDED, lesson.file))
         if not force:
-            session.claim(mark(event.sent.tool.id, lesson.file))
+            session.claim(_came_with(event, lesson.file))
         event.record_use(lesson.source.layer, Use.ENFORCED if force == Force.REFUSES else Use.SHOWN, lesson.path)
     text = lessons_text(event, action, due, force)
     return Reply(refusal=text) if force else Reply(context=text)
+
+
+def _came_with(event: Event, file: Path) -> str:
+    """Return the mark of a note that reaches the agent only with this call's result."""
+    return mark(f"with {event.sent.tool.id}", file)
 
 
 def _is_news(event: Event, lesson: Lesson) -> bool:
@@ -58,13 +65,15 @@ def _record_recurrences(event: Event, indexes: list[LessonIndex], action: Action
     from memlint.hosts.turns import redacted
 
     warned = [(lesson.source.layer, lesson.path) for lesson in lessons]
-    for index in indexes:
+    commands = effective_commands(action)
+    # A test or a build fails for many reasons, and in a list any command may be the one that failed.
+    for index in indexes if len(commands) == 1 and not is_a_check(commands[0]) else ():
         declared = (own for own in index.declarations if not own.triggers.errors)
         warned += [(index.layer, own.path) for own in declared if matching_command(own.triggers, action)]
-    has_seen, call = event.session.has_seen, event.sent.tool.id
-    command = next((redacted(command.head, _COMMAND_LENGTH) for command in doing(action)[::-1]), "")
+    has_seen = event.session.has_seen
+    command = next((redacted(command.head, _COMMAND_LENGTH) for command in commands[::-1]), "")
     for layer, path in dict.fromkeys(warned):
         file = layer.root / path
-        came_with_this_result = call and has_seen(mark(call, file))
+        came_with_this_result = event.sent.tool.id and has_seen(_came_with(event, file))
         if (has_seen(mark(REMINDED, file)) or has_seen(mark(OPENED, file))) and not came_with_this_result:
             event.record_use(layer, Use.RECURRED, path, command)

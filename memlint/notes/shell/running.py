@@ -27,9 +27,9 @@ _RUNS_NOTHING = {"command": {"-v", "-V"}, "python": {"-c"}, "node": {"-e", "-p",
 _SETTING = r"\w+=|[\d.]+[smhd]?$"  # a variable for `env` or `sudo`, or the time for `timeout`
 
 
-def commands_run(line: str) -> list[Command]:
+def commands_run(line: str, folder: str = "") -> list[Command]:
     """Return the line's commands, each followed by those that it runs."""
-    return list(_with_inner(written_commands(line), _MAX_DEPTH))
+    return list(_with_inner(written_commands(line, folder), _MAX_DEPTH))
 
 
 def is_a_wrapper(command: Command) -> bool:
@@ -49,7 +49,8 @@ def _inner(command: Command) -> Iterable[Command]:
     if program == "eval":
         return written_commands(" ".join(arguments), command.folder)
     if program in _SHELLS and ("-c" in command.options or not command.operands()):
-        script = command.operands(["-o"])[:1] or [command.fed]
+        script = command.operands([word for word in arguments if re.fullmatch(r"-[a-z]*o", word)])[:1]
+        script = script or [command.stdin_text]
         return written_commands(script[0], command.folder)
     if program == "find":
         starts = (at + 1 for at, word in enumerate(arguments) if word in ("-exec", "-execdir"))

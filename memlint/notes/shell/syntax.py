@@ -10,7 +10,7 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from memlint.notes.shell.command import Command
+from memlint.notes.shell.command import Command, is_unknown
 
 MAX_CHARS = 2**20
 _MAX_VALUE = 4096  # characters of a variable, since `a=$a$a` doubles it
@@ -26,6 +26,16 @@ class _Shell:
     def __init__(self, folder: str, variables: dict[str, list[str]]) -> None:
         self.folder = folder
         self.variables = dict(variables)
+        self._earlier: list[str] = []  # folders
+
+    def follow(self, command: Command) -> None:
+        """Move to the folder that a command changes to, if it does."""
+        target = next(iter(command.operands()), "~")
+        if command.program == "popd" or (command.program == "cd" and target == "-"):
+            self.folder = self._earlier.pop() if self._earlier else "$OLDPWD"
+        elif command.program in ("cd", "pushd"):
+            self._earlier.append(self.folder)
+            self.folder = target if is_unknown(target) or target[:1] == "~" else posixpath.join(self.folder, target)
 
     def words(self, nodes: Iterable[Node]) -> tuple[str, ...]:
         return tuple(reading for node in nodes for reading in self.readings(node))
@@ -67,29 +77,42 @@ class _Visit(NamedTuple):
     node: Node
     shell: _Shell
     redirects: list[Node]  # of the statement that this node ends
+    operators: frozenset[str] = frozenset()
 
 
 def written_commands(line: str, folder: str = "") -> Iterator[Command]:
     """Yield each command of the line's lists, pipes, loops and substitutions. Quoted text holds none."""
-    waiting = [_Visit(_parse(line), _Shell(folder, {}), [])]
+    waiting = [_Visit(_parse(line), _Shell(folder, {"HOME": ["~"], "PWD": ["."]}), [])]
     while waiting:
-        node, shell, redirects = waiting.pop()
-        children = node.named_children
+        node, shell, redirects, operators = waiting.pop()
         if node.type == "command":
-            yield from (commands := _commands(node, shell, redirects))
-            if commands[0].program in ("cd", "pushd") and (moves := commands[0].operands()):
-                shell.folder = posixpath.join(shell.folder, moves[0])
-            children, redirects = [child for child in children if child.type != "variable_assignment"], []
+            commands = _commands(node, shell, redirects)
+            yield from (command._replace(operators=operators) for command in commands)
+            shell.follow(commands[0])
+            # What it sets, it sets for itself alone.
+            shell, redirects, operators = _Shell(shell.folder, shell.variables), [], frozenset()
         elif node.type == "redirected_statement":
             redirects = [*redirects, *node.children_by_field_name("redirect")]
+            yield from () if node.child_by_field_name("body") else _commands(node, shell, redirects)
         elif node.type in ("variable_assignment", "for_statement"):
-            shell.assign(children[0] if children else None, node.children_by_field_name("value"))
+            shell.assign(node.named_child(0), node.children_by_field_name("value"))
         elif node.type in _SUBSHELLS:
             shell = _Shell(shell.folder, shell.variables)
-        last = next((child for child in reversed(children) if not child.type.endswith("_redirect")), None)
-        if redirects and last is None:
-            yield from _commands(node, shell, redirects)
-        waiting += (_Visit(child, shell, redirects if child == last else []) for child in reversed(children))
+        waiting += reversed(list(_parts(_Visit(node, shell, redirects, operators))))
+
+
+def _parts(whole: _Visit) -> Iterator[_Visit]:
+    """Yield a node's children. The last statement has its redirects, and each the operators beside it."""
+    children = whole.node.children
+    last = next(
+        (child for child in reversed(children) if child.is_named and not child.type.endswith("_redirect")), None
+    )
+    kinds = ["", *(child.type for child in children), ""]
+    for before, child, after in zip(kinds, children, kinds[2:], strict=False):
+        if child.is_named:
+            beside = {"|"} if before in ("|", "|&") else set()
+            operators = whole.operators | beside | ({"&"} if after == "&" else set())
+            yield _Visit(child, whole.shell, whole.redirects if child == last else [], operators)
 
 
 def is_well_formed(line: str) -> bool:
@@ -101,20 +124,23 @@ def _commands(node: Node, shell: _Shell, redirects: list[Node]) -> list[Command]
     words = [*name.named_children, *node.children_by_field_name("argument")] if name else []
     own = [child for child in node.named_children if child.type.endswith("_redirect") and name]
     redirects = [part for each in (*own, *redirects) for part in (each, *each.children_by_field_name("redirect"))]
-    inputs, outputs, fed = list[str](), list[str](), ""
+    inputs, outputs, stdin_text = list[str](), list[str](), ""
     for redirect in redirects:
         target, *rest = redirect.children_by_field_name("destination") or [redirect]
         words += rest  # to the grammar, the arguments after a redirect are more of its targets
         operator = next((child.type for child in redirect.children if not child.is_named), "")
         if operator == "<<<":
-            fed = " ".join(shell.words(redirect.named_children))
+            stdin_text = " ".join(shell.words(redirect.named_children))
         elif operator in ("<<", "<<-"):
-            fed = "".join(_text(child) for child in redirect.named_children if child.type == "heredoc_body")
+            stdin_text = "".join(_text(child) for child in redirect.named_children if child.type == "heredoc_body")
         elif target is not redirect and not operator.endswith("&"):
             (inputs if operator == "<" else outputs).extend(shell.words([target]))
     assigned = (child for child in node.named_children if child.type == "variable_assignment")
     variables = tuple("=".join(shell.words(each.named_children[:2])) for each in assigned)
-    return [Command(own, variables, shell.folder, tuple(inputs), tuple(outputs), fed) for own in shell.spellings(words)]
+    return [
+        Command(own, variables, shell.folder, tuple(inputs), tuple(outputs), stdin_text)
+        for own in shell.spellings(words)
+    ]
 
 
 def _joined(pieces: Iterable[list[str]]) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from memlint.memory.view import View
 from memlint.recall.moments.action import Action
 from memlint.recall.moments.declared import Force
-from memlint.recall.moments.lessons import lesson_indexes, lessons_for
-from memlint.recall.moments.passage import best_passage
+from memlint.recall.moments.excerpts import best_passage
+from memlint.recall.moments.lessons import Lessons
 from memlint.recall.routing.overlap import first_few
 from memlint.recall.routing.router import Route, describe_note
 
@@ -14,7 +14,7 @@ _EFFECTS = {Force.NONE: "shown", Force.TURNS_BACK: "turned back once", Force.REF
 
 
 def routes_for(view: View, action: Action) -> Iterator[Route]:
-    for lesson in lessons_for(lesson_indexes(view), action):
+    for lesson in Lessons(view).at(action):
         memory = view.memory_of(lesson.source.layer)
         shared = first_few(sorted(lesson.shared, key=lambda term: -lesson.shared[term]))
         reason = lesson.trigger or "has " + ", ".join(f'"{term}"' for term in shared)

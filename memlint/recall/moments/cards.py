@@ -19,7 +19,8 @@ from memlint.storage.layout import Role
 def write_cards(database: sqlite3.Connection, memory: Memory) -> None:
     cards = [*_note_cards(memory), *_rule_cards(memory)]
     database.execute("delete from cards")
-    database.executemany("insert into cards values (?, ?, ?, ?, ?, ?, ?, ?)", cards)
+    columns = "path, type, tokens, description, day, triggers, is_loaded, is_a_rule"
+    database.executemany(f"insert into cards ({columns}) values (?, ?, ?, ?, ?, ?, ?, ?)", cards)
 
 
 def places_to_watch(memory: Memory) -> list[str]:

@@ -1,16 +1,15 @@
-"""What to look for in the notes, given an action; and what kind of action it is."""
+"""What to look for in the notes, given an action."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
-from pathlib import Path
 
 from memlint.notes.shell.command import Command
-from memlint.notes.shell.effects import only_looks
 from memlint.notes.triggers import COLOUR
 from memlint.notes.words import STOP_WORDS, fold, words
-from memlint.recall.moments.action import Action, inside
+from memlint.recall.moments.action import Action, effective_commands, project_paths
 from memlint.recall.query import split_humps
+from memlint.storage.layer import Layer
 
 Clues = dict[str, float]  # each term, and how much it says about the action
 
@@ -23,25 +22,17 @@ _PAIR = 0.8  # two words in a row
 _FILE_NAME = 0.7
 _OF_A_FAILED_COMMAND = 0.5
 _FOLDER = 0.3
-_CHECKS = (
-    r"(?i)\b(?:build|clippy|\w*check|\w*compile\w*|\w*lint|fmt|jest|mypy|phpunit|pyright|restore|rspec|ruff|\w*tests?"
-    r"|tsc|vet)\b(?!/)"
-)
-_SLIP = (
-    r"(?i)no such file|not found|cannot find|syntax ?error|unexpected (?:token|indent)|is not defined|does not exist in"
-    r"|expected ?$|unknown (?:option|revision|command)|invalid (?:option|object)|unrecognized|did not match|usage:"
-    r"|unresolved reference|undefined:"
-)
+_WEIGHT_OF_ALL, _WEIGHT_OF_A_FAILURE = 40, 60  # at most
 
 
-def clues_of(action: Action, root: Path) -> Clues:
+def clues_of(action: Action, checkout: Layer) -> Clues:
     """Return the terms of an action in a project. One that comes in two ways counts as it came first."""
-    commands = doing(action)[:_MOST_COMMANDS]
+    commands = effective_commands(action)[:_MOST_COMMANDS]
     share = 1 if action.failure is None else _OF_A_FAILED_COMMAND
-    paths = inside(root, action.changed[:_MOST_FILES])
+    paths = project_paths(checkout, action.changed[:_MOST_FILES])
     said = [" ".join([*command.variables, *command.words]) for command in commands]
     texts = [_ends(re.sub(COLOUR, "", action.failure or action.new_text)), *map(_ends, said)]
-    text, *said = (text.replace(f"{root}/", "") for text in texts)
+    text, *said = (text.replace(f"{checkout.root}/", "") for text in texts)
     weighted = [
         *((term, weight * share) for command in commands for term, weight in _heads(command)),
         *_names(" ".join(path.rpartition("/")[2] for path in paths), _FILE_NAME),
@@ -54,40 +45,10 @@ def clues_of(action: Action, root: Path) -> Clues:
     clues: Clues = {}
     for term, weight in weighted:
         clues.setdefault(term, weight)
-    return {term: weight for term, weight in clues.items() if term}
-
-
-def circumstances(action: Action) -> dict[str, bool]:
-    """Return what makes a lesson more or less likely to apply, whatever the notes say."""
-    commands, has_failed = doing(action), action.failure is not None
-    only_checks = bool(commands) and all(map(is_a_check, commands))
-    return {
-        "command": bool(action.commands) and not has_failed and not action.new_text,
-        "check": only_checks and not has_failed,
-        "failed check": only_checks and has_failed,
-        "slip": is_a_slip(action.failure or ""),
-        "edit of a test": any(re.search("(?i)test|spec", file.name) for file in action.changed[:1]),
-    }
-
-
-def is_a_check(command: Command) -> bool:
-    """Return whether a command tests, builds or lints."""
-    return re.search(_CHECKS, " ".join([command.program, *command.operands()[:2]])) is not None
-
-
-def is_a_slip(output: str) -> bool:
-    """Return whether a failure reads like that of a typing mistake."""
-    return bool(output and re.search(_SLIP, _ends(output)))
-
-
-def doing(action: Action) -> list[Command]:
-    """Return the commands that do something themselves: not memlint, nor those that look around or run another."""
-    if not action.commands:
-        return []
-    from memlint.notes.shell.running import is_a_wrapper
-
-    others = (command for command in action.commands if command.program != "memlint")
-    return [command for command in others if not (only_looks(command) or is_a_wrapper(command))]
+    clues.pop("", None)
+    # A long text shares words with many notes, and so must share more with one.
+    scale = min(1, (_WEIGHT_OF_ALL if action.failure is None else _WEIGHT_OF_A_FAILURE) / (sum(clues.values()) or 1))
+    return {term: weight * scale for term, weight in clues.items()}
 
 
 def _heads(command: Command) -> Iterator[tuple[str, float]]:

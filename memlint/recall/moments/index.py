@@ -5,7 +5,6 @@ from __future__ import annotations
 import marshal
 import os
 import sqlite3
-from collections.abc import Callable
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +14,7 @@ from memlint.notes.triggers import Triggers
 from memlint.recall.query import as_written
 from memlint.recall.statistics import built_in_rarity
 from memlint.recall.text_index import TextIndex, Weights
+from memlint.storage.config_file import ConfigError
 from memlint.storage.database import unpack
 from memlint.storage.layer import Layer
 from memlint.storage.layout import is_markdown
@@ -43,12 +43,16 @@ class Mention(NamedTuple):
 
 
 class LessonIndex(TextIndex):
-    """It calls `read` only if a note has changed on disk, or the day has."""
+    """It reads the layer only if a note has changed on disk, or the day has."""
 
-    def __init__(self, layer: Layer, read: Callable[[], Memory]) -> None:
-        super().__init__(layer, read)
+    def __init__(self, layer: Layer) -> None:
+        super().__init__(layer, self._read_layer)
         self.layer = layer
         self._places: list[str] = []
+
+    def refresh(self) -> None:
+        """Catch up now, and not at the first question."""
+        self._database.run(id)
 
     @cached_property
     def declarations(self) -> list[Declaration]:
@@ -85,21 +89,36 @@ class LessonIndex(TextIndex):
 
     def is_memory(self, file: Path) -> bool:
         """Return whether a file is where memory is kept."""
-        self._database.run(id)  # catches up
+        self.refresh()
         return is_markdown(file.name) and any(map(file.is_relative_to, self._places))
 
-    def _catch_up(self, database: sqlite3.Connection) -> None:
-        today = self.layer.today.toordinal()
-        if row := database.execute("select * from watched").fetchone():
-            self._places, *state = unpack(row[0])
-            if state == [today, stamp_under(self._places)]:
-                return
-        from memlint.recall.moments.cards import places_to_watch, write_cards
+    def _read_layer(self) -> Memory:
+        from memlint.memory.memory import Memory
 
-        super()._catch_up(database)
+        return Memory(self.layer)
+
+    def _catch_up(self, database: sqlite3.Connection) -> None:
+        row = database.execute("select * from watched").fetchone()
+        self._places, *seen = unpack(row[0]) if row else ([], None)
+        state = [self.layer.today.toordinal(), stamp_under(self._places)]
+        try:
+            if state != seen:
+                self._rewrite(database, state)
+        except ConfigError:
+            if not row:  # otherwise a slip in the config leaves the last cards in force
+                raise
+
+    def _rewrite(self, database: sqlite3.Connection, state: list[int]) -> None:
+        """`state` is from before the layer is read, so that a note which is saved meanwhile is noticed next time."""
+        from memlint.recall.moments.cards import places_to_watch, write_cards
+        from memlint.recall.text_rows import update_rows
+
+        memory = self._read_layer()
+        if (places := places_to_watch(memory)) != self._places:
+            self._places, state = places, [state[0], stamp_under(places)]
+            memory = self._read_layer()
+        update_rows(database, memory)
         database.commit()  # the cards may have to wait for history, and nothing else should
-        self._places = places_to_watch(self._read())
-        watched = marshal.dumps((self._places, today, stamp_under(self._places)))
-        write_cards(database, self._read())
+        write_cards(database, memory)
         database.execute("delete from watched")
-        database.execute("insert into watched values (?)", [watched])
+        database.execute("insert into watched values (?)", [marshal.dumps((places, *state))])

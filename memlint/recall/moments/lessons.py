@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.memory.view import View
 from memlint.recall.moments.action import Action
 from memlint.recall.moments.by_text import THRESHOLD, weigh_notes
-from memlint.recall.moments.clues import Clues, circumstances, clues_of
+from memlint.recall.moments.circumstances import circumstances
+from memlint.recall.moments.clues import Clues, clues_of
 from memlint.recall.moments.declared import Force, fired_triggers
 from memlint.recall.moments.index import LessonIndex
 
@@ -30,23 +30,36 @@ class Lesson(NamedTuple):
         return self.source.layer.root / self.path
 
 
-def lesson_indexes(view: View) -> list[LessonIndex]:
-    return [LessonIndex(layer, partial(view.memory_of, layer)) for layer in view.note_layers]
+class Lessons:
+    """The notes that a project's agent can be reminded of."""
 
+    def __init__(self, view: View) -> None:
+        self._checkout = view.project.checkout
+        # In a linked project's worktree, the agent saves its notes in the main checkout.
+        self._shared = [] if view.main_checkout is view else [view.main_checkout.layer]
+        self.indexes = [LessonIndex(layer) for layer in (*self._shared, *view.note_layers)]
 
-def lessons_for(indexes: list[LessonIndex], action: Action) -> list[Lesson]:
-    """Return the notes that apply to an action, the strongest first. Usually there are none."""
-    declared = [Lesson(index, *fired, {}) for index in indexes for fired in fired_triggers(index, action)]
-    declared.sort(key=lambda lesson: (-lesson.force, lesson.path))
-    room = max(0, _MOST - len(declared))
-    return declared + sorted(_by_text(indexes, action) if room else (), key=lambda lesson: -lesson.score)[:room]
+    def at(self, action: Action) -> list[Lesson]:
+        """Return the notes that apply to an action, the strongest first. Usually there are none."""
+        declared = sorted(filter(self._counts, self._declared(action)), key=lambda each: (-each.force, each.path))
+        room = max(0, _MOST - len(declared))
+        by_text = filter(self._counts, self._by_text(action) if room else ())
+        return declared + sorted(by_text, key=lambda lesson: -lesson.score)[:room]
 
+    def _counts(self, lesson: Lesson) -> bool:
+        """Return False for a worktree's copy of a note that the main checkout has too."""
+        is_own = lesson.source.layer.root == self._checkout.root
+        return not (is_own and any((layer.root / lesson.path).exists() for layer in self._shared))
 
-def _by_text(indexes: list[LessonIndex], action: Action) -> Iterator[Lesson]:
-    # The words of a note that is being written would match its neighbours for no reason.
-    if any(index.is_memory(file) for index in indexes for file in action.changed[:1]):
-        return
-    if clues := clues_of(action, indexes[0].layer.checkout.root):
-        for index in indexes:
-            likely = (each for each in weigh_notes(index, clues, circumstances(action)) if each.score > THRESHOLD)
-            yield from (Lesson(index, each.path, Force.NONE, "", each.shared, each.score) for each in likely)
+    def _declared(self, action: Action) -> Iterator[Lesson]:
+        for index in self.indexes:
+            yield from (Lesson(index, *fired, {}) for fired in fired_triggers(index, action, self._checkout))
+
+    def _by_text(self, action: Action) -> Iterator[Lesson]:
+        # The words of a note that is being written would match its neighbours for no reason.
+        if any(index.is_memory(file) for index in self.indexes for file in action.changed[:1]):
+            return
+        if clues := clues_of(action, self._checkout):
+            for index in self.indexes:
+                likely = (each for each in weigh_notes(index, clues, circumstances(action)) if each.score > THRESHOLD)
+                yield from (Lesson(index, each.path, Force.NONE, "", each.shared, each.score) for each in likely)

@@ -9,7 +9,7 @@ from memlint.memory.view import View
 from memlint.recall.archive.intake import Intake, import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
-from memlint.recall.moments.lessons import lesson_indexes
+from memlint.recall.moments.lessons import Lessons
 from memlint.recall.routing.router import fill_tables
 from memlint.recall.searching.turn_index import with_index
 from memlint.storage.layout import Role
@@ -42,8 +42,8 @@ def index_project(view: View, semantic: bool = False) -> Indexed:
     memories = view.layers
     for memory in memories:
         fill_tables(memory)
-    for index in lesson_indexes(view):
-        index.declarations  # noqa: B018 - so that no hook has to write the cards
+    for index in Lessons(view).indexes:
+        index.refresh()
     embedded = None
     if semantic:
         from memlint.recall.semantic import embed_all

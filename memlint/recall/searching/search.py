@@ -51,9 +51,9 @@ def best_matches(
     question = Question(query, terms(query), filters or Filters(), max(limit, _DEPTH), meaning, quoted_phrases(query))
     if not question.terms:
         return []
-    ranked = sorted(_scored(list(_shortlists(view, question, everywhere))), key=lambda pair: -pair[0])
-    if not any_is_relevant((candidate for _, candidate in ranked), question):
+    if not any_is_relevant(shortlists := list(_shortlists(view, question, everywhere)), question):
         return []
+    ranked = sorted(_scored(shortlists), key=lambda pair: -pair[0])
     if meaning:
         head = ranked[:_RERANKED]
         verdicts = meaning.relevances([candidate.load() for _, candidate in head], question.terms)

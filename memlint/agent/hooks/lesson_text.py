@@ -1,9 +1,10 @@
 """The words in which an action's notes are put to the agent."""
 
-from memlint.agent.hooks.context import DATED, ROOM, defused, listing, note_heading, paragraphs, units
+from memlint.agent.hooks.context import DATED, ROOM, defused, listing, note_heading, paragraphs, sharing_room, units
 from memlint.agent.hooks.event import Event
 from memlint.recall.moments.action import Action
 from memlint.recall.moments.declared import Force
+from memlint.recall.moments.excerpts import best_passage, whole_text
 from memlint.recall.moments.lessons import Lesson
 
 _MOST_IN_FULL = 12
@@ -27,20 +28,30 @@ def lessons_text(event: Event, action: Action, lessons: list[Lesson], force: For
 
 
 def _in_full(event: Event, lessons: list[Lesson], room: int) -> str:
-    from memlint.agent.hooks.quoting import Quote, corrections_to, in_full  # these read the memory
+    shown, named, wrong = lessons[:_MOST_IN_FULL], lessons[_MOST_IN_FULL:], ""
+    with event.optional():
+        from memlint.agent.hooks.corrections import notes_among, of_notes  # these read the memory
 
-    quotes = [Quote(event.view.memory_of(lesson.source.layer), lesson.path) for lesson in lessons]
-    others = listing("Also:", (quote.location(event) for quote in quotes[_MOST_IN_FULL:]), _MOST_NAMED, 200)
-    others = paragraphs(corrections_to(event, quotes[:_MOST_IN_FULL]), others)
-    return paragraphs(in_full(event, quotes[:_MOST_IN_FULL], room - units(others) - 2), others)
+        wrong = of_notes(
+            event, "The code contradicts these lines of them:", notes_among(event, [each.file for each in shown])
+        )
+    others = paragraphs(wrong, listing("Also:", (_location(event, lesson) for lesson in named), _MOST_NAMED, 200))
+    texts = [(_heading(event, lesson), whole_text(lesson)) for lesson in shown]
+    return paragraphs(sharing_room(texts, room - units(others) - 2), others)
 
 
 def _passage(event: Event, lesson: Lesson) -> str:
-    from memlint.recall.moments.passage import best_passage
-
     # The agent gets this with the tool's result, so the tool needn't wait while the note is held against the code.
-    event.session.put_off(lesson.file)
-    heading = note_heading(event.location(lesson.source.layer.root, lesson.path), *lesson.source.summary(lesson.path))
-    passage = best_passage(lesson)
-    is_more = passage and passage.text.rstrip(".") not in heading
-    return f"## {heading}" + (defused(f"\nLine {passage.line}: {passage.text}") if passage and is_more else "")
+    event.session.defer_check(lesson.file)
+    heading, passage = _heading(event, lesson), best_passage(lesson)
+    if passage is None or passage.text.rstrip(".") in heading:
+        return f"## {heading}"
+    return defused(f"## {heading}\nLine {passage.line}: {passage.text}")
+
+
+def _heading(event: Event, lesson: Lesson) -> str:
+    return note_heading(_location(event, lesson), *lesson.source.summary(lesson.path))
+
+
+def _location(event: Event, lesson: Lesson) -> str:
+    return event.location(lesson.source.layer.root, lesson.path)
