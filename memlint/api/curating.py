@@ -41,12 +41,11 @@ def curate(id: str | None = None, *, apart: bool = False, project: AnyProject = 
     """
     with opened(project) as view:
         view = view.from_folder()
+        # Screened before it is folded, so that no count or excerpt tells of what is private.
         plan, snoozed = disclose(view, _plan(view)), snoozed_ids(view.layer)
         mark_curated(view.layer)
-        if id:
-            return [item for item in items_meant(plan, id) if not is_snoozed(item, snoozed - {id})]
-        due = [item for item in plan if not is_snoozed(item, snoozed)]
-        return due if apart else decisions(due)
+        due = [item for item in (items_meant(plan, id) if id else plan) if not is_snoozed(item, snoozed - {id})]
+        return disclose(view, due if id or apart else decisions(due))
 
 
 def tidy(id: str | None = None, *, preview: bool = False, project: AnyProject = None) -> WriteResult:
@@ -76,7 +75,7 @@ def snooze(id: str, until: date | None = None, *, project: AnyProject = None) ->
         if all(item.is_a_leak for item in items_meant(_plan(view), id)):
             raise Refused("a leak can't wait. Mend it or, if it is a false alarm, silence it with a comment.")
         snooze_id(view.layer, id, day := until or view.layer.today + USUAL)
-        return day
+        return disclose(view, day)
 
 
 def _plan(view: View) -> list[Item]:

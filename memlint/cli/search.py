@@ -46,12 +46,13 @@ def search(
 ) -> None:
     """Search notes, sources and past sessions.
 
-    Anything is a query: a question, a path, a flag or an error message.
+    Anything is a query: a question, a path, a flag or an error message. Quotes ask for a phrase.
 
     \b
     Examples:
       memlint search why did we drop redis
       memlint search "ECONNRESET" --kind transcript --since 2026-03-01
+      memlint search '"never on a Friday"'
     """
     if words == ("-h",):
         output.say(click.get_current_context().get_help())
@@ -137,7 +138,7 @@ def forget(
     dry_run: bool,
     output: Output,
 ) -> None:
-    """Erase a session or a period from the archive and local history, for good.
+    """Erase a session or a period from the archive, local history and the usage record, for good.
 
     \b
     Examples:

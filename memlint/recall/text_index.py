@@ -2,6 +2,7 @@
 
     files (id, path, content, role)             `content` is the content id, so only what changed is indexed again
     texts (title, summary, body, warnings)      FTS5, with `files.id` as its rowid
+    languages (path, name)                      other than English, that a file was stemmed in
     cards, watched                              filled by `moments/index.py`
 
 It holds words and not the text as written: take snippets from `Memory.document`.
@@ -15,7 +16,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint.recall.query import TOKENIZER, all_of, any_of, expression
+from memlint.recall.query import TOKENIZER, all_of, as_written, expression
 from memlint.storage.layer import Layer
 from memlint.storage.layout import EVERY_ROLE
 
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
 _SCHEMA = f"""
     create table if not exists state (listing blob);
     create table if not exists watched (places_and_stamp blob);
-    create table if not exists languages (name text primary key);
+    create table if not exists languages (path blob, name text);
+    create index if not exists languages_by_path on languages (path);
     create table if not exists files (id integer primary key, path blob, content text, role text);
     create index if not exists files_by_path on files (path);
     create table if not exists cards (
@@ -34,6 +36,7 @@ _SCHEMA = f"""
     create index if not exists cards_with_triggers on cards (path) where triggers not null;
     create virtual table if not exists texts using fts5(title, summary, body, warnings, tokenize = "{TOKENIZER}");
 """
+_IN_USE = 0.1  # of the files, for a language
 _IN_HEAD = "{title summary}: "
 
 
@@ -81,14 +84,19 @@ class TextIndex:
             select path, -bm25(texts, ?, ?, ?, ?) as score from texts cross join files on files.id = texts.rowid
             where texts match ? and role in ({", ".join("?" * len(roles))}) order by score desc, path limit ?
         """
-        values = (*(weights or Weights()), any_of(terms, self._languages), *roles, -1 if limit is None else limit)
+        values = (
+            *(weights or Weights()),
+            " OR ".join(map(self._expression, terms)) or '""',
+            *roles,
+            -1 if limit is None else limit,
+        )
         hits = (Hit(os.fsdecode(path), score) for path, score in self._query(query, *values))
         # Another process may have indexed a newer file since.
         return [hit for hit in hits if hit.path in self._read().places]
 
     def count(self, term: str, in_head: bool = False) -> int:
         """Return how many files hold a term."""
-        return self._count(_IN_HEAD * in_head + expression(term, self._languages))
+        return self._count(_IN_HEAD * in_head + self._expression(term))
 
     def holding_all(self, phrases: Iterable[str]) -> set[str]:
         query = "select path from texts cross join files on files.id = texts.rowid where texts match ?"
@@ -104,12 +112,20 @@ class TextIndex:
             query = f"select rowid from texts where texts match ? and +rowid in ({', '.join(map(str, paths))})"
             return {paths[row] for (row,) in self._query(query, match)}
 
-        matches = {term: expression(term, self._languages) for term in terms}
+        matches = {term: self._expression(term) for term in terms}
         return {term: Holders(holding(match), holding(_IN_HEAD + match)) for term, match in matches.items()}
 
     @cached_property
-    def _languages(self) -> list[str]:
-        return [name for (name,) in self._query("select name from languages order by name")]
+    def _languages(self) -> dict[str, float]:
+        """Each language, with the share of the files that are in it."""
+        return dict(self._query("select name, 1.0 * count(*) / (select count(*) from files) from languages group by 1"))
+
+    def _expression(self, term: str) -> str:
+        """Return a term's query. A rare language is a last resort, since its few files would all seem to stand out."""
+        languages = [name for name, share in self._languages.items() if share >= _IN_USE]
+        if len(languages) < len(self._languages) and not self._count(as_written(term)):
+            return expression(term, self._languages)
+        return expression(term, languages)
 
     def _count(self, match: str) -> int:
         return int(self._query("select count(*) from texts where texts match ?", match)[0][0])

@@ -21,6 +21,7 @@ def update_rows(database: sqlite3.Connection, memory: Memory) -> None:
     (held,) = database.execute("select listing from state").fetchone() or (b"",)
     for gone in _paths_only_in(held, listing):
         database.execute("delete from texts where rowid in (select id from files where path = ?)", (gone,))
+        database.execute("delete from languages where path = ?", (gone,))
         database.execute("delete from files where path = ?", (gone,))
     new = [path for path in map(os.fsdecode, _paths_only_in(listing, held)) if path in memory.notes]
     contents = zip(new, memory.snapshot.read_many(new), strict=True)
@@ -41,7 +42,7 @@ def _add(database: sqlite3.Connection, memory: Memory, path: str, text: str) -> 
     database.execute(
         "insert into texts (rowid, title, summary, body, warnings) values (?, ?, ?, ?, ?)", (number, *columns)
     )
-    database.executemany("insert or ignore into languages values (?)", zip(languages))
+    database.executemany("insert into languages values (?, ?)", ((file[0], language) for language in languages))
 
 
 def _paths_only_in(listing: bytes, other: bytes) -> list[bytes]:

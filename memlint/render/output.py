@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 PUBLIC_FORMATS = ("github", "sarif", "markdown")  # made for places that others read
 _DATA_FORMATS = ("json", "sarif")
-_SEVERAL_LINES = ("", "text", "diff", "doc", "rows")  # the fields whose line ends are their own
+_SEVERAL_LINES = ("", "text", "diff", "doc", "rows", "passage")  # the fields whose line ends are their own
 
 
 class Output:

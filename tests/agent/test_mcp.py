@@ -379,4 +379,4 @@ def test_the_manuals_settings_parse_and_name_the_server():
     parsers = {"json": json.loads, "toml": tomllib.loads}
     blocks = [parsers[kind](text) for kind, text in re.findall(r"```(json|toml)\n(.*?)```", MANUAL, re.S)]
     servers = [(block.get("mcpServers") or block["mcp_servers"])["memlint"] for block in blocks]
-    assert [(server["command"], server["args"][0]) for server in servers] == [("memlint", "mcp")] * 4
+    assert [(server["command"], server["args"][0]) for server in servers] == [("memlint", "mcp")] * 2

@@ -40,7 +40,8 @@ def test_a_quoted_word_in_an_error_is_only_a_word(fridays):
 
 def test_one_chance_word_is_nothing_relevant(fridays):
     assert "Nothing relevant" in fridays.memlint("search", "number of kubernetes ingress certificates").stdout
-    assert found(fridays, "friday kubernetes ingress certificates")
+    fridays.write({"memory/ingress.md": note("ingress")})
+    assert found(fridays, "number of kubernetes ingress certificates")
 
 
 @pytest.mark.parametrize(
@@ -63,3 +64,8 @@ def test_other_scripts_and_word_forms_in_notes_and_sessions(repo, text, query):
     Session(repo.root).say(text)
     repo.memlint("index")
     assert found(repo, query) == [text, text]
+
+
+def test_one_note_in_another_language_is_found_among_many(fridays):
+    fridays.write({"memory/bills.md": note("bills", text := "Die Rechnungen werden am Freitag verschickt.")})
+    assert found(fridays, "Rechnung") == [text]

@@ -27,10 +27,12 @@ def any_is_relevant(shortlists: Sequence[Shortlist], question: Question) -> bool
     weights = {term: relative_rarity(counts[term], size) for term in telling}
     names = {*(term for term in question.terms if " " in term), *map(fold, re.findall(_NAME, question.text))}
 
-    def is_relevant(candidate: Candidate) -> bool:
+    def is_relevant(candidate: Candidate, is_a_turn: bool) -> bool:
         shared = sum(weights.get(term, 0) for term in candidate.matched)
         is_its_subject = any(weights.get(term, 0) >= _RARE for term in candidate.in_head)
         is_enough = shared >= min(_SEVERAL, _ENOUGH * sum(weights.values()))
+        # A turn is short, so that several words seldom meet in it by chance.
+        is_enough |= is_a_turn and len(candidate.matched & weights.keys()) >= max(_SEVERAL, _ENOUGH * len(weights))
         return is_enough or is_its_subject or candidate.is_exact or not names.isdisjoint(candidate.matched)
 
-    return any(is_relevant(candidate) for shortlist in shortlists for candidate in shortlist.candidates)
+    return any(is_relevant(each, own.is_conversation) for own in shortlists for each in own.candidates)
