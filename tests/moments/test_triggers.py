@@ -161,3 +161,9 @@ def test_worktrees_share_their_notes_and_their_paths(shop):
     shop.memlint("add", "--update", "force", "--set", "commands=git push --mirror")
     assert Host(tree).before_shell("git push -f") == ("", "")
     assert "whole cents" in Host(shop, "second").before_edit("trees/x/src/billing/tax.py").refusal
+
+
+@pytest.mark.parametrize("line", ["rm -rf build && touch src/billing/new.py", "rm -rf build src/billing/tax.py"])
+def test_a_large_folder_hides_no_other_file_of_the_line(shop, line):
+    shop.write({f"build/{number}.o": "" for number in range(1100)})
+    assert "whole cents" in Host(shop).before_shell(line).refusal

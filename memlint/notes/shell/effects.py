@@ -41,8 +41,8 @@ def files_changed(command: Command, start: Path) -> Iterator[Path]:
         yield from (
             (place / file.name for file in _located(sources, start, command)) if os.path.isdir(place) else [place]
         )
+    yield from _located(_taken(command), start, command)  # what is named comes before what a folder holds
     for taken in _located(_taken(command), start, command):
-        yield taken
         yield from (Path(folder, name) for folder, _, names in os.walk(taken) for name in names)
 
 

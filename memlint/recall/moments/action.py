@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,11 +32,14 @@ def shell_action(line: str, folder: Path, failure: str | None = None) -> Action:
     commands = commands_run(line, folder.as_posix())
     if failure is not None:
         return Action(commands, failure=failure)
-    changed, read = (
-        list(islice((file for command in commands for file in find(command, folder)), _MAX_FILES))
-        for find in (files_changed, files_read)
-    )
+    changed = _in_turn(files_changed(command, folder) for command in commands)
+    read = _in_turn(files_read(command, folder) for command in commands)
     return Action(commands, changed, read, "\n".join(command.stdin_text for command in commands).strip())
+
+
+def _in_turn(files: Iterable[Iterable[Path]]) -> list[Path]:
+    """Return one file of each command in turn, so that removing a large folder hides no other command's files."""
+    return list(islice(filter(None, chain.from_iterable(zip_longest(*files))), _MAX_FILES))
 
 
 def effective_commands(action: Action) -> list[Command]:
