@@ -21,7 +21,7 @@ _HOMES = {
     "api.sessions": "index transcript forget",
     "api.auditing": "log blame show review",
     "api.syncing": "sync",
-    "api.installing": "init link doctor uninstall",
+    "api.installing": "set_up init link doctor uninstall",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from memlint.api.checking import check, fix
     from memlint.api.claiming import claims
     from memlint.api.curating import curate, report, snooze, status, tidy
-    from memlint.api.installing import doctor, init, link, uninstall
+    from memlint.api.installing import doctor, init, link, set_up, uninstall
     from memlint.api.querying import sql
     from memlint.api.reading import read
     from memlint.api.routing import route
@@ -54,6 +54,6 @@ else:
 __all__ = [
     "MemlintError", "NotFound", "ProjectOptions", "Refused", "add", "archive", "blame", "check", "claims", "curate",
     "doctor", "fix", "forget", "index", "ingest", "init", "link", "log", "merge", "move", "read", "report",
-    "restore", "review", "route", "search", "show", "snooze", "sql", "status", "sync", "tidy", "transcript",
-    "undo", "uninstall", "update", "verify",
+    "restore", "review", "route", "search", "set_up", "show", "snooze", "sql", "status", "sync", "tidy",
+    "transcript", "undo", "uninstall", "update", "verify",
 ]  # fmt: skip

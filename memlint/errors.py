@@ -1,5 +1,9 @@
 """Expected failures. Each message names the cause and the next step."""
 
+from errno import EROFS
+
+OUTSIDE_THE_SANDBOX = "In an agent's sandbox, ask to run this command outside it."
+
 
 class MemlintError(Exception):
     """memlint could not run."""
@@ -22,7 +26,8 @@ def explain(error: BaseException) -> str:
     if isinstance(error, MemlintError):
         return str(error)
     if isinstance(error, OSError):
-        return f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
+        cause = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
+        return f"{cause} {OUTSIDE_THE_SANDBOX}" if error.errno == EROFS else cause
     import traceback
 
     return "this is a bug in memlint; please report it.\n" + "".join(traceback.format_exception(error))

@@ -39,6 +39,16 @@ def read_file(location: Path) -> bytes | None:
         return None
 
 
+def read_from(location: Path, offset: int, size: int = -1) -> bytes:
+    """Return a file's bytes from an offset, which counts from the end if it is negative. Empty for no file."""
+    try:
+        with location.open("rb") as file:
+            file.seek(max(0, os.fstat(file.fileno()).st_size + offset) if offset < 0 else offset)
+            return file.read(size)
+    except (FileNotFoundError, IsADirectoryError):
+        return b""
+
+
 def read_json(file: Path) -> dict[str, Any]:
     """Return the object in a JSON file, which is empty if there is no such file."""
     try:

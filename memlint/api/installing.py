@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from memlint.api.calls import AnyProject, disclose, opened
+from memlint.api.calls import AnyProject, disclose, opened, several_of
+from memlint.hosts import HOSTS
 from memlint.records import masked
 from memlint.setup.diagnosis import Diagnosis
 from memlint.setup.doctor import diagnose
 from memlint.setup.init import Initialised, initialise
 from memlint.setup.link import Linked, link_project
-from memlint.setup.uninstall import Removed, remove_memlint
+from memlint.setup.uninstall import Removed, remove_everywhere, remove_memlint
+from memlint.setup.whole import Plan, SetUp, set_up_machine
 from memlint.storage.layer import ProjectOptions
 
 
@@ -21,24 +23,47 @@ def init(
     return masked(initialise(options, team, source))
 
 
+def set_up(
+    folder: str | Path | None = None, *, remote: str | None = None, agrees: bool | Callable[[Plan], bool] = True
+) -> SetUp:
+    """Do `memlint setup`: give every agent and project on this machine one memory, by default in `~/memory`.
+
+    If `agrees` is false, only the plan is made. A function is asked, with the plan.
+    """
+    asks = (lambda plan: agrees(masked(plan))) if callable(agrees) else lambda _: agrees
+    return masked(set_up_machine(None if folder is None else Path(folder), remote, asks))
+
+
 def link(
-    memory: str | Path | None = None, *, scope: str | None = None, sync: bool | None = None, project: AnyProject = None
+    memory: str | Path | None = None,
+    *,
+    scope: str | None = None,
+    sync: bool | None = None,
+    agents: Sequence[str] = (),
+    project: AnyProject = None,
 ) -> Linked:
-    """Connect a project to its own memory or to a memory repository, and wire the agent. What is left out stays."""
+    """Connect a project to its own memory or to a memory repository, and wire agents. What is left out stays.
+
+    `agents` are among claude, codex, gemini, opencode, copilot and cursor; by default, those on this machine.
+    """
     with opened(project, unlinked=True) as view:
-        return disclose(view, link_project(view.project, None if memory is None else Path(memory), scope, sync))
+        folder = None if memory is None else Path(memory)
+        return disclose(view, link_project(view.project, folder, scope, sync, several_of(agents, HOSTS)))
 
 
 def doctor(*, project: AnyProject = None) -> list[Diagnosis]:
-    """Return whether commits are really gated, and the agent is wired."""
+    """Return whether commits are really gated, and each agent is wired."""
     with opened(project) as view:
         return disclose(view, diagnose(view))
 
 
-def uninstall(*, copy_back: bool | Callable[[int], bool] = False, project: AnyProject = None) -> Removed:
-    """Undo `init` and `link`.
+def uninstall(
+    *, copy_back: bool | Callable[[int], bool] = False, everywhere: bool = False, project: AnyProject = None
+) -> Removed:
+    """Undo `init` and `link` or, `everywhere`, `setup` and every `link`.
 
     `copy_back` gives the agent's own memory the notes written since. A function is asked, with their number.
     """
     with opened(project, unlinked=True) as view:
-        return disclose(view, remove_memlint(view.project, copy_back if callable(copy_back) else lambda _: copy_back))
+        remove = remove_everywhere if everywhere else remove_memlint
+        return disclose(view, remove(view.project, copy_back if callable(copy_back) else lambda _: copy_back))

@@ -12,6 +12,7 @@ from memlint.errors import MemlintError, NotFound
 from memlint.memory.draft import Draft
 from memlint.memory.view import View
 from memlint.notes.fields import canonical_key, canonical_value
+from memlint.storage.stand_in import is_writable
 from memlint.write.apply import apply
 from memlint.write.archiving import archive_notes
 from memlint.write.change import Outcome, WriteResult, result_of
@@ -134,7 +135,7 @@ def _write(
         return result_of(apply(view.from_folder(), command, verb, gate, preview), preview)
 
     with opened(project) as view:
-        if view.main_checkout is not view:
+        if view.main_checkout is not view and is_writable(view.main_checkout.layer.root):  # a sandbox may shut it
             if command not in ("add", "ingest"):  # a new note must not vanish with a worktree
                 with suppress(NotFound):
                     return disclose(view, write(view))

@@ -7,6 +7,7 @@ import click
 import memlint
 from memlint.cli.common import format_option
 from memlint.cli.process import project_here
+from memlint.hosts import HOSTS
 from memlint.render.link import link_text
 from memlint.render.output import Output
 
@@ -15,16 +16,21 @@ from memlint.render.output import Output
 @click.argument("memory", metavar="[MEMORY_REPO]", required=False, type=click.Path(path_type=Path))
 @click.option("--scope", metavar="NAME", help="This project's folder under projects/. A new name creates it.")
 @click.option("--sync/--no-sync", default=None, help="Sync as each session starts and ends. Off until you ask.")
+@click.option(
+    "--agent", "agents", multiple=True, type=click.Choice(list(HOSTS), case_sensitive=False),
+    help="Wire this agent. Repeat it for more. By default, those on this machine.",
+)  # fmt: skip
 @format_option()
-def link(memory: Path | None, scope: str | None, sync: bool | None, output: Output) -> None:
+def link(memory: Path | None, scope: str | None, sync: bool | None, agents: tuple[str, ...], output: Output) -> None:
     """Connect this project to its own memory, or to a memory repository.
 
-    Claude Code then keeps its memory there, with memlint's hooks and skills, and what it already remembered is
-    imported. It is safe to repeat: what you leave out stays as it was.
+    Its agents get memlint's hooks, skills and MCP server, and what they already remembered is imported.
+    It is safe to repeat: what you leave out stays as it was.
 
     \b
     Examples:
       memlint link                          this project's own notes
       memlint link ~/memory --scope acme    one project of a repository that serves several
+      memlint link --agent codex            one more agent
     """
-    output.emit(memlint.link(memory, scope=scope, sync=sync, project=project_here()), text=link_text)
+    output.emit(memlint.link(memory, scope=scope, sync=sync, agents=agents, project=project_here()), text=link_text)

@@ -15,7 +15,7 @@ from memlint.progress import timed
 from memlint.render.output import escaped
 
 COMMANDS = {
-    "Set up": {"init": "setup", "link": "link", "doctor": "setup", "uninstall": "setup"},
+    "Set up": {"setup": "setup", "init": "setup", "link": "link", "doctor": "setup", "uninstall": "setup"},
     "Check": {"check": "check", "claims": "claims", "rule": "rule", "status": "status"},
     "Write": {
         "add": "write",
@@ -84,6 +84,7 @@ def cli() -> None:
 
     \b
     Examples:
+      memlint setup          one memory for all your agents and projects
       memlint init           check every commit from now on
       memlint check --fix    find what has rotted, and mend what is safe to
 

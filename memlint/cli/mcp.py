@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from memlint.cli.common import DAY, as_day
+from memlint.hosts import HOSTS
 from memlint.render.output import Output
 from memlint.storage.layer import ProjectOptions
 
@@ -20,7 +21,8 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
     help="Serve this folder of notes, in place of those that are found.",
 )  # fmt: skip
 @click.option("--today", type=DAY, callback=as_day, metavar="DATE", help="Judge ages as of this day.")
-def mcp(folder: Path | None, stores: tuple[Path, ...], today: date | None) -> None:
+@click.option("--agent", type=click.Choice(list(HOSTS)), help="Offer no tools where this agent is not wired.")
+def mcp(folder: Path | None, stores: tuple[Path, ...], today: date | None, agent: str | None) -> None:
     """Serve a project's memory to any agent, over MCP on stdin and stdout.
 
     DIR is the project; by default, the one around the current folder. The tools are search, read, route, add, update,
@@ -35,4 +37,4 @@ def mcp(folder: Path | None, stores: tuple[Path, ...], today: date | None) -> No
 
     if sys.stdin.isatty():
         Output().warn("Waiting for an MCP client. An agent starts this command itself: see `memlint mcp -h`.")
-    serve(ProjectOptions(folder, stores, today, parallel=True))
+    serve(ProjectOptions(folder, stores, today, parallel=True), agent)

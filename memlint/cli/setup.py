@@ -1,4 +1,4 @@
-"""`memlint init`, `doctor` and `uninstall`."""
+"""`memlint setup`, `init`, `doctor` and `uninstall`."""
 
 import sys
 from pathlib import Path
@@ -8,12 +8,49 @@ import click
 import memlint
 from memlint.cli.common import format_option, with_project
 from memlint.cli.process import project_here
+from memlint.errors import MemlintError
 from memlint.render.output import Output
 from memlint.render.setup import copy_back_offer, doctor_data, doctor_text, init_text, uninstall_text
+from memlint.render.whole_setup import plan_text, set_up_text
 from memlint.setup.diagnosis import is_healthy
+from memlint.setup.whole import Plan
 from memlint.storage.layer import ProjectOptions
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=_FOLDER, required=False)
+@click.option("--remote", metavar="URL", help="Keep it in step with this git repository, which should be private.")
+@click.option("--dry-run", is_flag=True, help="Only show the plan.")
+@click.option("--yes", "-y", is_flag=True, help="Don't ask.")
+@format_option()
+def setup(folder: Path | None, remote: str | None, dry_run: bool, yes: bool, output: Output) -> None:
+    """Give all your agents one memory, in every project.
+
+    It makes a repository in DIR (by default ~/memory), imports what each agent remembered of each project, wires the
+    agents and archives their sessions. It shows the plan, and asks once. It is safe to repeat.
+
+    \b
+    Examples:
+      memlint setup
+      memlint setup --remote git@host:you/memory.git    on each of your machines
+    """
+
+    def agrees(plan: Plan) -> bool:
+        if output.format == "text":
+            output.emit(plan, text=plan_text)
+        # A program may start a repository unasked, but not touch an agent's settings or a remote.
+        if dry_run or yes or (plan.is_new and not (plan.agents or plan.remote or sys.stdin.isatty())):
+            return not dry_run
+        try:
+            return click.confirm("Go ahead?", default=False, err=True)
+        except click.Abort:
+            raise MemlintError("nothing was changed. To go ahead without the question, add --yes.") from None
+
+    done = memlint.set_up(folder, remote=remote, agrees=agrees)
+    output.emit(done, text=set_up_text)
+    sys.exit(int(done.fails))
 
 
 @click.command()
@@ -42,7 +79,7 @@ def init(folder: Path, team: bool, stores: tuple[Path, ...], source: str | None,
 @format_option()
 @with_project
 def doctor(project: ProjectOptions, output: Output) -> None:
-    """Say whether commits are really gated, and the agent is wired."""
+    """Say whether commits are really gated, and each agent is wired."""
     diagnoses = memlint.doctor(project=project)
     output.emit(diagnoses, text=doctor_text, json=doctor_data)
     sys.exit(int(not is_healthy(diagnoses)))
@@ -52,8 +89,9 @@ def doctor(project: ProjectOptions, output: Output) -> None:
 @click.option(
     "--copy-back/--no-copy-back", default=None, help="Give the agent's own memory the notes written since `link`."
 )
+@click.option("--everywhere", is_flag=True, help="Undo `setup`, and unwire every agent and project.")
 @format_option()
-def uninstall(copy_back: bool | None, output: Output) -> None:
+def uninstall(copy_back: bool | None, everywhere: bool, output: Output) -> None:
     """Undo `init` and `link` in this project. Notes, config and the transcript archive stay."""
 
     def wants_copies(count: int) -> bool:
@@ -61,4 +99,6 @@ def uninstall(copy_back: bool | None, output: Output) -> None:
             return click.confirm(copy_back_offer(count), default=True)
         return bool(copy_back)
 
-    output.emit(memlint.uninstall(copy_back=wants_copies, project=project_here()), text=uninstall_text)
+    output.emit(
+        memlint.uninstall(copy_back=wants_copies, everywhere=everywhere, project=project_here()), text=uninstall_text
+    )

@@ -1,5 +1,6 @@
 """Items that the user has put off. That is this machine's alone, and never in git."""
 
+import os
 from collections.abc import Set
 from contextlib import suppress
 from datetime import date, timedelta
@@ -9,6 +10,7 @@ from memlint.curation.items import Item
 from memlint.errors import MemlintError
 from memlint.files import read_json, write_json
 from memlint.storage.layer import Layer
+from memlint.storage.stand_in import stand_in
 
 USUAL = timedelta(weeks=4)
 
@@ -18,7 +20,7 @@ def snoozed_ids(layer: Layer) -> set[str]:
 
 
 def snooze_id(layer: Layer, wanted: str, until: date) -> None:
-    write_json(_file(layer), _days(layer) | {wanted: until.isoformat()})
+    write_json(layer.writers_folder / _name(layer), _days(layer) | {wanted: until.isoformat()})
 
 
 def is_snoozed(item: Item, ids: Set[str]) -> bool:
@@ -28,10 +30,13 @@ def is_snoozed(item: Item, ids: Set[str]) -> bool:
 
 def _days(layer: Layer) -> dict[str, str]:
     """Return each id that is still snoozed, with the day on which it comes back."""
-    with suppress(MemlintError):  # a damaged file only brings the items back early
-        return {key: day for key, day in read_json(_file(layer)).items() if str(day) > layer.today.isoformat()}
-    return {}
+    days: dict[str, str] = {}
+    files = (folder / _name(layer) for folder in (layer.state_folder, stand_in(layer.state_folder)) if folder)
+    for file in sorted(filter(Path.exists, files), key=os.path.getmtime)[-1:]:
+        with suppress(MemlintError):  # a damaged file only brings the items back early
+            days = read_json(file)
+    return {key: day for key, day in days.items() if str(day) > layer.today.isoformat()}
 
 
-def _file(layer: Layer) -> Path:
-    return layer.state_folder / (f"snoozed-{layer.scope}.json" if layer.scope else "snoozed.json")
+def _name(layer: Layer) -> str:
+    return f"snoozed-{layer.scope}.json" if layer.scope else "snoozed.json"

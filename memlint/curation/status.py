@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from memlint.hosts.agents import HOST_AGENT, Agent
+from memlint.hosts import HOSTS
+from memlint.hosts.agents import HOST_AGENT, Agent, agent_named
 from memlint.hosts.loading import INDEX_LINES, INDEX_UNITS
 from memlint.lint.engine import Linter
 from memlint.memory.freshness import state_of
@@ -102,6 +103,7 @@ def measure_health(view: View) -> Status:
     for path, note in memory.with_role(Role.NOTE).items():
         notes.setdefault(note.type or "untyped", dict.fromkeys(STATES, 0))[state_of(memory, path)] += 1
     verdicts = Counter(claim.verdict.state for each in view.checked for claim in claims_of(each, each.places))
+    wired = [agent_named(HOSTS[key].name) for key in view.project.agents if HOSTS[key].has_hooks]
     first, *_ = agents = agents_in_use(*view.layers)
     loaded = user_files() if first is HOST_AGENT and not view.is_public else []
     for each in view.layers:  # what comes from the personal store is the user's own, as their home folder's files are
@@ -109,7 +111,7 @@ def measure_health(view: View) -> Status:
         loaded += [
             StartupFile(view.label(each, f.path), "user" if each is personal else f.tier, f.tokens) for f in files
         ]
-    costs = [_cost_for(view, agent) for agent in agents]
+    costs = [_cost_for(view, agent, agent in wired) for agent in dict.fromkeys([*agents, *wired])]
     sizes = {path: memory.host.files[path] for path in memory.host.capped_indexes}
     return Status(
         stores=[store.root or "." for store in memory.stores],
@@ -128,12 +130,13 @@ def measure_health(view: View) -> Status:
     )
 
 
-def _cost_for(view: View, agent: Agent) -> AgentCost:
-    # Only the host is told of memory that is kept elsewhere.
-    layers = view.checked if agent is HOST_AGENT else [view.code]
-    files = [
-        StartupFile(view.label(m, f.path), f.tier, f.tokens) for m in layers for f in startup_files(m, agent=agent)
-    ]
+def _cost_for(view: View, agent: Agent, is_wired: bool) -> AgentCost:
+    # Hooks bring an agent all that the default host loads.
+    sources = [(memory, HOST_AGENT) for memory in view.checked if agent is HOST_AGENT or is_wired]
+    loaded = (
+        (memory, file) for memory, own in [*sources, (view.code, agent)] for file in startup_files(memory, agent=own)
+    )
+    files = list(dict.fromkeys(StartupFile(view.label(memory, f.path), f.tier, f.tokens) for memory, f in loaded))
     return AgentCost(agent.name, sum(file.tokens for file in files), sorted(files, key=lambda file: -file.tokens))
 
 

@@ -137,3 +137,18 @@ def find_remote(timed_git: TimedGit, branch: str) -> Remote | None:
 def fetch_from_origin(repository: Repository, what: str) -> None:
     """Fetch a refspec, a commit or `--unshallow`, without asking for a password."""
     repository.git("fetch", "--quiet", "--no-tags", "origin", what, env={"GIT_TERMINAL_PROMPT": "0"})
+
+
+def check_out_trunk(timed_git: TimedGit) -> None:
+    """In a new repository, check out the main branch of `origin`, if it has any.
+
+    `git clone` would take an empty branch where the server's HEAD names one that was never pushed.
+    """
+    remote = Remote(timed_git, "origin", _TRUNKS[0], False)
+    try:
+        remote.survey(prefer_default=True)
+        if branch := remote.trunk or min(remote.tips, default=None):
+            remote.fetch(branch)
+            timed_git.repository.git("checkout", "--quiet", "--track", "-B", branch, remote.tracking_ref(branch))
+    except Unreachable as error:
+        raise GitError(f"{remote.url} didn't answer: {error}. Check the address. Nothing was changed.") from None

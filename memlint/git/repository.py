@@ -93,6 +93,15 @@ class Repository(NamedTuple):
     def remotes(self) -> list[str]:
         return self.git("remote").split()
 
+    def main_remote(self) -> str | None:
+        """Return the URL of `origin`, or else of the first remote."""
+        found = self.git("config", "-z", "--get-regexp", r"^remote\..*\.url$", ok=(0, 1))
+        urls = dict(entry.partition("\n")[::2] for entry in split_z(found))
+        return urls.get("remote.origin.url") or next(iter(urls.values()), None)
+
+    def add_origin(self, url: str) -> None:
+        self.git("remote", "add", "--", "origin", url)
+
     def worktrees(self) -> list[Path]:
         lines = self.git("worktree", "list", "--porcelain").splitlines()
         return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
@@ -106,8 +115,8 @@ class Repository(NamedTuple):
     def exclude(self, path: str) -> None:
         """Keep a file out of commits, without touching the repository's .gitignore."""
         if not self.ignored([path]):
-            pattern = re.sub(r"[*?\[\\ ]", r"\\\g<0>", path)
-            replace_file(self.exclude_file, (read_file(self.exclude_file) or b"") + os.fsencode(f"\n/{pattern}\n"))
+            line = os.fsencode(f"\n{exclude_line(path)}")
+            replace_file(self.exclude_file, (read_file(self.exclude_file) or b"") + line)
 
     @property
     def exclude_file(self) -> Path:
@@ -196,6 +205,11 @@ def foreign_env() -> dict[str, str]:
 def literal(paths: Iterable[str]) -> list[str]:
     """Return pathspecs in which `*` and `:` mean themselves."""
     return [f":(literal){path or '.'}" for path in paths]
+
+
+def exclude_line(path: str) -> str:
+    """Return the line by which git ignores one file."""
+    return "/" + re.sub(r"[*?\[\\ ]", r"\\\g<0>", path) + "\n"
 
 
 def split_z(listing: str) -> list[str]:

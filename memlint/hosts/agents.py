@@ -67,7 +67,7 @@ HOST_AGENT = Agent(
     marks=(*HOST.files.at_launch, *HOST.files.config),
     at_launch=(HOST.files.at_launch, HOST.files.fallbacks),
     rules=RuleFormat((HOST.files.rules,), "paths", Loads.ALWAYS),
-    procedures=(f"{HOST.files.skills}/", f"{HOST.files.folder}agents/", f"{HOST.files.folder}commands/"),
+    procedures=(f"{HOST.skills}/", f"{HOST.files.folder}agents/", f"{HOST.files.folder}commands/"),
     caps=(
         Cap((HOST.files.instructions, HOST.files.private_instructions), MAX_LINES, "line", is_cut=False, is_fixed=True),
     ),
@@ -199,6 +199,10 @@ LAUNCH_FILES = frozenset(
 )
 RULE_FOLDERS = {folder: agent for agent in AGENTS if agent.rules for folder in agent.rules.folders}
 PROCEDURE_FOLDERS = tuple(folder for agent in AGENTS for folder in agent.procedures)
+
+
+def agent_named(name: str) -> Agent:
+    return next(agent for agent in AGENTS if agent.name == name)
 
 
 def rule_reader(path: str) -> tuple[Agent, RuleFormat]:

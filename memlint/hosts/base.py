@@ -1,12 +1,14 @@
 """What memlint needs to know of a host: the program that runs the agent. It takes paths, and returns records."""
 
+import os
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 if TYPE_CHECKING:
     from memlint.hosts.events import Hooks
     from memlint.hosts.settings import Settings
-    from memlint.hosts.turns import Transcripts
+    from memlint.hosts.transcripts import Transcripts
 
 
 class Files(NamedTuple):
@@ -23,7 +25,6 @@ class Files(NamedTuple):
     subagent_stores: str  # a part of the path of any store that is a subagent's own
     config: tuple[str, ...]  # they decide which commands and tools the agent runs
     local_settings: str
-    skills: str
     stamps: tuple[str, ...]  # the fields that it adds to a note
     session_stamp: str  # the one that names the session
     edit_stamp: str  # the one that dates its last edit
@@ -33,30 +34,49 @@ class Limits(NamedTuple):
     index_lines: int
     index_units: int  # UTF-16 code units
     import_hops: int
-    reply_units: int  # of one hook's answer
     tool_bytes: int  # of one MCP tool's result
 
 
-class Host(Protocol):
-    """The three properties import their modules on first use, since each hook needs only some."""
+class Host:
+    """Its folder has a module for each of the three properties, which a hook imports only if it needs it."""
 
+    key: str  # its name in `--agent`, and that of its program
     name: str
-    files: Files
-    limits: Limits
-    session_trailer: str  # in a commit message
-    session_variable: str  # in the environment of the agent's commands
-    shells: tuple[str, ...]  # the names of its tools that run a command
-    editing_tools: tuple[str, ...]
-    own_tags: tuple[str, ...]  # around text that it injects, which a note must not imitate
-
-    def user_instructions(self) -> list[Path]:
-        """Return the user's own instruction file, and then their rule files. They may not exist."""
-
-    @property
-    def hooks(self) -> "Hooks": ...
-
-    @property
-    def settings(self) -> "Settings": ...
+    folder: str  # of its settings, from the user's home
+    folder_variable = ""  # that moves it
+    session_variable = ""  # in the environment of the agent's commands
+    skills = ".agents/skills"  # from a project's root, or the user's home
+    shells: tuple[str, ...] = ()  # the names of its tools that run a command
+    editing_tools: tuple[str, ...] = ()
+    reading_tools: tuple[str, ...] = ()
+    own_tags: tuple[str, ...] = ()  # around text that it injects, which a note must not imitate
+    has_hooks = True  # and transcripts
+    reads_default_rules = False  # it loads the default host's rule files, each when its paths are touched
+    has_sandbox = False  # its commands can write only where it is told
+    waits_at_end = True  # for a hook, long enough to sync
 
     @property
-    def transcripts(self) -> "Transcripts": ...
+    def home(self) -> Path:
+        return Path(os.environ.get(self.folder_variable) or Path.home() / self.folder)
+
+    @property
+    def user_skills(self) -> Path:
+        return Path.home() / self.skills
+
+    @property
+    def is_installed(self) -> bool:
+        import shutil
+
+        return self.home.is_dir() or shutil.which(self.key) is not None
+
+    @property
+    def hooks(self) -> "Hooks":
+        return cast("Hooks", import_module(f"{self.__module__}.hooks").HOOKS)
+
+    @property
+    def settings(self) -> "Settings":
+        return cast("Settings", import_module(f"{self.__module__}.settings").SETTINGS)
+
+    @property
+    def transcripts(self) -> "Transcripts":
+        return cast("Transcripts", import_module(f"{self.__module__}.transcripts").TRANSCRIPTS)

@@ -1,12 +1,20 @@
 """A host's calls to memlint's hooks, and memlint's replies, in terms that all hosts share."""
 
+import json
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
 
 CONTEXT_TAG = "memlint-context"
+START_WORDS = "Loaded by memlint"  # open the instructions that a session starts with
+# The room for an answer's context, in UTF-16 code units.
+ONE_PAGE = 10_000  # what the strictest host lets through
+ALL_PAGES = 50_000  # for the instructions, with a page of other text
 
 
 def without_injected(text: str, tags: Iterable[str] = ()) -> str:
@@ -29,16 +37,17 @@ class Moment(StrEnum):
 
 
 class ToolCall(NamedTuple):
-    name: str
-    file: Path | None  # that it reads or writes
-    subject: str  # its command, path or query
-    is_edit: bool
-    is_command: bool  # a shell command that has run to its end
-    error: str | None  # None unless it failed
+    name: str = ""
+    files: tuple[Path, ...] = ()  # that it reads or writes
+    subject: str = ""  # its command, path or query
+    is_edit: bool = False
+    is_shell: bool = False  # in the background too
+    is_command: bool = False  # a shell command that has run to its end
+    folder: Path = Path()  # in which a command runs
+    new_text: str = ""  # that an edit brings
+    error: str | None = None  # None unless it failed
     seconds: float | None = None  # that it took, if the host says
     id: str = ""  # the same before and after it
-    is_shell: bool = False  # in the background too
-    new_text: str = ""  # that an edit brings
 
 
 class HostEvent(NamedTuple):
@@ -53,8 +62,9 @@ class HostEvent(NamedTuple):
     prompt: str  # the user's own words
     tool: ToolCall
     may_go_on: bool  # at a stop: the agent can be asked to do more
-    is_scripted: bool  # a program reads the agent's answer
-    is_from_plugin: bool  # which is called in every project, linked or not
+    is_scripted: bool = False  # a program reads the agent's answer
+    is_from_plugin: bool = False  # which is called in every project, linked or not
+    is_borrowed: bool = False  # the hook was set up for another host
 
 
 class Reply(NamedTuple):
@@ -63,9 +73,35 @@ class Reply(NamedTuple):
     notice: str = ""  # for the user
 
 
-class Hooks(Protocol):
-    def parse_event(self, data: bytes) -> HostEvent | None:
-        """Return the event that the host sent, or None if it needs no answer."""
+class Hooks(ABC):
+    """The defaults are the format that most hosts share."""
+
+    tags_context = False  # it puts tags of its own around a hook's context, and escapes any within
+    hides_compaction = False  # it starts no session anew after one, so only its transcript tells
+
+    @abstractmethod
+    def parse_event(self, payload: Json, name: str) -> HostEvent | None:
+        """Return the event that the host sent, or None if it needs no answer. `name` is from the hook's command."""
 
     def format_reply(self, event: HostEvent, reply: Reply) -> str:
         """Return what the hook prints."""
+        answer: Json = {"systemMessage": reply.notice} if reply.notice else {}
+        if reply.refusal:
+            answer |= self._refusal(event, reply.refusal)
+        elif reply.context:
+            answer["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": reply.context}
+        return json.dumps(answer)
+
+    def room(self, event: HostEvent) -> int:
+        """Return how much context reaches the model in answer to an event."""
+        return ALL_PAGES
+
+    def shows_compaction(self, rows: bytes) -> bool:
+        """Return whether a stretch of transcript says that the agent lost the text that it started with."""
+        return False
+
+    def _refusal(self, event: HostEvent, reason: str) -> Json:
+        if event.moment == Moment.STOP:
+            return {"decision": "block", "reason": reason}
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": event.name, **denial}}

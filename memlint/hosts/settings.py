@@ -1,39 +1,98 @@
-"""How a host is told to call memlint, and where to keep its memory."""
+"""How a host is told to call memlint, and what it keeps by itself."""
 
+import shlex
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
+
+from memlint.hosts.events import Json, Moment
+
+OUR_COMMAND = r"(?:.* -m )?memlint hook(?: [\w -]+)?(?:; exit 0)?"
+SECONDS = {
+    Moment.SESSION_START: 60,
+    Moment.SUBAGENT_START: 30,
+    Moment.PROMPT: 15,
+    Moment.BEFORE_TOOL: 15,
+    Moment.AFTER_TOOL: 30,
+    Moment.BEFORE_COMPACTION: 30,
+    Moment.STOP: 45,
+    Moment.SESSION_END: 45,
+}
+
+# By file: values to merge into settings that others write too, or the whole text of a file that is memlint's alone.
+Additions = dict[Path, Json | str]
 
 
-class Wiring(NamedTuple):
-    """What `link` added to a host's settings. It is stored, so that all of it can be taken out again."""
+class OwnMemory(NamedTuple):
+    """What a host remembered by itself."""
 
-    original: str | None  # the settings file, without memlint
-    program: list[str]
-    notes: str  # where the host was told to keep its memory
-    folders: list[str]  # that the agent was let into
-    skills: dict[str, int]  # a checksum of each file that was written
+    folder: Path
+    notes: Mapping[str, bytes] | None = None  # if they are not the folder's files as they stand
+    is_common: bool = False  # it is about the user, and no one project
 
 
-class Settings(Protocol):
-    """`root` is a worktree, and `main` the main checkout, which holds the local settings of all worktrees."""
+class Obstacle(NamedTuple):
+    """Why a host won't run hooks that are in place."""
 
-    def install(self, wanted: Wiring) -> tuple[Wiring, str]:
-        """Return the wiring with only the folders that are new to `wanted.original`, and the settings' new text."""
+    message: str  # with what to do
+    awaits_trust: bool = False
+    is_per_folder: bool = False
 
-    def without_memlint(self, main: Path, wiring: Wiring | None) -> str | None:
-        """Return the settings' text with only what others put there, or None if there would be no file."""
 
-    def our_hooks(self, main: Path) -> dict[str, str]:
-        """Return memlint's command for each event that calls it. Raises MemlintError for unreadable settings."""
+class Settings:
+    """`program` starts memlint. `root` is a worktree, and `main` the main checkout."""
 
-    def hook_problem(self, root: Path, main: Path) -> str | None:
-        """Return why the host won't call all of memlint's hooks, or None if it will."""
+    def for_user(self, program: list[str], stores: list[Path], everywhere: bool) -> Additions:
+        """Return what the user's own settings need.
+
+        `stores` are the memory repositories outside projects. With `everywhere`, projects that nobody linked count.
+        """
+        return {}
+
+    def for_project(self, program: list[str], main: Path, notes: Path, folders: list[Path]) -> Additions:
+        """Return what one project needs. `notes` is its store, and `folders` are outside it and hold its memory."""
+        return {}
+
+    def obstacles(self, root: Path, main: Path) -> Iterator[Obstacle]:
+        yield from ()
+
+    def calls_memlint(self, main: Path) -> bool:
+        """Return whether the project's own settings have memlint's hooks."""
+        return False
 
     def keeps_memory(self, root: Path, main: Path) -> bool:
         """Return whether the host's own memory is switched on."""
+        return True
 
     def memory_folder(self, root: Path, main: Path) -> Path | None:
         """Return where the host was told to keep its memory. None if it wasn't, or keeps none."""
+        return None
 
-    def own_memory_folder(self, main: Path, wiring: Wiring | None) -> Path:
-        """Return where the host would keep this project's memory without memlint."""
+    def own_folders(self, main: Path, originals: Mapping[Path, str | None]) -> list[Path]:
+        """Return where the host keeps what it remembers here. `originals` are its settings without memlint."""
+        return []
+
+    def own_memory(self, main: Path, folder: Path) -> list[OwnMemory]:
+        """Return what is in one of those folders."""
+        return [OwnMemory(folder)]
+
+    def also_loaded(self, folder: Path) -> list[Path]:
+        """Return the files outside the project that a session in a folder starts with."""
+        return []
+
+    def known_folders(self) -> list[Path]:
+        """Return folders in which the agent has worked, though their transcripts may be gone."""
+        return []
+
+    def released_additions(self, record: Json) -> Json:
+        """Return what version 1 of the link settings says was merged into the project's settings, hooks aside."""
+        return {}
+
+
+def hook_command(program: list[str], *arguments: str) -> str:
+    """Return a command that can't fail: some hosts refuse a tool if its hook does, even for want of the program."""
+    return f"{shlex.join([*program, 'hook', *arguments])}; exit 0"
+
+
+def mcp_server(program: list[str], key: str, *arguments: str) -> Json:
+    return {"command": program[0], "args": [*program[1:], "mcp", "--agent", key, *arguments]}

@@ -13,13 +13,14 @@ from memlint.notes.link_edits import unlink
 from memlint.notes.links import LINK, links
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layout import Store
+from memlint.storage.personal_scope import PERSONAL_CONFIG
 
 
 def personal_draft(draft: Draft) -> Draft:
     """Return a draft of the personal store, which is saved together with the project's."""
     personal = draft.of(draft.view.personal or draft.view.read(draft.view.project.personal))
     if personal.read(CONFIG_FILE) is None:
-        personal.write(CONFIG_FILE, b'audience = "personal"\n')
+        personal.write(CONFIG_FILE, PERSONAL_CONFIG)
     return personal
 
 
@@ -32,8 +33,14 @@ def move_to_personal(draft: Draft, path: str) -> str:
 
 
 def draft_for(draft: Draft, is_private: bool) -> Draft:
-    """Return the draft that takes a new note: a private one stays out of a team's repository."""
-    return personal_draft(draft) if is_private and is_for_a_team(draft.base) else draft
+    """Return the draft that takes a new note: a private one stays out of a team's repository.
+
+    So does any, if the repository was only found by `setup` and has not adopted memlint.
+    """
+    layer = draft.base.layer
+    is_a_strangers = not (layer.is_elsewhere or layer.stores) and draft.read(CONFIG_FILE) is None
+    is_kept_out = (is_a_strangers and draft.view.project.is_guest) or (is_private and is_for_a_team(draft.base))
+    return personal_draft(draft) if is_kept_out else draft
 
 
 def move_across(origin: Draft, path: str, destination: Draft, store: Store, stem: str | None = None) -> str:

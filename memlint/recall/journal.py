@@ -7,12 +7,14 @@ import json
 import os
 import re
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
-from memlint.files import read_file, replace_file
+from memlint.files import read_file, read_from, replace_file
 
 if TYPE_CHECKING:
     from memlint.recall.archive.period import Period
@@ -54,6 +56,7 @@ class Session:
         self.folder = state_folder / _SESSIONS / f"{_plain(session_id[:_NAME_LENGTH])}-{_checksum(session_id)}"
         self._shown = self.folder / f"shown-{_file_name(agent_id)}"  # a subagent has a context of its own
         self._unchecked = self.folder / f"unchecked-{_file_name(agent_id)}"
+        self._unsaid = self.folder / f"unsaid-{_file_name(agent_id)}"
         self._journal = self.folder / _JOURNAL
 
     @property
@@ -82,11 +85,24 @@ class Session:
         (self._unchecked / _file_name(str(note))).write_bytes(os.fsencode(note))
 
     def take_deferred_checks(self) -> list[Path]:
-        notes = []
-        for entry in self._unchecked.glob("*"):
-            notes.append(Path(os.fsdecode(read_file(entry) or b"")))
-            entry.unlink(missing_ok=True)
-        return notes
+        return [Path(os.fsdecode(data)) for data in _take(self._unchecked.glob("*"))]
+
+    def defer_text(self, text: str) -> None:
+        """Leave context that the host would drop for the next hook that it listens to."""
+        self._make(self._unsaid)
+        replace_file(self._unsaid / f"{time.time_ns()}.txt", text.encode(errors="replace"))
+
+    def take_deferred_texts(self) -> list[str]:
+        return [data.decode() for data in _take(self._unsaid.glob("*.txt"))]
+
+    def new_rows(self, transcript: Path) -> bytes:
+        """Return the whole lines that a transcript has gained since the last call."""
+        mark = self.folder / f"read-{_checksum(str(transcript))}"
+        offset = int(read_file(mark) or 0)
+        rows = (added := read_from(transcript, offset))[: added.rfind(b"\n") + 1]
+        self._make(self.folder)
+        mark.write_text(str(offset + len(rows)))
+        return rows
 
     def record(self, kind: str, subject: str = "", detail: str = "") -> None:
         if self.is_forgotten:
@@ -128,6 +144,15 @@ def discard_sessions(state_folder: Path) -> None:
     import shutil
 
     shutil.rmtree(state_folder / _SESSIONS, ignore_errors=True)
+
+
+def _take(files: Iterable[Path]) -> Iterator[bytes]:
+    """Yield the contents of each file that this hook is the one to delete."""
+    for file in sorted(files):
+        with suppress(FileNotFoundError):
+            data = file.read_bytes()
+            file.unlink()
+            yield data
 
 
 def _line(step: Step) -> bytes:

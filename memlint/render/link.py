@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from memlint.hosts import HOST
 from memlint.notes.text import join_first, plural
 from memlint.render.findings import tally
 from memlint.render.terminal import bold
@@ -30,13 +29,16 @@ def _rows(done: Linked) -> Iterator[tuple[str, str]]:
         )
     if done.gate:
         yield "gate", f"commits in {done.memory} are checked"
-    yield "agent", f"{HOST.name}'s memory and hooks are set in {done.wired.settings}, from its next session"
+    for agent in done.wired.agents:
+        yield "agent", f"{agent.name}, from its next session, through {', '.join(map(str, agent.files))}"
+        yield from (("to do", step) for step in agent.to_do)
+    yield from (("skipped", f"{name}: {why}") for name, why in done.skipped.items())
     if done.wired.skills:
         yield "skills", ", ".join(done.wired.skills)
     if done.wired.kept_skills:
         yield "kept", f"your own skills of these names: {', '.join(done.wired.kept_skills)}"
-    if done.imported:
-        yield from _import_rows(done.imported)
+    for imported in filter(None, [done.imported, *done.other_imports]):
+        yield from _import_rows(imported)
     if done.doubled_in:
         yield "doubled", f"your personal store has such notes too, and is still loaded: {done.doubled_in}"
     yield (
@@ -53,20 +55,24 @@ def _import_rows(imported: Imported) -> Iterator[tuple[str, str]]:
         what = plural(imported.notes, "note") if imported.notes else "index lines"
         yield "imported", f"{what} from {imported.source}, which is untouched"
     if imported.files and imported.is_personal:
-        yield "", f"to your personal store, since this is a team's repository: {imported.destination}"
+        yield "", f"to your personal store, which no team sees: {imported.destination}"
     for name, copy in imported.renamed.items():
         yield "", f"{name} was taken, so the other text is in {copy}"
-    if imported.commit_problem:
-        yield "", f"but not committed: {imported.commit_problem}. Mend that, then run `SKIP=memlint git commit` there"
-    if imported.uncommitted:
-        yield "", f"not committed, since it has changes of yours too: {join_first(imported.uncommitted)}"
     if imported.findings:
         where = ", run in that folder," if imported.is_personal else ""
         yield (
             "findings",
             f"{tally(imported.findings)}; they block no commit, and `memlint curate`{where} goes through them",
         )
+    yield from import_problems(imported, "link again")
+
+
+def import_problems(imported: Imported, again: str) -> Iterator[tuple[str, str]]:
+    if problem := imported.commit_problem:
+        yield "not committed", f"{problem}. Mend that, then run `SKIP=memlint git commit` in {imported.destination}"
+    if imported.uncommitted:
+        yield "not committed", f"{join_first(imported.uncommitted)}, since it has changes of yours too"
     for name, why in imported.held.items():
-        yield "held back", f"{imported.source / name}. {why} Mend it there, and link again"
+        yield "held back", f"{imported.source / name}. {why} Mend it there, and {again}"
     if imported.left:
         yield "left", f"{join_first(imported.left)} in {imported.source}: only markdown is imported, and no symlink"

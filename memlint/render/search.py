@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlint.hosts import HOST
 from memlint.notes.text import plural
 from memlint.recall.archive.reading import Excerpt
 from memlint.recall.query import terms
@@ -27,7 +26,7 @@ def results_text(results: list[Result], query: str, base: Path | str = "", every
         facts = [result.kind, result.type, result.date or "age unknown"]
         if result.uuid and result.session:
             place = f"memlint transcript {'--all ' if everywhere else ''}{result.uuid[:SHORT_ID]}"
-            facts += [f"session {result.session[:SHORT_ID]}", result.project if everywhere else None]
+            facts += [f"{result.agent} session {result.session[:SHORT_ID]}", result.project if everywhere else None]
         else:
             place = f"{Path(base, result.path).as_posix()}:{result.line}"
         about = ", ".join(dict.fromkeys(str(fact) for fact in facts if fact))
@@ -43,7 +42,7 @@ def excerpt_text(excerpt: Excerpt) -> str:
 def _excerpt(excerpt: Excerpt) -> Iterator[str]:
 
     agent = next((f", subagent {turn.agent}" for turn in excerpt.turns if turn.agent), "")
-    yield bold(f"Session {excerpt.session}{agent}")
+    yield bold(f"Session {excerpt.session} in {excerpt.agent}{agent}")
     if excerpt.earlier:
         yield dim(f"({plural(excerpt.earlier, 'earlier turn')})")
     for turn in excerpt.turns:
@@ -62,12 +61,12 @@ def indexed_text(indexed: Indexed) -> str:
         f"are archived in {indexed.archive}.",
     ]
     if not (indexed.sessions or indexed.unreadable_files):
-        lines[1] = f"{HOST.name} has no sessions of this project on this machine yet."
+        lines[1] = "No agent has sessions of this project on this machine yet."
     if indexed.damaged_lines:
         lines.append(f"Skipped {plural(indexed.damaged_lines, 'damaged line')}.")
     if indexed.unreadable_files:
         lines.append(
-            f"Could not open {plural(indexed.unreadable_files, 'transcript')}. Check the permissions in {HOST.name}'s "
+            f"Could not open {plural(indexed.unreadable_files, 'transcript')}. Check the permissions in the agent's "
             "own folder, and run this again before it deletes them."
         )
     if indexed.embedded is not None:
@@ -82,4 +81,4 @@ def forgotten_text(forgotten: Forgotten, dry_run: bool) -> str:
     amount += f", and {plural(forgotten.uses, 'use')} of notes" * bool(forgotten.uses)
     if dry_run:
         return f"Would forget {amount}."
-    return f"Forgot {amount}. {HOST.name}'s own transcripts, your notes and git's history were not touched."
+    return f"Forgot {amount}. The agents' own transcripts, your notes and git's history were not touched."

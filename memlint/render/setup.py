@@ -38,7 +38,8 @@ def copy_back_offer(count: int) -> str:
 
 
 def uninstall_text(done: Removed) -> str:
-    rows = [f"  {'restored' if path.exists() else 'removed '} {_shown(done.project, path)}" for path in done.undone]
+    paths = dict.fromkeys(path.parent if path.name == "SKILL.md" else path for path in done.undone)
+    rows = [f"  {'restored' if path.exists() else 'removed '} {_shown(done.project, path)}" for path in paths]
     if done.copied:
         rows.append(f"  copied   {plural(len(done.copied), 'note')} to {done.host_memory}")
     if not rows and not done.not_copied:
@@ -47,9 +48,12 @@ def uninstall_text(done: Removed) -> str:
     if done.still_gated:
         rows.append(f"Commits in {done.still_gated} are still checked. `memlint uninstall` there ends that.")
     if done.not_copied:
-        notes = plural(done.not_copied, "note")
-        rows.append(f"`memlint uninstall --copy-back` gives {HOST.name} the {notes} written since `memlint link`.")
-    return "\n".join([bold("memlint no longer runs in this project."), *rows])
+        notes, where = plural(done.not_copied, "note"), ", in each project," * done.is_everywhere
+        rows.append(
+            f"`memlint uninstall --copy-back`{where} gives {HOST.name} the {notes} written since `memlint link`."
+        )
+    where = "in any agent" if done.is_everywhere else "in this project"
+    return "\n".join([bold(f"memlint no longer runs {where}."), *rows])
 
 
 def _init_rows(done: Initialised) -> Iterator[tuple[str, str]]:
@@ -89,7 +93,7 @@ def _next_steps(done: Initialised) -> Iterator[str]:
         yield f"  git add {shlex.join(done.written)}, and commit."
     if done.findings:
         yield "  `memlint check` lists the findings, and `memlint check --fix` mends the safe ones."
-    yield f"  `memlint link`, in a project, has {HOST.name} use this memory there."
+    yield "  `memlint link`, in a project, has your agents use this memory there."
     yield "  `memlint status` shows memory's health."
 
 

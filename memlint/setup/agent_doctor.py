@@ -1,35 +1,38 @@
-"""`doctor`, on the host's side: whether it calls the hooks, and keeps its memory in the store."""
+"""`doctor`, on the agents' side: whether each calls the hooks, and keeps its memory in the store."""
 
-import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from memlint.errors import MemlintError
-from memlint.hosts import HOST
+from memlint.hosts import HOST, HOSTS
+from memlint.hosts.base import Host
 from memlint.memory.view import View
 from memlint.notes.text import join_first, plural
-from memlint.setup import skills
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 from memlint.setup.hook_log import RECENT, log_file, recent_failures
-from memlint.setup.host_folders import host_folder, load_wiring, notes_folder, told_folder
+from memlint.setup.host_folders import hosts_of, notes_folder, told_folder
 from memlint.setup.importing import not_imported
+from memlint.setup.placing import missing, shipped_skills
+from memlint.setup.wiring import allowed, project_additions, user_additions
+from memlint.setup.wiring_record import load_wiring, project_record, user_record
 from memlint.storage.config_file import ConfigError
 from memlint.storage.project import Project
 
-_RELINK = "Run `memlint link`."
 
-
-def diagnose_agent(view: View) -> Iterator[Diagnosis]:
+def diagnose_agents(view: View) -> Iterator[Diagnosis]:
     project = view.project
     try:
-        hooks = HOST.settings.our_hooks(project.main_checkout)
-        if wiring := load_wiring(project):
-            yield _hooks(project, hooks, wiring.program)
-            yield _skills(project)
-            yield _host_memory(view)
-            yield from _loose_ends(project)
+        if hosts := hosts_of(project):
+            can_start = cache(lambda *program: bool(program and version_of(list(program))))
+            for host in hosts:
+                yield Diagnosis("agent" if host is HOST else host.key, *_hooks(view, host, can_start))
+            yield _skills(project, hosts)
+            if HOST in hosts and project.settings_file.exists():
+                yield _host_memory(view)
+            yield from _loose_ends(project, hosts)
         else:
-            yield Diagnosis("agent", OK, f"Not linked. In a project, `memlint link` has {HOST.name} use this memory.")
+            yield Diagnosis("agent", OK, "Not linked. In a project, `memlint link` has your agents use this memory.")
     except ConfigError:
         pass  # it has its own line
     except MemlintError as error:
@@ -39,22 +42,35 @@ def diagnose_agent(view: View) -> Iterator[Diagnosis]:
         yield Diagnosis("failures", WARN, f"{count}. The last, in {last.event} at {last.time}: {last.message}")
 
 
-def _hooks(project: Project, hooks: dict[str, str], program: list[str]) -> Diagnosis:
-    if problem := HOST.settings.hook_problem(project.checkout.root, project.main_checkout):
-        return Diagnosis("agent", FAIL, problem)
-    # Only what `link` recorded is run: the settings file could have come with a clone.
-    if not all(command.startswith(shlex.join(program)) for command in hooks.values()) or not version_of(program):
-        return Diagnosis("agent", FAIL, f"The agent's hooks can't start memlint with {program[0]}. {_RELINK}")
-    syncing = "It syncs as a session starts and ends." if project.settings.sync else "Syncing by itself is off."
-    return Diagnosis("agent", OK, f"{HOST.name} calls memlint through {HOST.files.local_settings}. {syncing}")
+def _hooks(view: View, host: Host, can_start: Callable[..., bool]) -> tuple[str, str]:
+    project = view.project
+    # Only what was recorded is run: a settings file could have come with a clone.
+    here, for_user = load_wiring(project_record(project)), load_wiring(user_record(project.data_folder))
+    own = project_additions(view, host, here.program) if project.settings_file.exists() else {}
+    own = allowed(project, own) if project.is_guest else own
+    users = user_additions(host, for_user, project.data_folder)
+    try:
+        lacking = [str(file) for file in missing(own | users)]
+    except MemlintError as error:
+        return FAIL, str(error)
+    if lacking:
+        return FAIL, f"{host.name} lacks what memlint needs in {join_first(lacking)}. {_remedy(project)}"
+    for wiring, additions in ((here, own), (for_user, users)):
+        if additions and not can_start(*wiring.program):
+            return FAIL, f"{host.name} can't start memlint with {wiring.program[0]}. {_remedy(project)}"
+    for message, awaits_trust, _ in host.settings.obstacles(project.checkout.root, project.main_checkout):
+        return WARN if awaits_trust else FAIL, message
+    return OK, f"{host.name} calls memlint through {join_first([str(file) for file in own or users])}."
 
 
-def _skills(project: Project) -> Diagnosis:
-    if missing := [path for path in skills.shipped() if not (project.main_checkout / path).is_file()]:
-        return Diagnosis("skills", WARN, f"Missing: {join_first(missing)}. {_RELINK}")
+def _skills(project: Project, hosts: list[Host]) -> Diagnosis:
+    everywhere = project.user_settings.agents
+    folders = {host.user_skills if host.key in everywhere else project.main_checkout / host.skills for host in hosts}
+    if absent := [str(file) for file in shipped_skills(sorted(folders)) if not file.is_file()]:
+        return Diagnosis("skills", WARN, f"Missing: {join_first(absent)}. {_remedy(project)}")
     if not shutil.which("memlint"):
         return Diagnosis("skills", WARN, "They run `memlint`, which is not on PATH. Add its folder to PATH.")
-    return Diagnosis("skills", OK, f"{plural(len(skills.shipped()), 'skill')} in {HOST.files.skills}.")
+    return Diagnosis("skills", OK, f"In {join_first(sorted(map(str, folders)))}.")
 
 
 def _host_memory(view: View) -> Diagnosis:
@@ -64,15 +80,19 @@ def _host_memory(view: View) -> Diagnosis:
     if actual == wanted:
         return Diagnosis("notes", OK, f"{HOST.name} keeps its memory in {wanted}.")
     where = actual or "its own folder"
-    return Diagnosis("notes", FAIL, f"{HOST.name} keeps its memory in {where}, not {wanted}. {_RELINK}")
+    return Diagnosis("notes", FAIL, f"{HOST.name} keeps its memory in {where}, not {wanted}. {_remedy(view.project)}")
 
 
-def _loose_ends(project: Project) -> Iterator[Diagnosis]:
-    if names := not_imported(project):
-        yield Diagnosis(
-            "import", WARN, f"The agent no longer sees {join_first(names)} in {host_folder(project)}. {_RELINK}"
-        )
+def _loose_ends(project: Project, hosts: list[Host]) -> Iterator[Diagnosis]:
+    if files := not_imported(project):
+        yield Diagnosis("import", WARN, f"Not imported: {join_first(list(map(str, files)))}. {_remedy(project)}")
+    if others := [host.name for host in HOSTS.values() if host not in hosts and host.is_installed]:
+        yield Diagnosis("others", OK, f"Not wired here: {join_first(others)}. {_remedy(project)}")
     for synced in (project.main, project.personal) if project.settings.sync else ():
         if synced.repository and not synced.repository.remotes():
             advice = "Run `git remote add origin URL` there."
             yield Diagnosis("sync", WARN, f"{synced.root} has no remote, so no other machine gets its notes. {advice}")
+
+
+def _remedy(project: Project) -> str:
+    return "Run `memlint setup`." if project.is_guest else "Run `memlint link`."

@@ -59,12 +59,16 @@ def has_content(text: str) -> bool:
     return bool(re.search(r"(?m)^(?!#).*\w", text))
 
 
-def list_unlisted(draft: Draft, store: Store, names: Collection[str]) -> None:
-    """Give an index line to each of these notes that nothing links to."""
+def list_unlisted(draft: Draft, store: Store, names: Collection[str]) -> list[str]:
+    """Give an index line to each of these notes that nothing links to, and return their names."""
     memory = draft.memory
-    for path in (store.prefix + name for name in names):
-        if path in memory.notes and memory.places[path].role == Role.NOTE and not list(memory.graph.inbound(path)):
-            add_entry(draft, store, path, memory.notes[path])
+    notes = (path for name in names if (path := store.prefix + name) in memory.notes)
+    unlisted = [
+        path for path in notes if memory.places[path].role == Role.NOTE and not list(memory.graph.inbound(path))
+    ]
+    for path in unlisted:
+        add_entry(draft, store, path, memory.notes[path])
+    return [path.removeprefix(store.prefix) for path in unlisted]
 
 
 def _content(path: str, data: bytes) -> object:

@@ -11,7 +11,7 @@ from memlint.memory.unchecked import ignored_store_notices
 from memlint.memory.view import View
 from memlint.notes.text import join_first, plural
 from memlint.setup import git_hooks
-from memlint.setup.agent_doctor import diagnose_agent
+from memlint.setup.agent_doctor import diagnose_agents
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 from memlint.storage.config_file import CONFIG_FILE, ConfigError
 from memlint.storage.project import Project
@@ -24,7 +24,9 @@ def diagnose(view: View) -> list[Diagnosis]:
     if (repository := view.layer.repository) is None:
         return [Diagnosis("git", FAIL, "This folder is not in git, so nothing is gated. Run `memlint init`.")]
     remedy = "Run `memlint link`." if view.project.is_linked else "Run `memlint init`."
-    return [*_hooks(repository, remedy), *_program(repository, remedy), *_memory(view), *diagnose_agent(view)]
+    if view.project.is_guest and not (view.project.is_linked or (repository.root / CONFIG_FILE).is_file()):
+        return list(diagnose_agents(view))  # its memory is only read
+    return [*_hooks(repository, remedy), *_program(repository, remedy), *_memory(view), *diagnose_agents(view)]
 
 
 def _hooks(repository: Repository, remedy: str) -> Iterator[Diagnosis]:

@@ -51,15 +51,15 @@ def initialise(options: ProjectOptions, team: bool = False, source: str | None =
     origin = None if source is None else workflows.parse_origin(source)
     folder = (options.folder or Path.cwd()).resolve()
     here = options._replace(folder=folder, stores=())
-    is_empty = not folder.exists() or not set(os.listdir(folder)) - _CLUTTER
+    was_empty = is_empty(folder)
     repository = git.discover(folder) if folder.exists() else None
     # An empty folder inside a repository gets one of its own, as it would from `git init`.
-    if made_repository := repository is None or (is_empty and repository.root != folder):
+    if made_repository := repository is None or (was_empty and repository.root != folder):
         if folder == Path.home().resolve() or folder == folder.parent:
             raise MemlintError(f"won't make {folder} a repository. Name a new folder: `memlint init memory`.")
         repository = git.create(folder)
     assert repository is not None
-    is_new = is_empty and repository.head is None
+    is_new = was_empty and repository.head is None
     named = Project.find(options).main if options.stores else Project.here(here).main
     if named.root != repository.root:
         raise MemlintError(f"--store must name a folder inside {repository.root}.")
@@ -96,6 +96,10 @@ def initialise(options: ProjectOptions, team: bool = False, source: str | None =
         kept_workflows=kept,
         commit_problem=problem,
     )
+
+
+def is_empty(folder: Path) -> bool:
+    return not folder.exists() or not set(os.listdir(folder)) - _CLUTTER
 
 
 def _copy_template(draft: Draft, team: bool) -> str:

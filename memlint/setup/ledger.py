@@ -1,5 +1,7 @@
-"""A ledger of what crossed from and to the host's own memory."""
+"""A ledger of what crossed from and to the hosts' own memory."""
 
+from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ class Ledger(NamedTuple):
     settled: list[str]  # digests of the host's files and index lines that the store has, or had
     known: list[str] | None  # ids of the notes that need no copying back; None until linking ends
     commit: str | None = None  # of that root, after the last import
+    copies: Mapping[str, list[str]] = {}  # for each of the hosts' files, the name and the digest of its copy
 
 
 def ledger_for(project: Project) -> Ledger:
@@ -45,3 +48,7 @@ def save_ledger(project: Project, ledger: Ledger) -> None:
 
 def _ledger_file(project: Project) -> Path:
     return project.settings_file.with_suffix(".ledger.json")
+
+
+def digest_of(data: bytes) -> str:
+    return sha256(data).hexdigest()[:16]

@@ -1,31 +1,33 @@
-"""`link`: say which memory serves this project, and wire the agent to it."""
+"""`link`: say which memory serves this project, and wire its agents to it."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import MemlintError, Refused
 from memlint.files import write_json
 from memlint.git.repository import discover
-from memlint.hosts import HOST
+from memlint.hosts import HOST, HOSTS
+from memlint.hosts.base import Host
 from memlint.memory.draft import Draft
 from memlint.memory.view import View
 from memlint.notes.shapes import INSTRUCTION_PARTS
 from memlint.notes.words import fold, slugify
 from memlint.setup import git_hooks
-from memlint.setup.host_folders import host_folder, load_wiring, notes_folder, told_folder
-from memlint.setup.importing import Imported, import_host_memory
+from memlint.setup.host_folders import notes_folder, own_folders, told_folder
+from memlint.setup.importing import Imported, import_own_memory
 from memlint.setup.wiring import Wired, require_wirable, wire
+from memlint.setup.wiring_record import project_record
 from memlint.share import driver
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import Layer
-from memlint.storage.layout import HOST_INDEX
+from memlint.storage.layout import HOST_INDEX, SCOPE_NAME
 from memlint.storage.project import Project
 from memlint.storage.settings import LocalSettings
 from memlint.write.apply import apply
 from memlint.write.gate import Gate
 
-_SCOPE_NAME = r"\w(?:[\w.-]{0,98}\w)?"
 _NEW_SCOPE = {
     HOST.files.instructions: "\n\n".join(["# {scope}", *(f"## {section}" for section in INSTRUCTION_PARTS)]) + "\n",
     f"memory/{HOST_INDEX}": "# Memory of {scope}\n",
@@ -43,15 +45,17 @@ class Linked(NamedTuple):
     created: list[str]  # the files of a new scope, which are not committed
     unused: list[str]  # the project's own stores, when another repository takes their place
     gate: git_hooks.Installed | None  # None for a store outside git
-    imported: Imported | None
+    imported: Imported | None  # from Claude Code
     wired: Wired
     sync: bool
     shared_folder: Path | None  # the host's memory for several projects, which this one no longer loads
     doubled_in: Path | None  # the personal store, if an earlier import put the same notes there
+    other_imports: list[Imported]  # from the other agents
+    skipped: dict[str, str]  # agents that were found and could not be wired, and why
 
 
 def link_project(
-    project: Project, memory_folder: Path | None = None, scope: str | None = None, sync: bool | None = None
+    project: Project, memory_folder: Path | None, scope: str | None, sync: bool | None, agents: Sequence[str]
 ) -> Linked:
     """Link a project. What is not given stays as it was. The record is local, so a clone can't bring one."""
     settings = project.settings
@@ -75,18 +79,21 @@ def link_project(
             f"all of {project.checkout.root}, and its sessions, are linked to the scope {settings.scope!r}. Give "
             "each client a repository or folder of its own, or run `link` there to change the scope of the whole."
         )
-    require_wirable(project)
-    loaded = None if load_wiring(project) else told_folder(project)
+    hosts, skipped = _chosen_hosts(project, agents)
+    loaded = told_folder(project) if HOST in hosts and not project_record(project).exists() else None
     layer, own_root = project.linked_to(root, scope).main, project.checkout.root
     created = _create_scope(layer, scope, scopes) if scope is not None and scope not in scopes else []
-    settings = LocalSettings(str(root) if layer.is_elsewhere else None, scope, settings.sync if sync is None else sync)
+    sync = settings.sync if sync is None else sync
+    settings = LocalSettings(str(root) if layer.is_elsewhere else None, scope, sync, [host.key for host in hosts])
+    project.left_mark.unlink(missing_ok=True)
     write_json(project.settings_file, settings._asdict())
     installed = None
     if layer.repository:
         installed = git_hooks.install(layer.repository)
         driver.register(layer.repository)
     # A worktree may be removed, so what the host remembered goes where the host will look for it.
-    imported = import_host_memory(Project.find(project.at(project.main_checkout)))
+    imports = import_own_memory(Project.find(project.at(project.main_checkout)))
+    imported = next((each for each in imports if each.agent == HOST.name), None)
     view = View(Project.find(project.at(own_root)))
     return Linked(
         project=own_root,
@@ -99,15 +106,33 @@ def link_project(
         imported=imported,
         wired=wire(view),
         sync=settings.sync,
-        shared_folder=None if loaded in (host_folder(project), notes_folder(view)) else loaded,
+        shared_folder=None if loaded in (*own_folders(project, HOST), notes_folder(view)) else loaded,
         doubled_in=_personal_twin(view.project.personal, imported),
+        other_imports=[each for each in imports if each is not imported],
+        skipped=skipped,
     )
 
 
-def _personal_twin(personal: Layer, imported: Imported | None) -> Path | None:
-    if imported is None or imported.is_personal:
-        return None
+def _chosen_hosts(project: Project, keys: Sequence[str]) -> tuple[list[Host], dict[str, str]]:
+    """Return the agents that are wired already, with those named or else those found; and any that can't be."""
+    wired = project.settings.agents if project.settings_file.exists() else []
+    found = [key for key, host in HOSTS.items() if host.is_installed] if not keys else []
+    required = {*keys, *wired} or set(found if len(found) == 1 else [] if found else [HOST.key])
+    hosts, skipped = [], {}
+    for host in (host for key, host in HOSTS.items() if key in required or key in found):
+        try:
+            require_wirable(host, project)
+            hosts.append(host)
+        except MemlintError as error:
+            if host.key in required:
+                raise
+            skipped[host.name] = str(error)
+    return hosts, skipped
 
+
+def _personal_twin(personal: Layer, imported: Imported | None) -> Path | None:
+    if imported is None or imported.destination.is_relative_to(personal.root):
+        return None
     folder = personal.root / personal.base
     names = {Path(file).name for file in imported.files} - {HOST_INDEX}
     return folder if any(file.name in names for file in folder.rglob("*.md")) else None
@@ -130,7 +155,7 @@ def _memory_root(project: Project, folder: Path) -> Path:
 
 
 def _create_scope(layer: Layer, scope: str, others: list[str]) -> list[str]:
-    if not re.fullmatch(_SCOPE_NAME, scope):
+    if not re.fullmatch(SCOPE_NAME, scope):
         raise MemlintError(f"{scope!r} can't name a scope's folder. Try `--scope {slugify(scope) or 'my-project'}`.")
     # On a file system that ignores case, the two would be one folder.
     if twin := next((other for other in others if fold(other) == fold(scope)), None):

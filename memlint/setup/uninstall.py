@@ -1,17 +1,21 @@
-"""`uninstall`: undo what `init` and `link` did to a project."""
+"""`uninstall`: undo what `init`, `link` and `setup` did to a project, or to all."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from memlint.files import replace_file, write_json
+from memlint.hosts import HOST
 from memlint.recall.journal import discard_sessions
 from memlint.setup import git_hooks
-from memlint.setup.host_folders import host_folder
-from memlint.setup.importing import copy_back, written_since
-from memlint.setup.wiring import unwire
+from memlint.setup.copying_back import copy_back, written_since
+from memlint.setup.host_folders import own_folders
+from memlint.setup.wiring import unwire, wire_user, wired_paths
+from memlint.setup.wiring_record import load_wiring, user_record
 from memlint.share import driver
 from memlint.storage.config_file import ConfigError
 from memlint.storage.project import Project
+from memlint.storage.settings import UserSettings, user_settings_file
 from memlint.storage.usage import discard_usage
 
 
@@ -22,14 +26,15 @@ class Removed(NamedTuple):
     copied: list[str]
     not_copied: int
     still_gated: str | None  # a linked repository, which may serve other projects
+    is_everywhere: bool = False
 
 
-def remove_memlint(project: Project, wants_copies: Callable[[int], bool]) -> Removed:
-    """Undo it all.
+def remove_memlint(project: Project, wants_copies: Callable[[int], bool], keeps_gate: bool = False) -> Removed:
+    """Undo it all in one project.
 
     `wants_copies` is asked, with their number, if notes were written that the host's own memory lacks.
     """
-    folder = host_folder(project)
+    (folder,) = own_folders(project, HOST)
     try:
         notes = written_since(project)
     except ConfigError:  # no reason to keep the hooks; the notes can be copied once it is mended
@@ -38,11 +43,27 @@ def remove_memlint(project: Project, wants_copies: Callable[[int], bool]) -> Rem
     copied = copy_back(project, notes, folder) if is_wanted else []
     linked, record = project.settings.memory, project.settings_file
     undone = [*unwire(project), *([record] if record.exists() else [])]
+    if project.user_settings.agents and (record.exists() or project.may_join):
+        replace_file(project.left_mark, b"")
     record.unlink(missing_ok=True)
-    if repository := project.checkout.repository:
+    if (repository := project.checkout.repository) and not keeps_gate:
         undone += [*git_hooks.uninstall(repository), *driver.unregister(repository)]
     discard_sessions(project.checkout.state_folder)
     discard_usage(project.checkout)
     project.checkout.cache.discard()
     project.checkout.worktree_cache.discard()
     return Removed(project.checkout.root, undone, folder, copied, 0 if is_wanted else len(notes), linked)
+
+
+def remove_everywhere(here: Project, wants_copies: Callable[[int], bool]) -> Removed:
+    """Unwire every agent and every project. Commit gates stay, and so does the personal store."""
+    data, memory = here.data_folder, here.user_settings.memory
+    before = load_wiring(user_record(data))
+    if memory:
+        write_json(user_settings_file(data), UserSettings(memory)._asdict())
+    projects = [Project.here(here.at(folder)) for folder in map(Path, before.projects) if folder.is_dir()]
+    each = [remove_memlint(project, wants_copies, keeps_gate=True) for project in projects]
+    wire_user(data, dict.fromkeys(before.projects))
+    undone = [*(path for removed in each for path in removed.undone), *map(Path, wired_paths(before))]
+    copied, not_copied = [name for own in each for name in own.copied], sum(own.not_copied for own in each)
+    return Removed(Path.home(), list(dict.fromkeys(undone)), HOST.home, copied, not_copied, memory, True)

@@ -1,18 +1,17 @@
 """`sync`: the same memory here and upstream."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from memlint.errors import MemlintError, Refused
+from memlint.errors import OUTSIDE_THE_SANDBOX, MemlintError, Refused
 from memlint.git.locks import clear_leftovers
 from memlint.git.log import common_ancestor
 from memlint.git.remote import Remote, Unreachable, find_remote
 from memlint.git.timed import OutOfTime, TimedGit
-from memlint.hosts import HOST
+from memlint.hosts import running_session
 from memlint.lint.compare import new_findings
 from memlint.lint.engine import Linter
 from memlint.lint.findings import Report
@@ -31,6 +30,7 @@ from memlint.share.withdrawn import remember_upstream
 from memlint.storage.layer import Layer
 from memlint.storage.layout import SCOPES, holds_code
 from memlint.storage.local_history import Author
+from memlint.storage.stand_in import is_writable
 from memlint.write.apply import apply_what_passes
 
 _WAIT_SECONDS = 60
@@ -41,7 +41,9 @@ def sync_repository(
 ) -> SyncResult:
     """Sync the whole repository, and report on what the view's scope may see. `session` defaults to the host's."""
     layer = view.layer
-    session = session or os.environ.get(HOST.session_variable)
+    session = session or running_session()[1]
+    if not is_writable(layer.state_folder):
+        raise MemlintError(f"sync can't commit, since {layer.identity} is read-only. {OUTSIDE_THE_SANDBOX}")
     try:
         with _alone(layer, timed_git):
             clone = Clone(view, timed_git, session, message)

@@ -125,7 +125,7 @@ def digest(text: str) -> str:
 
 
 def _build_folder(root: Path) -> Path:
-    folder = root / _build_id()
+    folder = root / build_id()
     if not folder.is_dir():
         import shutil
 
@@ -137,7 +137,7 @@ def _build_folder(root: Path) -> Path:
 
 
 @cache
-def _build_id() -> str:
+def build_id() -> str:
     """Return an id that changes with every upgrade, as the version number of an install from git doesn't."""
     if SCHEMAS.is_relative_to(PACKAGE):  # an installer writes every file anew, so one speaks for all
         files = [os.path.join(PACKAGE, "__init__.py")]

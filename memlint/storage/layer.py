@@ -16,6 +16,7 @@ from memlint.progress import Progress, timed
 from memlint.storage.cache import Cache
 from memlint.storage.layout import scope_of, scope_prefix
 from memlint.storage.settings import data_folder, folder_key
+from memlint.storage.stand_in import place_for_writers
 
 if TYPE_CHECKING:
     from memlint.storage.history import History
@@ -104,6 +105,11 @@ class Layer:
         if self.repository:
             return self.repository.common_dir / "memlint"
         return data_folder() / "folders" / folder_key(self.root)
+
+    @cached_property
+    def writers_folder(self) -> Path:
+        """The state folder or, where that is read-only, a stand-in."""
+        return place_for_writers(self.state_folder)
 
     @property
     def worktree_folder(self) -> Path:

@@ -35,6 +35,7 @@ STEERING = HOST_LOADED | {Role.PROCEDURE}  # these tell the agent what to do
 LIVE = STEERING | {Role.INDEX, Role.NOTE, Role.LOG, Role.GUIDE}
 EVERY_ROLE = LIVE | {Role.SOURCE, Role.MATERIAL, Role.ARCHIVE, Role.CONFLICT}
 
+SCOPE_NAME = r"\w(?:[\w.-]{0,98}\w)?"
 HOST_INDEX = HOST.files.index_name
 SCOPES = "projects"
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "Gemfile")

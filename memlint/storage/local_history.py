@@ -9,19 +9,21 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from memlint.errors import MemlintError
 from memlint.storage.commit_tables import storable
 from memlint.storage.database import is_damage
+from memlint.storage.stand_in import place_for_writers, stand_in
 
 MAX_BYTES = 32 * 2**20  # of compressed text
 MAX_STEPS = 5_000
 PREFIX = "local-"  # of a step's id, which stands where a commit's would
 
 _FORMAT = 1
+_FILE = "local-history.sqlite"
 _WAIT_SECONDS = 10
 _SCHEMA = f"""
     pragma auto_vacuum = full;
@@ -35,6 +37,19 @@ _SCHEMA = f"""
     create table if not exists uncommitted (worktree text, path text, id text, primary key (worktree, path));
     create table if not exists heads (worktree text primary key, id text);
     pragma user_version = {_FORMAT};
+"""
+# A sandbox may have written anything to its copy, so only a path inside the work tree is believed.
+_IS_INSIDE = " and ".join(f"'/' || lower(path) not glob '*{part}*'" for part in ("//", "/../", "/.git/", "\\"))
+_TAKE_BACK = f"""
+    begin immediate;
+    insert into changes select * from copy.changes where step not in (select id from steps) and {_IS_INSIDE};
+    insert or ignore into steps select * from copy.steps order by rowid;
+    update steps set can_undo = 0 where id in (select id from copy.steps where not can_undo);
+    insert or ignore into texts select * from copy.texts;
+    delete from uncommitted;
+    insert into uncommitted select * from copy.uncommitted where {_IS_INSIDE};
+    replace into heads select * from copy.heads;
+    commit;
 """
 _STEP = "steps.id, time, worktree, scope, agent, session, command, can_undo"
 
@@ -68,7 +83,7 @@ class LocalStep(NamedTuple):
 
 class LocalHistory:
     def __init__(self, state_folder: Path, worktree: str, scope: str | None, sees: Callable[[str], bool]) -> None:
-        self.file = state_folder / "local-history.sqlite"
+        self.file = state_folder / _FILE
         self.worktree = storable(worktree)
         self.scope = scope or ""
         self._sees = sees
@@ -166,16 +181,20 @@ class LocalHistory:
 
     def _query(self, query: str, *values: object) -> list[Any]:
         try:
-            return self._connect().execute(query, values).fetchall() if self.file.exists() else []
+            return self._connect().execute(query, values).fetchall() if self._exists() else []
         except sqlite3.Error as error:
             raise MemlintError(f"cannot read {self.file}: {error}. If it is damaged, move it away.") from None
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
-            if not self.file.exists():
-                self.file.parent.mkdir(parents=True, exist_ok=True)
-                self.file.touch(0o600)
-            connection = sqlite3.connect(self.file, timeout=_WAIT_SECONDS)
+            file = place_for_writers(self.file.parent) / _FILE
+            if not file.exists():
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.touch(0o600)
+                if file != self.file and self.file.exists():
+                    with closing(sqlite3.connect(self.file)) as original, closing(sqlite3.connect(file)) as copy:
+                        original.backup(copy)
+            connection = sqlite3.connect(file, timeout=_WAIT_SECONDS)
             try:
                 (version,) = connection.execute("pragma user_version").fetchone()
             except sqlite3.Error as error:
@@ -183,13 +202,38 @@ class LocalHistory:
                     raise
                 # What it holds may yet be recovered, and what is written from now on must be kept.
                 connection.close()
-                self.file.replace(self.file.with_suffix(f".damaged-{time.time_ns()}"))
+                file.replace(file.with_suffix(f".damaged-{time.time_ns()}"))
                 return self._connect()
             if version > _FORMAT:
                 raise MemlintError(f"{self.file} is in format {version}, from a newer memlint. Upgrade memlint.")
             connection.executescript(f"pragma secure_delete = on; {'' if version else _SCHEMA}")
+            if file == self.file and (copy_file := self._copy()):
+                _take_back(connection, copy_file)
             self._connection = connection
         return self._connection
+
+    def _exists(self) -> bool:
+        return self.file.exists() or self._copy() is not None
+
+    def _copy(self) -> Path | None:
+        """Return the copy that commands have written to while this file was read-only, if there is one."""
+        folder = stand_in(self.file.parent)
+        return folder / _FILE if folder and (folder / _FILE).exists() else None
+
+
+def _take_back(connection: sqlite3.Connection, copy: Path) -> None:
+    """Add what is new in a copy, and delete that."""
+    from memlint.storage.transaction import locked
+
+    with locked(copy.parent):
+        if copy.exists():
+            with suppress(sqlite3.DatabaseError):  # a damaged copy must not shut the original
+                connection.execute("attach ? as copy", [str(copy)])
+                connection.executescript(_TAKE_BACK)
+            connection.rollback()
+            with suppress(sqlite3.DatabaseError):
+                connection.execute("detach copy")
+            copy.unlink()
 
 
 def new_step_id() -> str:

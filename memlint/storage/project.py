@@ -9,7 +9,14 @@ from memlint.errors import MemlintError
 from memlint.git.repository import Repository, discover
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import Layer, ProjectOptions
-from memlint.storage.settings import LocalSettings, known_data_folder, load_settings, settings_file
+from memlint.storage.settings import (
+    LocalSettings,
+    UserSettings,
+    known_data_folder,
+    load_settings,
+    load_user_settings,
+    settings_file,
+)
 
 
 class Project:
@@ -42,13 +49,16 @@ class Project:
 
     def with_its_memory(self) -> Project:
         """Return this project as its settings link it."""
-        memory, scope, _ = self.settings
+        memory, scope, *_ = self.settings
+        if self.settings.is_guest and (self.checkout.root / CONFIG_FILE).is_file():  # it has adopted memlint since
+            return self
         return self.linked_to(Path(memory or self.checkout.root), scope) if memory or scope else self
 
     def linked_to(self, root: Path, scope: str | None) -> Project:
         """Return this project as it would be if it were linked to a memory repository."""
         if not root.is_dir():
-            raise MemlintError(f"the linked memory, {root}, is gone. Run `memlint link` with its new place.")
+            command = "setup" if root == self.personal_root else "link"
+            raise MemlintError(f"the linked memory, {root}, is gone. Run `memlint {command}` with its new place.")
         repository = self.checkout.repository if root == self.checkout.root else _own_repository(root)
         return Project(Layer(root, repository, self.options, scope=scope, checkout=self.checkout))
 
@@ -76,19 +86,55 @@ class Project:
         return known_data_folder(self.main.cache)
 
     @cached_property
+    def user_settings(self) -> UserSettings:
+        return load_user_settings(self.data_folder)
+
+    @property
+    def left_mark(self) -> Path:
+        """The file that keeps a project which was uninstalled from joining by itself."""
+        return self.settings_file.with_suffix(".left")
+
+    @property
+    def agents(self) -> list[str]:
+        """The keys of the agents that it is wired to."""
+        linked = self.settings.agents if self.settings_file.exists() else ()
+        everywhere = self.user_settings.agents if self.user_settings.agents and not self.left_mark.exists() else ()
+        return list(dict.fromkeys([*linked, *everywhere]))
+
+    @property
+    def may_join(self) -> bool:
+        """Whether it is new to the user's set-up: a repository that is neither linked nor left out."""
+        root = self.main_checkout
+        if (
+            not (self.user_settings.agents and self.checkout.repository)
+            or self.settings_file.exists()
+            or self.left_mark.exists()
+        ):
+            return False
+        return root not in (self.personal_root, Path.home().resolve())
+
+    @property
+    def is_guest(self) -> bool:
+        """Whether it is served only because of `setup`, so that nothing may be added to it unasked."""
+        return self.settings.is_guest or self.may_join
+
+    @property
+    def personal_root(self) -> Path:
+        return Path(self.user_settings.memory or self.data_folder.resolve() / "personal")
+
+    @cached_property
     def personal(self) -> Layer:
         """The user's own repository, scoped to this project. It may not exist yet: the first write makes it."""
         from memlint.storage.personal_scope import personal_scope  # most users have no such store
 
-        root = self.data_folder.resolve() / "personal"
-        scope = personal_scope(self.checkout.repository, self.main_checkout, self.settings.scope)
+        root = self.personal_root
+        scope = personal_scope(self.checkout.repository, self.main_checkout, self.settings.scope, root)
         return Layer(root, _own_repository(root), self.options, scope=scope, checkout=self.checkout)
 
     @property
     def has_personal(self) -> bool:
         """Whether the personal store is one of its layers. Named stores stand alone."""
-        exists = not self.main.stores and (self.data_folder / "personal").is_dir()
-        return exists and self.personal.root != self.main.root
+        return not self.main.stores and self.personal_root != self.main.root and self.personal_root.is_dir()
 
     def keep_from_commits(self, file: Path) -> None:
         """Have git ignore a file made from linked memory, which is not for all who read this project's repository."""

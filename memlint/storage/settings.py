@@ -1,6 +1,7 @@
-"""A project's settings on this machine. They are never tracked, so a clone can't set them."""
+"""A project's settings on this machine, and the user's. They are never tracked, so a clone can't set them."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -8,6 +9,7 @@ from zlib import crc32
 from memlint.errors import MemlintError
 from memlint.files import read_json
 from memlint.git.repository import Repository
+from memlint.hosts import HOST
 from memlint.storage.cache import Cache
 
 
@@ -15,6 +17,16 @@ class LocalSettings(NamedTuple):
     memory: str | None = None  # the root of the linked memory repository; None for the project's own
     scope: str | None = None
     sync: bool = False  # at the start and the end of an agent's session
+    agents: Sequence[str] = (HOST.key,)  # that are wired to it
+    is_guest: bool = False  # `setup` joined it, and nobody has linked it
+
+
+class UserSettings(NamedTuple):
+    """What `setup` chose."""
+
+    memory: str | None = None  # the repository that is the personal store, and serves projects that have no memory
+    sync: bool = False
+    agents: Sequence[str] = ()
 
 
 def data_folder() -> Path:
@@ -46,3 +58,14 @@ def load_settings(file: Path) -> LocalSettings:
         return LocalSettings(**read_json(file))
     except (MemlintError, TypeError):
         raise MemlintError(f"{file} is damaged. Delete it, and run `memlint link` again.") from None
+
+
+def user_settings_file(data: Path) -> Path:
+    return data / "setup.json"
+
+
+def load_user_settings(data: Path) -> UserSettings:
+    try:
+        return UserSettings(**read_json(user_settings_file(data)))
+    except (MemlintError, TypeError):
+        raise MemlintError(f"{user_settings_file(data)} is damaged. Delete it, and run `memlint setup`.") from None

@@ -38,6 +38,13 @@ class _Step(NamedTuple):
 @contextmanager
 def writing(state_folder: Path) -> Iterator[None]:
     """Hold the lock that makes this memlint the only writer. First finish any change that was cut short."""
+    with locked(state_folder):
+        _finish(state_folder)
+        yield
+
+
+@contextmanager
+def locked(state_folder: Path) -> Iterator[None]:
     try:
         state_folder.mkdir(parents=True, exist_ok=True)
         held = _lock(state_folder).acquire(_WAIT_SECONDS)
@@ -46,7 +53,6 @@ def writing(state_folder: Path) -> Iterator[None]:
     except OSError as error:
         raise MemlintError(f"cannot write in {state_folder}: {error.strerror}.") from None
     with held:
-        _finish(state_folder)
         yield
 
 

@@ -1,13 +1,12 @@
 """The one way in which memory is written: lock, draft, fit the indexes, check, save."""
 
-import os
 from collections.abc import Callable, Set
 from contextlib import ExitStack, nullcontext, suppress
 from typing import Generic, NamedTuple, TypeVar
 
 from memlint.errors import MemlintError, Refused
 from memlint.git.diff import unified_diff
-from memlint.hosts import HOST
+from memlint.hosts import running_session
 from memlint.lint.findings import Finding
 from memlint.memory.draft import Draft
 from memlint.memory.index_parts import fit_indexes
@@ -28,7 +27,7 @@ from memlint.write.scopes import refuse_scope_leak
 T = TypeVar("T")
 
 # What these write is only part of what they do, so `undo` passes over it.
-_FINAL = ("init", "link", "uninstall", "sync", "merge-driver", "undo")
+_FINAL = ("init", "link", "setup", "uninstall", "sync", "merge-driver", "undo")
 
 
 class Applied(NamedTuple, Generic[T]):
@@ -55,7 +54,7 @@ def apply(
 
     Local history keeps it under the name of `command`.
     """
-    with nullcontext() if preview else writing(view.layer.state_folder):
+    with nullcontext() if preview else writing(view.layer.writers_folder):
         draft = Draft(view.with_main(view.layer))  # read again, now that nobody else is writing
         with timed("draft"):
             value = change(draft)
@@ -115,17 +114,16 @@ def _save(draft: Draft, command: str) -> None:
     others = [part.base.layer for part in parts if part is not draft]
     with ExitStack() as locks:
         for layer in others:
-            locks.enter_context(writing(layer.state_folder))
+            locks.enter_context(writing(layer.writers_folder))
         for part in parts:  # first, since what is replaced may never have been seen
             with part.base.layer.local_history.locked():
                 record_state(part.base, Author())
-        save_writes(draft.base.layer.state_folder, [write for part in parts for write in part.writes().values()])
+        save_writes(draft.base.layer.writers_folder, [write for part in parts for write in part.writes().values()])
     personal = project.personal if others else None
     if personal in others:
         settle_personal_store(project.personal)
         del project.personal  # it is a repository now
-    session, step_id = os.environ.get(HOST.session_variable, ""), new_step_id()
-    author = Author(HOST.name if session else "", session, f"memlint {command}", command not in _FINAL)
+    author, step_id = Author(*running_session(), f"memlint {command}", command not in _FINAL), new_step_id()
     for part in parts:
         layer = project.personal if part.base.layer is personal else part.base.layer
         # The change is made. If the disk has no room to note that, the next look finds it.

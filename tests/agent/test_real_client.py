@@ -1,51 +1,23 @@
-"""What reaches the model, with the real Claude Code and a scripted API: `npm install --prefix tests/client`."""
+"""What reaches the model in the real Claude Code, beyond what all agents share."""
 
-import os
-import sys
+from functools import partial
 
 import pytest
-import real_client
+from agents import needs_clients, session
+from clients import CLAUDE, tool
 from hooking import KAFKA, personal_notes, scoped_memory, team_project
-from real_client import tool
 
-from memlint.hosts.claude.names import claude_home
+from memlint.hosts import HOST
 from memlint.recall.archive.location import archive_folder
 from memlint.recall.archive.store import open_archive
-from memlint.setup.hook_log import recent_failures
 from support import CHECKOUT, Repo, note
 
-CLAUDE = CHECKOUT / "tests/client/node_modules/.bin/claude"
 PLUGIN = CHECKOUT / "plugin"
 HANDOFF = note("retries", "Next, test the backoff.", "project", "Retries are half done", status="open", tags="handoff")
 WRAP_UP = "End a working session by saving"
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux" or not CLAUDE.exists(), reason="the client is not installed")
-
-
-@pytest.fixture
-def claude(home, monkeypatch, tmp_path):
-    """The client has a scratch home of its own. It shares memlint's data with the test, which sees its transcripts."""
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "client-home/.claude"))
-    shared = {"XDG_DATA_HOME": str(home / ".local/share"), "GIT_CONFIG_GLOBAL": str(home / ".gitconfig")}
-
-    def run(folder, *turns, prompt="hello", args=(), typed=()):
-        env = {name: os.environ[name] for name in ("PATH", "TZ", "GIT_CONFIG_NOSYSTEM", "GIT_CEILING_DIRECTORIES")}
-        allowed = ("--permission-mode", "acceptEdits", "--allowedTools", "Bash") if prompt else ()
-        result = real_client.run(
-            CLAUDE,
-            folder,
-            turns,
-            prompt=prompt,
-            typed=typed,
-            args=[*allowed, *args],
-            home=tmp_path / "client-home",
-            env=env | shared,
-        )
-        assert result.returncode == 0, result.stdout + result.stderr
-        assert recent_failures(tmp_path) == []
-        return result
-
-    return run
+pytestmark = needs_clients
+claude = partial(session, CLAUDE)
 
 
 @pytest.fixture
@@ -53,7 +25,7 @@ def project(tmp_path):
     return team_project(tmp_path / "project")
 
 
-def test_a_session_is_briefed_guided_checked_asked_to_save_and_archived(claude, project):
+def test_a_session_is_briefed_guided_checked_asked_to_save_and_archived(project):
     project.write({"memory/retries.md": HANDOFF, "AGENTS.md": "Agents prefer tabs.\n"}).memlint("link")
     root, check = project.root, tool("Bash", command="python3 src/ledger_new.py")
     new_file = tool("Write", file_path=f"{root}/src/ledger_new.py", content="print(1)\n")
@@ -86,15 +58,15 @@ def test_a_session_is_briefed_guided_checked_asked_to_save_and_archived(claude, 
     assert str(personal_notes()[-1]) in result.seen(6)
     assert "candidate blocker: `python3 src/ledger_new.py` failed" in result.seen(8)
     assert "end by giving your answer again" in result.seen(8)
-    assert len([request for request in result.requests if request.get("tools")]) == 9
+    assert len(result.requests) == 9
 
-    (transcript,) = claude_home().glob("projects/*/*.jsonl")
+    (transcript,) = HOST.home.glob("projects/*/*.jsonl")
     transcript.unlink()
     assert [hit["kind"] for hit in project.json("search", "zeppelin")["results"]] == ["transcript"]
     assert project.json("search", "recalled rely verify", "--kind", "transcript")["results"] == []
 
 
-def test_a_launch_from_a_subfolder_gets_the_linked_scope_and_again_after_compaction(claude, tmp_path):
+def test_a_launch_from_a_subfolder_gets_the_linked_scope_and_again_after_compaction(tmp_path):
     memory, project = scoped_memory(tmp_path / "memory"), Repo.create(tmp_path / "client").write({"src/ledger.py": ""})
     rules = "".join(f"Rule number {number} of acme, which takes some room.\n" for number in range(300))
     decision = note("ledger", "Rows are append-only.", "decision", paths="[src/ledger.py]")
@@ -132,7 +104,7 @@ def test_a_launch_from_a_subfolder_gets_the_linked_scope_and_again_after_compact
         assert after.count(part) == 1, part
 
 
-def test_the_plugin_works_alone_and_doubles_nothing_beside_link(claude, project):
+def test_the_plugin_works_alone_and_doubles_nothing_beside_link(project):
     def counts(folder=project.root):
         seen = claude(folder, tool("Read", file_path=f"{folder}/src/ledger.py"), "Done.").seen()
         return [seen.count(part) for part in ("[ledger](ledger.md)", "Rows are append-only.", WRAP_UP)]
@@ -146,20 +118,20 @@ def test_the_plugin_works_alone_and_doubles_nothing_beside_link(claude, project)
     assert counts(project.root.with_name("branch")) == [1, 1, 1]
 
 
-def test_link_finds_the_hosts_memory_of_a_project_with_a_long_path(claude, tmp_path):
+def test_link_finds_the_hosts_memory_of_a_project_with_a_long_path(tmp_path):
     project = team_project(tmp_path / ("long_é😀" * 12) / ("long" * 25))
     claude(project.root)
-    (folder,) = claude_home().glob("projects/*")
+    (folder,) = HOST.home.glob("projects/*")
     Repo(folder).write({"memory/kafka.md": KAFKA})
     assert project.json("link", ok=0)["imported"]["notes"] == 1
 
 
 @pytest.mark.parametrize("target", [PLUGIN, CHECKOUT])
-def test_the_plugin_and_the_marketplace_are_valid(claude, tmp_path, target):
+def test_the_plugin_and_the_marketplace_are_valid(tmp_path, target):
     assert "passed" in claude(tmp_path, prompt=None, args=["plugin", "validate", "--strict", str(target)]).stdout
 
 
-def test_a_prompt_typed_mid_turn_is_archived_and_a_tasks_notice_is_not(claude, project):
+def test_a_prompt_typed_mid_turn_is_archived_and_a_tasks_notice_is_not(project):
     project.memlint("link")
     turns = tool("Bash", command="sleep 1", run_in_background=True), tool("Bash", command="sleep 3"), "Done."
     claude(project.root, *turns, prompt="Fix the build", typed=["Use the walrus cluster"])
@@ -168,29 +140,7 @@ def test_a_prompt_typed_mid_turn_is_archived_and_a_tasks_notice_is_not(claude, p
     assert said == ["Fix the build", "Use the walrus cluster"]
 
 
-def test_what_its_shell_command_deletes_comes_back(claude, project):
-    project.memlint("link")
-    made = tool("Bash", command="echo 'Never committed.' >> memory/kafka.md")
-    claude(project.root, made, tool("Bash", command="rm memory/kafka.md"), "Done.")
-    project.memlint("undo")
-    assert "Never committed." in project.read("memory/kafka.md")
-
-
-def test_an_edit_of_a_constant_is_told_which_note_it_breaks(claude, project):
-    project.commit({"src/oven.py": "MAX_TRAYS = 6\n", "memory/oven.md": note("oven", "We keep `MAX_TRAYS = 6`.")})
-    project.memlint("link")
-    oven = f"{project.root}/src/oven.py"
-    result = claude(
-        project.root,
-        tool("Read", file_path=oven),
-        tool("Edit", file_path=oven, old_string="6", new_string="9"),
-        "Done.",
-    )
-    assert "memory/oven.md:7" not in result.seen(1)
-    assert "memory/oven.md:7: `MAX_TRAYS = 6` is out of date: src/oven.py:1 has `MAX_TRAYS = 9`." in result.seen(2)
-
-
-def test_a_note_comes_before_its_command_a_fix_after_its_failure_and_a_refusal_every_time(claude, project):
+def test_a_note_comes_before_its_command_a_fix_after_its_failure_and_a_refusal_every_time(project):
     notes = {
         "seed": note("seed", "Seed with the small set.", "feedback", commands="[touch seeded]"),
         "wipe": note("wipe", "The ledger is never deleted.", "feedback", commands="[rm src/*]", enforce="true"),

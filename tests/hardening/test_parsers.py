@@ -3,13 +3,14 @@
 import json
 from contextlib import suppress
 from datetime import date
+from io import BytesIO
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memlint.errors import Refused
-from memlint.hosts.claude.rows import RowReader, parse_row
+from memlint.hosts import HOST
 from memlint.memory.merge.files import merge_file
 from memlint.notes import links
 from memlint.notes.document import Document
@@ -164,8 +165,8 @@ def test_captions_become_paragraphs_with_times(captions):
 @given(JSON, JSON)
 def test_any_transcript_row_is_storable_or_skipped(content, time):
     row = {"type": "user", "uuid": "u", "timestamp": time, "message": {"content": content}}
-    turn = RowReader("session", "").turn(parse_row(json.dumps(row).encode()))
-    assert turn is None or all(isinstance(part.encode(), bytes) for part in turn)
+    (line,) = HOST.transcripts.read(BytesIO(json.dumps(row).encode()), "session", "")
+    assert all(isinstance(part.encode(), bytes) for turn in line.turns for part in turn)
 
 
 @given(

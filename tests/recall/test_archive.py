@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 from datetime import date
+from io import BytesIO
 
 import pytest
 from hypothesis import given
@@ -12,8 +13,9 @@ from hypothesis import strategies as st
 
 import memlint
 from memlint.errors import MemlintError
-from memlint.hosts.claude.rows import RowReader, parse_row
+from memlint.hosts import HOST
 from memlint.recall.archive.activity import log_activity
+from memlint.recall.archive.intake import Transcript
 from memlint.recall.archive.location import archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.searching.indexing import index_session
@@ -141,7 +143,7 @@ def test_any_split_of_a_transcript_gives_the_same_archive(repo):
     ]
     data = b"".join(session.line(*row) for row in rows)
     for start in range(0, len(data), 150):
-        index_session(repo.project(), session.append(data[start : start + 150]).file)
+        index_session(repo.project(), Transcript(HOST, session.append(data[start : start + 150]).file))
     assert texts(repo.root) == ["go", "Read\nfile_path: a", "done"]
 
 
@@ -156,9 +158,9 @@ def test_a_rewritten_file_is_read_from_its_start(repo):
 def test_a_hook_that_runs_out_of_time_leaves_the_rest_to_index(repo):
     copy_samples(repo.root)
     project, transcript = repo.project(), host_folder(repo.root) / f"{ORIGINAL}.jsonl"
-    assert index_session(project, transcript, seconds=0).turns == 0
-    assert index_session(project, transcript.with_name("none.jsonl"), seconds=60).files == 0
-    assert index_session(project, transcript, seconds=60).files == 2
+    assert index_session(project, Transcript(HOST, transcript), seconds=0).turns == 0
+    assert index_session(project, Transcript(HOST, transcript.with_name("none.jsonl")), seconds=60).files == 0
+    assert index_session(project, Transcript(HOST, transcript), seconds=60).files == 2
     assert index(repo.root).new_turns == 2
 
 
@@ -186,8 +188,8 @@ JSON = st.recursive(
 @given(JSON, JSON)
 def test_no_row_breaks_the_reader(content, stamp):
     line = json.dumps({"type": "user", "uuid": "u", "timestamp": stamp, "message": {"content": content}}).encode()
-    turn = RowReader("session", "").turn(parse_row(line))
-    assert turn is None or (turn.text.encode() and turn.moment.year > 1970)
+    (read,) = HOST.transcripts.read(BytesIO(line), "session", "")
+    assert all(turn.text.encode() and turn.moment.year > 1970 for turn in read.turns)
 
 
 @pytest.mark.parametrize("damage", [b"", b"junk" * 2000])

@@ -1,6 +1,9 @@
 """After a tool: a failure gets its fix, a write to memory is checked, and a change to code is held against claims."""
 
+from pathlib import Path
+
 from memlint.agent.hooks.event import Event
+from memlint.files import within
 from memlint.git.log import uncommitted_paths
 from memlint.hosts.events import Reply
 from memlint.hosts.turns import redacted
@@ -17,15 +20,17 @@ _MOST_CHECKED = 20  # of the notes that one command wrote. The commit checks all
 
 def record(event: Event) -> Reply | None:
     tool = event.sent.tool
-    subject, error = event.project_file or tool.subject, _last_words(tool.error or "")
-    if tool.is_edit and tool.file and tool.error is None:
-        if is_markdown(tool.file.name):
-            from memlint.agent.hooks.written import check_written
-
-            if (feedback := check_written(event, tool.file)) is not None:
-                return Reply(context=feedback)
-        if event.project_file:
-            event.session.record(EDITED, event.project_file)
+    subject, error = " ".join(event.project_files) or tool.subject, _last_words(tool.error or "")
+    findings, edited = list[str](), list[str]()
+    if tool.is_edit and tool.error is None:
+        for file in tool.files:
+            if (feedback := _check_if_memory(event, file)) is not None:
+                findings.append(feedback)
+            elif path := within(file, event.project.checkout.root):
+                event.session.record(EDITED, path)
+                edited.append(path)
+        if tool.files and len(findings) == len(tool.files):
+            return Reply(context="\n\n".join(filter(None, findings)))
     elif tool.is_command:
         command = " ".join(redacted(subject, _COMMAND_LENGTH).split())
         is_log = "memlint add" in subject and "--type session" in subject.replace("=", " ")
@@ -34,10 +39,18 @@ def record(event: Event) -> Reply | None:
     if "memlint" not in tool.name and not subject.startswith("memlint "):
         outcome = f"{tool.name}: {subject}" if tool.error is None else f"{tool.name} failed: {subject} -> {error}"
         log_activity(event.project, event.session.id, outcome)
-    return _feedback(event, edited=event.project_file if tool.is_edit and tool.error is None else None)
+    return Reply(context="\n\n".join(filter(None, [*findings, *_feedback(event, edited)])))
 
 
-def _feedback(event: Event, edited: str | None) -> Reply | None:
+def _check_if_memory(event: Event, file: Path) -> str | None:
+    if not is_markdown(file.name):
+        return None
+    from memlint.agent.hooks.written import check_written
+
+    return check_written(event, file)
+
+
+def _feedback(event: Event, edited: list[str]) -> list[str]:
     tool, said = event.sent.tool, list[str]()
     if tool.is_shell and tool.error is not None:
         from memlint.agent.hooks.reminders import action_of, remind
@@ -51,9 +64,7 @@ def _feedback(event: Event, edited: str | None) -> Reply | None:
             of_notes(event, "The code contradicts these lines of the notes just recalled:", notes_among(event, shown))
         )
     if tool.is_command and event.written:
-        from memlint.agent.hooks.written import check_written
-
-        said += (check_written(event, file) or "" for file in event.written[:_MOST_CHECKED])
+        said += (_check_if_memory(event, file) or "" for file in event.written[:_MOST_CHECKED])
         said += ["That command wrote more notes than were checked. Run `memlint check`."] * bool(
             event.written[_MOST_CHECKED:]
         )
@@ -61,7 +72,7 @@ def _feedback(event: Event, edited: str | None) -> Reply | None:
         from memlint.agent.hooks.corrections import after_a_change
 
         said.append(after_a_change(event, edited))
-    return Reply(context="\n\n".join(filter(None, said)))
+    return said
 
 
 def _has_changed_code(event: Event) -> bool:

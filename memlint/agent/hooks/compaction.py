@@ -2,6 +2,7 @@
 
 from memlint.agent.hooks.context import listing, paragraphs
 from memlint.agent.hooks.event import Event
+from memlint.recall.archive.intake import Transcript
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.searching.indexing import index_session
@@ -13,7 +14,7 @@ _LATEST_PROMPTS = 3
 
 def archive_session(event: Event) -> None:
     """Archive the session so far. Prompts are kept there and nowhere else, so that `forget` reaches them."""
-    index_session(event.project, event.sent.transcript, _SECONDS)
+    index_session(event.project, Transcript(event.host, event.sent.transcript), _SECONDS)
 
 
 def essentials(event: Event) -> str:

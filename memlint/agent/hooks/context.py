@@ -5,25 +5,34 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 
-from memlint.hosts import HOST
-from memlint.hosts.events import CONTEXT_TAG, HostEvent, Reply
+from memlint.hosts import HOSTS
+from memlint.hosts.base import Host
+from memlint.hosts.events import CONTEXT_TAG, ONE_PAGE, HostEvent, Reply
 from memlint.notes.text import sanitize
 from memlint.render.output import Output
 
-ROOM = HOST.limits.reply_units - 100  # the rest is the wrapper's
+_WRAPPER = 100
+ROOM = ONE_PAGE - _WRAPPER
 DATED = "Recalled by memlint. It is dated context."
 _HEADING = 300
-_TAG = rf"(?i)<(?=\s*/?\s*(?:{'|'.join([CONTEXT_TAG, *HOST.own_tags])}))"
+_TAG = rf"(?i)<(?=\s*/?\s*(?:{'|'.join([CONTEXT_TAG, *(tag for host in HOSTS.values() for tag in host.own_tags)])}))"
 
 
-def send_reply(sent: HostEvent, reply: Reply) -> None:
-    context, refusal = (text.strip() and wrapped(text) for text in (reply.context, reply.refusal))
+def send_reply(host: Host, sent: HostEvent, reply: Reply) -> None:
+    context = clipped(defused(reply.context), room_for(host.hooks.room(sent) or ONE_PAGE))
+    context = context if host.hooks.tags_context else _wrapped(context)
+    refusal = _wrapped(clipped(defused(reply.refusal), ROOM))
     with suppress(OSError):  # the host stopped listening
-        Output().send(HOST.hooks.format_reply(sent, Reply(context, refusal, sanitize(reply.notice))) + "\n")
+        Output().send(host.hooks.format_reply(sent, Reply(context, refusal, sanitize(reply.notice))) + "\n")
 
 
-def wrapped(text: str) -> str:
-    return f"<{CONTEXT_TAG}>\n{clipped(defused(text), ROOM)}\n</{CONTEXT_TAG}>"
+def room_for(limit: int) -> int:
+    """Return how much text fits under a host's limit."""
+    return limit - _WRAPPER
+
+
+def _wrapped(text: str) -> str:
+    return text.strip() and f"<{CONTEXT_TAG}>\n{text}\n</{CONTEXT_TAG}>"
 
 
 def defused(text: str) -> str:

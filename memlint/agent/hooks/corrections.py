@@ -21,15 +21,15 @@ _JUST_BROKEN = (
 )
 
 
-def after_a_change(event: Event, file: str | None) -> str:
-    """Return what the uncommitted changes break: those to one file, or all."""
+def after_a_change(event: Event, files: list[str]) -> str:
+    """Return what the uncommitted changes break: those to some files, or all."""
     broken = []
     for memory in event.view.layers:
         code = code_of(memory)
         code.is_newer_than_notes = True
-        changes = [change for change in code.pending if file in (None, change.path)]
+        changes = [change for change in code.pending if change.path in files or not files]
         broken += [(memory, claim) for claim in broken_by(memory, changes) if is_told(memory, claim)]
-    change = f"Your edit of {file}" if file else "The uncommitted changes"
+    change = f"Your edit of {', '.join(files)}" if files else "The uncommitted changes"
     return _listing(event, _JUST_BROKEN.format(change=change), broken)
 
 

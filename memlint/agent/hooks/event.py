@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from memlint.files import within
+from memlint.files import inside
 from memlint.hosts import HOST
-from memlint.hosts.events import HostEvent
+from memlint.hosts.base import Host
+from memlint.hosts.events import ALL_PAGES, HostEvent, Moment
 from memlint.memory.view import View
 from memlint.recall.journal import Session
 from memlint.storage.config_file import CONFIG_FILE
@@ -19,7 +20,8 @@ _PATIENCE = 2  # seconds. A first look at a long history takes more, and is left
 
 
 class Event:
-    def __init__(self, sent: HostEvent, page: int = 1) -> None:
+    def __init__(self, host: Host, sent: HostEvent, page: int = 1) -> None:
+        self.host = host
         self.sent = sent
         self.page = page  # of the instructions, which may take several answers
         self.project = _find_project(sent)
@@ -27,9 +29,25 @@ class Event:
         self.written: list[Path] = []  # the files of memory that the tool was seen to write
 
     @cached_property
-    def project_file(self) -> str | None:
-        """What the tool reads or writes, from the project's root, if it is in the project."""
-        return within(self.sent.tool.file, self.project.checkout.root) if self.sent.tool.file else None
+    def project_files(self) -> list[str]:
+        """What the tool reads or writes in the project, from its root."""
+        return inside(self.project.checkout.root, self.sent.tool.files)
+
+    @property
+    def room(self) -> int:
+        return self.host.hooks.room(self.sent)
+
+    @cached_property
+    def synced(self) -> list[Layer]:
+        """The layers that the user wants kept in step with their remotes."""
+        project = self.project
+        if project.settings.sync:
+            return [project.main, *([project.personal] if project.has_personal else [])]
+        own = [layer for layer in self.view.note_layers if str(layer.root) == project.user_settings.memory]
+        if project.user_settings.sync or self.sent.moment == Moment.SESSION_START:
+            return own if project.user_settings.sync else []
+        # With no remote, a sync only commits.
+        return [layer for layer in own if layer.repository and not layer.repository.remotes()]
 
     @cached_property
     def session(self) -> Session:
@@ -43,11 +61,17 @@ class Event:
         if not self.session.is_forgotten:
             record_use(layer, self.session.id, use, path, command)
 
-    def is_ours(self) -> bool:
-        """Return whether to answer. The plugin leaves alone projects with no memory, and those that `link` wired."""
-        project = self.project
-        if self.sent.is_from_plugin and HOST.settings.our_hooks(project.main_checkout):
+    def is_called_rightly(self) -> bool:
+        """Return whether this call is the one to answer. Hooks in the user's settings are called in every project."""
+        project, sent = self.project, self.sent
+        if (self.page > 1 and self.room >= ALL_PAGES) or project.left_mark.exists():
             return False
+        if self.host is not HOST:
+            return (self.host.key in project.agents) != sent.is_borrowed
+        return not (sent.is_from_plugin and HOST.settings.calls_memlint(project.main_checkout))
+
+    def has_memory(self) -> bool:
+        project = self.project
         if project.settings_file.exists() or (project.main.root / CONFIG_FILE).is_file():
             return True
         # Outside git, looking for a store could mean walking a whole home folder.

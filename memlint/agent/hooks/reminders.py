@@ -22,14 +22,13 @@ _COMMAND_LENGTH = 60
 def action_of(event: Event) -> Action:
     tool = event.sent.tool
     if tool.is_shell:
-        return shell_action(tool.subject, event.sent.folder, tool.error)
-    files = [tool.file] if tool.file else []
-    return Action(changed=files, new_text=tool.new_text) if tool.is_edit else Action(read=files)
+        return shell_action(tool.subject, tool.folder, tool.error)
+    return Action(changed=tool.files, new_text=tool.new_text) if tool.is_edit else Action(read=tool.files)
 
 
 def remind(event: Event, action: Action) -> Reply:
     """Return the notes that refuse an action, or else those that the session has not been shown."""
-    known, session = Lessons(event.view), event.session
+    known, session = Lessons(event.view, event.host), event.session
     lessons, occasion = known.at(action), BEFORE if action.failure is None else AFTER_FAILURE
     if action.failure is not None:
         _record_recurrences(event, known.indexes, action, lessons)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from memlint.agent.hooks.context import DATED, ROOM, defused, paragraphs, units
+from memlint.agent.hooks.context import DATED, ROOM, defused, paragraphs, room_for, units
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.startup import startup_page
 from memlint.hosts import HOST
@@ -12,7 +12,7 @@ from memlint.setup.host_folders import notes_folder, told_folder
 Section = Callable[[Event], str]
 
 
-def start_session(event: Event) -> Reply | None:
+def start_session(event: Event) -> Reply:
     cause = event.sent.cause
     if event.page > 1:
         return Reply(context=_instructions(event))
@@ -38,13 +38,13 @@ def start_session(event: Event) -> Reply | None:
             briefing.inbox,
             briefing.curation,
         )
-        if event.project.settings.sync and cause != "clear":
+        if event.synced and cause != "clear":
             from memlint.agent.hooks.syncing import sync_memory
 
             synced = sync_memory(event)
-            event = Event(event.sent)  # HEAD may have moved
+            event = Event(event.host, event.sent)  # HEAD may have moved
     opening = paragraphs(_instructions(event), synced)
-    text = paragraphs(opening, _brief(event, sections, ROOM - units(opening) - 2))
+    text = paragraphs(opening, _brief(event, sections, min(ROOM, room_for(event.room) - units(opening) - 2)))
     with event.optional():
         prepare(event)
     return Reply(context=text, notice=paragraphs(_misdirected(event), *gate_gaps(event.view), synced))
@@ -63,7 +63,11 @@ def _instructions(event: Event) -> str:
 def _misdirected(event: Event) -> str:
     """Return a warning if the project has moved since it was linked, so that the host's notes would miss the store."""
     actual, wanted = told_folder(event.project), notes_folder(event.view)
-    if actual in (None, wanted) or not HOST.settings.our_hooks(event.project.main_checkout):
+    if (
+        event.host is not HOST
+        or actual in (None, wanted)
+        or not HOST.settings.calls_memlint(event.project.main_checkout)
+    ):
         return ""
     return f"{HOST.name} keeps its memory in {actual}, and not in {wanted}. Run `memlint link`."
 

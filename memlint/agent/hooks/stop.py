@@ -22,7 +22,15 @@ Write in your own words, with no secrets or pasted prompts. Skip what is saved a
 _SCRIPTED = "A program reads only your last message, so end by giving your answer again."
 
 
-def ask_to_save(event: Event) -> Reply | None:
+def finish_turn(event: Event) -> Reply | None:
+    if (request := _ask_to_save(event)) or event.host.waits_at_end:
+        return request
+    from memlint.agent.hooks.end import end_turn
+
+    return Reply(notice=end_turn(event))
+
+
+def _ask_to_save(event: Event) -> Reply | None:
     if not event.sent.may_go_on:
         return None
     steps = event.session.steps()

@@ -19,8 +19,9 @@ def sync_memory(event: Event) -> str:
     """Sync the project's memory and the personal store. Return what needs attention, which is usually nothing."""
     problems = []
     # What is left uncommitted at the start is an earlier session's work.
-    session = event.session.id if event.sent.moment == Moment.SESSION_END else None
-    for layer, personal in ((event.project.main, False), (event.project.personal, True)):
+    session = event.session.id if event.sent.moment != Moment.SESSION_START else None
+    for layer in event.synced:
+        personal = layer is not event.project.main
         command = "memlint sync" + " --personal" * personal
         with event.optional():
             try:

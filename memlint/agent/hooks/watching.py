@@ -3,7 +3,6 @@
 import time
 
 from memlint.agent.hooks.event import Event
-from memlint.hosts import HOST
 from memlint.hosts.events import Moment
 from memlint.storage.layout import is_markdown
 from memlint.storage.watching import Watch
@@ -15,7 +14,7 @@ _ADVICE = "If that wasn't meant, `memlint undo` takes it back, and `memlint rest
 def watch(event: Event) -> str:
     """Record what has changed since the last look. Return what the agent's last step lost, which is usually nothing."""
     sent, tool = event.sent, event.sent.tool
-    edits_markdown = tool.is_edit and tool.file is not None and is_markdown(tool.file.name)
+    edits_markdown = tool.is_edit and any(is_markdown(file.name) for file in tool.files)
     is_needed = {
         Moment.SESSION_START: event.page == 1,
         Moment.PROMPT: True,
@@ -39,7 +38,7 @@ def _look(event: Event, watched: Watch) -> str:
 
     sent, author, losses = event.sent, Author(), list[str]()
     if sent.moment in (Moment.AFTER_TOOL, Moment.STOP, Moment.SESSION_END):  # before those, it was the user's turn
-        author = Author(HOST.name, sent.session, sent.tool.name, can_undo=bool(sent.tool.name))
+        author = Author(event.host.name, sent.session, sent.tool.name, can_undo=bool(sent.tool.name))
     started = 0 if sent.tool.seconds is None else time.time() - sent.tool.seconds - _SLACK_SECONDS
     for memory in event.view.writable:
         with memory.layer.local_history.locked():
@@ -48,5 +47,6 @@ def _look(event: Event, watched: Watch) -> str:
             event.written += [memory.layer.root / change.path for change in changes if change.new]
             losses += describe_losses(find_losses(memory, memory.with_renames(changes))).values()
     places = [str(memory.layer.root / place) for memory in event.view.writable for place in watched_places(memory)]
-    watched.save(places if event.view.personal else [*places, str(event.project.data_folder / "personal")])
+    personal = event.project.personal_root
+    watched.save(places if personal.is_dir() else [*places, str(personal)])
     return " ".join([*losses[:3], _ADVICE]) if losses else ""

@@ -11,7 +11,7 @@ import memlint
 from memlint.agent.mcp.replies import CAUTION, listing, page
 from memlint.errors import MemlintError
 from memlint.files import within
-from memlint.hosts import HOST
+from memlint.hosts import running_session
 from memlint.memory.note_text import NoteText
 from memlint.memory.view import View
 from memlint.render.findings import report_data, tally
@@ -61,7 +61,7 @@ def read(
     file = memlint.read(str(view.layer.root / note) if note in view.main.places else note, project=view).file
     for memory in view.layers:
         if not offset and (path := within(view.layer.root / file.path, memory.layer.root)) in memory.places:
-            record_use(memory.layer, os.environ.get(HOST.session_variable, ""), Use.OPENED, path)
+            record_use(memory.layer, running_session()[1], Use.OPENED, path)
     wrong = "".join(f"The code contradicts {line}\n" for line in file.corrections[:_MAX_CORRECTIONS])
     return page(f"{file.path} ({_trust(file)})", f"{wrong}\n{file.text}" if wrong else file.text, offset)
 

@@ -130,6 +130,11 @@ def _open(options: ProjectOptions) -> View:
     return View(project).from_folder()
 
 
+def _is_wired(options: ProjectOptions, agent: str) -> bool:
+    project = Project.here(options)
+    return agent in project.agents and (project.settings_file.exists() or project.checkout.repository is not None)
+
+
 def _has_nul(value: object) -> bool:
     return any(map(_has_nul, value)) if isinstance(value, list) else isinstance(value, str) and "\0" in value
 
@@ -138,8 +143,9 @@ def _failure(message: str) -> CallToolResult:
     return CallToolResult(content=[TextContent(type="text", text=error_text(message))], is_error=True)
 
 
-def serve(options: ProjectOptions) -> None:
+def serve(options: ProjectOptions, agent: str | None = None) -> None:
     """Serve until stdin closes. Meanwhile the SDK points stdout at stderr, so nothing else can reach the protocol."""
-    server = Server(options)
+    # A server in the user's settings is started in every project.
+    server = Server(options) if agent is None or _is_wired(options, agent) else MCPServer("memlint")
     gc.freeze()  # or the collection after each call would walk the whole SDK
     server.run("stdio")

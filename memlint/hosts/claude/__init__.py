@@ -1,52 +1,52 @@
 """Claude Code."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memlint.hosts.base import Limits
-from memlint.hosts.claude.names import EDITING_TOOLS, FILES, OWN_TAGS, SHELLS, claude_home
-
-if TYPE_CHECKING:
-    from memlint.hosts.events import Hooks
-    from memlint.hosts.settings import Settings
-    from memlint.hosts.turns import Transcripts
+from memlint.hosts.base import Files, Host, Limits
 
 
-class ClaudeCode:
-    name = "Claude Code"
-    files = FILES
+class ClaudeCode(Host):
+    key, name = "claude", "Claude Code"
+    folder, folder_variable = ".claude", "CLAUDE_CONFIG_DIR"
+    session_variable = "CLAUDE_CODE_SESSION_ID"
+    session_trailer = "Claude-Session"  # in a commit message
+    skills = ".claude/skills"
+    shells = ("Bash", "PowerShell")
+    editing_tools = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+    reading_tools = ("Read",)
+    own_tags = (
+        *("system-reminder", "task-notification", "teammate-message", "user-prompt-submit-hook", "session-context"),
+        *("local-command-stdout", "local-command-stderr", "local-command-caveat", "bash-stdout", "bash-stderr"),
+        *("ide_selection", "ide_opened_file", "ide_diagnostics", "browser_instruction"),
+    )
+    reads_default_rules = True
+    files = Files(
+        folder=".claude/",
+        instructions="CLAUDE.md",
+        private_instructions="CLAUDE.local.md",
+        at_launch=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+        fallbacks=("AGENTS.md", ".claude/AGENTS.md"),
+        rules=".claude/rules/",
+        loaded_folders=("rules", "agents", "commands"),
+        index_name="MEMORY.md",
+        subagent_stores="agent-memory",
+        config=(".claude/settings.json", ".mcp.json"),
+        local_settings=".claude/settings.local.json",
+        stamps=("node_type", "originSessionId", "modified"),
+        session_stamp="originSessionId",
+        edit_stamp="modified",
+    )
     limits = Limits(
         index_lines=200,
         index_units=25_000,  # though its docs say "25KB"
         import_hops=4,
-        reply_units=10_000,  # with one more, the model gets the first 2,000 and a file's path
         tool_bytes=25_000,  # the limit is in tokens, and no token is shorter than a byte
     )
-    session_trailer = "Claude-Session"
-    session_variable = "CLAUDE_CODE_SESSION_ID"
-    shells = SHELLS
-    editing_tools = EDITING_TOOLS
-    own_tags = OWN_TAGS
+
+    @property
+    def user_skills(self) -> Path:
+        return self.home / "skills"
 
     def user_instructions(self) -> list[Path]:
-        return [claude_home() / FILES.instructions, *sorted(claude_home().glob("rules/**/*.md"))]
-
-    @property
-    def hooks(self) -> Hooks:
-        import memlint.hosts.claude.hooks as module
-
-        return module
-
-    @property
-    def settings(self) -> Settings:
-        import memlint.hosts.claude.settings as module
-
-        return module
-
-    @property
-    def transcripts(self) -> Transcripts:
-        import memlint.hosts.claude.transcripts as module
-
-        return module
+        """Return the user's own instruction file, and then their rule files. They may not exist."""
+        return [self.home / self.files.instructions, *sorted(self.home.glob("rules/**/*.md"))]

@@ -16,6 +16,7 @@ class Excerpt(NamedTuple):
     hit: str | None  # the uuid of the turn that was asked for
     earlier: int  # turns that were left out
     later: int
+    agent: str  # such as "Codex"
 
 
 def read_excerpt(folders: list[Path], wanted: str, context: int = 3, tools: bool = False) -> Excerpt:
@@ -26,7 +27,8 @@ def read_excerpt(folders: list[Path], wanted: str, context: int = 3, tools: bool
                 return _around(archive, uuid, context, tools)
             if session := complete(archive, "session", wanted):
                 turns = _conversation(archive, session, "", activity=False)
-                return Excerpt(session, [turn for turn in turns if tools or turn.role in PROSE], None, 0, 0)
+                shown = [turn for turn in turns if tools or turn.role in PROSE]
+                return Excerpt(session, shown, None, 0, 0, archive.host_of(session))
     raise MemlintError(f"no archived turn or session has the id {wanted!r}. `memlint search` prints ids.")
 
 
@@ -51,7 +53,7 @@ def _around(archive: Archive, uuid: str, context: int, tools: bool) -> Excerpt:
         turns = [turn for turn in turns if turn.role in PROSE]
     at = turns.index(hit)
     first, end = max(0, at - context), min(len(turns), at + context + 1)
-    return Excerpt(hit.session, turns[first:end], uuid, first, len(turns) - end)
+    return Excerpt(hit.session, turns[first:end], uuid, first, len(turns) - end, archive.host_of(hit.session))
 
 
 def _conversation(archive: Archive, session: str, agent: str, activity: bool) -> list[Turn]:

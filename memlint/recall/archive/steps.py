@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from memlint.hosts import HOST
+from memlint.hosts import HOSTS
 from memlint.hosts import turns as roles
 from memlint.hosts.turns import Turn
 from memlint.recall.journal import EDITED, FAILED, PASSED, Step
 
-_SHELL = f"(?:{'|'.join(HOST.shells)})"
-_EDIT = rf"(?:{'|'.join(HOST.editing_tools)})[:\n]"
+_SHELL = f"(?:{'|'.join(name for host in HOSTS.values() for name in host.shells)})"
+_EDIT = rf"(?:{'|'.join(name for host in HOSTS.values() for name in host.editing_tools)})[:\n]"
 _LOGGED = rf"{_SHELL}(?:: (?P<passed>.*)| failed: (?P<failed>.*) -> (?P<error>.*))"
 _CALLED = rf"{_SHELL}\n(?:.*\n)*?command: (.*)"
 _FAILED = r"Exit code \d+"

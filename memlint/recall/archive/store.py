@@ -8,13 +8,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.errors import MemlintError
-from memlint.hosts import HOST
+from memlint.errors import OUTSIDE_THE_SANDBOX, MemlintError
+from memlint.hosts import HOST, HOSTS
+from memlint.hosts.base import Host
 from memlint.hosts.turns import ACTIVITY, ASSISTANT, PROSE, USER, Turn
 from memlint.notes.secrets import mask
 from memlint.recall.archive.activity import waiting_activity
 from memlint.recall.archive.location import DERIVED
 from memlint.storage.database import is_damage
+from memlint.storage.stand_in import is_writable
 
 FORMAT = 1
 FILE = "archive.sqlite"
@@ -38,6 +40,10 @@ _SCHEMA = f"""
 """
 
 
+# Added to format 1. A session that is not in it is the default host's.
+_HOSTS = "create {} table if not exists hosts (session text primary key, host text not null)"
+
+
 class Bookmark(NamedTuple):
     """How far one of the host's files has been read."""
 
@@ -54,6 +60,7 @@ class Archive:
         self.folder = folder
         self.database = database
         self.wait = wait  # for another process, in seconds
+        self.is_writable = is_writable(folder)  # from an agent's sandbox it can only be read
 
     @property
     def about(self) -> dict[str, str]:
@@ -79,6 +86,15 @@ class Archive:
 
     def sessions(self) -> list[str]:
         return [session for (session,) in self.database.execute("select distinct session from turns")]
+
+    def name_host(self, host: Host, sessions: Iterable[str]) -> None:
+        with self.database as database:
+            database.executemany("insert or ignore into hosts values (?, ?)", ((each, host.key) for each in sessions))
+
+    def host_of(self, session: str) -> str:
+        """Return the name of the agent that held a session."""
+        row = self.database.execute("select host from hosts where session = ?", (session,)).fetchone()
+        return HOSTS[row[0]].name if row and row[0] in HOSTS else str(row[0]) if row else HOST.name
 
     def turns(self, ids: Collection[int]) -> dict[int, Turn]:
         query = f"select id, {TURN} from turns where id in (select value from json_each(?))"
@@ -175,14 +191,19 @@ def open_archive(folder: Path, wait: float = _WAIT_SECONDS) -> Iterator[Archive]
                 raise sqlite3.DatabaseError("it has no format version")
             database.execute("pragma secure_delete = on")
             archive = Archive(folder, database, wait)
-            archive.collect_activity()
-            archive.clean(time.monotonic() + wait if wait < _WAIT_SECONDS else math.inf)  # a hook can't wait long
+            if not database.execute("pragma table_info(hosts)").fetchall():
+                database.execute(_HOSTS.format("" if archive.is_writable else "temp"))
+            if archive.is_writable:
+                archive.collect_activity()
+                archive.clean(time.monotonic() + wait if wait < _WAIT_SECONDS else math.inf)  # a hook can't wait long
             yield archive
     except sqlite3.Error as error:
         raise MemlintError(_explain(file, error)) from None
 
 
 def _explain(file: Path, error: sqlite3.Error) -> str:
+    if not is_writable(file.parent):
+        return f"cannot write to the archive {file}. {OUTSIDE_THE_SANDBOX}"
     if not is_damage(error):
         return f"cannot use the archive {file}: {error}. Let any other memlint finish, check the disk, and try again."
     return (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from memlint.hosts.base import Host
 from memlint.notes.triggers import Triggers, comparable, has_error
 from memlint.recall.moments.action import Action, project_paths
 from memlint.recall.moments.index import Declaration, LessonIndex
@@ -26,13 +27,15 @@ class Fired(NamedTuple):
     reason: str
 
 
-def fired_triggers(index: LessonIndex, action: Action, checkout: Layer) -> Iterator[Fired]:
+def fired_triggers(index: LessonIndex, action: Action, checkout: Layer, host: Host) -> Iterator[Fired]:
     layer = index.layer
-    # The host loads the project's own rules itself.
+    # Some hosts load the project's own rules themselves.
     declared = [
         own
         for own in index.declarations
-        if not own.is_a_rule or layer.is_elsewhere or (layer.scope and scope_of(own.path))
+        if not (own.is_a_rule and host.reads_default_rules)
+        or layer.is_elsewhere
+        or (layer.scope and scope_of(own.path))
     ]
     fired = _before(layer, declared, action, checkout) if action.failure is None else _after(declared, action.failure)
     loaded = {own.path for own in declared if own.is_loaded}

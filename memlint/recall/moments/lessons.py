@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from memlint.hosts import HOST
+from memlint.hosts.base import Host
 from memlint.memory.view import View
 from memlint.recall.moments.action import Action
 from memlint.recall.moments.by_text import THRESHOLD, weigh_notes
@@ -33,7 +35,8 @@ class Lesson(NamedTuple):
 class Lessons:
     """The notes that a project's agent can be reminded of."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, host: Host = HOST) -> None:
+        self._host = host
         self._checkout = view.project.checkout
         # In a linked project's worktree, the agent saves its notes in the main checkout.
         self._shared = [] if view.main_checkout is view else [view.main_checkout.layer]
@@ -53,7 +56,8 @@ class Lessons:
 
     def _declared(self, action: Action) -> Iterator[Lesson]:
         for index in self.indexes:
-            yield from (Lesson(index, *fired, {}) for fired in fired_triggers(index, action, self._checkout))
+            fired = fired_triggers(index, action, self._checkout, self._host)
+            yield from (Lesson(index, *each, {}) for each in fired)
 
     def _by_text(self, action: Action) -> Iterator[Lesson]:
         # The words of a note that is being written would match its neighbours for no reason.

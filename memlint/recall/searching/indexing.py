@@ -4,9 +4,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.hosts import HOST
 from memlint.memory.view import View
-from memlint.recall.archive.intake import Intake, import_transcripts, project_files, register
+from memlint.recall.archive.intake import RECORDING, Intake, Transcript, import_transcripts, project_files, register
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.moments.lessons import Lessons
@@ -38,7 +37,8 @@ def index_project(view: View, semantic: bool = False) -> Indexed:
         register(archive, project)
         intake = import_transcripts(archive, project_files(archive, project), progress)
         turns = with_index(archive, lambda index: index.size, progress)
-        sessions, unreadable = len(archive.sessions()), HOST.transcripts.count_unreadable(archive.worktrees())
+        sessions = len(archive.sessions())
+        unreadable = sum(host.transcripts.count_unreadable(archive.worktrees()) for host in RECORDING)
     memories = view.layers
     for memory in memories:
         fill_tables(memory)
@@ -56,12 +56,13 @@ def index_project(view: View, semantic: bool = False) -> Indexed:
     )
 
 
-def index_session(project: Project, transcript: Path, seconds: float = 0.8) -> Intake:
+def index_session(project: Project, transcript: Transcript, seconds: float = 0.8) -> Intake:
     """Take in one session and its subagents, for a hook. What time doesn't allow is left to `index`."""
     deadline = time.monotonic() + seconds
     with open_archive(make_archive_folder(project), wait=seconds / 2) as archive:
         register(archive, project)
-        intake = import_transcripts(archive, HOST.transcripts.with_subagents(transcript), deadline=deadline)
+        files = transcript.host.transcripts.with_subagents(transcript.file)
+        intake = import_transcripts(archive, [Transcript(transcript.host, file) for file in files], deadline=deadline)
         if time.monotonic() < deadline:
             with_index(archive, lambda index: None, deadline=deadline)
     return intake

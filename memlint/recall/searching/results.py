@@ -18,6 +18,7 @@ class Result(NamedTuple):
     session: str | None = None
     uuid: str | None = None
     project: str | None = None  # the folder of the project that a turn belongs to
+    agent: str | None = None  # that held a turn's session, such as "Codex"
 
 
 class Passage(NamedTuple):

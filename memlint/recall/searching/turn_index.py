@@ -128,8 +128,7 @@ def with_index(
     """Run a job on the index, once it is up to date or the deadline has come."""
 
     def attempt() -> T:
-        file = private_file(archive.folder / DERIVED / _FILE)
-        with closing(sqlite3.connect(file, timeout=archive.wait)) as database:
+        with closing(_connect(archive)) as database:
             database.executescript(f"pragma synchronous = off; {_SCHEMA}")
             index = TurnIndex(archive, database)
             index.catch_up(progress, deadline)
@@ -142,3 +141,15 @@ def with_index(
             raise
     archive.discard_index()
     return attempt()
+
+
+def _connect(archive: Archive) -> sqlite3.Connection:
+    """Open the index or, if it can't be written, a copy in memory that can be brought up to date."""
+    file = archive.folder / DERIVED / _FILE
+    if archive.is_writable:
+        return sqlite3.connect(private_file(file), timeout=archive.wait)
+    copy = sqlite3.connect(":memory:")
+    if file.exists():
+        with closing(sqlite3.connect(file, timeout=archive.wait)) as original:
+            original.backup(copy)
+    return copy

@@ -77,7 +77,8 @@ def _passage(result: Result, turn: Turn, context: str) -> Passage:
 def _result(archive: Archive, turn: Turn, project: str | None) -> Result:
     kind = ACTIVITY if turn.role == roles.ACTIVITY else TRANSCRIPT
     path, day = archive.origin(turn), turn.moment.date()
-    return Result(kind, path, day, type=turn.role, session=turn.session, uuid=turn.uuid, project=project)
+    agent = archive.host_of(turn.session)
+    return Result(kind, path, day, type=turn.role, session=turn.session, uuid=turn.uuid, project=project, agent=agent)
 
 
 def _rank(index: TurnIndex, question: Question, counts: dict[str, int]) -> dict[int, _Match]:

@@ -21,7 +21,18 @@ Row = tuple[object, ...]
 
 _LINKS = ("source", "target", "kind", "written", "broken")
 _CLAIMS = ("path", "line", "kind", "text", "verdict", "evidence_path", "evidence_line", "broken_by", "now")
-_SESSIONS = ("session", "started", "ended", "branch", "prompts", "tool_calls", "turns", "subagents", "first_prompt")
+_SESSIONS = (
+    "session",
+    "started",
+    "ended",
+    "branch",
+    "prompts",
+    "tool_calls",
+    "turns",
+    "subagents",
+    "first_prompt",
+    "agent",
+)
 _USAGE = ("time", "session", "event", "path", "command")
 _SESSION_QUERY = f"""
     select session, min(time), max(time),
@@ -77,7 +88,7 @@ def _events(view: View) -> Iterator[Row]:
 def _sessions(view: View) -> Iterator[Row]:
     for folder in archive_folders(view):
         with open_archive(folder) as archive:
-            rows = archive.database.execute(_SESSION_QUERY).fetchall()
+            rows = [(*row, archive.host_of(row[0])) for row in archive.database.execute(_SESSION_QUERY).fetchall()]
         for session, started, ended, *rest in rows:
             yield session, _local(started), _local(ended), *rest
 

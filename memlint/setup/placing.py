@@ -1,0 +1,75 @@
+"""Bringing the agents' files from what a record says was added to what is wanted now, which may be nothing."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from zlib import crc32
+
+from memlint.files import read_file, replace_file, within
+from memlint.hosts.settings import Additions
+from memlint.resources import PLUGIN
+from memlint.setup.settings_files import SettingsFile
+from memlint.setup.wiring_record import Wiring, this_program
+from memlint.storage.cache import build_id
+
+Writes = dict[Path, bytes | None]
+
+
+def shipped_skills(folders: Iterable[Path]) -> dict[Path, bytes]:
+    """Return each skill by its place in each of the folders, past any symlink."""
+    skills = sorted(PLUGIN.glob("skills/*/SKILL.md"))
+    return {(place / file.parent.name / file.name).resolve(): file.read_bytes() for place in folders for file in skills}
+
+
+def plan(root: Path | None, before: Wiring, wanted: Additions, skills: dict[Path, bytes]) -> tuple[Wiring, Writes]:
+    """Return the new record and what to write. A skill that the user wrote or changed is never replaced or removed."""
+
+    def name(file: Path) -> str:
+        return (root and within(file, root)) or file.as_posix()
+
+    def located(path: str) -> Path:
+        return (Path(root or "") / path).resolve()
+
+    after, wanted = before._replace(merged={}, own=[], skills={}), {file.resolve(): v for file, v in wanted.items()}
+    writes: Writes = dict.fromkeys(map(located, before.own))
+    writes |= {located(p): None for p, checksum in before.skills.items() if _checksum(located(p)) == checksum}
+    for file, data in skills.items():
+        if file in writes or read_file(file) is None:
+            writes[file], after.skills[name(file)] = data, crc32(data)
+    earlier = {located(path): entry for path, entry in before.merged.items()}
+    for file in {**earlier, **wanted}:
+        if isinstance(values := wanted.get(file, {}), str):
+            writes[file] = values.encode()
+            after.own.append(name(file))
+            continue
+        settings = SettingsFile(file)
+        original, added = earlier.get(file, (settings.text, {}))
+        # Left as it is if it can be: a host may trust each hook by its place in the list.
+        if not (values and values == added and settings.holds(added)):
+            original = settings.without_memlint(original, added)
+            text = settings.with_values(original, values) if values else original
+            writes[file] = None if text is None else text.encode(errors="surrogateescape")
+        if values:
+            after.merged[name(file)] = (original, values)
+    return after._replace(program=this_program(), build=build_id()), writes
+
+
+def carry_out(writes: Writes, top: Path) -> None:
+    """Write and remove the files, and remove the folders below `top` that this leaves empty."""
+    for file, data in writes.items():
+        replace_file(file, data)
+    for file in (file for file, data in writes.items() if data is None):
+        with suppress(OSError):  # it holds more
+            for folder in (folder for folder in file.parents if top in folder.parents):
+                folder.rmdir()
+
+
+def missing(wanted: Additions) -> Iterator[Path]:
+    """Yield the files that lack something of what is wanted."""
+    for file, values in wanted.items():
+        if not (read_file(file) == values.encode() if isinstance(values, str) else SettingsFile(file).holds(values)):
+            yield file
+
+
+def _checksum(file: Path) -> int:
+    return crc32(read_file(file) or b"")
