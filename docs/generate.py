@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 import memlint
+from memlint.agent.mcp.server import TOOLS
 from memlint.cli.main import COMMANDS, cli
 from memlint.curation.items import KINDS
 from memlint.render.rules import rules_markdown
@@ -39,6 +40,15 @@ for route in memlint.route(query="which port does staging use?"):
 - A failure raises `MemlintError`, or its subclass `NotFound` (no such note) or `Refused` (nothing was written).
 - No function prints, exits or changes directory. The functions, and the records' fields, are stable.
 """
+MCP_RESULTS = """\
+Results are the matching command's JSON, plus `caution` for recall and `summary` for `check`; `read` returns text. A cut
+list has `omitted` and `advice`. In `fields`, `null` removes a field. Dates are `YYYY-MM-DD`. Paths are absolute, or
+relative to the project for `route` and to the memory repository for the rest. A failure or an unknown argument is a
+tool error.
+
+Tools reach only the memory and sessions that the project sees, and commit nothing. `update` changes only notes, logs
+and guides such as the inbox. A server started in the memory repository itself sees every scope. Restart the server
+after upgrading."""
 
 
 def commands_page():
@@ -59,8 +69,16 @@ def commands_page():
         "What `curate` lists, the costliest first. `--apply` does those that are mechanical. Blockers, patterns and\n"
         "feedback are lessons.",
         "\n".join(["| Kind | Means |", "|---|---|", *kinds]),
+        "## MCP tools",
+        "\n".join(["| Tool | Arguments |", "|---|---|", *map(tool_row, TOOLS)]),
+        MCP_RESULTS,
     ]
     return "\n\n".join(parts)
+
+
+def tool_row(tool):
+    _, *arguments = inspect.signature(tool).parameters
+    return f"| `{tool.__name__}` | {', '.join(f'`{name}`' for name in arguments)} |"
 
 
 def api_page():

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from datetime import date
 
 from memlint.errors import Refused
 from memlint.git.repository import GitError, Repository, literal
@@ -47,12 +48,17 @@ def make_commit(timed_git: TimedGit, objects: Objects, tree: Tree, parents: Sequ
     return reply.output.strip()
 
 
-def commit_files(repository: Repository, paths: list[str], message: str, *, force: bool = False) -> str | None:
+def commit_files(
+    repository: Repository, paths: list[str], message: str, *, force: bool = False, written: date | None = None
+) -> str | None:
     """Commit only these files, past memlint's own gate. Return why that failed, or None."""
+    dated = [f"--date={written}T23:59:59"] if written else []
     listed, stdin = ("--pathspec-from-file=-", "--pathspec-file-nul"), "\0".join(literal(paths))
     try:
         repository.git("add", *(["--force"] if force else []), *listed, stdin=stdin)
-        repository.git(*_UTF8, "commit", "-q", "--only", "-m", message, *listed, stdin=stdin, env={"SKIP": "memlint"})
+        repository.git(
+            *_UTF8, "commit", "-q", "--only", *dated, "-m", message, *listed, stdin=stdin, env={"SKIP": "memlint"}
+        )
     except GitError as error:
         return "git doesn't know your name and email" if "user.email" in str(error) else str(error)
     return None

@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from memlint.hosts.base import Host
 from memlint.hosts.events import HostEvent, Json, Moment, ToolCall, without_injected
+from memlint.hosts.traits import Traits
 
 # The names that several hosts have for their events.
 USUAL_MOMENTS = {
@@ -23,7 +23,7 @@ _PATHS = ("file_path", "notebook_path", "filePath", "path")
 _PATCHED_FILE = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)"
 
 
-def usual_event(host: Host, payload: Json, moment: Moment, error: str | None, launch_variable: str = "") -> HostEvent:
+def usual_event(host: Traits, payload: Json, moment: Moment, error: str | None, launch_variable: str = "") -> HostEvent:
     """Return an event whose fields have the usual names. `error` is the output of a tool that failed."""
     folder = Path(text_at(payload, "cwd") or os.getcwd())
     return HostEvent(
@@ -51,7 +51,7 @@ def object_at(fields: Json, *names: str) -> Json:
     return next((fields[name] for name in names if isinstance(fields.get(name), dict)), {})
 
 
-def _tool_call(host: Host, payload: Json, folder: Path, error: str | None) -> ToolCall:
+def _tool_call(host: Traits, payload: Json, folder: Path, error: str | None) -> ToolCall:
     name = text_at(payload, "tool_name")
     given = object_at(payload, "tool_input") or {"input": text_at(payload, "tool_input")}
     is_edit, is_shell = name in host.editing_tools, name in host.shells

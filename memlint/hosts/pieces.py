@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from memlint.hosts.base import Host
 from memlint.hosts.events import Json
+from memlint.hosts.traits import Traits
 from memlint.hosts.turns import ASSISTANT, CALL, OUTPUT, USER, Turn, redacted, timestamp
 from memlint.notes.secrets import find_secrets
 
@@ -49,7 +49,7 @@ class Piece(NamedTuple):
 class TurnMaker:
     """Takes one transcript's pieces in order."""
 
-    def __init__(self, host: Host, session: str, agent: str) -> None:
+    def __init__(self, host: Traits, session: str, agent: str) -> None:
         self._host = host
         self._session = session
         self._agent = agent

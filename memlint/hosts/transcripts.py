@@ -8,10 +8,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from memlint.hosts.base import Host
 from memlint.hosts.events import Json, without_injected
 from memlint.hosts.payloads import text_at
 from memlint.hosts.pieces import Piece, TurnMaker
+from memlint.hosts.traits import Traits
 from memlint.hosts.turns import PROSE, Turn
 
 MAX_LINE_BYTES = 32 * 2**20
@@ -40,7 +40,7 @@ class Line(NamedTuple):
 
 
 class Transcripts(ABC):
-    host: Host
+    host: Traits
     marks: tuple[bytes, ...] = (b"",)  # a line with none of these holds no turn, and isn't parsed
     row_start = "{"
 

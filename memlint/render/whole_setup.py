@@ -1,5 +1,6 @@
 """What `setup` says: its plan, and then what it found."""
 
+import os
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,7 +24,7 @@ def set_up_text(done: SetUp) -> str:
     if not done.is_done:
         return "Nothing was changed."
     found = [project.look for project in done.projects if project.look]
-    notes = sum(look.notes for look in found) + sum(imported.notes for imported in done.imports)
+    notes = sum(look.notes for look in found) + done.common_notes
     sessions = sum(project.sessions for project in done.projects)
     totals = f"{plural(notes, 'note')} and {plural(sessions, 'session')} in {plural(len(done.projects), 'project')}"
     sections = [
@@ -33,6 +34,8 @@ def set_up_text(done: SetUp) -> str:
     ]
     lines = ["", bold(f"Your memory is in {_short(done.plan.memory)}: {totals}")]
     lines += (f"  {_project_row(project)}" for project in done.projects)
+    if done.common_notes:
+        lines.append(f"  all projects: {plural(done.common_notes, 'note')}")
     if done.carried_over:
         lines.append(f"  {plural(done.carried_over, 'note')} came from your earlier personal store.")
     if done.sync and done.sync.status == SYNCED:
@@ -51,7 +54,7 @@ def _plan_rows(plan: Plan) -> Iterator[tuple[str, str]]:
     if plan.remote:
         yield "remote", f"push it to {plan.remote}, now and as sessions start and end"
     for at, agent in enumerate(plan.agents):
-        yield "" if at else "agents", f"{agent.name}: skills, and {', '.join(map(_short, agent.files))}"
+        yield "" if at else "agents", f"{agent.name}: skills, and {_places(agent.files)}"
     for name, why in plan.skipped.items():
         yield "skipped", f"{name}: {why}"
     for at, project in enumerate(plan.projects):
@@ -71,7 +74,7 @@ def _plan_rows(plan: Plan) -> Iterator[tuple[str, str]]:
 def _project_row(project: SetUpProject) -> str:
     if project.look is None:
         return f"{_short(project.root)}: not finished"
-    imported = sum(each.notes for each in project.imports)
+    imported = sum(each.notes or bool(each.files) for each in project.imports)
     notes = plural(project.look.notes, "note") + f" ({imported:,} just imported)" * bool(imported)
     return f"{_short(project.root)}: {notes}, {plural(project.sessions, 'session')}"
 
@@ -105,6 +108,11 @@ def _first_steps(done: SetUp) -> Iterator[str]:
         yield f"  cd {shlex.quote(str(root))} && {command_line(['curate'], ())}"
     elif done.plan.agents:
         yield "Start an agent in a project. `memlint status` there shows what it loads."
+
+
+def _places(files: list[Path]) -> str:
+    folder = Path(os.path.commonpath(files))
+    return _short(folder) if folder.name == "memlint" else ", ".join(map(_short, files))
 
 
 def _short(path: Path) -> str:

@@ -61,6 +61,8 @@ def has_content(text: str) -> bool:
 
 def list_unlisted(draft: Draft, store: Store, names: Collection[str]) -> list[str]:
     """Give an index line to each of these notes that nothing links to, and return their names."""
+    if names and store.index_path and draft.read(store.index_path) is None:  # without one, it is not yet a store
+        draft.write(store.index_path, b"# Memory\n")
     memory = draft.memory
     notes = (path for name in names if (path := store.prefix + name) in memory.notes)
     unlisted = [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from memlint.git.commits import commit_files
+from memlint.git.repository import Repository
 from memlint.git.snapshot import folder_snapshot
 from memlint.hosts import HOST
 from memlint.hosts.base import Host
@@ -61,13 +62,15 @@ class _Remembered(NamedTuple):
 def own_memories(project: Project, hosts: list[Host]) -> Iterator[tuple[Host, OwnMemory]]:
     for host in hosts:
         for folder in own_folders(project, host):
-            if not any(folder.resolve().is_relative_to(root) for root in (project.main.root, project.personal_root)):
+            roots = {project.main.root, project.personal_root} - {Path.home().resolve()}
+            if not any(map(folder.resolve().is_relative_to, roots)):  # or it is in the store already
                 yield from ((host, own) for own in host.settings.own_memory(project.main_checkout, folder))
 
 
 def count_new(project: Project, host: Host, own: OwnMemory) -> int:
-    """Return how many notes an import would bring."""
-    return len(_remembered(host, own, load_ledger(project)).new.keys() - {HOST_INDEX})
+    """Return how many notes an import would bring. An index with no notes beside it is one."""
+    found = _remembered(host, own, load_ledger(project))
+    return len(found.new.keys() - {HOST_INDEX}) or int(has_content("\n".join(found.index_lines)))
 
 
 def import_own_memory(project: Project, unasked: bool = False) -> list[Imported]:
@@ -152,9 +155,11 @@ def _import(project: Project, found: _Remembered, ledger: Ledger, unasked: bool)
     writes, unsaved, root = owner.writes(), _with_unsaved_work(owner), owner.base.layer.root
     ours, repository = [path for path in writes if path not in unsaved], Project.here(project.at(root)).main.repository
     problem, store = None, owner.base.home()
-    if ours and not (unasked and root == project.checkout.root):
-        message = f"{IMPORT_SUBJECT} {found.host.name} remembered"
-        problem = commit_files(repository, ours, message) if repository else "the store is not in git"
+    is_beside_code = root == project.checkout.root and root != project.personal_root
+    if ours and not (unasked and is_beside_code):
+        unstamped = {store.prefix + new: source / name for name, new in names.items() if not _has_fields(notes[name])}
+        days = {path: day for path, file in unstamped.items() if not is_beside_code and (day := _day_of(file, today))}
+        problem = _commit(repository, ours, days, found.host) if repository else "the store is not in git"
     faults = Linter(View(Project.here(project.at(root))).main).faults() if writes and not unasked else []
     imported = Imported(
         source=source,
@@ -182,6 +187,16 @@ def _import(project: Project, found: _Remembered, ledger: Ledger, unasked: bool)
     )
 
 
+def _commit(repository: Repository, paths: list[str], days: Mapping[str, date], host: Host) -> str | None:
+    """Return why that failed, or None. An old note with no frontmatter to hold its day gets a commit of that day."""
+    message = f"{IMPORT_SUBJECT} {host.name} remembered"
+    for day in [*sorted(set(days.values())), None]:
+        group = [path for path in paths if days.get(path) == day]
+        if group and (problem := commit_files(repository, group, message, written=day)):
+            return problem
+    return None
+
+
 def _past_the_cut(found: _Remembered, names: Mapping[str, str]) -> list[str]:
     """Return the copies of the notes that the host's index names only in the part that it doesn't load."""
     if found.host is not HOST or not found.index_lines:
@@ -194,13 +209,20 @@ def _past_the_cut(found: _Remembered, names: Mapping[str, str]) -> list[str]:
 
 def _dated(file: Path, data: bytes, today: date) -> bytes:
     """Return a note stamped with its file's day, which is how the host tells its age and which git would drop."""
-    if not file.exists():  # it is a part of another
-        return data
-    document, written = Document(file.name, data), date.fromtimestamp(file.stat().st_mtime)
-    header = document.header
-    if written >= today or not header.fields or header.problems or HOST.files.edit_stamp in header.fields:
+    document, written = Document(file.name, data), _day_of(file, today)
+    if not (written and _has_fields(data)) or HOST.files.edit_stamp in document.header.fields:
         return data
     return with_fields(document, {HOST.files.edit_stamp: written})
+
+
+def _has_fields(data: bytes) -> bool:
+    header = Document("note.md", data).header
+    return bool(header.fields and not header.problems)
+
+
+def _day_of(file: Path, today: date) -> date | None:
+    """Return when a file was saved, unless that was today, or it is only a part of another."""
+    return day if file.exists() and (day := date.fromtimestamp(file.stat().st_mtime)) < today else None
 
 
 def _with_unsaved_work(draft: Draft) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 from memlint.files import read_file, replace_file, within
@@ -12,7 +13,10 @@ from memlint.setup.settings_files import SettingsFile
 from memlint.setup.wiring_record import Wiring, this_program
 from memlint.storage.cache import build_id
 
-Writes = dict[Path, bytes | None]
+
+class Writes(NamedTuple):
+    files: dict[Path, bytes | None]
+    folders: list[Path]  # to remove if they are empty, the deepest first
 
 
 def shipped_skills(folders: Iterable[Path]) -> dict[Path, bytes]:
@@ -31,7 +35,7 @@ def plan(root: Path | None, before: Wiring, wanted: Additions, skills: dict[Path
         return (Path(root or "") / path).resolve()
 
     after, wanted = before._replace(merged={}, own=[], skills={}), {file.resolve(): v for file, v in wanted.items()}
-    writes: Writes = dict.fromkeys(map(located, before.own))
+    writes: dict[Path, bytes | None] = dict.fromkeys(map(located, before.own))
     writes |= {located(p): None for p, checksum in before.skills.items() if _checksum(located(p)) == checksum}
     for file, data in skills.items():
         if file in writes or read_file(file) is None:
@@ -51,17 +55,18 @@ def plan(root: Path | None, before: Wiring, wanted: Additions, skills: dict[Path
             writes[file] = None if text is None else text.encode(errors="surrogateescape")
         if values:
             after.merged[name(file)] = (original, values)
-    return after._replace(program=this_program(), build=build_id()), writes
+    around = {folder for path in (*after.merged, *after.own, *after.skills) for folder in located(path).parents}
+    made = {*map(located, before.folders), *(folder for folder in around if not folder.exists())}
+    after = after._replace(program=this_program(), build=build_id(), folders=sorted(map(name, made & around)))
+    return after, Writes(writes, sorted(made - around, reverse=True))
 
 
-def carry_out(writes: Writes, top: Path) -> None:
-    """Write and remove the files, and remove the folders below `top` that this leaves empty."""
-    for file, data in writes.items():
+def carry_out(writes: Writes) -> None:
+    for file, data in writes.files.items():
         replace_file(file, data)
-    for file in (file for file, data in writes.items() if data is None):
+    for folder in writes.folders:
         with suppress(OSError):  # it holds more
-            for folder in (folder for folder in file.parents if top in folder.parents):
-                folder.rmdir()
+            folder.rmdir()
 
 
 def missing(wanted: Additions) -> Iterator[Path]:

@@ -64,6 +64,6 @@ def remove_everywhere(here: Project, wants_copies: Callable[[int], bool]) -> Rem
     projects = [Project.here(here.at(folder)) for folder in map(Path, before.projects) if folder.is_dir()]
     each = [remove_memlint(project, wants_copies, keeps_gate=True) for project in projects]
     wire_user(data, dict.fromkeys(before.projects))
-    undone = [*(path for removed in each for path in removed.undone), *map(Path, wired_paths(before))]
+    undone = [*map(Path, wired_paths(before)), *(path for removed in each for path in removed.undone)]
     copied, not_copied = [name for own in each for name in own.copied], sum(own.not_copied for own in each)
     return Removed(Path.home(), list(dict.fromkeys(undone)), HOST.home, copied, not_copied, memory, True)

@@ -14,7 +14,7 @@ from memlint.hosts.base import Host
 from memlint.memory.view import View
 from memlint.recall.searching.indexing import index_project
 from memlint.setup.discovery import find_projects
-from memlint.setup.first_look import FirstLook, first_look
+from memlint.setup.first_look import FirstLook, count_notes, first_look
 from memlint.setup.importing import Imported, count_new, import_common, own_memories
 from memlint.setup.init import is_empty
 from memlint.setup.joining import join
@@ -58,6 +58,7 @@ class SetUp(NamedTuple):
     is_done: bool  # False for a preview, and if the plan was declined
     projects: Sequence[SetUpProject] = ()
     imports: Sequence[Imported] = ()  # about no one project
+    common_notes: int = 0
     carried_over: int = 0  # notes, from the earlier personal store
     sync: SyncResult | None = None
     to_do: Sequence[str] = ()
@@ -110,7 +111,8 @@ def set_up_machine(folder: Path | None, remote: str | None, agrees: Callable[[Pl
         to_do.append("No agent was found on this machine. Run `memlint setup` again once you have one.")
     elif not shutil.which("memlint"):
         to_do.append("The skills run `memlint`, which is not on PATH. Add its folder, as `pipx ensurepath` does.")
-    return SetUp(plan, True, done, imports, carried, _sync(here) if syncs and not problem else None, to_do)
+    synced = _sync(here) if syncs and not problem else None
+    return SetUp(plan, True, done, imports, count_notes(View(Project.here(here)).main), carried, synced, to_do)
 
 
 def _usable_hosts(before: UserSettings) -> tuple[list[Host], dict[str, str]]:

@@ -14,7 +14,15 @@ from memlint.memory.audience import is_for_a_team
 from memlint.memory.view import View
 from memlint.setup.host_folders import hosts_of, notes_folder
 from memlint.setup.placing import carry_out, plan, shipped_skills
-from memlint.setup.wiring_record import Wiring, load_wiring, project_record, save_wiring, this_program, user_record
+from memlint.setup.wiring_record import (
+    NO_WIRING,
+    Wiring,
+    load_wiring,
+    project_record,
+    save_wiring,
+    this_program,
+    user_record,
+)
 from memlint.storage.layout import SCOPES
 from memlint.storage.personal_scope import create_personal_store
 from memlint.storage.project import Project
@@ -37,7 +45,7 @@ class Wired(NamedTuple):
 
 def require_wirable(host: Host, project: Project | None) -> None:
     """Raise MemlintError if a host's settings can't take what memlint would add, for the user or in a project."""
-    nothing, program = Wiring([], "", {}, [], {}, {}), this_program()
+    program = this_program()
     wanted = host.settings.for_user(program, [Path()], project is None)
     if project:
         main = project.main_checkout
@@ -45,7 +53,7 @@ def require_wirable(host: Host, project: Project | None) -> None:
         if problem := next(filter(None, (_problem_with(project, file) for file in own)), None):
             raise MemlintError(problem)
         wanted |= own
-    plan(None, nothing, wanted, {})
+    plan(None, NO_WIRING, wanted, {})
 
 
 def wire(view: View) -> Wired:
@@ -59,7 +67,7 @@ def wire(view: View) -> Wired:
     wiring, writes = plan(main, load_wiring(project_record(project)), wanted, skills)
     _exclude(project, [*wiring.merged, *wiring.own, *wiring.skills])
     save_wiring(project_record(project), wiring)
-    carry_out(writes, main)
+    carry_out(writes)
     if any(host.has_sandbox for host in hosts) and is_for_a_team(view.main) and not project.personal_root.exists():
         create_personal_store(project.personal_root)  # for private notes, since it can't be made from in there
     needs = {"agents": [host.key for host in hosts], "stores": list(map(str, _outside_stores(view)))}
@@ -81,7 +89,7 @@ def unwire(project: Project) -> list[Path]:
     """Undo `wire`, and return the files that were restored or removed."""
     main, before = project.main_checkout, load_wiring(project_record(project))
     wiring, writes = plan(main, before, {}, {})
-    carry_out(writes, main)
+    carry_out(writes)
     if before.program:
         # Settings that the host wrote in the meantime are no more fit for git than ours were.
         grown = [path for path, (original, _) in before.merged.items() if original is None and (main / path).exists()]
@@ -90,7 +98,10 @@ def unwire(project: Project) -> list[Path]:
     for_user = load_wiring(user_record(project.data_folder))
     gone = {folder: None for folder in for_user.projects if Path(folder) == main or not Path(folder).is_dir()}
     after = wire_user(project.data_folder, gone) if gone else for_user
-    return [*writes, *(Path(path) for path in wired_paths(for_user) if path not in wired_paths(after))]
+    return [
+        *(main / path for path in wired_paths(before) if (main / path) in writes.files),
+        *(Path(path) for path in wired_paths(for_user) if path not in wired_paths(after)),
+    ]
 
 
 def wire_user(data_folder: Path, changes: Mapping[str, dict[str, list[str]] | None]) -> Wiring:
@@ -105,7 +116,7 @@ def wire_user(data_folder: Path, changes: Mapping[str, dict[str, list[str]] | No
         wiring, writes = plan(None, before, wanted, shipped_skills(HOSTS[key].user_skills for key in chosen.agents))
         # The record is written first, so that a failure leaves nothing that it doesn't know of.
         save_wiring(user_record(data_folder), wiring if wanted else before)
-        carry_out(writes, Path.home().resolve())
+        carry_out(writes)
         save_wiring(user_record(data_folder), wiring)
     return wiring
 

@@ -19,7 +19,11 @@ class Wiring(NamedTuple):
     merged: dict[str, tuple[str | None, Json]]  # each settings file as it was without memlint, and what was added
     own: list[str]  # files that are memlint's alone
     skills: dict[str, int]  # a checksum of each file that was written
+    folders: list[str]  # that were made for all these
     projects: dict[str, dict[str, list[str]]]  # for the user's: the `agents` and `stores` that each project needs
+
+
+NO_WIRING = Wiring([], "", {}, [], {}, [], {})
 
 
 def this_program() -> list[str]:
@@ -39,8 +43,9 @@ def load_wiring(record: Path) -> Wiring:
     fields: dict[str, Any] = read_json(record)
     if "original" in fields:  # version 1
         merged = {HOST.files.local_settings: (fields["original"], HOST.settings.released_additions(fields))}
-        return Wiring(fields["program"], "", merged, [], fields["skills"], {})
-    return Wiring(**fields) if fields else Wiring([], "", {}, [], {}, {})
+        folders = {str(folder) for path in (*merged, *fields["skills"]) for folder in Path(path).parents[:-1]}
+        return Wiring(fields["program"], "", merged, [], fields["skills"], sorted(folders), {})
+    return Wiring(**fields) if fields else NO_WIRING
 
 
 def save_wiring(record: Path, wiring: Wiring) -> None:

@@ -12,6 +12,7 @@ from memlint.storage.layer import Layer, ProjectOptions
 from memlint.storage.settings import (
     LocalSettings,
     UserSettings,
+    data_folder,
     known_data_folder,
     load_settings,
     load_user_settings,
@@ -83,7 +84,8 @@ class Project:
 
     @cached_property
     def data_folder(self) -> Path:
-        return known_data_folder(self.main.cache)
+        # Hooks come by every project, and must leave no cache in one that memlint doesn't serve.
+        return known_data_folder(self.main.cache) if self.main.state_folder.exists() else data_folder()
 
     @cached_property
     def user_settings(self) -> UserSettings:

@@ -29,7 +29,6 @@ RULES = {
     "AGENTS.md": "Indent with tabs, in every file.\n",
     ".claude/rules/always.md": "This rule always loads.\n",
 }
-WRAP_UP = "End a working session by saving"
 
 
 def promised(client, row):
@@ -77,25 +76,28 @@ def test_a_session_is_guided_checked_and_archived(client, project):
     assert promised(client, "Index and instructions")
     assert [first.count(part) for part in once] == [1, 2 if client is COPILOT else 1, 1, 1]  # it reads both files
     project.memlint("undo")
-    (hit,) = project.json("search", "zeppelin")["results"]
-    assert hit["agent"] == HOSTS[client.name].name
+    host, (hit,) = HOSTS[client.name], project.json("search", "zeppelin")["results"]
+    assert hit["agent"] == host.name
     works = {
-        "Notes at prompts": first.count("lag after a rebalance") == 1,
-        "Notes at commands and edits": said("Seed with the small set.", "turned back")
-        and said("NOT-2", "not made")
-        and said("it blocks the worker", "by text")
-        and said("Rows are append-only.", "edit turned back")
-        and all((project.root / file).exists() for file in ("seeded", "queue", "src/ledger.py")),
-        "Notes at failures": said("Activate the virtualenv.", "failure"),
-        "Broken claims": said("`MAX_TRAYS = 6` is out of date", "claim"),
-        "Findings as a note is written": said("error[relative-date]", "bad note"),
-        "Undo": "Never committed." in project.read("memory/kafka.md"),
-        "Request to save": "Before you finish, save" in result.seen(),
-        "Skills": str(result.requests[0]).count("wrap-up" if client is CODEX else WRAP_UP) > 0,
-        "MCP": said("We keep `MAX_TRAYS = 6`.", "mcp"),
-        "Archive": hit["snippet"] == "Done with the zeppelin.",
+        "Notes at prompts, commands, edits and failures": [
+            first.count("lag after a rebalance") == 1,
+            said("Seed with the small set.", "turned back") and said("NOT-2", "not made"),
+            said("it blocks the worker", "by text"),
+            said("Rows are append-only.", "edit turned back"),
+            said("Activate the virtualenv.", "failure"),
+            all((project.root / file).exists() for file in ("seeded", "queue", "src/ledger.py")),
+        ],
+        "Broken claims, findings and undo": [
+            said("`MAX_TRAYS = 6` is out of date", "claim"),
+            said("error[relative-date]", "bad note"),
+            "Never committed." in project.read("memory/kafka.md"),
+        ],
+        "Request to save": ["Before you finish, save" in result.seen()],
+        "Skills and archive": ["wrap-up" in str(result.requests[0]), hit["snippet"] == "Done with the zeppelin."],
+        "MCP": [said("We keep `MAX_TRAYS = 6`.", "mcp")],
+        "Own memory imported": [bool(host.settings.own_folders(project.root, {}))],
     }
-    assert works == {row: promised(client, row) for row in works}
+    assert works == {row: [promised(client, row)] * len(parts) for row, parts in works.items()}
     turns = project.json("transcript", hit["session"], "--tools")["turns"]
     assert [turn["text"].strip('"') for turn in turns if turn["role"] == "user"] == [prompt]
     assert not [turn for turn in turns if re.search("Recalled by memlint|small set|Indent with", turn["text"])]
@@ -131,7 +133,7 @@ def test_a_long_linked_memory_loads_once_from_a_subfolder_and_comes_back_after_c
         later = session(client, folder, *turns, tokens=[10] * 6 * (client is GEMINI) + [700_000], resume=True)
     assert counts(later, 0) == [1] * len(parts)
     assert "\n8999\n" not in later.seen()
-    assert (counts(later) == [1] * len(parts)) == promised(client, "Again after compaction")
+    assert (counts(later), promised(client, "Again after compaction")) == ([1] * len(parts), True)
     assert "first asked:\n- Never touch the proxy" in later.seen().replace('"', "")
 
 
@@ -188,7 +190,7 @@ def test_each_verb_works_in_the_sandbox_of_codex_and_can_be_undone_outside(proje
         "mv port staging",
         "archive mkfifo",
         "restore mkfifo",
-        "merge seed --into zorb",
+        "merge oven --into kafka",
         "undo",
         "ingest call.txt",
         "check --fix",

@@ -28,7 +28,7 @@ from sessions import TOKEN, Session
 from support import CHECKOUT, INDEX, Repo, days_ago, note
 
 TOOLS = ["search", "read", "route", "add", "update", "verify", "check", "sql"]
-MANUAL = (CHECKOUT / "docs/agents.md").read_text("utf-8")
+MANUAL = (CHECKOUT / "docs/commands.md").read_text("utf-8")
 
 
 class Agent:

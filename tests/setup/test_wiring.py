@@ -73,7 +73,7 @@ def test_uninstall_keeps_what_was_added_or_changed_since(project):
         ("{,}", "not valid JSON"),
         ("[]", "JSON object"),
         ('{"hooks": []}', "`hooks`"),
-        ('{"hooks": {"Stop": "a"}}', "groups"),
+        ('{"hooks": {"Stop": "a"}}', "a list"),
     ],
 )
 def test_settings_that_cannot_be_merged_are_left_alone(project, settings, advice):

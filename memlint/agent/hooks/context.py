@@ -19,9 +19,8 @@ _TAG = rf"(?i)<(?=\s*/?\s*(?:{'|'.join([CONTEXT_TAG, *(tag for host in HOSTS.val
 
 
 def send_reply(host: Host, sent: HostEvent, reply: Reply) -> None:
-    context = clipped(defused(reply.context), room_for(host.hooks.room(sent) or ONE_PAGE))
-    context = context if host.hooks.tags_context else _wrapped(context)
-    refusal = _wrapped(clipped(defused(reply.refusal), ROOM))
+    context = wrapped(reply.context, room_for(host.hooks.room(sent)), not host.hooks.tags_context)
+    refusal = wrapped(reply.refusal)
     with suppress(OSError):  # the host stopped listening
         Output().send(host.hooks.format_reply(sent, Reply(context, refusal, sanitize(reply.notice))) + "\n")
 
@@ -31,8 +30,9 @@ def room_for(limit: int) -> int:
     return limit - _WRAPPER
 
 
-def _wrapped(text: str) -> str:
-    return text.strip() and f"<{CONTEXT_TAG}>\n{text}\n</{CONTEXT_TAG}>"
+def wrapped(text: str, room: int = ROOM, in_tags: bool = True) -> str:
+    text = text.strip() and clipped(defused(text), room)
+    return f"<{CONTEXT_TAG}>\n{text}\n</{CONTEXT_TAG}>" if text and in_tags else text
 
 
 def defused(text: str) -> str:

@@ -49,7 +49,7 @@ commands: `memlint add --update` is the update tool."""
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _REPLACES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
-_TOOLS: dict[Callable[..., str], ToolAnnotations] = {
+TOOLS: dict[Callable[..., str], ToolAnnotations] = {
     reading.search: _READS,
     reading.read: _READS,
     reading.route: _READS,
@@ -69,7 +69,7 @@ class Server(MCPServer[Any]):
         # One thread: SQLite connections and the stemmer can't be shared, and the server still answers pings.
         self._worker = ThreadPoolExecutor(1)
         self._parameters: dict[str, list[str]] = {}
-        for tool, hints in _TOOLS.items():
+        for tool, hints in TOOLS.items():
             self._offer(tool, hints)
 
     async def call_tool(
