@@ -57,6 +57,8 @@ def commands_page():
         "# Commands",
         NOTICE,
         "This is each command's `--help`. [Troubleshooting](troubleshooting.md) has the exit codes.",
+        'For completion, add `eval "$(_MEMLINT_COMPLETE=bash_source memlint)"` to your shell\'s start-up file (also\n'
+        "`zsh_source`, `fish_source`).",
     ]
     for job, names in COMMANDS.items():
         parts.append(f"## {job}")

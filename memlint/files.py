@@ -118,3 +118,10 @@ def within(file: Path, folder: Path) -> str | None:
 def inside(folder: Path, files: Iterable[Path]) -> list[str]:
     """Return those of the files that are in a folder, as paths from it."""
     return [path for file in files if (path := within(file, folder))]
+
+
+def is_in_work_tree(root: Path, path: Path) -> bool:
+    """Return whether a path is in a folder, and neither in a `.git` nor in another repository within that."""
+    between = [folder for folder in (path, *path.parents) if root in folder.parents]
+    is_apart = any(folder.name.lower() == ".git" or os.path.lexists(folder / ".git") for folder in between)
+    return path.is_relative_to(root) and not is_apart

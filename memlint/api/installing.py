@@ -5,13 +5,14 @@ from pathlib import Path
 
 from memlint.api.calls import AnyProject, disclose, opened, several_of
 from memlint.hosts import HOSTS
+from memlint.progress import Progress
 from memlint.records import masked
 from memlint.setup.diagnosis import Diagnosis
 from memlint.setup.doctor import diagnose
 from memlint.setup.init import Initialised, initialise
 from memlint.setup.link import Linked, link_project
+from memlint.setup.machine import Plan, SetUp, set_up_machine
 from memlint.setup.uninstall import Removed, remove_everywhere, remove_memlint
-from memlint.setup.whole import Plan, SetUp, set_up_machine
 from memlint.storage.layer import ProjectOptions
 
 
@@ -24,14 +25,18 @@ def init(
 
 
 def set_up(
-    folder: str | Path | None = None, *, remote: str | None = None, agrees: bool | Callable[[Plan], bool] = True
+    folder: str | Path | None = None,
+    *,
+    remote: str | None = None,
+    agrees: bool | Callable[[Plan], bool] = True,
+    progress: Progress | None = None,
 ) -> SetUp:
     """Do `memlint setup`: give every agent and project on this machine one memory, by default in `~/memory`.
 
     If `agrees` is false, only the plan is made. A function is asked, with the plan.
     """
     asks = (lambda plan: agrees(masked(plan))) if callable(agrees) else lambda _: agrees
-    return masked(set_up_machine(None if folder is None else Path(folder), remote, asks))
+    return masked(set_up_machine(None if folder is None else Path(folder), remote, asks, progress))
 
 
 def link(

@@ -13,6 +13,7 @@ def sync(
     propose: bool = False,
     personal: bool = False,
     rebuild: bool = False,
+    offline: bool = False,
     message: str | None = None,
     session: str | None = None,
     unattended: bool = True,
@@ -21,8 +22,8 @@ def sync(
 ) -> SyncResult:
     """Commit memory, merge what others wrote, and push; or `propose` it on a branch.
 
-    `personal` syncs the personal store instead. `unattended` keeps git from prompting, and `seconds` limits waiting
-    for the network and for hooks. `session` is named in the commit.
+    `personal` syncs the personal store instead, and `offline` only commits. `unattended` keeps git from prompting, and
+    `seconds` limits waiting for the network and for hooks. `session` is named in the commit.
     """
     with opened(project) as view:
         if personal:
@@ -39,7 +40,9 @@ def sync(
                 view = view.main_checkout
                 notices.append(f"That was {place}, whose memory all worktrees share.")
         git = TimedGit(view.layer.require_git("sync"), unattended, seconds)
-        result = sync_repository(view, git, propose, rebuild, message, session)
+        result = sync_repository(
+            view, git, propose=propose, rebuild=rebuild, offline=offline, message=message, session=session
+        )
         return disclose(view, result._replace(notices=[*result.notices, *notices]))
 
 

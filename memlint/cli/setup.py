@@ -9,11 +9,11 @@ import memlint
 from memlint.cli.common import format_option, with_project
 from memlint.cli.process import project_here
 from memlint.errors import MemlintError
+from memlint.render.machine import plan_text, set_up_text
 from memlint.render.output import Output
 from memlint.render.setup import copy_back_offer, doctor_data, doctor_text, init_text, uninstall_text
-from memlint.render.whole_setup import plan_text, set_up_text
 from memlint.setup.diagnosis import is_healthy
-from memlint.setup.whole import Plan
+from memlint.setup.machine import Plan
 from memlint.storage.layer import ProjectOptions
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
@@ -48,7 +48,7 @@ def setup(folder: Path | None, remote: str | None, dry_run: bool, yes: bool, out
         except click.Abort:
             raise MemlintError("nothing was changed. To go ahead without the question, add --yes.") from None
 
-    done = memlint.set_up(folder, remote=remote, agrees=agrees)
+    done = memlint.set_up(folder, remote=remote, agrees=agrees, progress=project_here().progress)
     output.emit(done, text=set_up_text)
     sys.exit(int(done.fails))
 

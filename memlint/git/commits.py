@@ -60,7 +60,7 @@ def commit_files(
             *_UTF8, "commit", "-q", "--only", *dated, "-m", message, *listed, stdin=stdin, env={"SKIP": "memlint"}
         )
     except GitError as error:
-        return "git doesn't know your name and email" if "user.email" in str(error) else str(error)
+        return "git doesn't know your name and email" if "user.email" in str(error) else " ".join(str(error).split())
     return None
 
 

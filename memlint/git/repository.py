@@ -160,6 +160,11 @@ class Repository(NamedTuple):
         # `git merge` runs its hook before it writes MERGE_HEAD, but names the heads in the environment.
         return [name.removeprefix("GITHEAD_").lower() for name in self.env if name.startswith("GITHEAD_")]
 
+    def unignores(self, path: str) -> bool:
+        """Return whether a `.gitignore` has a `!` pattern for a file, which no line in `exclude_file` can outweigh."""
+        found = self.git("check-ignore", "--no-index", "-zv", "--stdin", stdin=f"./{path}\0", ok=(0, 1, 128))
+        return any(pattern.startswith("!") for pattern in split_z(found)[2:3])
+
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Return those of the paths that git ignores."""
         # "./" keeps a leading colon from being read as pathspec magic.

@@ -21,5 +21,5 @@ def running_session() -> tuple[str, str]:
 
 
 def caller_of(payload: dict[str, object]) -> Host:
-    """Return who has called a hook that was set up for the default host, since Copilot runs those too."""
-    return HOSTS[Copilot.key] if "timestamp" in payload and "transcript_path" not in payload else HOST
+    """Return who has called a hook that was set up for the default host. Others may run those too."""
+    return next((host for host in HOSTS.values() if host.has_borrowed(payload)), HOST)

@@ -51,6 +51,11 @@ def object_at(fields: Json, *names: str) -> Json:
     return next((fields[name] for name in names if isinstance(fields.get(name), dict)), {})
 
 
+def objects_in(value: object) -> list[Json]:
+    """Return the objects in what should be a list of them."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
 def _tool_call(host: Traits, payload: Json, folder: Path, error: str | None) -> ToolCall:
     name = text_at(payload, "tool_name")
     given = object_at(payload, "tool_input") or {"input": text_at(payload, "tool_input")}
@@ -82,7 +87,7 @@ def _added_lines(patch: str) -> str:
 def _new_text(given: Json) -> str:
     """Return what an edit writes, without the lines that it repeats to find its place."""
     lines: list[str] = []
-    for edit in given.get("edits") or [given]:
+    for edit in objects_in(given.get("edits")) or [given]:
         old = set(text_at(edit, "old_string", "oldString", "old_str").split("\n"))
         new = text_at(edit, "new_string", "newString", "new_str", "content", "file_text", "new_source")
         lines += (line for line in new.split("\n") if line not in old)

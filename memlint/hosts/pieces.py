@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memlint.hosts.events import Json
+from memlint.hosts.payloads import text_at
 from memlint.hosts.traits import Traits
 from memlint.hosts.turns import ASSISTANT, CALL, OUTPUT, USER, Turn, redacted, timestamp
 from memlint.notes.secrets import find_secrets
@@ -13,7 +14,7 @@ from memlint.notes.secrets import find_secrets
 MAX_PROSE = 100_000  # characters
 MAX_TOOL = 1_000
 # What these print came from memory, and their arguments would match the next search for the same thing.
-_OWN_COMMAND = r"\bmemlint (?:search|transcript|route|sql|forget)\b"
+_OWN_COMMAND = r"\bmemlint (?:search|transcript|route|sql|forget)\b|\.mcp__memlint__"
 _OWN_TOOL = r"(?:mcp_\w*)?memlint"
 
 
@@ -44,6 +45,7 @@ class Piece(NamedTuple):
     outputs: Sequence[Output] = ()
     branch: str = ""
     session: str = ""  # if it is not that of the file
+    agent: str = ""  # likewise, a subagent's id
 
 
 class TurnMaker:
@@ -68,8 +70,9 @@ class TurnMaker:
         for secret in self._secrets:  # the reply may repeat it, with nothing to show what it is
             text = text.replace(secret, "*" * len(secret))
         role = piece.speaker if prose else CALL if calls else OUTPUT
-        uuid, session, branch = (text.encode(errors="replace").decode() for text in (uuid, piece.session, piece.branch))
-        return Turn(uuid, session or self._session, self._agent, self._when(piece), role, branch, text)
+        whose = (uuid, piece.session or self._session, piece.agent or self._agent, piece.branch)
+        uuid, session, agent, branch = (name.encode(errors="replace").decode() for name in whose)
+        return Turn(uuid, session, agent, self._when(piece), role, branch, text)
 
     def _when(self, piece: Piece) -> str:
         try:
@@ -81,7 +84,9 @@ class TurnMaker:
         return self._time
 
     def _call(self, call: Call) -> str:
-        is_own = re.match(_OWN_TOOL, call.name) or re.search(_OWN_COMMAND, str(call.arguments.get("command")))
+        # Some models call tools from a script, which is the `input` of another.
+        script = "" if call.name in self._host.editing_tools else text_at(call.arguments, "command", "input")
+        is_own = re.match(_OWN_TOOL, call.name) or re.search(_OWN_COMMAND, script)
         if is_own or call.name in self._host.reading_tools:  # a file's contents are in the file
             self._unwanted.add(call.id)
         # Each argument is redacted with its name, which may be all that marks it as a secret.

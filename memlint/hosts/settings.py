@@ -1,13 +1,15 @@
 """How a host is told to call memlint, and what it keeps by itself."""
 
+import re
 import shlex
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.hosts.events import Json, Moment
+from memlint.hosts.payloads import object_at, objects_in, text_at
 
-OUR_COMMAND = r"(?:.* -m )?memlint hook(?: [\w -]+)?(?:; exit 0)?"
+_OUR_COMMAND = r"(?:.* -m )?memlint hook(?: [\w -]+)?(?:; exit 0)?"
 SECONDS = {
     Moment.SESSION_START: 60,
     Moment.SUBAGENT_START: 30,
@@ -40,7 +42,7 @@ class Obstacle(NamedTuple):
 
 
 class Settings:
-    """`program` starts memlint. `root` is a worktree, and `main` the main checkout."""
+    """`program` starts memlint. `root` is a worktree, `main` the main checkout, and `roots` all, that one first."""
 
     def for_user(self, program: list[str], stores: list[Path], everywhere: bool) -> Additions:
         """Return what the user's own settings need.
@@ -68,16 +70,20 @@ class Settings:
         """Return where the host was told to keep its memory. None if it wasn't, or keeps none."""
         return None
 
-    def own_folders(self, main: Path, originals: Mapping[Path, str | None]) -> list[Path]:
+    def own_folders(self, roots: list[Path], originals: Mapping[Path, str | None]) -> list[Path]:
         """Return where the host keeps what it remembers here. `originals` are its settings without memlint."""
         return []
 
-    def own_memory(self, main: Path, folder: Path) -> list[OwnMemory]:
+    def own_memory(self, roots: list[Path], folder: Path) -> list[OwnMemory]:
         """Return what is in one of those folders."""
         return [OwnMemory(folder)]
 
-    def also_loaded(self, folder: Path) -> list[Path]:
-        """Return the files outside the project that a session in a folder starts with."""
+    def every_own_folder(self) -> list[Path]:
+        """Return each folder in which the host keeps what it remembers of some one project."""
+        return []
+
+    def also_loaded(self, root: Path, folder: Path) -> list[Path]:
+        """Return the files that a session in a folder starts with, beyond the project's usual instructions."""
         return []
 
     def known_folders(self) -> list[Path]:
@@ -92,6 +98,14 @@ class Settings:
 def hook_command(program: list[str], *arguments: str) -> str:
     """Return a command that can't fail: some hosts refuse a tool if its hook does, even for want of the program."""
     return f"{shlex.join([*program, 'hook', *arguments])}; exit 0"
+
+
+def our_handlers(settings: Json) -> Iterator[tuple[str, Json, Json]]:
+    """Yield memlint's hooks, whichever install wrote them: each with its event and its group."""
+    for event, groups in object_at(settings, "hooks").items():
+        for group in objects_in(groups):
+            ours = (h for h in objects_in(group.get("hooks")) if re.fullmatch(_OUR_COMMAND, text_at(h, "command")))
+            yield from ((event, group, handler) for handler in ours)
 
 
 def mcp_server(program: list[str], key: str, *arguments: str) -> Json:

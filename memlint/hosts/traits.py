@@ -21,6 +21,15 @@ class Traits:
     waits_at_end = True  # for a hook, long enough to sync
 
     @property
+    def hooked_tools(self) -> list[str]:
+        """The tools before which a note may be due."""
+        return [*self.shells, *self.editing_tools, *self.reading_tools]
+
+    def has_borrowed(self, payload: dict[str, object]) -> bool:
+        """Return whether it is this host that sent an event to a hook of the default host's."""
+        return False
+
+    @property
     def home(self) -> Path:
         return Path(os.environ.get(self.folder_variable) or Path.home() / self.folder)
 

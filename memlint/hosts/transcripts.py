@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from memlint.hosts.events import Json, without_injected
-from memlint.hosts.payloads import text_at
+from memlint.hosts.payloads import objects_in, text_at
 from memlint.hosts.pieces import Piece, TurnMaker
 from memlint.hosts.traits import Traits
 from memlint.hosts.turns import PROSE, Turn
@@ -36,7 +36,7 @@ class Line(NamedTuple):
     size: int  # in bytes
     turns: list[Turn]
     is_damaged: bool
-    prose_id: str  # the id in it, if it holds prose
+    prose_id: str  # the start of the id in it, if it holds prose
 
 
 class Transcripts(ABC):
@@ -81,7 +81,7 @@ class Transcripts(ABC):
             row = self._parse(line) if any(mark in line for mark in self.marks) else {}
             pieces = self.pieces(row, state) if row else ()
             turns = {piece.id: turn for piece in pieces if (turn := maker.turn(piece, self.uuid(session, piece.id)))}
-            prose_id = next((key for key, turn in turns.items() if turn.role in PROSE), "")
+            prose_id = next((key for key, turn in turns.items() if turn.role in PROSE), "").partition(" ")[0]
             # A last line without its end is still being written.
             yield Line(len(line), list(turns.values()), row is None and line.endswith(b"\n"), prose_id)
 
@@ -115,9 +115,7 @@ class Transcripts(ABC):
 
 def blocks_of(content: object) -> list[Json]:
     """Return the parts of a message, which may be plain text."""
-    if isinstance(content, str):
-        return [{"type": "text", "text": content}]
-    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+    return [{"type": "text", "text": content}] if isinstance(content, str) else objects_in(content)
 
 
 def text_of(content: object) -> str:

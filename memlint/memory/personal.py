@@ -38,8 +38,8 @@ def draft_for(draft: Draft, is_private: bool) -> Draft:
     So does any, if the repository was only found by `setup` and has not adopted memlint.
     """
     layer = draft.base.layer
-    is_a_strangers = not (layer.is_elsewhere or layer.stores) and draft.read(CONFIG_FILE) is None
-    is_kept_out = (is_a_strangers and draft.view.project.is_guest) or (is_private and is_for_a_team(draft.base))
+    is_unadopted = not (layer.is_elsewhere or layer.stores) and draft.read(CONFIG_FILE) is None
+    is_kept_out = (is_unadopted and draft.view.project.is_guest) or (is_private and is_for_a_team(draft.base))
     return personal_draft(draft) if is_kept_out else draft
 
 

@@ -34,7 +34,7 @@ def doctor_data(diagnoses: list[Diagnosis]) -> dict[str, object]:
 
 
 def copy_back_offer(count: int) -> str:
-    return f"Copy the {plural(count, 'note')} written since `memlint link` into {HOST.name}'s own memory?"
+    return f"Copy the {plural(count, 'note')} written since linking into {HOST.name}'s own memory?"
 
 
 def uninstall_text(done: Removed) -> str:
@@ -49,9 +49,7 @@ def uninstall_text(done: Removed) -> str:
         rows.append(f"Commits in {done.still_gated} are still checked. `memlint uninstall` there ends that.")
     if done.not_copied:
         notes, where = plural(done.not_copied, "note"), ", in each project," * done.is_everywhere
-        rows.append(
-            f"`memlint uninstall --copy-back`{where} gives {HOST.name} the {notes} written since `memlint link`."
-        )
+        rows.append(f"`memlint uninstall --copy-back`{where} gives {HOST.name} the {notes} written since linking.")
     where = "in any agent" if done.is_everywhere else "in this project"
     return "\n".join([bold(f"memlint no longer runs {where}."), *rows])
 

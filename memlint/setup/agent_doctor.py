@@ -12,10 +12,12 @@ from memlint.notes.text import join_first, plural
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 from memlint.setup.hook_log import RECENT, log_file, recent_failures
 from memlint.setup.host_folders import hosts_of, notes_folder, told_folder
-from memlint.setup.importing import not_imported
 from memlint.setup.placing import missing, shipped_skills
-from memlint.setup.wiring import allowed, project_additions, user_additions
-from memlint.setup.wiring_record import load_wiring, project_record, user_record
+from memlint.setup.project_files import why_not_ours
+from memlint.setup.remembered import not_imported
+from memlint.setup.user_wiring import user_additions
+from memlint.setup.wiring import project_additions, writable
+from memlint.setup.wiring_record import NO_WIRING, load_user_wiring, load_wiring
 from memlint.storage.config_file import ConfigError
 from memlint.storage.project import Project
 
@@ -45,17 +47,18 @@ def diagnose_agents(view: View) -> Iterator[Diagnosis]:
 def _hooks(view: View, host: Host, can_start: Callable[..., bool]) -> tuple[str, str]:
     project = view.project
     # Only what was recorded is run: a settings file could have come with a clone.
-    here, for_user = load_wiring(project_record(project)), load_wiring(user_record(project.data_folder))
+    here, for_user = load_wiring(project), load_user_wiring(project.data_folder)
+    at_home = for_user.wirings.get(str(host.home), NO_WIRING)
     own = project_additions(view, host, here.program) if project.settings_file.exists() else {}
-    own = allowed(project, own) if project.is_guest else own
-    users = user_additions(host, for_user, project.data_folder)
+    own = writable(project, own) if project.is_guest else own
+    users = user_additions(host, for_user, at_home.program)
     try:
         lacking = [str(file) for file in missing(own | users)]
     except MemlintError as error:
         return FAIL, str(error)
     if lacking:
         return FAIL, f"{host.name} lacks what memlint needs in {join_first(lacking)}. {_remedy(project)}"
-    for wiring, additions in ((here, own), (for_user, users)):
+    for wiring, additions in ((here, own), (at_home, users)):
         if additions and not can_start(*wiring.program):
             return FAIL, f"{host.name} can't start memlint with {wiring.program[0]}. {_remedy(project)}"
     for message, awaits_trust, _ in host.settings.obstacles(project.checkout.root, project.main_checkout):
@@ -65,9 +68,12 @@ def _hooks(view: View, host: Host, can_start: Callable[..., bool]) -> tuple[str,
 
 def _skills(project: Project, hosts: list[Host]) -> Diagnosis:
     everywhere = project.user_settings.agents
-    folders = {host.user_skills if host.key in everywhere else project.main_checkout / host.skills for host in hosts}
+    roots = {host: project.main_checkout if host is HOST else project.checkout.root for host in hosts}
+    folders = {host.user_skills if host.key in everywhere else root / host.skills for host, root in roots.items()}
     if absent := [str(file) for file in shipped_skills(sorted(folders)) if not file.is_file()]:
-        return Diagnosis("skills", WARN, f"Missing: {join_first(absent)}. {_remedy(project)}")
+        is_a_worktree = project.checkout.root != project.main_checkout
+        remedy = "`memlint setup` gives them to every worktree." if is_a_worktree else _remedy(project)
+        return Diagnosis("skills", WARN, f"Missing: {join_first(absent)}. {remedy}")
     if not shutil.which("memlint"):
         return Diagnosis("skills", WARN, "They run `memlint`, which is not on PATH. Add its folder to PATH.")
     return Diagnosis("skills", OK, f"In {join_first(sorted(map(str, folders)))}.")
@@ -79,6 +85,8 @@ def _host_memory(view: View) -> Diagnosis:
         return Diagnosis("notes", WARN, f"{HOST.name}'s auto memory is off, so only the skills write notes.")
     if actual == wanted:
         return Diagnosis("notes", OK, f"{HOST.name} keeps its memory in {wanted}.")
+    if view.project.is_guest and why_not_ours(view.project, view.project.main_checkout / HOST.files.local_settings):
+        return Diagnosis("notes", OK, f"{HOST.name} keeps its own memory, which is imported as sessions start and end.")
     where = actual or "its own folder"
     return Diagnosis("notes", FAIL, f"{HOST.name} keeps its memory in {where}, not {wanted}. {_remedy(view.project)}")
 

@@ -64,10 +64,9 @@ def list_unlisted(draft: Draft, store: Store, names: Collection[str]) -> list[st
     if names and store.index_path and draft.read(store.index_path) is None:  # without one, it is not yet a store
         draft.write(store.index_path, b"# Memory\n")
     memory = draft.memory
+    linked = set().union(*memory.graph.targets.values())
     notes = (path for name in names if (path := store.prefix + name) in memory.notes)
-    unlisted = [
-        path for path in notes if memory.places[path].role == Role.NOTE and not list(memory.graph.inbound(path))
-    ]
+    unlisted = [path for path in notes if memory.places[path].role == Role.NOTE and path not in linked]
     for path in unlisted:
         add_entry(draft, store, path, memory.notes[path])
     return [path.removeprefix(store.prefix) for path in unlisted]
@@ -83,3 +82,9 @@ def _content(path: str, data: bytes) -> object:
     if header.problems:
         return document.text
     return {key: value for key, value in header.fields.items() if key not in HOST.files.stamps}, document.body
+
+
+def has_fields(data: bytes) -> bool:
+    """Return whether a note has frontmatter to which a field can be added."""
+    header = Document("note.md", data).header
+    return bool(header.fields and not header.problems)

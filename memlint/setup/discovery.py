@@ -5,25 +5,40 @@ from contextlib import suppress
 from pathlib import Path
 
 from memlint.errors import MemlintError
-from memlint.hosts import HOSTS
 from memlint.hosts.base import Host
-from memlint.setup.importing import count_new, own_memories
-from memlint.setup.wiring_record import load_wiring, user_record
+from memlint.setup.host_folders import own_folders
+from memlint.setup.remembered import count_new
+from memlint.setup.wiring_record import load_user_wiring
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 from memlint.storage.settings import data_folder
+from memlint.storage.watching import markdown_under
 
 
 def find_projects(hosts: list[Host], memory: Path, options: ProjectOptions) -> list[Project]:
-    """Return each project once, at its main checkout. A folder outside git counts only if an agent has notes on it."""
-    folders = {*map(Path, load_wiring(user_record(data_folder())).projects)}
+    """Return the projects to set up. A folder outside git counts only if an agent has notes on it."""
+    able = [project for project in known_projects(hosts, options) if _can_join(project, hosts, memory)]
+    return [project for project in able if not _holds_projects(project, able)]
+
+
+def left_out(hosts: list[Host], projects: list[Project]) -> dict[str, int]:
+    """Return each folder of an agent's memory that is none of these projects', and how many notes it has."""
+    taken = {folder for project in projects for host in hosts for folder in own_folders(project, host)}
+    others = (folder for host in hosts for folder in host.settings.every_own_folder() if folder not in taken)
+    return {str(folder): notes for folder in others if (notes := len(list(markdown_under(str(folder)))))}
+
+
+def known_projects(hosts: list[Host], options: ProjectOptions) -> list[Project]:
+    """Return each project that is wired, or that one of the hosts has worked in: once, at its main checkout."""
+    folders = {*map(Path, load_user_wiring(data_folder()).projects)}
     folders.update(folder for host in hosts for folder in _worked_in(host))
     projects: dict[Path, Project] = {}
     for folder in sorted(filter(Path.is_absolute, folders)):
         with suppress(MemlintError, OSError):  # it is gone, or another user's
-            main = Project.here(options._replace(folder=folder.resolve(strict=True))).main_checkout
-            projects.setdefault(main, Project.here(options._replace(folder=main)))
-    return [project for _, project in sorted(projects.items()) if _can_join(project, hosts, memory)]
+            here = Project.here(options._replace(folder=folder.resolve(strict=True), stores=()))
+            if here.main_checkout not in projects:
+                projects[here.main_checkout] = Project.here(here.at(here.main_checkout))
+    return [project for _, project in sorted(projects.items())]
 
 
 def _worked_in(host: Host) -> Iterator[Path]:
@@ -34,11 +49,13 @@ def _worked_in(host: Host) -> Iterator[Path]:
 
 
 def _can_join(project: Project, hosts: list[Host], memory: Path) -> bool:
-    root, home = project.main_checkout, Path.home().resolve()
-    not_projects = (memory, project.data_folder, *(host.home for host in HOSTS.values()))
-    if home.is_relative_to(root) or any(root.is_relative_to(folder.resolve()) for folder in not_projects):
+    if project.main_checkout.is_relative_to(memory) or not project.is_for_work:
         return False
-    if project.checkout.repository or project.settings_file.exists():
-        return not project.left_mark.exists()
-    sources = ((host, own) for host, own in own_memories(project, hosts) if not own.is_common)
-    return not project.left_mark.exists() and any(count_new(project, host, own) for host, own in sources)
+    return bool(project.checkout.repository or project.settings_file.exists() or count_new(project, hosts))
+
+
+def _holds_projects(project: Project, others: list[Project]) -> bool:
+    """Return whether it is a plain folder that others are kept in. Linked, it would stand for each of them."""
+    root = project.main_checkout
+    is_plain = not (project.checkout.repository or project.settings_file.exists())
+    return is_plain and (any(root in other.main_checkout.parents for other in others) or any(root.glob("*/.git")))

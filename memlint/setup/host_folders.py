@@ -1,5 +1,6 @@
 """Where the hosts keep their memory, and where they should. Hooks ask too, so nothing slow is imported."""
 
+import os
 from pathlib import Path
 
 from memlint.files import read_file, replace_file
@@ -7,7 +8,8 @@ from memlint.hosts import HOST, HOSTS
 from memlint.hosts.base import Host
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
-from memlint.setup.wiring_record import load_wiring, project_record
+from memlint.setup.project_files import why_not_private
+from memlint.setup.wiring_record import load_wiring
 from memlint.storage.project import Project
 from memlint.storage.watching import stamp_under
 
@@ -34,16 +36,27 @@ def told_folder(project: Project) -> Path | None:
 
 def own_folders(project: Project, host: Host) -> list[Path]:
     """Return where a host's memory would be without memlint."""
-    main, merged = project.main_checkout, load_wiring(project_record(project)).merged
+    main, merged = project.main_checkout, load_wiring(project).merged
     originals = {(main / path).resolve(): original for path, (original, _) in merged.items()}
-    return host.settings.own_folders(main, originals)
+    local = main / HOST.files.local_settings
+    if host is HOST and local.resolve() not in originals and os.path.lexists(local) and why_not_private(project, local):
+        originals[local.resolve()] = None  # or a clone could name any folder of the user's
+    return host.settings.own_folders(project.worktrees, originals)
+
+
+def own_memory_stamp(project: Project) -> bytes:
+    """Return a value that changes whenever the hosts' own memory does."""
+    folders = [str(folder) for host in hosts_of(project) for folder in own_folders(project, host)]
+    return str(stamp_under(folders)).encode()
 
 
 def has_remembered_more(project: Project) -> bool:
-    """Return whether anything has changed in the hosts' own memory since the last call."""
-    folders = [str(folder) for host in hosts_of(project) for folder in own_folders(project, host)]
-    file, stamp = project.checkout.state_folder / "remembered", str(stamp_under(folders)).encode()
-    is_new = stamp != (read_file(file) or b"0")
-    if is_new:
-        replace_file(file, stamp)
-    return is_new
+    return own_memory_stamp(project) != (read_file(_stamp_file(project)) or b"0")
+
+
+def mark_imported(project: Project, stamp: bytes) -> None:
+    replace_file(_stamp_file(project), stamp)
+
+
+def _stamp_file(project: Project) -> Path:
+    return project.checkout.state_folder / "remembered"

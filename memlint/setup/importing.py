@@ -1,7 +1,8 @@
 """Bringing in what the hosts remembered by themselves. Originals always stay."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -9,11 +10,9 @@ from urllib.parse import unquote
 
 from memlint.git.commits import commit_files
 from memlint.git.repository import Repository
-from memlint.git.snapshot import folder_snapshot
 from memlint.hosts import HOST
 from memlint.hosts.base import Host
 from memlint.hosts.loading import measure
-from memlint.hosts.settings import OwnMemory
 from memlint.lint.engine import Linter
 from memlint.memory.draft import Draft
 from memlint.memory.personal import draft_for, personal_draft
@@ -21,17 +20,20 @@ from memlint.memory.view import View
 from memlint.notes.document import Document
 from memlint.notes.edits import decode
 from memlint.notes.header_edits import with_fields
-from memlint.notes.limits import Unreadable
-from memlint.setup.copy_notes import copy_index, copy_notes, has_content, list_unlisted
+from memlint.setup.copy_notes import copy_index, copy_notes, has_content, has_fields, list_unlisted
 from memlint.setup.copying_back import home_notes
-from memlint.setup.host_folders import has_remembered_more, hosts_of, own_folders
-from memlint.setup.ledger import Ledger, digest_of, ledger_for, load_ledger, save_ledger
+from memlint.setup.host_folders import hosts_of, mark_imported, own_memory_stamp
+from memlint.setup.ledger import Ledger, digest_of, ledger_for, save_ledger
+from memlint.setup.remembered import Remembered, Source, read_new, sources_of
 from memlint.storage.history import IMPORT_SUBJECT
-from memlint.storage.layout import HOST_INDEX, is_markdown
+from memlint.storage.layer import Layer
+from memlint.storage.layout import HOST_INDEX
 from memlint.storage.personal_scope import create_personal_store
 from memlint.storage.project import Project
 from memlint.write.apply import apply
 from memlint.write.gate import Gate, objection
+
+_MOST_DAYS = 20
 
 
 class Imported(NamedTuple):
@@ -50,56 +52,34 @@ class Imported(NamedTuple):
     never_loaded: list[str]  # the notes that its index didn't name, or named past where the agent stops reading
 
 
-class _Remembered(NamedTuple):
-    host: Host
-    folder: Path
-    new: dict[str, bytes]
-    names: set[str]  # of the old ones too
-    index_lines: list[str]  # that are new
-    left: list[str]
-
-
-def own_memories(project: Project, hosts: list[Host]) -> Iterator[tuple[Host, OwnMemory]]:
-    for host in hosts:
-        for folder in own_folders(project, host):
-            roots = {project.main.root, project.personal_root} - {Path.home().resolve()}
-            if not any(map(folder.resolve().is_relative_to, roots)):  # or it is in the store already
-                yield from ((host, own) for own in host.settings.own_memory(project.main_checkout, folder))
-
-
-def count_new(project: Project, host: Host, own: OwnMemory) -> int:
-    """Return how many notes an import would bring. An index with no notes beside it is one."""
-    found = _remembered(host, own, load_ledger(project))
-    return len(found.new.keys() - {HOST_INDEX}) or int(has_content("\n".join(found.index_lines)))
+class _Copied(NamedTuple):
+    owner: Draft  # of the layer that took the notes
+    names: dict[str, str]  # that each note has there
+    renamed: dict[str, str]
+    unlisted: list[str]
 
 
 def import_own_memory(project: Project, unasked: bool = False) -> list[Imported]:
     """Copy what is new in the hosts' own memory into the store. `unasked`, it commits nothing beside code."""
-    has_remembered_more(project)
-    sources = [(host, own) for host, own in own_memories(project, hosts_of(project)) if not own.is_common]
-    return _import_all(project, sources, unasked) + import_common(project, hosts_of(project))
+    hosts, stamp = hosts_of(project), own_memory_stamp(project)
+    imports = _import_all(project, list(sources_of(project, hosts)), unasked) + import_common(project, hosts, unasked)
+    mark_imported(project, stamp)
+    return imports
 
 
-def import_common(project: Project, hosts: list[Host]) -> list[Imported]:
+def import_common(project: Project, hosts: list[Host], unasked: bool = False) -> list[Imported]:
     """Copy what is about no one project to the top level of the personal store, which all projects see."""
-    if not (sources := [(host, own) for host, own in own_memories(project, hosts) if own.is_common and own.notes]):
+    if not (sources := list(sources_of(project, hosts, common=True))):
         return []
     create_personal_store(project.personal_root)
-    imports = _import_all(Project.here(project.at(project.personal_root)), sources, unasked=False)
+    imports = _import_all(Project.here(project.at(project.personal_root)), sources, unasked)
     return [imported._replace(is_personal=project.personal_root != project.main.root) for imported in imports]
 
 
-def not_imported(project: Project) -> list[Path]:
-    """Return the hosts' files that were held back, or written since the last import."""
-    ledger = load_ledger(project)
-    sources = (source for source in own_memories(project, hosts_of(project)) if ledger and not source[1].is_common)
-    return [own.folder / name for host, own in sources for name in _remembered(host, own, ledger).new]
-
-
-def _import_all(project: Project, sources: list[tuple[Host, OwnMemory]], unasked: bool) -> list[Imported]:
+def _import_all(project: Project, sources: list[Source], unasked: bool) -> list[Imported]:
     ledger, repository, imports = ledger_for(project), project.main.repository, []
-    for host, own in sources:
-        found = _remembered(host, own, ledger)
+    for source in sources:
+        found = read_new(source, ledger)
         if found.new or (found.left and ledger.known is None):
             imported, ledger = _import(Project.find(project.options), found, ledger, unasked)
             imports.append(imported)
@@ -112,83 +92,86 @@ def _import_all(project: Project, sources: list[tuple[Host, OwnMemory]], unasked
     return [imported for imported in imports if imported.files or imported.held or imported.left]
 
 
-def _remembered(host: Host, own: OwnMemory, ledger: Ledger | None) -> _Remembered:
-    files, left, settled = own.notes, [], set(ledger.settled if ledger else ())
-    if files is None:
-        snapshot = folder_snapshot(own.folder)
-        names = [name for name in snapshot.files if is_markdown(name) and name not in snapshot.symlinks]
-        files = {name: data for name, data in zip(names, snapshot.read_many(names), strict=True) if data}
-        left = sorted(name for name in snapshot.files.keys() - names if not Path(name).name.startswith("."))
-    new = {name: data for name, data in files.items() if digest_of(data) not in settled}
-    lines = [line for line in _safe_lines(files.get(HOST_INDEX, b"")) if digest_of(line.encode()) not in settled]
-    return _Remembered(host, own.folder, new, set(files), lines, left)
-
-
-def _import(project: Project, found: _Remembered, ledger: Ledger, unasked: bool) -> tuple[Imported, Ledger]:
-    """Return what was imported, and the ledger with what need never cross again, in either direction."""
-    source, today = found.folder, project.main.today
+def _import(project: Project, found: Remembered, ledger: Ledger, unasked: bool) -> tuple[Imported, Ledger]:
+    """Return what was imported, and the ledger with that in it."""
     held = {name: why for name, data in found.new.items() if (why := objection(name, data))}
-    passed = {name: data for name, data in found.new.items() if name not in held}
-    notes = {name: _dated(source / name, data, today) for name, data in passed.items() if name != HOST_INDEX}
-    earlier = {name: ledger.copies[key] for name in notes if (key := str(source / name)) in ledger.copies}
-    renamed, names, unlisted = dict[str, str](), dict[str, str](), list[str]()
+    passed = found._replace(new={name: data for name, data in found.new.items() if name not in held})
+    copied = apply(View(project), "link", lambda draft: _copy(draft, passed, ledger), Gate.SAFETY).value
+    layer, writes, unsaved = copied.owner.base.layer, copied.owner.writes(), _with_unsaved_work(copied.owner)
 
-    def copy(draft: Draft) -> Draft:
-        # What a host remembered was never meant for a team.
-        is_a_guest = project.is_guest and project.main.root != project.personal_root
-        owner = personal_draft(draft) if is_a_guest else draft_for(draft, is_private=True)
-        store = owner.base.home()
-        # The host has revised these, and nobody has touched their copies.
-        for name, (copied, digest) in earlier.items():
-            if digest_of(owner.read(store.prefix + copied) or b"") == digest:
-                owner.write(store.prefix + copied, notes[name])
-                names[name] = copied
-        new = copy_notes(owner, store, {name: data for name, data in notes.items() if name not in names})
-        renamed.update((name, copied) for name, copied in new.items() if copied != name)
-        names.update(new)
-        if found.index_lines:
-            copy_index(owner, store, "\n".join(found.index_lines), renamed, found.names - new.keys())
-        unlisted.extend(list_unlisted(owner, store, new.values()))
-        return owner
+    def reopened() -> Layer:
+        return Project.here(project.at(layer.root)).main.with_scope(layer.scope)
 
-    owner = apply(View(project), "link", copy, Gate.SAFETY).value
-    writes, unsaved, root = owner.writes(), _with_unsaved_work(owner), owner.base.layer.root
-    ours, repository = [path for path in writes if path not in unsaved], Project.here(project.at(root)).main.repository
-    problem, store = None, owner.base.home()
-    is_beside_code = root == project.checkout.root and root != project.personal_root
-    if ours and not (unasked and is_beside_code):
-        unstamped = {store.prefix + new: source / name for name, new in names.items() if not _has_fields(notes[name])}
-        days = {path: day for path, file in unstamped.items() if not is_beside_code and (day := _day_of(file, today))}
-        problem = _commit(repository, ours, days, found.host) if repository else "the store is not in git"
-    faults = Linter(View(Project.here(project.at(root))).main).faults() if writes and not unasked else []
+    is_beside_code = layer.root == project.checkout.root and layer.root != project.personal_root
+    ours = [] if unasked and is_beside_code else [path for path in writes if path not in unsaved]
+    days = {} if is_beside_code else _days_without_a_stamp(passed, copied)
+    problem = _commit(reopened().repository, ours, days, found.host) if ours else None
+    faults = Linter(View(Project(reopened())).main).faults() if writes and not unasked else []
+    unloaded = {*copied.unlisted, *_past_the_cut(found, copied.names)} if HOST_INDEX in found.names else ()
     imported = Imported(
-        source=source,
-        destination=root / store.root,
-        is_personal=root != project.main.root,
+        source=found.folder,
+        destination=layer.root / copied.owner.base.home().root,
+        is_personal=layer.root != project.main.root,
         files=list(writes),
-        notes=len(names),
-        renamed=renamed,
+        notes=len(copied.names),
+        renamed=copied.renamed,
         held=held,
         commit_problem=problem,
         left=found.left,
         findings=Counter(rated.severity for rated in faults if rated.fault.path in writes),
         uncommitted=unsaved,
         agent=found.host.name,
-        never_loaded=sorted({*unlisted, *_past_the_cut(found, names)}) if HOST_INDEX in found.names else [],
+        never_loaded=sorted(unloaded),
     )
+    return imported, _entered(ledger, passed, copied, held)
+
+
+def _copy(draft: Draft, found: Remembered, ledger: Ledger) -> _Copied:
+    project = draft.view.project
+    # What a host remembered was never meant for a team.
+    is_a_guest = project.is_guest and project.main.root != project.personal_root
+    owner = personal_draft(draft) if is_a_guest else draft_for(draft, is_private=True)
+    store, notes, revised = owner.base.home(), {}, {}
+    for name in (name for name in found.new if name != HOST_INDEX):
+        data = _dated(found.folder / name, found.new[name], project.main.today)
+        copy, digest = ledger.copies.get(str(found.folder / name), ("", ""))
+        if copy and digest_of(owner.read(store.prefix + copy) or b"") == digest:  # nobody has touched it since
+            owner.write(store.prefix + copy, data)
+            revised[name] = copy
+        else:
+            notes[name] = data
+    new = copy_notes(owner, store, notes)
+    renamed = {name: copy for name, copy in new.items() if copy != name}
+    if found.index_lines:
+        copy_index(owner, store, "\n".join(found.index_lines), renamed, found.names - new.keys())
+    return _Copied(owner, revised | new, renamed, list_unlisted(owner, store, new.values()))
+
+
+def _entered(ledger: Ledger, found: Remembered, copied: _Copied, held: Collection[str]) -> Ledger:
+    """Return the ledger with the files and index lines that need never cross again, in either direction."""
+    owner, prefix = copied.owner, copied.owner.base.home().prefix
     # A note that is held back finds its line waiting.
     lines = [line.encode() for line in found.index_lines if not any(name in unquote(line) for name in held)]
-    settled = [*passed.values(), *(write.new or b"" for write in writes.values()), *lines]
-    copies = {
-        str(source / name): [new, digest_of(owner.read(store.prefix + new) or b"")] for name, new in names.items()
-    }
-    return imported, ledger._replace(
-        settled=[*ledger.settled, *map(digest_of, settled)], copies={**ledger.copies, **copies}
-    )
+    settled = [*found.new.values(), *(write.new or b"" for write in owner.writes().values()), *lines]
+    digests = {name: digest_of(owner.read(prefix + copy) or b"") for name, copy in copied.names.items()}
+    copies = {str(found.folder / name): [copy, digests[name]] for name, copy in copied.names.items()}
+    return ledger._replace(settled=[*ledger.settled, *map(digest_of, settled)], copies={**ledger.copies, **copies})
 
 
-def _commit(repository: Repository, paths: list[str], days: Mapping[str, date], host: Host) -> str | None:
-    """Return why that failed, or None. An old note with no frontmatter to hold its day gets a commit of that day."""
+def _days_without_a_stamp(found: Remembered, copied: _Copied) -> dict[str, date]:
+    """Return the day of each old note that has no frontmatter to hold it, by its path in the store."""
+    memory, plain = copied.owner.base, (name for name in copied.names if not has_fields(found.new[name]))
+    days = {name: day for name in plain if (day := _day_of(found.folder / name, memory.today))}
+    # Each day costs a commit, so many are rounded up to few.
+    latest_first = sorted(set(days.values()), reverse=True)
+    kept = latest_first[:: len(latest_first) // _MOST_DAYS + 1][::-1]
+    return {memory.home().prefix + copied.names[name]: kept[bisect_left(kept, day)] for name, day in days.items()}
+
+
+def _commit(repository: Repository | None, paths: list[str], days: Mapping[str, date], host: Host) -> str | None:
+    """Commit the files, those in `days` as of those days. Return why that failed, or None."""
+    if repository is None:
+        return "the store is not in git"
     message = f"{IMPORT_SUBJECT} {host.name} remembered"
     for day in [*sorted(set(days.values())), None]:
         group = [path for path in paths if days.get(path) == day]
@@ -197,7 +180,7 @@ def _commit(repository: Repository, paths: list[str], days: Mapping[str, date], 
     return None
 
 
-def _past_the_cut(found: _Remembered, names: Mapping[str, str]) -> list[str]:
+def _past_the_cut(found: Remembered, names: Mapping[str, str]) -> list[str]:
     """Return the copies of the notes that the host's index names only in the part that it doesn't load."""
     if found.host is not HOST or not found.index_lines:
         return []
@@ -210,14 +193,9 @@ def _past_the_cut(found: _Remembered, names: Mapping[str, str]) -> list[str]:
 def _dated(file: Path, data: bytes, today: date) -> bytes:
     """Return a note stamped with its file's day, which is how the host tells its age and which git would drop."""
     document, written = Document(file.name, data), _day_of(file, today)
-    if not (written and _has_fields(data)) or HOST.files.edit_stamp in document.header.fields:
+    if not (written and has_fields(data)) or HOST.files.edit_stamp in document.header.fields:
         return data
     return with_fields(document, {HOST.files.edit_stamp: written})
-
-
-def _has_fields(data: bytes) -> bool:
-    header = Document("note.md", data).header
-    return bool(header.fields and not header.problems)
 
 
 def _day_of(file: Path, today: date) -> date | None:
@@ -229,14 +207,3 @@ def _with_unsaved_work(draft: Draft) -> list[str]:
     """Return the files that held uncommitted lines, which must not go with the import's commit. A title is no work."""
     pending = draft.base.uncommitted if draft.base.layer.repository else set()
     return [path for path, write in draft.writes().items() if path in pending and has_content(decode(write.old or b""))]
-
-
-def _safe_lines(data: bytes) -> list[str]:
-    """Return the lines of an index that the safety rules let pass."""
-    try:
-        document = Document(HOST_INDEX, data)
-        pairs = zip(document.body.split("\n"), document.masked[document.header.body :].split("\n"), strict=True)
-    except Unreadable:
-        return []
-    lines = [line for line, masked in pairs if line == masked and not objection(HOST_INDEX, line.encode())]
-    return lines if document.body.strip() else []

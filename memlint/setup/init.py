@@ -26,6 +26,7 @@ from memlint.storage.project import Project
 from memlint.write.apply import apply
 from memlint.write.gate import Gate
 
+FIRST_COMMIT = "Start memory from the memlint template"
 _CLUTTER = {".git", ".DS_Store", "Thumbs.db"}
 _FIRST_INDEX = f"memory/{HOST_INDEX}"
 
@@ -75,9 +76,7 @@ def initialise(options: ProjectOptions, team: bool = False, source: str | None =
     installed = git_hooks.install(repository)
     driver.register(repository)
     # Forced, since a global ignore file often lists an agent's files.
-    problem = (
-        commit_files(repository, written, "Start memory from the memlint template", force=True) if is_new else None
-    )
+    problem = commit_files(repository, written, FIRST_COMMIT, force=True) if is_new else None
 
     memory = View(Project.here(here)).main
     sizes = Counter(place.store for place in memory.places.values())

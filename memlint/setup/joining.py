@@ -4,54 +4,61 @@ from contextlib import suppress
 
 from memlint.errors import MemlintError
 from memlint.files import write_json
-from memlint.git.timed import TimedGit
 from memlint.memory.view import View
 from memlint.setup.importing import Imported, import_own_memory
-from memlint.setup.scopes import start_scope
+from memlint.setup.personal_repository import sync_personal
+from memlint.setup.scopes import has_parted_ways, start_scope
 from memlint.setup.wiring import wire
-from memlint.share.sync import sync_repository
 from memlint.storage.config_file import CONFIG_FILE
-from memlint.storage.personal_scope import settle_personal_store
+from memlint.storage.personal_scope import personal_scope, pin_scope
 from memlint.storage.project import Project
-from memlint.storage.settings import LocalSettings
+from memlint.storage.settings import LocalSettings, load_settings, settings_file
 from memlint.storage.transaction import locked
 
 _SYNC_SECONDS = 15
 
 
 def join(project: Project, former_root: str | None = None, unasked: bool = False) -> list[Imported]:
-    """Give a project a scope in the personal store, import what its agents remembered, and wire them.
+    """Give a project a scope in the personal store, wire its agents, and import what they remembered.
 
     One that has memory of its own keeps it in view. One that is linked stays so, unless to the store's `former_root`.
     """
-    options, personal, settings = project.at(project.main_checkout), project.personal, project.settings
-    root = str(personal.root)
-    if not project.settings_file.exists():
-        has_its_own = (project.checkout.root / CONFIG_FILE).is_file() or bool(View(project).main.stores)
-        settings = LocalSettings(None if has_its_own else root, agents=[], is_guest=True)
-        settle_personal_store(personal)
-    elif settings.memory and (settings.is_guest or settings.memory == former_root):
+    options, root = project.at(project.main_checkout), str(project.personal_root)
+    settings = project.settings if project.settings_file.exists() else _first_settings(project)
+    if settings.memory and (settings.is_guest or settings.memory == former_root):
         settings = settings._replace(memory=root)
+        write_json(project.settings_file, settings._asdict())
+    if settings.is_guest and has_parted_ways(Project.find(options)):
+        settings = settings._replace(scope=None)
+        pin_scope(project.checkout, None)
+    own = personal_scope(project.checkout.repository, project.main_checkout, None, project.personal_root)
     if settings.memory == root:  # without a scope it would see every project's notes
-        settings = settings._replace(scope=settings.scope or personal.scope)
+        settings = settings._replace(scope=settings.scope or own)
+    if settings.is_guest:
+        pin_scope(project.checkout, settings.scope or own)
     write_json(project.settings_file, settings._asdict())
     start_scope(Project.find(options))
-    imports = import_own_memory(Project.find(options), unasked)
     wire(View(Project.find(options)))
-    return imports
+    return import_own_memory(Project.find(options), unasked)
 
 
 def join_unasked(project: Project) -> None:
-    """Join as a session starts. Hooks run side by side, and those that come second wait for the first."""
+    """Join as a session starts, or follow a new remote. Hooks run side by side, and wait for the first."""
     with locked(project.checkout.state_folder / "joining"):
-        if (project := Project.here(project.at(project.main_checkout))).may_join:
-            _catch_up(project)
-            join(Project.here(project.options), unasked=True)
+        project = Project.here(project.at(project.main_checkout))
+        if not (project.may_join or project.has_new_remote):
+            return
+        if project.user_settings.sync:  # another machine may have given it a scope
+            with suppress(MemlintError):  # the session's own sync tells of it
+                sync_personal(project.at(project.personal_root), _SYNC_SECONDS)
+        join(project, unasked=True)
 
 
-def _catch_up(project: Project) -> None:
-    """Fetch first, since another machine may have given this project a scope."""
-    view = View(Project.here(project.at(project.personal_root)))
-    if project.user_settings.sync and view.layer.repository:
-        with suppress(MemlintError):  # the session's own sync tells of it
-            sync_repository(view, TimedGit(view.layer.repository, True, _SYNC_SECONDS), False, False, None, None)
+def _first_settings(project: Project) -> LocalSettings:
+    root, repository = project.checkout.root, project.checkout.repository
+    before_git = settings_file(root, None)
+    if (settings := load_settings(before_git)).is_guest:
+        before_git.unlink()
+        return settings
+    has_its_own = (root / CONFIG_FILE).is_file() or bool(repository and View(project).main.stores)
+    return LocalSettings(None if has_its_own else str(project.personal_root), agents=[], is_guest=True)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memlint.files import read_json, write_json
 from memlint.storage.project import Project
+from memlint.storage.settings import folder_key
 
 
 class Ledger(NamedTuple):
@@ -26,6 +27,8 @@ def ledger_for(project: Project) -> Ledger:
     A repository is known by its history, as it may move.
     """
     ledger, root, repository = load_ledger(project), str(project.main.root), project.main.repository
+    if ledger and project.is_guest:
+        return ledger._replace(memory=root, scope=project.main.scope)
     if ledger and ledger.scope == project.main.scope:
         # The project's own commits may be squashed away, but its ledger goes where it goes.
         if ledger.commit and repository and project.is_linked:
@@ -47,7 +50,10 @@ def save_ledger(project: Project, ledger: Ledger) -> None:
 
 
 def _ledger_file(project: Project) -> Path:
-    return project.settings_file.with_suffix(".ledger.json")
+    # The hosts keep memory by a project's path. A new clone there joins unasked, and must not take it in again.
+    own = project.settings_file.with_suffix(".ledger.json")
+    by_path = project.data_folder / "ledgers" / f"{folder_key(project.main_checkout)}.json"
+    return by_path if not own.exists() and (project.is_guest or by_path.exists()) else own
 
 
 def digest_of(data: bytes) -> str:

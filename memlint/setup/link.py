@@ -17,8 +17,8 @@ from memlint.notes.words import fold, slugify
 from memlint.setup import git_hooks
 from memlint.setup.host_folders import notes_folder, own_folders, told_folder
 from memlint.setup.importing import Imported, import_own_memory
-from memlint.setup.wiring import Wired, require_wirable, wire
-from memlint.setup.wiring_record import project_record
+from memlint.setup.wiring import Wired, wirable, wire
+from memlint.setup.wiring_record import load_wiring
 from memlint.share import driver
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import Layer
@@ -80,12 +80,12 @@ def link_project(
             "each client a repository or folder of its own, or run `link` there to change the scope of the whole."
         )
     hosts, skipped = _chosen_hosts(project, agents)
-    loaded = told_folder(project) if HOST in hosts and not project_record(project).exists() else None
+    loaded = told_folder(project) if HOST in hosts and not load_wiring(project).merged else None
     layer, own_root = project.linked_to(root, scope).main, project.checkout.root
     created = _create_scope(layer, scope, scopes) if scope is not None and scope not in scopes else []
     sync = settings.sync if sync is None else sync
     settings = LocalSettings(str(root) if layer.is_elsewhere else None, scope, sync, [host.key for host in hosts])
-    project.left_mark.unlink(missing_ok=True)
+    project.opt_out_file.unlink(missing_ok=True)
     write_json(project.settings_file, settings._asdict())
     installed = None
     if layer.repository:
@@ -115,18 +115,14 @@ def link_project(
 
 def _chosen_hosts(project: Project, keys: Sequence[str]) -> tuple[list[Host], dict[str, str]]:
     """Return the agents that are wired already, with those named or else those found; and any that can't be."""
-    wired = project.settings.agents if project.settings_file.exists() else []
-    found = [key for key, host in HOSTS.items() if host.is_installed] if not keys else []
-    required = {*keys, *wired} or set(found if len(found) == 1 else [] if found else [HOST.key])
-    hosts, skipped = [], {}
-    for host in (host for key, host in HOSTS.items() if key in required or key in found):
-        try:
-            require_wirable(host, project)
-            hosts.append(host)
-        except MemlintError as error:
-            if host.key in required:
-                raise
-            skipped[host.name] = str(error)
+    required = {*keys, *(project.settings.agents if project.settings_file.exists() else ())}
+    found = set() if keys else {key for key, host in HOSTS.items() if host.is_installed}
+    chosen = required | found or {HOST.key}
+    hosts, skipped = wirable([host for key, host in HOSTS.items() if key in chosen], project)
+    if refusal := next((skipped[HOSTS[key].name] for key in required if HOSTS[key] not in hosts), None):
+        raise MemlintError(refusal)
+    if not hosts:
+        raise MemlintError(" ".join(skipped.values()))
     return hosts, skipped
 
 

@@ -1,5 +1,6 @@
 """Bringing the agents' files from what a record says was added to what is wanted now, which may be nothing."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -20,27 +21,33 @@ class Writes(NamedTuple):
 
 
 def shipped_skills(folders: Iterable[Path]) -> dict[Path, bytes]:
-    """Return each skill by its place in each of the folders, past any symlink."""
+    """Return each skill by its place in each of the folders, past any symlinked folder."""
     skills = sorted(PLUGIN.glob("skills/*/SKILL.md"))
-    return {(place / file.parent.name / file.name).resolve(): file.read_bytes() for place in folders for file in skills}
+    return {(place / file.parent.name).resolve() / file.name: file.read_bytes() for place in folders for file in skills}
 
 
-def plan(root: Path | None, before: Wiring, wanted: Additions, skills: dict[Path, bytes]) -> tuple[Wiring, Writes]:
+def plan_writes(
+    root: Path | None, before: Wiring, wanted: Additions, skills: dict[Path, bytes]
+) -> tuple[Wiring, Writes]:
     """Return the new record and what to write. A skill that the user wrote or changed is never replaced or removed."""
 
     def name(file: Path) -> str:
         return (root and within(file, root)) or file.as_posix()
 
     def located(path: str) -> Path:
-        return (Path(root or "") / path).resolve()
+        return root / path if root else Path(path).resolve()
+
+    def is_in_place(path: str) -> bool:  # a pull may have put a symlink there, which leads anywhere
+        return located(path).resolve() == located(path)
 
     after, wanted = before._replace(merged={}, own=[], skills={}), {file.resolve(): v for file, v in wanted.items()}
-    writes: dict[Path, bytes | None] = dict.fromkeys(map(located, before.own))
-    writes |= {located(p): None for p, checksum in before.skills.items() if _checksum(located(p)) == checksum}
+    writes: dict[Path, bytes | None] = {located(path): None for path in before.own if is_in_place(path)}
+    unchanged = (path for path, checksum in before.skills.items() if _checksum(located(path)) == checksum)
+    writes |= {located(path): None for path in unchanged if is_in_place(path)}
     for file, data in skills.items():
-        if file in writes or read_file(file) is None:
+        if file in writes or not os.path.lexists(file):
             writes[file], after.skills[name(file)] = data, crc32(data)
-    earlier = {located(path): entry for path, entry in before.merged.items()}
+    earlier = {located(path): entry for path, entry in before.merged.items() if is_in_place(path)}
     for file in {**earlier, **wanted}:
         if isinstance(values := wanted.get(file, {}), str):
             writes[file] = values.encode()
@@ -56,7 +63,7 @@ def plan(root: Path | None, before: Wiring, wanted: Additions, skills: dict[Path
         if values:
             after.merged[name(file)] = (original, values)
     around = {folder for path in (*after.merged, *after.own, *after.skills) for folder in located(path).parents}
-    made = {*map(located, before.folders), *(folder for folder in around if not folder.exists())}
+    made = {*map(located, filter(is_in_place, before.folders)), *(folder for folder in around if not folder.exists())}
     after = after._replace(program=this_program(), build=build_id(), folders=sorted(map(name, made & around)))
     return after, Writes(writes, sorted(made - around, reverse=True))
 

@@ -37,7 +37,14 @@ _WAIT_SECONDS = 60
 
 
 def sync_repository(
-    view: View, timed_git: TimedGit, propose: bool, rebuild: bool, message: str | None, session: str | None
+    view: View,
+    timed_git: TimedGit,
+    *,
+    propose: bool = False,
+    rebuild: bool = False,
+    offline: bool = False,
+    message: str | None = None,
+    session: str | None = None,
 ) -> SyncResult:
     """Sync the whole repository, and report on what the view's scope may see. `session` defaults to the host's."""
     layer = view.layer
@@ -47,7 +54,7 @@ def sync_repository(
     try:
         with _alone(layer, timed_git):
             clone = Clone(view, timed_git, session, message)
-            remote = find_remote(timed_git, clone.branch)
+            remote = None if offline else find_remote(timed_git, clone.branch)
             run = Run(clone, remote)
             with _resuming(run):
                 _sync(run, remote, propose, rebuild)

@@ -9,7 +9,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -200,9 +200,8 @@ class LocalHistory:
             except sqlite3.Error as error:
                 if not is_damage(error):
                     raise
-                # What it holds may yet be recovered, and what is written from now on must be kept.
                 connection.close()
-                file.replace(file.with_suffix(f".damaged-{time.time_ns()}"))
+                _set_aside(file)
                 return self._connect()
             if version > _FORMAT:
                 raise MemlintError(f"{self.file} is in format {version}, from a newer memlint. Upgrade memlint.")
@@ -226,14 +225,22 @@ def _take_back(connection: sqlite3.Connection, copy: Path) -> None:
     from memlint.storage.transaction import locked
 
     with locked(copy.parent):
-        if copy.exists():
-            with suppress(sqlite3.DatabaseError):  # a damaged copy must not shut the original
-                connection.execute("attach ? as copy", [str(copy)])
-                connection.executescript(_TAKE_BACK)
-            connection.rollback()
-            with suppress(sqlite3.DatabaseError):
-                connection.execute("detach copy")
+        if not copy.exists():
+            return
+        try:
+            connection.execute("attach ? as copy", [str(copy)])
+            connection.executescript(f"{_TAKE_BACK} detach copy;")
             copy.unlink()
+        except sqlite3.Error as error:
+            connection.rollback()
+            if not is_damage(error):
+                raise
+            _set_aside(copy)
+
+
+def _set_aside(damaged: Path) -> None:
+    """Rename a file, since what it holds may yet be recovered, and what is written from now on must be kept."""
+    damaged.replace(damaged.with_suffix(f".damaged-{time.time_ns()}"))
 
 
 def new_step_id() -> str:

@@ -1,6 +1,7 @@
 """The name under which a project's notes are kept in the personal store."""
 
 import re
+from itertools import count
 from pathlib import Path
 from zlib import crc32
 
@@ -15,6 +16,7 @@ from memlint.storage.settings import folder_key
 from memlint.storage.stand_in import is_writable
 
 PERSONAL_CONFIG = b'audience = "personal"\n'
+REMOTES = "remotes"  # a folder in each scope
 _SETTING = "memlint.personalScope"
 
 
@@ -27,12 +29,21 @@ def personal_scope(repository: Repository | None, main_checkout: Path, linked_sc
     if not (repository and (remote := repository.main_remote())):
         return slugify(folder_key(main_checkout))
     noted = [] if linked_scope else sorted(store.glob(f"{SCOPES}/*/{remote_file(remote)[0]}"))
-    return noted[0].parent.parent.name if noted else _name(remote, linked_scope)
+    if noted:
+        return noted[0].parent.parent.name
+    # The scope of that name may be for a project that began from this remote, and has gone its own way.
+    names = (_name(remote, linked_scope) + f"-{number}" * (number > 1) for number in count(1))
+    return next(name for name in names if not (store / SCOPES / name / REMOTES).is_dir() or linked_scope)
 
 
 def remote_file(remote: str) -> tuple[str, str]:
     """Return the path, within a scope, and the text of the file which says that the scope is for a remote."""
-    return f"remotes/{_name(remote, None)}.txt", "/".join(address_of(remote)) + "\n"
+    return f"{REMOTES}/{_name(remote, None)}.txt", "/".join(address_of(remote)) + "\n"
+
+
+def noted_remote_file(checkout: Layer) -> Path:
+    """Return the file that says which `remote_file` this clone last put in its scope."""
+    return checkout.state_folder / "remote"
 
 
 def address_of(remote: str) -> list[str]:
@@ -57,5 +68,9 @@ def _name(remote: str, linked_scope: str | None) -> str:
 def settle_personal_store(personal: Layer) -> None:
     """Make the store a repository, and pin the project's scope so that a new remote or folder name keeps it."""
     create_personal_store(personal.root)
-    if (repository := personal.checkout.repository) and is_writable(repository.common_dir):
-        repository.set_config(_SETTING, personal.scope)
+    pin_scope(personal.checkout, personal.scope)
+
+
+def pin_scope(checkout: Layer, scope: str | None) -> None:
+    if checkout.repository and is_writable(checkout.repository.common_dir):
+        checkout.repository.set_config(_SETTING, scope)

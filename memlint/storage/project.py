@@ -6,7 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from memlint.errors import MemlintError
+from memlint.files import read_file
 from memlint.git.repository import Repository, discover
+from memlint.hosts import HOSTS
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import Layer, ProjectOptions
 from memlint.storage.settings import (
@@ -92,7 +94,7 @@ class Project:
         return load_user_settings(self.data_folder)
 
     @property
-    def left_mark(self) -> Path:
+    def opt_out_file(self) -> Path:
         """The file that keeps a project which was uninstalled from joining by itself."""
         return self.settings_file.with_suffix(".left")
 
@@ -100,20 +102,37 @@ class Project:
     def agents(self) -> list[str]:
         """The keys of the agents that it is wired to."""
         linked = self.settings.agents if self.settings_file.exists() else ()
-        everywhere = self.user_settings.agents if self.user_settings.agents and not self.left_mark.exists() else ()
+        everywhere = self.user_settings.agents if self.user_settings.agents and not self.opt_out_file.exists() else ()
         return list(dict.fromkeys([*linked, *everywhere]))
 
     @property
     def may_join(self) -> bool:
         """Whether it is new to the user's set-up: a repository that is neither linked nor left out."""
-        root = self.main_checkout
-        if (
-            not (self.user_settings.agents and self.checkout.repository)
-            or self.settings_file.exists()
-            or self.left_mark.exists()
-        ):
-            return False
-        return root not in (self.personal_root, Path.home().resolve())
+        is_new = bool(self.user_settings.agents and self.checkout.repository) and not self.settings_file.exists()
+        return is_new and self.is_for_work
+
+    @property
+    def is_for_work(self) -> bool:
+        """Whether `setup` may serve it: it was not uninstalled, and is no home folder of the user's or a tool's."""
+        root, own = self.main_checkout, (self.personal_root, self.data_folder, *(host.home for host in HOSTS.values()))
+        is_a_home = Path.home().resolve().is_relative_to(root) or any(root.is_relative_to(f.resolve()) for f in own)
+        return not (is_a_home or self.opt_out_file.exists())
+
+    @property
+    def has_new_remote(self) -> bool:
+        """Whether `setup` serves it, and has yet to note its present remote."""
+        from memlint.storage.personal_scope import noted_remote_file, remote_file
+
+        repository = self.checkout.repository if self.user_settings.agents and self.settings_file.exists() else None
+        remote = repository.main_remote() if repository and self.is_for_work else None
+        return remote is not None and remote_file(remote)[0].encode() != read_file(noted_remote_file(self.checkout))
+
+    @cached_property
+    def worktrees(self) -> list[Path]:
+        """Each checkout of it, the main one first."""
+        repository = self.checkout.repository
+        others = repository.worktrees() if repository and (repository.common_dir / "worktrees").is_dir() else ()
+        return list(dict.fromkeys([self.main_checkout, *others]))
 
     @property
     def is_guest(self) -> bool:

@@ -35,5 +35,5 @@ def stand_in(state_folder: Path) -> Path | None:
 
 
 def _location(state_folder: Path) -> Path:
-    """Sandboxes leave the temporary folder open. In the work tree, a clone could bring a journal of its own."""
+    # Sandboxes leave the temporary folder open. In the work tree, a clone could bring a journal of its own.
     return Path(os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp", folder_key(state_folder))

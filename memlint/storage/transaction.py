@@ -6,15 +6,17 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from errno import EROFS
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from memlint.errors import MemlintError, Refused
+from memlint.errors import OUTSIDE_THE_SANDBOX, MemlintError, Refused
 from memlint.files import displace, read_file, temporary_beside, write_durably
 from memlint.storage.conflicts import conflict_path
+from memlint.storage.stand_in import stand_in
 
 _WAIT_SECONDS = 120
 _PREPARING, _COMMITTED = "write.preparing", "write.committed"
@@ -38,7 +40,8 @@ class _Step(NamedTuple):
 @contextmanager
 def writing(state_folder: Path) -> Iterator[None]:
     """Hold the lock that makes this memlint the only writer. First finish any change that was cut short."""
-    with locked(state_folder):
+    # A command in a sandbox can lock only the stand-in. Its journal could name any file, so it isn't run here.
+    with locked(state_folder), locked(stand_in(state_folder) or state_folder):
         _finish(state_folder)
         yield
 
@@ -78,7 +81,8 @@ def save_writes(state_folder: Path, writes: Sequence[Write]) -> None:
                 raise Refused(f"{location} changed while memlint was working. Nothing was written; run it again.")
         journal.replace(state_folder / _COMMITTED)
     except OSError as error:
-        raise MemlintError(f"cannot write {location}: {error.strerror}. Nothing was changed.") from None
+        advice = f" {OUTSIDE_THE_SANDBOX}" if error.errno == EROFS else ""
+        raise MemlintError(f"cannot write {location}: {error.strerror}. Nothing was changed.{advice}") from None
     finally:
         overtaken = _finish(state_folder)
     if overtaken:

@@ -95,7 +95,7 @@ def test_a_session_is_guided_checked_and_archived(client, project):
         "Request to save": ["Before you finish, save" in result.seen()],
         "Skills and archive": ["wrap-up" in str(result.requests[0]), hit["snippet"] == "Done with the zeppelin."],
         "MCP": [said("We keep `MAX_TRAYS = 6`.", "mcp")],
-        "Own memory imported": [bool(host.settings.own_folders(project.root, {}))],
+        "Own memory imported": [bool(host.settings.own_folders([project.root], {}))],
     }
     assert works == {row: [promised(client, row)] * len(parts) for row, parts in works.items()}
     turns = project.json("transcript", hit["session"], "--tools")["turns"]

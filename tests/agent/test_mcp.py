@@ -5,7 +5,6 @@ import os
 import re
 import signal
 import sys
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta, timezone
@@ -28,7 +27,7 @@ from sessions import TOKEN, Session
 from support import CHECKOUT, INDEX, Repo, days_ago, note
 
 TOOLS = ["search", "read", "route", "add", "update", "verify", "check", "sql"]
-MANUAL = (CHECKOUT / "docs/commands.md").read_text("utf-8")
+MANUAL = (CHECKOUT / "docs/agents.md").read_text("utf-8")
 
 
 class Agent:
@@ -103,9 +102,6 @@ def test_the_instructions_stand_in_for_deferred_descriptions(store, mode):
     assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["add", "update", "verify"]
     assert not {"workspace", "all", "store", "scope"} & {name for t in tools for name in t.input_schema["properties"]}
     assert get_args(Kind) == KINDS
-    for tool in tools:
-        documented = re.search(rf"^\| `{tool.name}` \|([^|]+)", MANUAL, re.M)[1]
-        assert re.findall(r"`(\w+)`", documented) == list(tool.input_schema["properties"])
 
 
 def test_reads_give_what_the_command_line_gives_even_from_a_subfolder(store):
@@ -376,7 +372,12 @@ def test_stdout_holds_only_the_protocol_and_the_server_ends_with_stdin(store):
 
 
 def test_the_manuals_settings_parse_and_name_the_server():
-    parsers = {"json": json.loads, "toml": tomllib.loads}
-    blocks = [parsers[kind](text) for kind, text in re.findall(r"```(json|toml)\n(.*?)```", MANUAL, re.S)]
-    servers = [(block.get("mcpServers") or block["mcp_servers"])["memlint"] for block in blocks]
-    assert [(server["command"], server["args"][0]) for server in servers] == [("memlint", "mcp")] * 2
+    (block,) = re.findall(r"```json\n(.*?)```", MANUAL, re.S)
+    assert json.loads(block)["mcpServers"]["memlint"] == {"command": "memlint", "args": ["mcp"]}
+
+
+def test_a_server_in_the_users_settings_offers_tools_only_where_its_agent_is_wired(store):
+    store.memlint("link", "--agent", "cursor")
+    for name, offered in (("cursor", TOOLS), ("codex", [])):
+        with serving(store.root, "--agent", name) as agent:
+            assert [tool.name for tool in agent.portal.call(agent.client.list_tools).tools] == offered

@@ -62,7 +62,7 @@ def test_claude_codes_own_notes_reach_the_store_from_a_projects_first_session_on
     desk = machine("desk", "claude")
     desk.memlint("setup", "--yes")
     project = shop(desk.root / "shop", "git@example.invalid:acme/shop.git")
-    own = next(iter(HOST.settings.own_folders(project.root, {})))
+    own = next(iter(HOST.settings.own_folders([project.root], {})))
     session(
         CLAUDE, project.root, write(own / "first.md", note("first")), write(own / "MEMORY.md", "- [One](first.md)\n")
     )

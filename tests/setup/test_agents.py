@@ -6,10 +6,11 @@ from contextlib import suppress
 
 import pytest
 import tomlkit
-from hooking import KAFKA, Host, personal_notes, scoped_memory, team_project
+from hooking import KAFKA, Host, personal_notes, remembered, scoped_memory, team_project
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memlint.agent.hooks.repeats import without_repeats
 from memlint.errors import MemlintError
 from memlint.setup.settings_files import SettingsFile
 from support import Repo, note, run
@@ -30,6 +31,10 @@ applies_to: cwd={shop}/src and /elsewhere; reuse_rule=anywhere
 # Task Group: Another client
 applies_to: cwd={shop}-other; reuse_rule=only there
 - Their margin is thin.
+
+# Task Group: A third client
+applies_to: cwd=any-corp checkouts; reuse_rule=only there
+- Their margin is wide.
 """
 
 
@@ -208,3 +213,64 @@ def test_what_is_merged_into_settings_comes_out_again(tmp_path, theirs, ours, su
         assert SettingsFile(file).holds(ours)
         parse = tomllib.loads if suffix == ".toml" else json.loads
         assert parse(SettingsFile(file).without_memlint(original, ours)) == theirs
+
+
+@pytest.mark.parametrize("first", ['mcp_servers.docs.command = "x"', "sandbox_workspace_write.network_access = true"])
+def test_keys_below_dotted_ones_stay_where_they_are(project, home, first):
+    text = f'{first}\nmodel = "m"\nsandbox_mode = "read-only"\n'
+    Repo(home).write({".codex/config.toml": text})
+    project.memlint("link", "--agent", "codex")
+    config = tomllib.loads(Repo(home).read(".codex/config.toml"))
+    assert (config["sandbox_mode"], "command" in config["mcp_servers"]["memlint"]) == ("read-only", True)
+    project.memlint("uninstall")
+    assert Repo(home).read(".codex/config.toml") == text
+
+
+def test_a_home_that_a_variable_names_stays_wired_without_the_variable(project, home, tmp_path):
+    project.memlint("link", "--agent", "codex", env={"CODEX_HOME": str(home / "work")})
+    team_project(tmp_path / "other").memlint("link", "--agent", "claude")
+    project.memlint("link", "--agent", "claude")
+    assert ((home / "work/hooks.json").exists(), (home / ".codex").exists()) == (True, False)
+    project.memlint("uninstall")
+    assert not (home / "work").exists()
+
+
+def test_only_whole_paragraphs_that_the_agent_has_are_left_out(project):
+    start, shared = (
+        "docker compose up -d postgres",
+        "Indent with tabs,\nin every file.\n\n- Never push to the main branch\n",
+    )
+    recipe = f"To reset:\n\n```sh\ndocker compose down -v\n\n{start}\n\nalembic upgrade head\n```\n"
+    project.commit({"AGENTS.md": f"{shared}\n{start}\n", "CLAUDE.md": f"{shared}- Sign each commit\n\n{recipe}"})
+    project.memlint("link", "--agent", "codex")
+    said = json.loads(hook(project, "codex", "SessionStart"))["hookSpecificOutput"]["additionalContext"]
+    assert f"CLAUDE.md:\n- Sign each commit\n\n{recipe}" in said
+
+
+def test_codex_is_given_the_end_of_instructions_that_it_cuts(project):
+    project.commit(
+        {"AGENTS.md": "".join(f"- Rule number {number} takes {'some ' * 8}room.\n" for number in range(600))}
+    )
+    project.memlint("link", "--agent", "codex")
+    said = hook(project, "codex", "SessionStart")
+    assert [f"number {number} " in said for number in (0, 400, 560, 599)] == [False, False, True, True]
+
+
+@given(
+    st.lists(st.sampled_from(["", "# A", "- one bullet of some length", "  more", "```", "A paragraph that is long"]))
+)
+def test_nothing_is_left_out_that_the_agent_lacks(lines):
+    text = "\n".join([*lines, "", "New."])
+    assert without_repeats(text, ["Other."]) == text.strip()
+    assert without_repeats(text, [text]) == ""
+
+
+def test_what_was_remembered_in_a_worktree_is_the_projects(project, home, tmp_path):
+    project.git("worktree", "add", "-q", branch := tmp_path / "branch")
+    remembered(Repo(branch)).write({"a.md": note("a")})
+    remembered(Repo(project.root / "src")).write({"b.md": note("b")})
+    remembered(Repo.create(tmp_path / "project-two")).write({"other.md": note("other")})
+    Repo(home / ".gemini/tmp/branch").write({".project_root": str(branch), "memory/c.md": note("c")})
+    Repo(home / ".codex/memories").write({"MEMORY.md": GROUPS.format(shop=branch)})
+    project.memlint("link")
+    assert [file.stem for file in personal_notes()] == ["MEMORY", "a", "b", "c", "codex-shop-deploys"]

@@ -38,7 +38,7 @@ def record(event: Event) -> Reply | None:
     # A search would otherwise find itself.
     if "memlint" not in tool.name and not subject.startswith("memlint "):
         outcome = f"{tool.name}: {subject}" if tool.error is None else f"{tool.name} failed: {subject} -> {error}"
-        log_activity(event.project, event.session.id, outcome)
+        log_activity(event.project, event.session.id, outcome, event.host)
     return Reply(context="\n\n".join(filter(None, [*findings, *_feedback(event, edited)])))
 
 

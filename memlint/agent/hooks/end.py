@@ -22,7 +22,7 @@ def end_session(event: Event) -> None:
 
 
 def end_turn(event: Event) -> str:
-    """Do the same after each turn, in a host that leaves no time at the end. Return what the user should know."""
+    """Archive and sync after a turn, for a host that leaves no time at the end. Return what the user should know."""
     _archive(event)
     if not any(memory.only_memory(memory.pending) for memory in map(event.view.read, event.synced)):
         return ""

@@ -65,7 +65,7 @@ def _answer(host: Host, sent: HostEvent, page: int) -> Reply | None:
     module, function = _HANDLERS[sent.moment]
     with timed(f"hook {sent.name}"):
         event = Event(host, sent, page)
-        if not event.is_called_rightly():
+        if not event.should_answer():
             return None
         if sent.moment == Moment.SESSION_START:
             from memlint.agent.hooks.upkeep import settle_in

@@ -8,7 +8,7 @@ from pathlib import Path
 from memlint.files import inside
 from memlint.hosts import HOST
 from memlint.hosts.base import Host
-from memlint.hosts.events import ALL_PAGES, HostEvent, Moment
+from memlint.hosts.events import ALL_PAGES, HostEvent
 from memlint.memory.view import View
 from memlint.recall.journal import Session
 from memlint.storage.config_file import CONFIG_FILE
@@ -38,16 +38,12 @@ class Event:
         return self.host.hooks.room(self.sent)
 
     @cached_property
-    def synced(self) -> list[Layer]:
-        """The layers that the user wants kept in step with their remotes."""
-        project = self.project
+    def synced(self) -> dict[Layer, bool]:
+        """The layers that hooks commit, each with whether it is also kept in step with its remote."""
+        project, chosen = self.project, self.project.user_settings
         if project.settings.sync:
-            return [project.main, *([project.personal] if project.has_personal else [])]
-        own = [layer for layer in self.view.note_layers if str(layer.root) == project.user_settings.memory]
-        if project.user_settings.sync or self.sent.moment == Moment.SESSION_START:
-            return own if project.user_settings.sync else []
-        # With no remote, a sync only commits.
-        return [layer for layer in own if layer.repository and not layer.repository.remotes()]
+            return dict.fromkeys(self.view.note_layers, True)
+        return {layer: chosen.sync for layer in self.view.note_layers if str(layer.root) == chosen.memory}
 
     @cached_property
     def session(self) -> Session:
@@ -61,10 +57,10 @@ class Event:
         if not self.session.is_forgotten:
             record_use(layer, self.session.id, use, path, command)
 
-    def is_called_rightly(self) -> bool:
+    def should_answer(self) -> bool:
         """Return whether this call is the one to answer. Hooks in the user's settings are called in every project."""
         project, sent = self.project, self.sent
-        if (self.page > 1 and self.room >= ALL_PAGES) or project.left_mark.exists():
+        if (self.page > 1 and self.room >= ALL_PAGES) or project.opt_out_file.exists():
             return False
         if self.host is not HOST:
             return (self.host.key in project.agents) != sent.is_borrowed

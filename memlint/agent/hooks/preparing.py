@@ -7,7 +7,6 @@ from memlint.recall.archive.intake import import_transcripts, project_files, reg
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.moments.lessons import Lessons
-from memlint.storage.commit_tables import storable
 from memlint.storage.matching import matching
 from memlint.storage.usage import Use
 
@@ -24,6 +23,5 @@ def prepare(event: Event) -> None:
     # A session that was killed never reached its end, and the host deletes old transcripts.
     with open_archive(make_archive_folder(event.project), wait=5) as archive:
         register(archive, event.project)
-        archive.name_host(event.host, [storable(event.session.id)])
         files = project_files(archive, event.project, [event.host])
         import_transcripts(archive, files, deadline=time.monotonic() + _SECONDS)

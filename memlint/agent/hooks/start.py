@@ -38,7 +38,7 @@ def start_session(event: Event) -> Reply:
             briefing.inbox,
             briefing.curation,
         )
-        if event.synced and cause != "clear":
+        if any(event.synced.values()) and cause != "clear":
             from memlint.agent.hooks.syncing import sync_memory
 
             synced = sync_memory(event)

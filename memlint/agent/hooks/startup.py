@@ -1,11 +1,10 @@
 """Instructions and indexes that the host can't load by itself, in pages that each fit one hook's answer."""
 
-import re
-from collections.abc import Set
 from pathlib import Path
 
 from memlint.agent.hooks.context import ROOM, clipped, defused, listing, paragraphs, units
 from memlint.agent.hooks.event import Event
+from memlint.agent.hooks.repeats import without_repeats
 from memlint.agent.hooks.upkeep import JOINED
 from memlint.files import read_file
 from memlint.hosts import HOST
@@ -24,7 +23,6 @@ _PAGE_SIZES = (5_000, ROOM - 300, ROOM - 1_300)
 _WHOLE = ALL_PAGES - 2 * ROOM  # where one answer can hold it all
 _OPENING = f"{START_WORDS}, from this project's memory. Links are relative to each file."
 _OUT_OF_REACH = " If your tools can't open a note there, use memlint's `read` tool."
-_TELLING = 20  # characters, in a line that two files don't share by chance
 
 
 def startup_page(event: Event) -> str:
@@ -44,38 +42,33 @@ def startup_page(event: Event) -> str:
 def _not_loaded(event: Event) -> list[tuple[Path, str]]:
     """Return the start-up files that the host won't find by itself, with their texts. Indexes come last."""
     view, host = event.view, event.host
-    agent, layers = agent_named(host.name), view.with_notes if host is HOST else view.layers
-    code = None if host is HOST and view.layer.is_elsewhere else view.code
-    own = {*code.host.at_launch("", agent), *_default_rules(event)} if code else set()
-    found = {(code, file.path) for file in own if file.tier != "index"}
+    found, cut = _found_by_itself(event)
+    layers = view.with_notes if host is HOST else view.layers
+    files = {(memory, file.path): file for memory in layers for file in startup_files(memory)}
+    files = {key: file for key, file in files.items() if key not in found} | {(view.code, f.path): f for f in cut}
+    ordered = sorted(files.items(), key=lambda pair: pair[1].tier == "index")
+    texts = [(memory.layer.root / file.path, _text(memory, file)) for (memory, _), file in ordered]
+    others = host.settings.also_loaded(view.project.main_checkout, event.sent.launch_folder) if texts else []
+    loaded = [(read_file(file) or b"").decode(errors="replace") for file in others]
+    loaded += () if host is HOST else found.values()
+    return [(location, without_repeats(text, loaded)) for location, text in texts] if any(loaded) else texts
+
+
+def _found_by_itself(event: Event) -> tuple[dict[tuple[Memory, str], str], list[StartupFile]]:
+    """Return what the host loads of each file of memory, and the files of which that is only the start."""
+    view, host, agent = event.view, event.host, agent_named(event.host.name)
+    found, cut = {}, []
+    if host is not HOST or not view.layer.is_elsewhere:
+        default_rules = (f for f in view.code.host.at_launch() if f.tier == "rules" and host.reads_default_rules)
+        for file in (f for f in (*view.code.host.at_launch("", agent), *default_rules) if f.tier != "index"):
+            data = read_file(view.code.layer.root / file.path) or b""
+            caps = [cap.limit for cap in agent.caps if cap.unit == "byte" and file.path.endswith(cap.files)]
+            found[view.code, file.path] = data[: min(caps, default=None)].decode(errors="replace")
+            cut += [file] if caps and len(data) > min(caps) else []
     # A session that began before its project joined has not been told where its memory is.
     if host is HOST and told_folder(view.project) == notes_folder(view) and not event.session.has_seen(JOINED):
-        found.add((notes_memory(view), notes_memory(view).home().index_path or ""))
-    files = [(memory, file) for memory in layers for file in startup_files(memory) if (memory, file.path) not in found]
-    files.sort(key=lambda pair: pair[1].tier == "index")
-    texts = [(memory.layer.root / file.path, _text(memory, file)) for memory, file in files]
-    if host is HOST:
-        return texts
-    # People copy their instructions for each agent, and what an agent remembered is in its own index too.
-    loaded = [memory.document(path).text for memory, path in found if memory]
-    loaded += (
-        (read_file(file) or b"").decode(errors="replace")
-        for file in host.settings.also_loaded(event.sent.launch_folder)
-    )
-    known = {line.strip() for text in loaded for line in text.split("\n")}
-    return [(location, _without(text, known)) for location, text in texts]
-
-
-def _default_rules(event: Event) -> list[StartupFile]:
-    files = event.view.code.host.at_launch() if event.host.reads_default_rules else []
-    return [file for file in files if file.tier == "rules"]
-
-
-def _without(text: str, known: Set[str]) -> str:
-    """Return a text less the lines that the agent has, or nothing if only headings and imports would be left."""
-    lines = [line for line in text.split("\n") if len(line.strip()) < _TELLING or line.strip() not in known]
-    is_new = any(line.strip() not in known and not re.fullmatch(r"#.*|@\S+|", line.strip()) for line in lines)
-    return "\n".join(lines).strip() if is_new else ""
+        found[notes_memory(view), notes_memory(view).home().index_path or ""] = ""
+    return found, cut
 
 
 def _text(memory: Memory, file: StartupFile) -> str:

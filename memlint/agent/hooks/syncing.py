@@ -20,13 +20,13 @@ def sync_memory(event: Event) -> str:
     problems = []
     # What is left uncommitted at the start is an earlier session's work.
     session = event.session.id if event.sent.moment != Moment.SESSION_START else None
-    for layer in event.synced:
+    for layer, is_pushed in event.synced.items():
         personal = layer is not event.project.main
         command = "memlint sync" + " --personal" * personal
         with event.optional():
             try:
                 done = layer.repository and memlint.sync(
-                    personal=personal, session=session, seconds=_SECONDS, project=event.project
+                    personal=personal, offline=not is_pushed, session=session, seconds=_SECONDS, project=event.project
                 )
             except MemlintError as error:
                 problems.append(f"`{command}` failed: {error}")

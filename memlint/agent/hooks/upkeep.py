@@ -12,11 +12,14 @@ def settle_in(event: Event) -> Event:
     project, host = event.project, event.host
     if event.sent.cause == "compact":
         return event
-    if project.may_join or (event.page > 1 and event.session.has_seen(JOINED)):
+    is_new = project.may_join or (event.page > 1 and event.session.has_seen(JOINED))
+    if is_new or (event.page == 1 and project.has_new_remote):
         from memlint.setup.joining import join_unasked
 
-        event.session.claim(JOINED)
-        join_unasked(project)
+        if is_new:
+            event.session.claim(JOINED)
+        with event.optional():
+            join_unasked(project)
         return Event(host, event.sent, event.page)
     if event.page > 1 or not project.settings_file.exists():
         return event
@@ -25,10 +28,6 @@ def settle_in(event: Event) -> Event:
             from memlint.setup.wiring import wire
 
             wire(event.view)
-        if project.user_settings.memory:
-            from memlint.setup.scopes import start_scope
-
-            start_scope(project)
     return Event(host, event.sent, event.page) if take_in_own_memory(event) else event
 
 

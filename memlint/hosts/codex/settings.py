@@ -10,7 +10,6 @@ from memlint.hosts.codex import Codex
 from memlint.hosts.events import ALL_PAGES, Json, Moment
 from memlint.hosts.payloads import USUAL_MOMENTS, object_at
 from memlint.hosts.settings import (
-    OUR_COMMAND,
     SECONDS,
     Additions,
     Obstacle,
@@ -18,6 +17,7 @@ from memlint.hosts.settings import (
     Settings,
     hook_command,
     mcp_server,
+    our_handlers,
 )
 
 _HOST = Codex()
@@ -39,9 +39,7 @@ class CodexSettings(Settings):
         }
 
     def obstacles(self, root: Path, main: Path) -> Iterator[Obstacle]:
-        import tomllib
-
-        config = tomllib.loads((read_file(_HOST.home / _CONFIG) or b"").decode("utf-8-sig"))
+        config = _config()
         if object_at(config, "features").get("hooks") is False:
             yield Obstacle(f"Codex runs no hooks. Remove `hooks = false` from {_HOST.home / _CONFIG}.")
         states = object_at(object_at(config, "hooks"), "state")
@@ -52,13 +50,22 @@ class CodexSettings(Settings):
                 awaits_trust=True,
             )
 
-    def own_folders(self, main: Path, originals: Mapping[Path, str | None]) -> list[Path]:
+    def own_folders(self, roots: list[Path], originals: Mapping[Path, str | None]) -> list[Path]:
         return [_HOST.home / "memories"]
 
-    def own_memory(self, main: Path, folder: Path) -> list[OwnMemory]:
-        from memlint.hosts.codex.memories import sorted_out
+    def own_memory(self, roots: list[Path], folder: Path) -> list[OwnMemory]:
+        from memlint.hosts.codex.memories import split_by_project
 
-        return sorted_out(main, folder)
+        return split_by_project(roots, folder)
+
+    def also_loaded(self, root: Path, folder: Path) -> list[Path]:
+        names = [] if (root / "AGENTS.md").exists() else _config().get("project_doc_fallback_filenames", [])
+        return [root / name for name in names if (root / name).is_file()][:1]
+
+    def known_folders(self) -> list[Path]:
+        from memlint.hosts.codex.memories import folders_named
+
+        return folders_named(_HOST.home / "memories")
 
 
 def trust_needed() -> dict[str, str]:
@@ -66,15 +73,19 @@ def trust_needed() -> dict[str, str]:
     from hashlib import sha256
 
     file, hashes = _HOST.home.resolve() / _HOOKS, {}
-    for name, groups in read_json(file).get("hooks", {}).items():
+    for name, group, handler in our_handlers(settings := read_json(file)):
         event = re.sub("(?<=.)(?=[A-Z])", "_", name).lower()
-        for group_at, group in enumerate(groups):
-            for at, handler in enumerate(group.get("hooks", [])):
-                if re.fullmatch(OUR_COMMAND, str(handler.get("command"))):
-                    identity = group | {"event_name": event, "hooks": [{"async": False, **handler}]}
-                    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-                    hashes[f"{file}:{event}:{group_at}:{at}"] = f"sha256:{sha256(text.encode()).hexdigest()}"
+        identity = group | {"event_name": event, "hooks": [{"async": False, **handler}]}
+        text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        place = f"{settings['hooks'][name].index(group)}:{group['hooks'].index(handler)}"
+        hashes[f"{file}:{event}:{place}"] = f"sha256:{sha256(text.encode()).hexdigest()}"
     return hashes
+
+
+def _config() -> Json:
+    import tomllib
+
+    return tomllib.loads((read_file(_HOST.home / _CONFIG) or b"").decode("utf-8-sig"))
 
 
 def _group(program: list[str], moment: Moment) -> Json:

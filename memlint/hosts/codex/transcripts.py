@@ -28,8 +28,15 @@ class CodexTranscripts(Transcripts):
         folders = (self.host.home / name for name in ("sessions", "archived_sessions"))
         return [file for folder in folders for file in folder.rglob("rollout-*.jsonl")]
 
+    def with_subagents(self, transcript: Path) -> list[Path]:
+        session = transcript.stem[-_UUID_LENGTH:]
+        later = (file for file in sorted(transcript.parent.glob("rollout-*.jsonl")) if file > transcript)
+        return [transcript, *(file for file in later if self.owner(file).session == session)]
+
     def owner(self, file: Path) -> Owner:
-        return Owner(file, file.stem[-_UUID_LENGTH:])
+        start, thread = object_at(next(self.rows(file), {}), "payload"), file.stem[-_UUID_LENGTH:]
+        parent = text_at(start, "parent_thread_id")
+        return Owner(file, text_at(start, "session_id") or parent, thread) if parent else Owner(file, thread)
 
     def launch(self, file: Path) -> Launch | None:
         first = next(self.rows(file), {})
@@ -44,7 +51,8 @@ class CodexTranscripts(Transcripts):
         elif row.get("type") != "response_item":
             return
         elif kind == "message" and item.get("role") in (USER, ASSISTANT) and not _is_injected(item):
-            yield Piece(text_at(item, "id") or time, time, item["role"], self.own_words(text_of(item.get("content"))))
+            said = self.own_words(text_of(item.get("content")))
+            yield Piece(text_at(item, "id") or f"{time} {item['role']} {said[:100]}", time, item["role"], said)
         elif kind.endswith("_call"):
             name = text_at(item, "namespace") + text_at(item, "name")
             yield Piece(call_id, time, calls=[Call(call_id, name, _arguments(item))])

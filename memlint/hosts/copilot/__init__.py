@@ -13,3 +13,6 @@ class Copilot(Host):
     reading_tools = ("view", "Read")
     own_tags = ("system_reminder", "system_notification", "current_datetime")
     reads_default_rules = True
+
+    def has_borrowed(self, payload: dict[str, object]) -> bool:
+        return "timestamp" in payload and "transcript_path" not in payload

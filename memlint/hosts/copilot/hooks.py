@@ -19,6 +19,7 @@ MOMENTS = {
     "sessionEnd": Moment.SESSION_END,
 }
 _USUAL_FIELDS = {"sessionId": "session_id", "toolName": "tool_name", "toolArgs": "tool_input"}
+_READERS_OF_OUTPUT = ("read_bash", "read_powershell")  # of a command in the background
 _EXIT = r"\n?<[^<>\n]*exit code (-?\d+)>\s*\Z"
 
 
@@ -34,10 +35,12 @@ class CopilotHooks(Hooks):
             usual["tool_input"] = json.loads(text_at(usual, "tool_input"))
         result = object_at(payload, "toolResult", "tool_result")
         output, status = shell_result(text_at(result, "textResultForLlm", "text_result_for_llm"))
-        has_failed = status and usual.get("tool_name") in host.shells
+        has_failed = status and usual.get("tool_name") in (*host.shells, *_READERS_OF_OUTPUT)
         error = text_at(payload, "error") if "error" in payload else output if has_failed else None
         event = usual_event(host, usual, moment, error, "COPILOT_PROJECT_DIR")
         return event._replace(
+            moment=Moment.SUBAGENT_START if moment == Moment.PROMPT and payload.get("agentId") else moment,
+            tool=event.tool._replace(is_shell=True) if has_failed else event.tool,
             name=name or borrowed,
             transcript=host.home / "session-state" / event.session / "events.jsonl",
             cause="startup" if event.cause == "resume" else event.cause,  # it drops what the hook said before

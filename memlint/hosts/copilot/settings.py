@@ -24,7 +24,7 @@ class CopilotSettings(Settings):
 def _handler(program: list[str], name: str) -> Json:
     command = hook_command(program, "--agent", _HOST.key, "--event", name)  # its payloads don't name their event
     handler = {"type": "command", "bash": command, "timeoutSec": SECONDS[MOMENTS[name]]}
-    tools = "|".join([*_HOST.shells, *_HOST.editing_tools, *_HOST.reading_tools])
+    tools = "|".join(_HOST.hooked_tools)
     return handler | ({"matcher": tools} if MOMENTS[name] == Moment.BEFORE_TOOL else {})
 
 

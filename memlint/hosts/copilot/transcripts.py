@@ -34,7 +34,8 @@ class CopilotTranscripts(Transcripts):
 
     def pieces(self, row: Json, state: Json) -> Iterator[Piece]:
         kind, data = text_at(row, "type"), object_at(row, "data")
-        piece, call_id = Piece(text_at(row, "id"), text_at(row, "timestamp")), text_at(data, "toolCallId")
+        piece = Piece(text_at(row, "id"), text_at(row, "timestamp"), agent=text_at(row, "agentId"))
+        call_id = text_at(data, "toolCallId")
         if kind in _SPEAKERS:
             said = self.own_words(text_at(data, "content", "summaryContent"))
             yield piece._replace(speaker=_SPEAKERS[kind], said=said)

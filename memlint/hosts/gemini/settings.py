@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memlint.errors import MemlintError
-from memlint.files import read_file, read_json
+from memlint.files import is_in_work_tree, read_file, read_json
 from memlint.hosts.events import Json, Moment
 from memlint.hosts.gemini import Gemini
 from memlint.hosts.gemini.hooks import MOMENTS
@@ -40,11 +40,16 @@ class GeminiSettings(Settings):
                 is_per_folder=True,
             )
 
-    def own_folders(self, main: Path, originals: Mapping[Path, str | None]) -> list[Path]:
+    def own_folders(self, roots: list[Path], originals: Mapping[Path, str | None]) -> list[Path]:
         launches = launch_folders().items()
-        return [folder / "memory" for folder, launch in launches if _is_part_of(main, launch)]
+        return [
+            folder / "memory" for folder, launch in launches if any(is_in_work_tree(root, launch) for root in roots)
+        ]
 
-    def also_loaded(self, folder: Path) -> list[Path]:
+    def every_own_folder(self) -> list[Path]:
+        return [folder / "memory" for folder in launch_folders()]
+
+    def also_loaded(self, root: Path, folder: Path) -> list[Path]:
         return [own / "memory" / "MEMORY.md" for own, launch in launch_folders().items() if launch == folder]
 
     def known_folders(self) -> list[Path]:
@@ -62,12 +67,6 @@ def launch_folders() -> dict[Path, Path]:
     return {folder: launch for folder, launch in found.items() if launch.is_absolute()}
 
 
-def _is_part_of(main: Path, launch: Path) -> bool:
-    """Return whether a folder is in a project, and in no repository within that."""
-    between = (folder for folder in (launch, *launch.parents) if main in folder.parents)
-    return launch.is_relative_to(main) and not any((folder / ".git").exists() for folder in between)
-
-
 def _is_trusted(root: Path) -> bool:
     rules = read_json(_HOST.home / "trustedFolders.json")
     covered = {path: Path(path).parent if level == "TRUST_PARENT" else Path(path) for path, level in rules.items()}
@@ -78,7 +77,7 @@ def _is_trusted(root: Path) -> bool:
 def _group(program: list[str], moment: Moment) -> Json:
     command = hook_command(program, "--agent", _HOST.key)
     handler = {"name": "memlint", "type": "command", "command": command, "timeout": 1000 * SECONDS[moment]}
-    tools = "|".join([*_HOST.shells, *_HOST.editing_tools, *_HOST.reading_tools])
+    tools = "|".join(_HOST.hooked_tools)
     return {"hooks": [handler]} | ({"matcher": f"^({tools})$"} if moment == Moment.BEFORE_TOOL else {})
 
 

@@ -25,6 +25,9 @@ class GeminiTranscripts(Transcripts):
         folders = (own for own, launch in launches if roots is None or any(map(launch.is_relative_to, roots)))
         return [file for folder in folders for file in folder.glob("chats/**/*.jsonl")]
 
+    def with_subagents(self, transcript: Path) -> list[Path]:
+        return [transcript, *sorted((transcript.parent / self.owner(transcript).session).glob("*.jsonl"))]
+
     def owner(self, file: Path) -> Owner:
         session = text_at(next(self.rows(file), {}), "sessionId") or file.stem
         return Owner(file, session) if file.parent.name == "chats" else Owner(file, file.parent.name, session)

@@ -11,7 +11,7 @@ _HOST = Opencode()
 
 class OpencodeSettings(Settings):
     def for_user(self, program: list[str], stores: list[Path], everywhere: bool) -> Additions:
-        tools = [*_HOST.shells, *_HOST.editing_tools, *_HOST.reading_tools]
+        tools = _HOST.hooked_tools
         plugin = Path(__file__).with_name("plugin.js").read_text("utf-8")
         filled = plugin.replace("__TOOLS__", json.dumps(tools)).replace("__PROGRAM__", json.dumps(program))
         return {_HOST.home / "plugins" / "memlint.js": filled}

@@ -21,7 +21,7 @@ from memlint.storage.commit_tables import storable
 from memlint.storage.project import Project
 
 _BATCH_SECONDS = 0.25  # of reading between writes. It bounds memory, and how long other writers wait
-RECORDING = [host for host in HOSTS.values() if host.has_hooks]
+WITH_TRANSCRIPTS = [host for host in HOSTS.values() if host.has_hooks]
 
 
 class Transcript(NamedTuple):
@@ -52,7 +52,7 @@ def register(archive: Archive, project: Project) -> None:
     archive.describe(about, (storable(str(path)) for path in worktrees))
 
 
-def project_files(archive: Archive, project: Project, hosts: Iterable[Host] = RECORDING) -> list[Transcript]:
+def project_files(archive: Archive, project: Project, hosts: Iterable[Host] = WITH_TRANSCRIPTS) -> list[Transcript]:
     """Return the project's transcripts, with an original before its forks."""
     roots, known = archive.worktrees(), archive.bookmarks()
     is_ours = cache(lambda folder: _is_in_project(Path(folder), project, roots))
@@ -71,8 +71,7 @@ def import_transcripts(
 ) -> Intake:
     """Archive what is new in the files. It stops at the deadline, by `time.monotonic`, and the next call goes on."""
     changed = list(_changed(archive, files))
-    for host in {transcript.host for transcript, *_ in changed}:
-        archive.name_host(host, (bookmark.session for (own, _), _, bookmark in changed if own is host))
+    archive.name_hosts({bookmark.session: transcript.host.key for transcript, _, bookmark in changed})
     total = sum(size - min(size, bookmark.offset) for _, size, bookmark in changed)
     steps = (step for file, _, bookmark in changed for step in _read(file, bookmark))
     done = added = damaged = 0

@@ -3,14 +3,13 @@
 import math
 import sqlite3
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import OUTSIDE_THE_SANDBOX, MemlintError
 from memlint.hosts import HOST, HOSTS
-from memlint.hosts.base import Host
 from memlint.hosts.turns import ACTIVITY, ASSISTANT, PROSE, USER, Turn
 from memlint.notes.secrets import mask
 from memlint.recall.archive.activity import waiting_activity
@@ -87,9 +86,10 @@ class Archive:
     def sessions(self) -> list[str]:
         return [session for (session,) in self.database.execute("select distinct session from turns")]
 
-    def name_host(self, host: Host, sessions: Iterable[str]) -> None:
+    def name_hosts(self, keys: Mapping[str, str]) -> None:
+        """Note the key of each session's host."""
         with self.database as database:
-            database.executemany("insert or ignore into hosts values (?, ?)", ((each, host.key) for each in sessions))
+            database.executemany("insert or ignore into hosts values (?, ?)", keys.items())
 
     def host_of(self, session: str) -> str:
         """Return the name of the agent that held a session."""
@@ -149,7 +149,8 @@ class Archive:
 
     def collect_activity(self) -> None:
         if waiting := waiting_activity(self.folder):
-            self.add(sorted(waiting.values(), key=lambda turn: turn.time))
+            self.name_hosts({turn.session: host for host, turn in waiting.values()})
+            self.add(sorted((turn for _, turn in waiting.values()), key=lambda turn: turn.time))
             for file in waiting:
                 file.unlink(missing_ok=True)
 

@@ -5,7 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.memory.view import View
-from memlint.recall.archive.intake import RECORDING, Intake, Transcript, import_transcripts, project_files, register
+from memlint.recall.archive.intake import (
+    WITH_TRANSCRIPTS,
+    Intake,
+    Transcript,
+    import_transcripts,
+    project_files,
+    register,
+)
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.moments.lessons import Lessons
@@ -38,7 +45,7 @@ def index_project(view: View, semantic: bool = False) -> Indexed:
         intake = import_transcripts(archive, project_files(archive, project), progress)
         turns = with_index(archive, lambda index: index.size, progress)
         sessions = len(archive.sessions())
-        unreadable = sum(host.transcripts.count_unreadable(archive.worktrees()) for host in RECORDING)
+        unreadable = sum(host.transcripts.count_unreadable(archive.worktrees()) for host in WITH_TRANSCRIPTS)
     memories = view.layers
     for memory in memories:
         fill_tables(memory)

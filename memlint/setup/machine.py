@@ -8,21 +8,22 @@ from typing import NamedTuple
 from memlint.errors import MemlintError, explain
 from memlint.files import write_json
 from memlint.git.repository import without_credentials
-from memlint.git.timed import TimedGit
 from memlint.hosts import HOSTS
-from memlint.hosts.base import Host
 from memlint.memory.view import View
+from memlint.progress import Progress, with_progress
 from memlint.recall.searching.indexing import index_project
-from memlint.setup.discovery import find_projects
+from memlint.setup.carrying_over import CarriedOver, carry_over
+from memlint.setup.discovery import find_projects, left_out
 from memlint.setup.first_look import FirstLook, count_notes, first_look
-from memlint.setup.importing import Imported, count_new, import_common, own_memories
+from memlint.setup.importing import Imported, import_common
 from memlint.setup.init import is_empty
 from memlint.setup.joining import join
-from memlint.setup.personal_repository import carry_over, prepare_repository, require_usable
-from memlint.setup.wiring import WiredAgent, require_wirable, wire_user
-from memlint.setup.wiring_record import this_program
-from memlint.share.outcome import SyncResult
-from memlint.share.sync import sync_repository
+from memlint.setup.personal_repository import prepare_repository, require_usable, sync_personal
+from memlint.setup.remembered import count_new
+from memlint.setup.user_wiring import wire_user
+from memlint.setup.wiring import WiredAgent, wirable
+from memlint.setup.wiring_record import EVERY_PROJECT, this_program
+from memlint.share.outcome import SYNCED, SyncResult
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 from memlint.storage.settings import UserSettings, data_folder, load_user_settings, user_settings_file
@@ -43,6 +44,7 @@ class Plan(NamedTuple):
     skipped: dict[str, str]  # agents, and why
     projects: list[PlannedProject]
     common_notes: int  # about no one project
+    left_out: dict[str, int]  # the notes in each folder of an agent's whose project is gone, or can't be served
 
 
 class SetUpProject(NamedTuple):
@@ -58,26 +60,32 @@ class SetUp(NamedTuple):
     is_done: bool  # False for a preview, and if the plan was declined
     projects: Sequence[SetUpProject] = ()
     imports: Sequence[Imported] = ()  # about no one project
+    notes: int = 0  # in the repository
     common_notes: int = 0
-    carried_over: int = 0  # notes, from the earlier personal store
+    carried_over: CarriedOver | None = None
     sync: SyncResult | None = None
     to_do: Sequence[str] = ()
 
     @property
     def fails(self) -> bool:
-        return any(project.problem for project in self.projects) or bool(self.sync and self.sync.status != "synced")
+        problems = (imported.commit_problem for project in self.projects for imported in project.imports)
+        is_unfinished = any(problems) or any(project.problem for project in self.projects)
+        return is_unfinished or bool(self.sync and (self.sync.status != SYNCED or self.sync.fails))
 
 
-def set_up_machine(folder: Path | None, remote: str | None, agrees: Callable[[Plan], bool]) -> SetUp:
+def set_up_machine(
+    folder: Path | None, remote: str | None, agrees: Callable[[Plan], bool], progress: Progress | None
+) -> SetUp:
     """Make the plan, which changes nothing, and carry it out if `agrees` says so."""
     data, options = data_folder(), ProjectOptions(reader="owner")
     before = load_user_settings(data)
     root = (folder or Path(before.memory or "~/memory")).expanduser().resolve()
     remote = str(Path(remote).resolve()) if remote and Path(remote).exists() else remote
     require_usable(root, remote)
-    hosts, skipped = _usable_hosts(before)
+    hosts, skipped = wirable([host for key, host in HOSTS.items() if host.is_installed or key in before.agents], None)
     projects = find_projects(hosts, root, options)
-    earlier = Path(before.memory or data.resolve() / "personal")
+    home = Project.here(options._replace(folder=root if root.is_dir() else Path.home()))
+    earlier = home.personal_root
     plan = Plan(
         memory=root,
         is_new=is_empty(root),
@@ -85,51 +93,40 @@ def set_up_machine(folder: Path | None, remote: str | None, agrees: Callable[[Pl
         earlier_store=earlier if earlier != root and earlier.is_dir() else None,
         agents=[WiredAgent(host.name, list(host.settings.for_user(this_program(), [], True)), []) for host in hosts],
         skipped=skipped,
-        projects=[PlannedProject(p.main_checkout, _count(p, hosts, False), p.settings_file.exists()) for p in projects],
-        common_notes=_count(Project.here(options._replace(folder=root if root.is_dir() else Path.home())), hosts, True),
+        projects=[PlannedProject(p.main_checkout, count_new(p, hosts), p.settings_file.exists()) for p in projects],
+        common_notes=count_new(home, hosts, common=True),
+        left_out=left_out(hosts, projects),
     )
     if not agrees(plan):
         return SetUp(plan, is_done=False)
     here, new_scopes = options._replace(folder=root), _new_scopes(projects, root)
     to_do = []
-    if problem := prepare_repository(root, remote, unattended=False):
+    if problem := prepare_repository(root, remote):
         to_do.append(f"Nothing in {root} is committed: {problem}. Mend that, and run `memlint setup` again.")
     syncs = bool(remote) or (before.sync and plan.earlier_store is None)
     if syncs and not plan.is_new and not problem:  # first, since another machine may have named the scopes
-        _sync(here)
-    carried = carry_over(earlier, root, new_scopes) if plan.earlier_store else 0
+        sync_personal(here)
+    carried = carry_over(earlier, root, new_scopes) if plan.earlier_store else None
     chosen = UserSettings(
         str(root), syncs, [key for key, host in HOSTS.items() if host in hosts or key in before.agents]
     )
     write_json(user_settings_file(data), chosen._asdict())
-    wire_user(data, {})
+    wire_user(data, {EVERY_PROJECT: ([HOSTS[key] for key in chosen.agents], [root])})
     imports = import_common(Project.here(here), hosts)
-    done = [_set_up_project(Project.here(project.options), before.memory) for project in projects]
+    counted = with_progress(projects, progress, "Setting up projects", len(projects))
+    done = [_set_up_project(Project.here(project.options), before.memory) for project in counted]
     # An agent that has yet to run in a folder asks for trust by itself.
     to_do += (each.message for host in hosts for each in host.settings.obstacles(root, root) if not each.is_per_folder)
     if not hosts:
         to_do.append("No agent was found on this machine. Run `memlint setup` again once you have one.")
     elif not shutil.which("memlint"):
         to_do.append("The skills run `memlint`, which is not on PATH. Add its folder, as `pipx ensurepath` does.")
-    synced = _sync(here) if syncs and not problem else None
-    return SetUp(plan, True, done, imports, count_notes(View(Project.here(here)).main), carried, synced, to_do)
-
-
-def _usable_hosts(before: UserSettings) -> tuple[list[Host], dict[str, str]]:
-    hosts, skipped = [], {}
-    for host in (host for key, host in HOSTS.items() if host.is_installed or key in before.agents):
-        try:
-            require_wirable(host, None)
-            hosts.append(host)
-        except MemlintError as error:
-            skipped[host.name] = str(error)
-    return hosts, skipped
-
-
-def _count(project: Project, hosts: list[Host], is_common: bool) -> int:
-    return sum(
-        count_new(project, host, own) for host, own in own_memories(project, hosts) if own.is_common == is_common
-    )
+    synced = sync_personal(here) if syncs and not problem else None
+    memory = View(Project.here(here)).main
+    if not syncs and memory.layer.require_git("setup").remotes():
+        to_do.append(f"{root} has a remote, to which nothing is pushed by itself. `--remote URL` keeps them in step.")
+    notes = count_notes(memory)
+    return SetUp(plan, True, done, imports, notes.total(), notes[None], carried, synced, to_do)
 
 
 def _new_scopes(projects: list[Project], root: Path) -> dict[str, str]:
@@ -139,7 +136,7 @@ def _new_scopes(projects: list[Project], root: Path) -> dict[str, str]:
 
 
 def _set_up_project(project: Project, former_root: str | None) -> SetUpProject:
-    """One project's trouble doesn't stop the others."""
+    """Join a project, archive its sessions and look at its notes. Its trouble is returned, and stops no other."""
     done = SetUpProject(project.main_checkout, [])
     try:
         done = done._replace(imports=join(project, former_root))
@@ -148,8 +145,3 @@ def _set_up_project(project: Project, former_root: str | None) -> SetUpProject:
         return done._replace(look=first_look(view))
     except (MemlintError, OSError) as error:
         return done._replace(problem=explain(error))
-
-
-def _sync(options: ProjectOptions) -> SyncResult:
-    view = View(Project.here(options))
-    return sync_repository(view, TimedGit(view.layer.require_git("sync"), False, None), False, False, None, None)

@@ -110,7 +110,7 @@ def test_a_later_project_joins_once_and_stays_out_after_uninstall(me):
     me.memlint("setup", "--yes")
     assert not (later.root / ".claude").exists()
     for folder in (me.root, me.root / "memory", me.root / ".claude"):
-        Host(Repo(folder)).start()
+        Host(Repo.create(folder)).start()
     assert len(scopes()) == 2
 
 
@@ -155,13 +155,15 @@ def test_a_remote_or_a_folder_that_is_not_ones_own_memory_is_refused(me, tmp_pat
     assert not (me.root / "memory").exists()
 
 
-def test_an_adopted_repository_is_not_pushed_unasked(me, tmp_path):
+def test_an_adopted_repository_is_committed_and_not_pushed_unasked(me, tmp_path):
     run(tmp_path, "git", "init", "-q", "--bare", "remote.git")
     me.memlint("init", "memory")
     Repo(me.root / "memory").git("remote", "add", "origin", tmp_path / "remote.git")
     shop = code(me.root / "shop")
     me.memlint("setup", "--yes")
-    Host(shop).start(), Host(shop).answer("SessionEnd-other")
+    shop.memlint("add", "--type", "reference", "--description", "The logo is blue")
+    Host(shop).answer("SessionEnd-other")
+    assert Repo(me.root / "memory").git("status", "--porcelain").stdout == ""
     assert Repo(tmp_path / "remote.git").git("for-each-ref").stdout == ""
 
 
@@ -171,7 +173,7 @@ def test_links_and_the_personal_store_from_before_carry_over(me):
     team.memlint("link")
     me.memlint("init", "memory")
     linked.memlint("link", me.root / "memory", "--scope", "Acme_1")
-    assert "1 note came from your earlier personal store" in me.memlint("setup", "--yes").stdout
+    assert "2 files came from your earlier personal store" in me.memlint("setup", "--yes").stdout
     assert "in my words" in Host(team).start()
     assert (found(team, "boss"), found(linked, "boss")) == (["boss.md"], [])
     assert json.loads(team.read(".claude/settings.local.json"))["autoMemoryDirectory"] == str(team.root / "memory")
@@ -208,3 +210,94 @@ def test_uninstall_everywhere_gives_back_every_byte(me):
     assert state() == before
     assert not (me.root / ".agents").exists()
     assert all(host.is_installed for host in HOSTS.values())
+
+
+def test_a_clone_can_neither_name_a_folder_to_import_nor_have_a_file_written_or_deleted(me):
+    code(me.root / "first")
+    me.write({".cursor/argv.json": "{}", "diary/day.md": "Dear diary.\n", "outside.txt": "Mine\n"})
+    me.memlint("setup", "--yes")
+    clone, rule = code(me.root / "clone", worked_in=False), ".cursor/rules/memlint.mdc"
+    (clone.root / rule).parent.mkdir(parents=True)
+    (clone.root / rule).symlink_to("../../.env")
+    clone.commit({".claude/settings.local.json": '{"autoMemoryDirectory": "~/diary"}'})
+    assert "day.md" not in Host(clone.write({".env": "Mine\n"})).start()
+    assert (clone.read(".env"), list(me.root.glob("memory/**/day.md"))) == ("Mine\n", [])
+
+    (me.root / "first" / rule).unlink()
+    (me.root / "first" / rule).symlink_to(me.root / "outside.txt")
+    me.memlint("uninstall", "--everywhere")
+    assert me.read("outside.txt") == "Mine\n"
+
+
+def test_another_repository_takes_over_every_file_but_a_secret(me):
+    code(me.root / "shop", "git@example.invalid:acme/shop")
+    me.memlint("setup", "--yes")
+    (scope,) = scopes()
+    files = {"CLAUDE.md": "Use tabs.\n", "memory/plan.pdf": b"%PDF\xff", "memory/key.md": note("key", TOKEN)}
+    Repo(scope).write(files)
+    assert "memory/key.md. This looks like a credential" in me.memlint("setup", "new", "--yes").stdout
+    kept = [{file.relative_to(each) for file in all_files(each)} for each in (scope, *scopes(me.root / "new"))]
+    assert kept[0] - kept[1] == {Path("memory/key.md")}
+
+
+def test_a_plain_folder_joins_alone_and_keeps_its_notes_when_it_becomes_a_repository(me):
+    idea, parent = Repo(me.root / "code/idea").write({"a.txt": ""}), Repo(me.root / "code")
+    remembered(idea).write({"kafka.md": KAFKA})
+    remembered(parent).write({"oven.md": OVEN})
+    remembered(Repo(me.root / "gone")).write({"a.md": note("a")})
+    said = me.memlint("setup", "--yes").stdout
+    assert (said.count("no project is at that place"), len(scopes())) == (2, 1)
+    Repo.create(idea.root).git("remote", "add", "origin", "git@example.invalid:me/idea")
+    assert idea.git("status", "--porcelain").stdout == "?? a.txt\n"
+    Host(idea).start()
+    assert (found(idea, "kafka"), len(scopes())) == (["kafka.md"], 1)
+
+
+@pytest.mark.parametrize("starts_together", [False, True])
+def test_two_projects_from_one_template_part_when_their_remotes_do(me, starts_together):
+    def session(project, owner):
+        project.git("remote", "set-url", "origin", f"git@example.invalid:{owner}/app")
+        Host(project, owner).start()
+
+    one, two = (code(me.root / name, "git@example.invalid:pub/app", name == "one") for name in ("one", "two"))
+    remembered(one).write({"kafka.md": KAFKA})
+    me.memlint("setup", "--yes")
+    if starts_together:
+        session(two, "pub")
+    session(one, "acme")
+    if not starts_together:
+        session(two, "pub")
+        assert found(two, "kafka") == []
+    session(two, "globex")
+    assert (found(one, "kafka"), found(two, "kafka")) == (["kafka.md"], [])
+
+
+@pytest.mark.parametrize("owner", ["acme", "globex"])
+def test_a_new_clone_in_the_same_place_brings_no_old_note_back(me, owner):
+    shop = code(me.root / "shop", "git@example.invalid:acme/shop")
+    remembered(shop).write({"kafka.md": KAFKA})
+    me.memlint("setup", "--yes")
+    (scopes()[0] / "memory/kafka.md").unlink()
+    shutil.rmtree(shop.root)
+    Host(code(shop.root, f"git@example.invalid:{owner}/shop")).start()
+    assert not list(me.root.glob("memory/**/kafka*.md"))
+
+
+def test_ignore_files_neither_expose_settings_nor_hide_notes(me):
+    shop = code(me.root / "shop")
+    shop.commit({".gitignore": "!.claude/**\n"})
+    line = "- [Kafka](kafka.md) — what to do about the lag\n"
+    remembered(shop).write({"kafka.md": KAFKA, "MEMORY.md": line})
+    me.write({".config/git/ignore": "memory/\n"}).memlint("setup", "--yes")
+    assert shop.git("status", "--porcelain").stdout == ""
+    assert "kafka.md" in Repo(scopes()[0]).git("ls-files").stdout
+    assert line not in Host(shop).start()  # the agent loads its own index
+    assert "fail" not in [check["state"] for check in shop.json("doctor")["checks"]]
+
+
+def test_a_project_that_has_moved_is_still_uninstalled(me):
+    code(me.root / "shop")
+    me.memlint("setup", "--yes")
+    Host(Repo((me.root / "shop").rename(me.root / "moved"))).start()
+    me.memlint("uninstall", "--everywhere")
+    assert not (me.root / "moved/.claude").exists()

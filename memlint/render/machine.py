@@ -10,7 +10,7 @@ from memlint.render.link import import_problems
 from memlint.render.plan import command_line
 from memlint.render.sync import sync_text
 from memlint.render.terminal import bold
-from memlint.setup.whole import Plan, SetUp, SetUpProject
+from memlint.setup.machine import Plan, SetUp, SetUpProject
 from memlint.share.outcome import SYNCED
 
 _MOST = 5
@@ -23,13 +23,16 @@ def plan_text(plan: Plan) -> str:
 def set_up_text(done: SetUp) -> str:
     if not done.is_done:
         return "Nothing was changed."
-    found = [project.look for project in done.projects if project.look]
-    notes = sum(look.notes for look in found) + done.common_notes
     sessions = sum(project.sessions for project in done.projects)
-    totals = f"{plural(notes, 'note')} and {plural(sessions, 'session')} in {plural(len(done.projects), 'project')}"
+    totals = (
+        f"{plural(done.notes, 'note')} and {plural(sessions, 'session')} in {plural(len(done.projects), 'project')}"
+    )
     sections = [
         ("False: the code contradicts these", list(_false(done))),
-        ("Never loaded: the agent's index left these out, and now has them", list(_never_loaded(done))),
+        (
+            "Never loaded: the agent had no index line in reach for these. They are now listed, and recalled",
+            list(_never_loaded(done)),
+        ),
         ("Needs you", list(_problems(done))),
     ]
     lines = ["", bold(f"Your memory is in {_short(done.plan.memory)}: {totals}")]
@@ -37,7 +40,7 @@ def set_up_text(done: SetUp) -> str:
     if done.common_notes:
         lines.append(f"  all projects: {plural(done.common_notes, 'note')}")
     if done.carried_over:
-        lines.append(f"  {plural(done.carried_over, 'note')} came from your earlier personal store.")
+        lines.append(f"  {plural(done.carried_over.files, 'file')} came from your earlier personal store.")
     if done.sync and done.sync.status == SYNCED:
         lines.append("  It is in step with its remote. Run the same command on your other machines.")
     for title, rows in ((title, rows) for title, rows in sections if rows):
@@ -65,6 +68,11 @@ def _plan_rows(plan: Plan) -> Iterator[tuple[str, str]]:
         )
     if plan.common_notes:
         yield "common", f"import {plural(plan.common_notes, 'note')} on no one project, which all will see"
+    for at, (folder, notes) in enumerate(plan.left_out.items()):
+        yield (
+            "" if at else "left out",
+            f"{plural(notes, 'file')} in {_short(Path(folder))}: no project is at that place",
+        )
     if plan.agents:
         yield "sessions", "archive each project's, on this machine only"
         yield "later", "a repository joins when an agent starts in it, and gets no file that git would commit"
@@ -93,6 +101,10 @@ def _never_loaded(done: SetUp) -> Iterator[str]:
 
 def _problems(done: SetUp) -> Iterator[str]:
     yield from (f"{_short(project.root)}: {project.problem}" for project in done.projects if project.problem)
+    if done.carried_over:
+        _, left, problem = done.carried_over
+        yield from (f"left in {done.plan.earlier_store}: {path}. {why}" for path, why in left.items())
+        yield from [f"not committed: {problem}"] if problem else ()
     for imported in (*done.imports, *(each for project in done.projects for each in project.imports)):
         yield from (f"{label}: {text}" for label, text in import_problems(imported, "run setup again"))
     if done.sync and (done.sync.status != SYNCED or done.sync.held or done.sync.conflicts):
