@@ -22,6 +22,7 @@ class Client(NamedTuple):
     trust_args: Sequence[str] = ()  # these two make it run hooks without a person's say
     trust_env: Mapping[str, str] = {}
     defaults: tuple[str, dict] | None = None  # a settings file in HOME, and keys that it needs
+    asides: Sequence[bytes] = ()  # words of requests that it makes beside the conversation, at no fixed turn
 
 
 def shell(command):
@@ -217,6 +218,7 @@ COPILOT = Client(
     reply=_chat_reply,
     mcp_tool="memlint-{}",
     resume=["--continue"],
+    asides=[b"respond only with the summary text"],
 )
 
 CLIENTS = {client.name: client for client in (CLAUDE, CODEX, GEMINI, OPENCODE, COPILOT)}

@@ -128,8 +128,8 @@ def test_a_long_linked_memory_loads_once_from_a_subfolder_and_comes_back_after_c
     else:
         if client is GEMINI:  # it keeps all since the last prompt, and the request to save is another
             turns = [*(write(f"{number}.py", "N = 1\n") for number in range(5)), turns[0], "Done.", *turns[1:]]
-        elif client is COPILOT:
-            turns.insert(1, "The summary.")
+        elif client is COPILOT:  # it compacts, and writes its transcript, in the background
+            turns[1:-1] = [shell("sleep 1")] * 5
         later = session(client, folder, *turns, tokens=[10] * 6 * (client is GEMINI) + [700_000], resume=True)
     assert counts(later, 0) == [1] * len(parts)
     assert "\n8999\n" not in later.seen()
