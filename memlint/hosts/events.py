@@ -100,6 +100,10 @@ class Hooks(ABC):
         """Return whether a stretch of transcript says that the agent lost the text that it started with."""
         return False
 
+    def has_caught_up(self, transcript: Path) -> bool:
+        """Return whether the transcript of a session that is ending has all of it yet."""
+        return True
+
     def _refusal(self, event: HostEvent, reason: str) -> Json:
         if event.moment == Moment.STOP:
             return {"decision": "block", "reason": reason}

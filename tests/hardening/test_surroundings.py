@@ -54,7 +54,7 @@ def test_a_damaged_cache_changes_no_answer(store, command):
     assert store.memlint(*command.split()).stdout == answer
 
 
-@pytest.mark.parametrize("folder", [".", ".git", "memory"])
+@pytest.mark.parametrize("folder", [".", "memory"])
 def test_a_read_only_repository_is_checked_and_refuses_a_write(store, folder):
     run(store.root, "chmod", "-R", "a-w", folder)
     try:

@@ -1,5 +1,7 @@
 """The end of a session: keep its transcript, which the host will delete."""
 
+import time
+
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.upkeep import take_in_own_memory
 from memlint.recall.archive.intake import Transcript
@@ -10,6 +12,9 @@ _SECONDS = 0.7  # of the 1.5 that the host gives a plugin
 
 
 def end_session(event: Event) -> None:
+    deadline = time.monotonic() + _SECONDS
+    while not event.host.hooks.has_caught_up(event.sent.transcript) and time.monotonic() < deadline:
+        time.sleep(0.02)
     _archive(event)
     event.session.close()
     for layer in event.view.note_layers:

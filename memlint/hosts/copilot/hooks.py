@@ -3,7 +3,9 @@
 import json
 import re
 from contextlib import suppress
+from pathlib import Path
 
+from memlint.files import read_from
 from memlint.hosts.copilot import Copilot
 from memlint.hosts.events import ALL_PAGES, ONE_PAGE, Hooks, HostEvent, Json, Moment, Reply
 from memlint.hosts.payloads import USUAL_MOMENTS, object_at, text_at, usual_event
@@ -59,6 +61,10 @@ class CopilotHooks(Hooks):
 
     def shows_compaction(self, rows: bytes) -> bool:
         return b'"type":"session.compaction_complete","data":{"success":true' in rows
+
+    def has_caught_up(self, transcript: Path) -> bool:
+        # It writes a tenth of a second late, and logs each call of a hook.
+        return b'"hooktype":"sessionend"' in read_from(transcript, -4096).rstrip().rpartition(b"\n")[2].lower()
 
 
 def shell_result(text: str) -> tuple[str, int]:
