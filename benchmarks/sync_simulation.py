@@ -124,8 +124,8 @@ class Simulation:
     def rename(self, file: Path) -> None:
         self.serial += 1
         new = file.rename(file.with_stem(f"{file.stem[:8]}-{self.serial}"))
-        index = file.with_name("MEMORY.md")
-        index.write_text(index.read_text().replace(f"({file.name})", f"({new.name})"))
+        for index in file.parent.glob("MEMORY*.md"):
+            index.write_text(index.read_text().replace(f"({file.name})", f"({new.name})"))
 
     def archive(self, file: Path) -> None:
         self.retire(file)
@@ -139,8 +139,9 @@ class Simulation:
 
     def retire(self, file: Path) -> None:
         self.retired.update(re.findall(IDENTITY, file.read_text()))
-        index = file.with_name("MEMORY.md")
-        index.write_text("".join(line for line in index.read_text().splitlines(True) if f"({file.name})" not in line))
+        for index in file.parent.glob("MEMORY*.md"):
+            lines = index.read_text().splitlines(True)
+            index.write_text("".join(line for line in lines if f"({file.name})" not in line))
 
     def rebase(self, clone: Path) -> None:
         """Commit and pull with plain git, as a person would who gives up at a conflict."""
@@ -201,7 +202,8 @@ class Simulation:
         texts = {file: file.read_text() for file in (first / "memory").rglob("*.md")}
         live = " ".join(texts[file] for file in live_notes(first))
         upstream = git(self.box.root / "remote.git", "rev-parse", "main")
-        listed = Counter(re.findall(r"\]\((.*?)\)", texts[first / "memory/MEMORY.md"]))
+        indexes = (file for file in (first / "memory").glob("MEMORY*.md") if ".conflict-" not in file.name)
+        listed = Counter(re.findall(r"\]\((.*?)\)", "".join(texts[file] for file in indexes)))
         present = Counter(file.name for file in live_notes(first))
         self.counts["facts kept"] = len(self.facts)
         self.counts["conflict copies"] = sum(".conflict-" in file.name for file in texts)

@@ -6,11 +6,13 @@ from memlint.git.timed import TimedGit
 from memlint.memory.view import View
 from memlint.share.outcome import SyncResult
 from memlint.share.sync import sync_repository
+from memlint.share.topics import request_for
 
 
 def sync(
-    *,
+    *notes: str,
     propose: bool = False,
+    topic: str | None = None,
     personal: bool = False,
     rebuild: bool = False,
     offline: bool = False,
@@ -22,6 +24,7 @@ def sync(
 ) -> SyncResult:
     """Commit memory, merge what others wrote, and push; or `propose` it on a branch.
 
+    `notes` get a proposal of their own, and so does all that is not yet proposed if a `topic` names one.
     `personal` syncs the personal store instead, and `offline` only commits. `unattended` keeps git from prompting, and
     `seconds` limits waiting for the network and for hooks. `session` is named in the commit.
     """
@@ -40,8 +43,9 @@ def sync(
                 view = view.main_checkout
                 notices.append(f"That was {place}, whose memory all worktrees share.")
         git = TimedGit(view.layer.require_git("sync"), unattended, seconds)
+        request = request_for(view.main, notes, topic) if propose or notes or topic is not None else None
         result = sync_repository(
-            view, git, propose=propose, rebuild=rebuild, offline=offline, message=message, session=session
+            view, git, request=request, rebuild=rebuild, offline=offline, message=message, session=session
         )
         return disclose(view, result._replace(notices=[*result.notices, *notices]))
 

@@ -39,7 +39,7 @@ COMMANDS = {
         "forget": "search",
     },
     "Look": {"report": "report"},
-    "Called by programs": {"hook": "hook", "mcp": "mcp", "merge-driver": "sync"},
+    "Called by programs": {"hook": "hook", "mcp": "mcp", "merge-driver": "sync", "make-way": "sync"},
 }
 
 

@@ -1,4 +1,4 @@
-"""`memlint sync` and `memlint merge-driver`."""
+"""`memlint sync`, and the commands that git calls."""
 
 import sys
 from functools import partial
@@ -18,7 +18,9 @@ _UNATTENDED_SECONDS = 300
 
 
 @click.command()
+@click.argument("notes", metavar="[NOTE]...", nargs=-1)
 @click.option("--propose", is_flag=True, help="Push a branch for a pull request, and leave yours as it is.")
+@click.option("--topic", metavar="NAME", help="Make a separate proposal: of the NOTEs, or of all not yet proposed.")
 @click.option("--personal", is_flag=True, help="Sync your personal store instead.")
 @click.option("--rebuild", is_flag=True, help="First replace the unpushed commits with one; or follow a force push.")
 @click.option("--message", "-m", metavar="TEXT", help="The commit message, in place of a list of what changed.")
@@ -28,7 +30,14 @@ _UNATTENDED_SECONDS = 300
 )  # fmt: skip
 @format_option()
 def sync(
-    propose: bool, personal: bool, rebuild: bool, message: str | None, timeout: float | None, output: Output
+    notes: tuple[str, ...],
+    propose: bool,
+    topic: str | None,
+    personal: bool,
+    rebuild: bool,
+    message: str | None,
+    timeout: float | None,
+    output: Output,
 ) -> None:
     """Commit memory, merge what others wrote, and push.
 
@@ -36,8 +45,9 @@ def sync(
 
     \b
     Examples:
-      memlint sync              the same memory here and upstream
-      memlint sync --propose    have it reviewed first
+      memlint sync                    the same memory here and upstream
+      memlint sync --propose          have it reviewed first
+      memlint sync --propose cache    that note alone, as a proposal of its own
     """
     from memlint.render.sync import sync_data, sync_text
 
@@ -45,7 +55,7 @@ def sync(
     unattended = not (sys.stdin.isatty() and sys.stderr.isatty())
     seconds = timeout or (_UNATTENDED_SECONDS if unattended else None)
     outcome = memlint.sync(
-        propose=propose, personal=personal, rebuild=rebuild, message=message,
+        *notes, propose=propose, topic=topic, personal=personal, rebuild=rebuild, message=message,
         unattended=unattended, seconds=seconds, project=project,
     )  # fmt: skip
     output.emit(outcome, text=partial(sync_text, command="memlint sync" + " --personal" * personal), json=sync_data)
@@ -78,3 +88,21 @@ def merge_driver(base: Path, ours: Path, theirs: Path, path: str) -> None:
         Output().warn(f"memlint: {path} keeps {whose} version, and {driven.copy} the other. {advice}")
     Output().say(driven.verdict)
     sys.exit(int(driven.verdict != MERGED))
+
+
+@click.command("make-way")
+@click.argument("commit", required=False)
+def make_way(commit: str | None) -> None:
+    """Let git merge over memory that waits in a proposal.
+
+    `memlint sync` has git's hooks call it. It takes the changes that stand in the way of COMMIT off the disk or,
+    without one, merges them back.
+
+    \b
+    Examples:
+      memlint make-way origin/main
+    """
+    from memlint.share.pulling import step_aside
+
+    for path, copy in step_aside(View(Project.here()), commit):
+        Output().warn(f"memlint: {path} keeps your version, and {copy} the other. Keep what is true in the first.")

@@ -30,6 +30,7 @@ KINDS = {
     "near-cap": Kind("an index is 80% full (mechanical)", "indexes are nearly full. Split them."),
     "inbox": Kind("a line waits (mechanical once its source is worked in)", "lines wait in the inbox. File them."),
     "orphan": Kind("no index has it (mechanical unless a commit took it out)", "notes are in no index. Settle them."),
+    "supplement": Kind("a merged note's index line is apart (mechanical)", "index lines are apart. Fold them in."),
     "no-trigger": Kind("a lesson names a command or an error", "lessons have no trigger. Give them one."),
     "similar": Kind("two notes probably say the same", "notes probably repeat another. Merge them."),
     "resolved": Kind("it is resolved, and no lesson (mechanical)", "notes are resolved. Archive them."),

@@ -1,7 +1,7 @@
 """`curate`: what to do about memory, ranked; and doing the part that takes no judgement."""
 
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from itertools import chain
 
 from memlint.curation import overlaps
@@ -10,7 +10,7 @@ from memlint.curation.decisions import appraised, is_done_in_bulk
 from memlint.curation.from_findings import finding_items
 from memlint.curation.ignored import ignored_items
 from memlint.curation.inbox import clear_done, inbox_items
-from memlint.curation.items import Item
+from memlint.curation.items import APPLY, Item
 from memlint.curation.oversize import is_full
 from memlint.curation.plans import done_plan_items
 from memlint.curation.recurring import recurring_items
@@ -23,6 +23,8 @@ from memlint.lint.engine import Linter
 from memlint.lint.fixes import apply_fixes
 from memlint.memory.draft import Draft
 from memlint.memory.index_parts import split_index
+from memlint.memory.memory import Memory
+from memlint.memory.supplements import fold_supplements
 from memlint.memory.view import View
 from memlint.progress import with_progress
 from memlint.write.archiving import archive_paths
@@ -44,6 +46,7 @@ def make_plan(view: View, paraphrases: overlaps.Paraphrases | None = None) -> li
         done_plan_items(memory),
         old_report_items(memory),
         inbox_items(memory),
+        _supplement_items(memory),
         unrouted_pages(memory),
         unnoted_code(view),
         trigger_items(memory),
@@ -77,12 +80,25 @@ def do_items(draft: Draft, skipped: Set[str], items: list[Item]) -> list[Outcome
 
 def do_mechanical_items(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     """Do the mechanical items. None of them loses text, and `restore`, `mv` or git undoes each."""
-    return [outcome for step in (_retire, _fix, _split, _clear) for outcome in step(draft, skipped)]
+    return [outcome for step in (_retire, _fold, _fix, _split, _clear) for outcome in step(draft, skipped)]
 
 
 def _retire(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     retiring = [item.path for item in retiring_items(draft.memory) if item.mechanical and item.path not in skipped]
     return archive_paths(draft, retiring) if retiring else []
+
+
+def _supplement_items(memory: Memory) -> Iterator[Item]:
+    for path, index in memory.host.supplements.items():
+        if path in memory.notes and path not in memory.uncommitted:  # until then, it is being proposed
+            yield Item("supplement", path, f"Fold it into {index}.", command=APPLY, mechanical=True)
+
+
+def _fold(draft: Draft, skipped: Set[str]) -> list[Outcome]:
+    indexes = draft.memory.host.supplements
+    merged = [item.path for item in _supplement_items(draft.memory) if item.path not in skipped]
+    fold_supplements(draft, merged)
+    return [Outcome("folded", indexes[path], path) for path in merged]
 
 
 def _fix(draft: Draft, skipped: Set[str]) -> list[Outcome]:
@@ -107,4 +123,4 @@ def _clear(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     return [Outcome("cleared", done.inbox, notices=(f"{done.source} is worked in.",)) for done in cleared]
 
 
-_STEPS = {"fix": _fix, "orphan": _fix, "over-cap": _split, "near-cap": _split, "inbox": _clear}
+_STEPS = {"fix": _fix, "orphan": _fix, "over-cap": _split, "near-cap": _split, "inbox": _clear, "supplement": _fold}

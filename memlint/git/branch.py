@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memlint.errors import Refused
 from memlint.git.repository import Repository
 
-_TRUNK_NAMES = ("main", "master", "trunk", "develop")
+TRUNK_NAMES = ("main", "master", "trunk", "develop", "development", "dev")
 _PLACES = ("refs/heads/", "refs/remotes/origin/")
 _UNDER_WAY = {
     "MERGE_HEAD": "merge",
@@ -44,16 +44,30 @@ class Branch(NamedTuple):
 
 def current_branch(repository: Repository, most: int) -> Branch:
     """Return the branch, with at most `most` of its own commits."""
-    patterns = ["refs/remotes/origin/HEAD", *(place + name for place in _PLACES for name in _TRUNK_NAMES)]
+    patterns = ["refs/remotes/origin/HEAD", *(place + name for place in _PLACES for name in TRUNK_NAMES)]
     listing = repository.start_git(
         "for-each-ref", "--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)", *patterns
     )
     name = repository.git("branch", "--show-current").strip()
     # A pattern also matches the branches under it, such as develop/login.
     trunks = [ref for ref in listing.output().split() if not ref.startswith(tuple(f"{p}/" for p in patterns))]
-    if name in _TRUNK_NAMES or any(place + name in trunks for place in _PLACES):
+    if name in TRUNK_NAMES or any(place + name in trunks for place in _PLACES):
         return Branch("", [])
     if not trunks or repository.head is None:
         return Branch(name, [])
     own = repository.git("rev-list", "--no-merges", f"--max-count={most}", repository.head, "--not", *trunks, "--")
     return Branch(name, own.split())
+
+
+def unmerged_branches(repository: Repository, trunk: str, most: int) -> list[tuple[str, str]]:
+    """Return the name and the commit of the latest local branches that `trunk` doesn't hold."""
+    latest = ("--sort=-committerdate", f"--count={most}", f"--no-merged={trunk}")
+    cells = repository.git("for-each-ref", *latest, "--format=%(refname:lstrip=2) %(objectname)", "refs/heads").split()
+    return list(zip(cells[::2], cells[1::2], strict=True))
+
+
+def published_trunk(repository: Repository) -> str | None:
+    """Return the commit of the default branch of `origin`, as it was last fetched."""
+    return next(
+        filter(None, (repository.commit_id(f"refs/remotes/origin/{name}") for name in ("HEAD", *TRUNK_NAMES))), None
+    )

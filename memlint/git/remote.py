@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from memlint.errors import Refused
+from memlint.git.branch import TRUNK_NAMES
 from memlint.git.repository import GitError, Repository, without_credentials
 from memlint.git.stashing import nothing_to_stash
 from memlint.git.timed import Finished, TimedGit
@@ -37,6 +38,7 @@ class Remote:
         self.branch = branch  # upstream
         self.is_tracked = is_tracked
         self.tips: dict[str, str] = {}  # every branch, as last seen
+        self._default: str | None = None
         self._replaced: dict[str, str] = {}  # the tip that a fetch took the place of
 
     @property
@@ -54,9 +56,18 @@ class Remote:
         """Ask the remote for its branches, since tracking refs may be stale or from an earlier URL."""
         listing = self._reach("ls-remote", "--symref", "--", self.name, "HEAD", "refs/heads/*").output
         self.tips = {branch: tip for tip, branch in re.findall(r"(?m)^(\w+)\trefs/heads/(.*)$", listing)}
+        default = re.findall(r"(?m)^ref: refs/heads/(.*)\tHEAD$", listing)
+        self._default = next((branch for branch in (*default, *_TRUNKS) if branch in self.tips), None)
         if self.branch not in self.tips and (prefer_default or self.branch in _TRUNKS):
-            default = re.findall(r"(?m)^ref: refs/heads/(.*)\tHEAD$", listing)
-            self.branch = next((branch for branch in (*default, *_TRUNKS) if branch in self.tips), self.branch)
+            self.branch = self._default or self.branch
+
+    def leave_side_branch(self) -> str | None:
+        """Take the default branch for upstream, if the tracked one is a piece of work. Return that one's name."""
+        side = self.branch
+        if side in TRUNK_NAMES or self._default in (None, side):
+            return None
+        self.branch, self.is_tracked = self._default or side, False
+        return side
 
     def last_seen(self, branch: str) -> str | None:
         return self._git.repository.commit_id(self.tracking_ref(branch))

@@ -87,6 +87,10 @@ class Draft:
         self._contents[path] = data
         self._memory = None
 
+    def remove(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            self.write(path, None)
+
     def edit(self, path: str, edits: Iterable[Edit]) -> None:
         self.write(path, apply_edits(self.document(path).data, edits))
 

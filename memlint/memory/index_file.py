@@ -60,6 +60,8 @@ def remove_entries(draft: Draft, *paths: str) -> list[str]:
                     )
             removed += [document.text[start:end].strip("\n") for start, end, text in edits if not text]
             draft.edit(source, edits)
+            if source in memory.host.supplements and not entries(draft.document(source)):
+                draft.write(source, None)
     for path in dict.fromkeys(swept):  # it was only mentioned in another's entry, and now gets its own
         after = draft.memory
         is_listed = any(after.is_index(edge.source) for edge in after.graph.inbound(path))
@@ -107,7 +109,7 @@ def words_around(text: str, offset: int) -> Span:
     return Span(start, end)
 
 
-def _with_own_lines(document: Document, entry: Entry) -> Span:
+def with_own_lines(document: Document, entry: Entry) -> Span:
     """Return an entry with the lines under it, unless those list other notes."""
     whole = with_children(document, entry)
     return entry.span if re.search(_NAMES_A_NOTE, document.text[entry.span.end : whole.end]) else whole
@@ -120,7 +122,7 @@ def _without_links(index: Document, entry: Entry, leaving: list[bool]) -> list[E
     separators = [re.search(r"(?:[,;·/&+]| and|, and)\s*$", text[entry.span.start : link.start]) for link in links]
     leads = [at for at, separator in enumerate(separators) if separator or not at]
     if all(leaving[at] for at in leads):
-        return [without_lines(index, _with_own_lines(index, entry))]
+        return [without_lines(index, with_own_lines(index, entry))]
     starts = {
         at: entry.span.start + len(text[entry.span.start : entry.span.start + found.start()].rstrip())
         for at in leads

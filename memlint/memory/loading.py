@@ -33,6 +33,11 @@ class HostFiles:
         ]
         self.indexes = [store.index_path for store in layout.stores if store.index_path == store.prefix + HOST_INDEX]
         self.files: dict[str, LoadedSize] = {}  # by the path that symlinks lead to
+        self.supplements = {  # each with its index
+            path: place.store.index_path
+            for path, place in layout.places.items()
+            if "+" in path and place.store and place.store.index_path and place.is_supplement(path)
+        }
         self._read(self.indexes)
         self.importers = self.reached_from(self.entries)  # each file that loads, and what imports it
 
@@ -101,6 +106,8 @@ class HostFiles:
         for index in self._launch_index(base) if agent is HOST_AGENT else ():
             facts = self.files[index]
             loaded.setdefault(index, StartupFile(index, "index", round(facts.tokens / max(1, facts.fullness))))
+            self._read(more := sorted(p for p, own in self.supplements.items() if self._snapshot.follow(own) == index))
+            loaded |= {path: StartupFile(path, "index", self.files[path].tokens) for path in more if path in self.files}
         return list(loaded.values())
 
     def _launch_index(self, base: str) -> list[str]:

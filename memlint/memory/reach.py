@@ -51,7 +51,7 @@ def reachable(memory: Memory) -> set[str]:
     targets = memory.graph.targets
     roots = {store.index_path for store in memory.stores if store.index_path in targets}
     sidebars = (path for path in memory.with_role(Role.INDEX) if stem_of(path).lower() == "_sidebar")
-    reached = {*filter(None, roots), *sidebars, *memory.with_role(*STEERING)}
+    reached = {*filter(None, roots), *sidebars, *memory.host.supplements, *memory.with_role(*STEERING)}
     _spread(memory, reached, set(reached))
     # An index may name a note without its ".md", or name its whole folder.
     indexed = (paths for place, paths in memory.by_place.items() if place.store and index_of(memory, place.store))

@@ -8,7 +8,7 @@ from memlint.render.findings import finding_data, finding_lines
 from memlint.render.terminal import bold, coloured, dim
 from memlint.rules.base import Severity
 from memlint.share.changes import spelt_out
-from memlint.share.outcome import LOCAL, NOT_SYNCED, STOPPED, WAITING, Changed, SyncResult
+from memlint.share.outcome import DECLINED, LOCAL, NOT_SYNCED, STOPPED, WAITING, WAITS, Changed, Proposal, SyncResult
 
 _MAX_LISTED = 12
 
@@ -22,7 +22,7 @@ def sync_text(outcome: SyncResult, command: str = "memlint sync") -> str:
 
 def sync_data(outcome: SyncResult) -> dict[str, Any]:
     data: dict[str, Any] = outcome._asdict()
-    return data | {"findings": list(map(finding_data, outcome.findings))}
+    return data | {"proposal": outcome.proposal, "findings": list(map(finding_data, outcome.findings))}
 
 
 def _changes(title: str, changes: list[Changed]) -> Iterator[str]:
@@ -40,7 +40,9 @@ def _problems(outcome: SyncResult) -> Iterator[str]:
             yield f"  {held.path}{' (in part)' * held.partly} [{held.rule}] {held.reason}"
     if len(outcome.held) > 2 * _MAX_LISTED:
         yield dim(f"  and {len(outcome.held) - 2 * _MAX_LISTED:,} more")
-    if any(held.rule not in ("link", "private-note", "lost-content", NOT_SYNCED) for held in outcome.held):
+    if any(
+        held.rule not in ("link", "private-note", "lost-content", NOT_SYNCED, WAITS, DECLINED) for held in outcome.held
+    ):
         yield "  `memlint check` shows each place and its fix. The next sync takes what is mended."
     if outcome.conflicts:
         yield coloured("Changed on both sides, and both versions are kept:", Severity.WARNING)
@@ -67,16 +69,20 @@ def _ending(outcome: SyncResult, command: str) -> Iterator[str]:
     elif outcome.status == WAITING:
         yield from _changes(f"Waiting for {upstream}", outcome.waiting)
         yield "The next sync sends them." if outcome.waiting else "Nothing is waiting to be sent."
-    elif proposal := outcome.proposal:
-        yield from _changes(
-            f"{'Proposed' if proposal.updated else 'Already proposed'} on {proposal.branch}", proposal.changes
-        )
-        where = f": {proposal.url}" if proposal.url else "."
-        request = f"Open a pull request from {proposal.branch} into {upstream}, unless one is open{where}"
-        yield request if proposal.changes else f"{proposal.branch} now proposes nothing."
+    elif outcome.proposals:
+        yield from (line for proposal in outcome.proposals for line in _proposal(proposal, upstream))
     elif outcome.pushed:
         yield f"Pushed {plural(outcome.pushed, 'commit')} to {upstream}."
     elif outcome.held or outcome.notices:
         yield f"Nothing {'else ' * bool(outcome.held)}to send to {upstream}."
     else:
         yield f"Up to date with {upstream}."
+
+
+def _proposal(proposal: Proposal, upstream: str) -> Iterator[str]:
+    yield from _changes(
+        f"{'Proposed' if proposal.updated else 'Already proposed'} on {proposal.branch}", proposal.changes
+    )
+    where = f": {proposal.url}" if proposal.url else "."
+    request = f"Open a pull request from {proposal.branch} into {upstream}, unless one is open{where}"
+    yield request if proposal.changes else f"{proposal.branch} now proposes nothing."

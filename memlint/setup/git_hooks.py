@@ -9,13 +9,13 @@ import os
 import re
 import shlex
 import shutil
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.files import has_block, marked_block, read_file, replace_file, without_block
 from memlint.git.repository import Repository
 from memlint.setup import lefthook
+from memlint.share.driver import python_path
 
 HOOKS = ("pre-commit", "pre-merge-commit")
 _RUN_GATE = 'memlint_gate="$(git rev-parse --git-common-dir)/hooks/memlint-gate"\n'
@@ -50,7 +50,7 @@ def gate_script(repository: Repository) -> Path:
 
 
 def install(repository: Repository) -> Installed:
-    replace_file(gate_script(repository), _GATE.format(python=shlex.quote(Path(sys.executable).as_posix())).encode())
+    replace_file(gate_script(repository), _GATE.format(python=python_path()).encode())
     _stop_forwarding(repository)
     folder = repository.hooks_folder()
     files = [hook_file(repository, name) for name in HOOKS if not _runs_through_pre_commit(repository, name)]

@@ -20,6 +20,7 @@ _WORDS = {
 }
 _ACTIONS = list(_WORDS.values())
 
+_INDEX_LINES = rf"(?:^|/)(?:{HOST_INDEX}|(?:{HOST_INDEX[:-3]}|index)\+[^/]*)$"
 _SUBJECT_LENGTH = 72
 _MAX_LISTED = 100
 
@@ -42,7 +43,7 @@ def describe_changes(objects: Objects, paths: MemoryPaths, old: Tree, new: Tree)
 
 def summarize(changes: list[Changed]) -> str:
     """Return a commit message."""
-    notes = [change for change in changes if not change.path.endswith(HOST_INDEX)] or changes
+    notes = [change for change in changes if not re.search(_INDEX_LINES, change.path)] or changes
     names = {action: [_name(change.path) for change in notes if change.action == action] for action in _ACTIONS}
     subject = "; ".join(f"{action} {', '.join(found)}" for action, found in names.items() if found)
     if len(subject) > _SUBJECT_LENGTH or not subject.isprintable():

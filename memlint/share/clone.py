@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from memlint.errors import Refused
@@ -9,6 +10,7 @@ from memlint.git.branch import require_branch
 from memlint.git.commits import make_commit
 from memlint.git.log import messages
 from memlint.git.repository import Repository
+from memlint.git.snapshot import commit_snapshot
 from memlint.git.timed import TimedGit
 from memlint.git.trees import Objects, Patch, Tree, difference, part, patched
 from memlint.hosts import HOST
@@ -51,14 +53,18 @@ class Clone:
         self.repository: Repository = timed_git.repository
         self.state: Path = view.layer.worktree_folder / "sync"
         self.objects = Objects(self.repository, self.state / "scratch")
-        self.branch = require_branch(self.repository)
         self.view = view
+        self.code = view.layer.checkout  # of the project that the notes are about
         self._session = session
         self._message = message
         self.refresh()
         memory = Memory(self.layer)
         self.config: Config = memory.config
         self._also = also_memory(memory)
+
+    @cached_property
+    def branch(self) -> str:
+        return require_branch(self.repository)
 
     def refresh(self) -> None:
         """Read HEAD again, after the branch moved."""
@@ -69,6 +75,9 @@ class Clone:
 
     def paths(self, *listings: Iterable[str]) -> MemoryPaths:
         return MemoryPaths(self.layer, self.config, self.objects.tree(self.head), *listings, also=self._also)
+
+    def memory_at(self, tree: Tree) -> Memory:
+        return self.view.read(self.layer, commit_snapshot(self.repository, self.objects.write(tree)))
 
     def uncommitted(self) -> Patch:
         """Return how the memory on disk differs from HEAD's."""

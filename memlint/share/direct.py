@@ -5,26 +5,44 @@ import time
 
 from memlint.errors import Refused
 from memlint.git.commits import approve, run_hook
-from memlint.git.log import commits_between, written_in
+from memlint.git.log import commits_between, common_ancestor, written_in
 from memlint.git.remote import Rejection, Remote
 from memlint.git.trees import Tree, part, patched
 from memlint.lint.findings import Finding
 from memlint.memory.draft import Draft
 from memlint.memory.index_parts import split_index
-from memlint.share.amendments import accept_merged_proposal
+from memlint.memory.memory import Memory
+from memlint.memory.supplements import fold_supplements, new_supplements
 from memlint.share.clone import Clone
+from memlint.share.endings import note_endings
 from memlint.share.landing import advance
 from memlint.share.leaks import find_leaks
 from memlint.share.merging import merge_trees
+from memlint.share.offering import offer, set_index_lines_apart
 from memlint.share.outcome import STOPPED
 from memlint.share.paths import MemoryPaths, is_code, renames_between
-from memlint.share.proposal import ProposalBranch
-from memlint.share.propose import offer
+from memlint.share.proposal import accepted_versions, every_proposal
+from memlint.share.propose import propose
 from memlint.share.run import ATTEMPTS, Run
+from memlint.share.topics import Request
 from memlint.share.withdrawn import purged_paths, refuse_purged_lines, refuse_withdrawn, withdrawn_commits
 from memlint.storage.layout import HOST_INDEX, holds_code
 from memlint.write.apply import apply
 from memlint.write.gate import Gate
+
+
+def commit_for_exchange(run: Run, remote: Remote | None) -> None:
+    """Commit what is to be pushed. While a proposal is open, that takes the remote's word on what became of it."""
+    clone = run.clone
+    if remote and any(branch.delivery for branch in every_proposal(clone)):
+        remote.survey()
+        if upstream := remote.fetch(remote.branch):
+            note_endings(run, remote, upstream)
+    elif not any(branch.settled for branch in every_proposal(clone)) and (
+        unsent := new_supplements(Memory(clone.layer))
+    ):
+        apply(clone.view, "sync", lambda draft: fold_supplements(draft, unsent), Gate.NONE)
+    commit_changes(run)
 
 
 def commit_changes(run: Run) -> None:
@@ -140,15 +158,16 @@ def _merge(run: Run, remote: Remote, upstream: str) -> None:
 
 
 def _merge_diverged(run: Run, remote: Remote, base: str | None, head: str, upstream: str) -> None:
-    accept_merged_proposal(run, remote, base, upstream)
-    clone, branch = run.clone, ProposalBranch(run.clone, remote)
+    note_endings(run, remote, upstream)
+    clone, has_proposed = run.clone, any(branch.is_open for branch in every_proposal(run.clone))
     ours, theirs = clone.objects.tree(head), clone.objects.tree(upstream)
-    old = patched(clone.objects.tree(base), branch.accepted(base, upstream, ours) if branch.is_open else {})
+    old = patched(clone.objects.tree(base), accepted_versions(clone, base, upstream, ours) if has_proposed else {})
     merged = merge_trees(clone.objects, clone.paths(old, theirs), old, ours, theirs)
-    if branch.is_open and merged.tree == theirs and not _first_code(clone, _outgoing(clone, remote)):
+    if has_proposed and merged.tree == theirs and not _first_code(clone, _outgoing(clone, remote)):
         # The local commits came back through a pull request. Kept, they could never be pushed.
         run.receive(upstream)
-        branch.close()
+        for branch in every_proposal(clone):
+            branch.tidy()
         return
     commit = clone.commit(merged.tree, [head, upstream], f"Merge memory from {remote.label}")
     run.check_merge(commit, [head, upstream])
@@ -188,13 +207,17 @@ def _propose_instead(run: Run, remote: Remote, upstream: str | None, why: str) -
         raise Refused(f"nothing was pushed. {why}")
     run.tell(why)
     clone = run.clone
-    offer(
-        run,
-        remote,
-        upstream,
-        upstream,
-        clone.with_memory_of(clone.objects.tree(upstream), clone.objects.tree(clone.head)),
-    )
+    if run.first_head == common_ancestor(clone.repository, run.first_head, upstream):
+        # The commits are all this sync's. Left on the branch, they would make `git pull` abort.
+        advance(clone, upstream)
+        run.note(committed=[])
+        propose(run, remote, None)
+        return
+    note_endings(run, remote, upstream)
+    run.waiting = run.waiting._replace(upstream=upstream)
+    if set_index_lines_apart(run, upstream, upstream, run.shareable(upstream)):
+        commit_changes(run)
+    offer(run, remote, upstream, upstream, run.shareable(upstream), Request())
 
 
 def _outgoing(clone: Clone, remote: Remote) -> list[str]:

@@ -23,8 +23,9 @@ from memlint.write.gate import Gate
 
 # The verdict is a word, since a Python that can't start memlint exits 1 too. Without one, git merges as it would.
 MERGED, CONFLICT, NOT_MEMORY = "merged", "conflict", "not-memory"
+FIND_MEMLINT = 'python={python}; if [ -x "$python" ]; then set -- "$python" -P -m memlint; else set -- memlint; fi'
 _COMMAND = (
-    'python={python}; if [ -x "$python" ]; then set -- "$python" -P -m memlint; else set -- memlint; fi; '
+    f"{FIND_MEMLINT}; "
     f'case "$("$@" merge-driver -- %O %A %B %P)" in {MERGED}*) exit 0;; {CONFLICT}*) exit 1;; esac; '
     "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B"
 )
@@ -44,15 +45,19 @@ class Driven(NamedTuple):
     is_rebase: bool = False
 
 
+def python_path() -> str:
+    """Return the Python that runs memlint, as a word of a shell script."""
+    return shlex.quote(Path(sys.executable).as_posix())
+
+
 def register(repository: Repository) -> Path:
     """Have git merge memory through memlint, and return the attributes file. It claims no other file."""
     prefixes = Memory(Layer(repository.root, repository, ProjectOptions())).layout.folders
     folders = dict.fromkeys([*_USUAL_STORES, *(re.sub(r"[^\w./-]", _any_character, prefix) for prefix in prefixes)])
     patterns = [*_USUAL, *(f"/{folder}**/*.md" for folder in folders)]
     block = "".join(f"{pattern} merge=memlint\n" for pattern in patterns)
-    python = shlex.quote(Path(sys.executable).as_posix()).replace("%", "%%")
     repository.set_config(f"{_SECTION}.name", "memlint's merge of notes and indexes")
-    repository.set_config(f"{_SECTION}.driver", _COMMAND.format(python=python))
+    repository.set_config(f"{_SECTION}.driver", _COMMAND.format(python=python_path().replace("%", "%%")))
     file = _attributes(repository)
     put_block(file, block)
     return file

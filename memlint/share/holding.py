@@ -1,16 +1,17 @@
 """Holding back what must not be shared yet, and all that points at it, so that the rest can go."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from memlint.git.snapshot import commit_snapshot
-from memlint.git.trees import Entry, Tree, difference, patched
+from memlint.git.trees import Entry, Patch, Tree, difference, patched
 from memlint.lint.change import check_change
 from memlint.lint.findings import Finding
 from memlint.memory.losses import find_losses
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import unshareable
+from memlint.notes.document import Document
+from memlint.notes.entries import entries
 from memlint.notes.links import LINK
 from memlint.notes.secrets import find_secrets, searchable
 from memlint.rules.base import Severity
@@ -26,15 +27,18 @@ _PRIVATE = {
 }
 
 
+NotYet = Callable[[Memory, Patch], list[Held]]
+
+
 class Shareable(NamedTuple):
     tree: Tree
     held: list[Held]
     losses: list[Finding]  # that it shares all the same
 
 
-def hold_back(clone: Clone, base: str | None, wanted: Tree) -> Shareable:
-    """Return `wanted`, less the changes since `base` that bring an error or a private note."""
-    return _Holding(clone, base, wanted).settle()
+def hold_back(clone: Clone, base: str | None, wanted: Tree, not_yet: NotYet) -> Shareable:
+    """Return `wanted`, less the changes since `base` that bring an error or a private note, or that `not_yet` names."""
+    return _Holding(clone, base, wanted).settle(not_yet)
 
 
 class _Holding:
@@ -46,10 +50,11 @@ class _Holding:
         self._held: dict[str, Held] = {}
         self._losses: list[Finding] = []
 
-    def settle(self) -> Shareable:
+    def settle(self, not_yet: NotYet) -> Shareable:
         while changed := difference(self._old, self._tree):
-            memory = self._memory(self._objects.write(self._tree))
-            culprits = list(self._private(memory, changed)) or self._vanished(memory) or self._faulty(memory, changed)
+            memory = self._clone.memory_at(self._tree)
+            culprits = list(self._private(memory, changed)) or not_yet(memory, changed)
+            culprits = culprits or self._vanished(memory) or self._faulty(memory, changed)
             if not culprits:
                 break
             self._hold(memory, culprits)
@@ -59,12 +64,9 @@ class _Holding:
             self._losses if changed else [],
         )
 
-    def _memory(self, tree: str) -> Memory:
-        return self._clone.view.read(self._clone.layer, commit_snapshot(self._clone.repository, tree))
-
     @cached_property
     def _base_memory(self) -> Memory:
-        return self._memory(self._base or self._objects.write({}))
+        return self._clone.memory_at(self._old)
 
     def _private(self, memory: Memory, changed: dict[str, Entry | None]) -> Iterator[Held]:
         """Yield the private notes, and the files that no rule reads and that hold a secret."""
@@ -163,4 +165,5 @@ class _Holding:
                 elif kept != data:
                     self._held.setdefault(source, waiting._replace(partly=True))
                 data = kept
-            self._tree = patched(self._tree, {source: self._objects.store(data, entry.mode)})
+            is_emptied = source in memory.host.supplements and not entries(Document(source, data))
+            self._tree = patched(self._tree, {source: None if is_emptied else self._objects.store(data, entry.mode)})

@@ -15,6 +15,8 @@ STOPPED = "stopped"  # an outgoing commit holds what must not be shared
 
 
 NOT_SYNCED = "not-synced"  # in place of a rule, for a file that is none of sync's
+WAITS = "waits"  # and for one that needs code, or another proposal, to be merged first
+DECLINED = "declined"  # and for one whose proposal was closed
 
 
 class Changed(NamedTuple):
@@ -56,10 +58,14 @@ class SyncResult(NamedTuple):
     conflicts: list[Conflict]
     findings: list[Finding]  # of what was received or merged, and of rules that were cut
     leaks: list[Leak]
-    proposal: Proposal | None
+    proposals: list[Proposal]  # all that are open, and last the one that was asked for
     backup: str | None  # the ref that keeps the commits that a rebuild or a reviewer replaced
     notices: list[str]
     elsewhere: int = 0  # held notes, conflicts and errors in scopes that this project doesn't see
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return self.proposals[-1] if self.proposals else None
 
     @property
     def fails(self) -> bool:
@@ -84,6 +90,6 @@ class SyncResult(NamedTuple):
             conflicts=conflicts,
             findings=findings,
             leaks=[leak if sees(leak.path or "") else leak._replace(path="another scope") for leak in self.leaks],
-            proposal=self.proposal and self.proposal._replace(changes=visible(self.proposal.changes)),
+            proposals=[proposal._replace(changes=visible(proposal.changes)) for proposal in self.proposals],
             elsewhere=len([*self.held, *self.conflicts, *self.findings]) - len([*held, *conflicts, *findings]),
         )

@@ -1,17 +1,19 @@
-"""The branch on which a clone proposes its memory, and what it remembers of earlier proposals."""
+"""The branches on which a clone proposes its memory, and what it remembers of earlier proposals."""
 
 import uuid
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from memlint.files import read_json, write_json
 from memlint.git.log import commits_between, common_ancestor, written_in
-from memlint.git.remote import Remote
-from memlint.git.trees import Entry, Patch, Tree, difference
+from memlint.git.trees import Entry, Patch, Tree, difference, patched
 from memlint.git.urls import parse_url
 from memlint.notes.words import slugify
 from memlint.share.clone import Clone
 from memlint.share.merging import merge_trees
+from memlint.storage.layout import stem_of
 
 
 class Delivery(NamedTuple):
@@ -19,42 +21,51 @@ class Delivery(NamedTuple):
     local: Patch  # the files that it was made from
 
 
-class ProposalBranch:
-    """One for each worktree and upstream branch. It only ever grows, so no push is forced."""
+class Placement(NamedTuple):
+    """A branch's next commit."""
 
-    def __init__(self, clone: Clone, remote: Remote) -> None:
-        self._clone = clone
-        self._file = clone.state / f"proposal-{quote(remote.branch, safe='')}.json"
-        saved = read_json(self._file)
-        self.name: str = saved.get("name") or _new_name(clone)
-        self._own_trees: dict[str, str] = saved.get("trees", {})  # by commit: its tree without reviewers' edits
-        self._offered: list[list[str]] = saved.get("offered", [])  # path, id as proposed, and the local mode and id
+    parents: list[str]
+    tree: Tree
+    own: Tree  # the same without reviewers' edits
+
+
+class ProposalBranch:
+    """One for each worktree, upstream branch and topic. It only ever grows, so no push is forced."""
+
+    def __init__(self, clone: Clone, file: Path, topic: str = "") -> None:
+        self._clone, self._file = clone, file
+        saved = read_json(file)
+        self.topic: str = saved.get("topic", topic)  # empty for the one that takes what no topic has
+        self.name: str = saved.get("name") or self._new_name()
         self.delivery = _delivery(*saved["delivery"]) if saved.get("delivery") else None
-        self._settled = [_delivery(*row) for row in saved.get("settled", [])]
+        self._declined = _patch(saved.get("declined", {}))  # the local files that reviewers saw, and didn't merge
+        self.offered: list[list[str]] = saved.get("offered", [])  # path, id as proposed, and the local mode and id
+        self.settled = [_delivery(*row) for row in saved.get("settled", [])]
+        self._own_trees: dict[str, str] = saved.get("trees", {})  # by commit: its tree without reviewers' edits
 
     @property
     def is_open(self) -> bool:
-        return bool(self._offered)
+        """Whether this clone has yet to catch up with what it proposed."""
+        return bool(self.offered or self.delivery)
 
-    def accepted(self, base: str | None, upstream: str, ours: Tree) -> Patch:
-        """Return the local versions that upstream has taken since `base`.
+    def next_commit(self, tip: str | None, upstream: str, own: Tree) -> Placement:
+        """Return what the branch should hold: `own`, which builds on upstream, and whatever reviewers changed.
 
-        A squash leaves no ancestry to tell that by.
+        It takes in upstream only where it must, since a merge commit can foil "rebase and merge".
         """
-        repository, old = self._clone.repository, self._clone.objects.tree(base)
-        changed = difference(old, ours)
-        incoming = commits_between(repository, [base] if base else [], upstream) if changed else []
-        taken = {(path, blob) for _, path, blob in written_in(repository, incoming)} if incoming else set()
-        offered = {path: Entry(*local) for path, blob, *local in self._offered if (path, blob) in taken}
-        identical = {path: entry for path, entry in changed.items() if entry and (path, entry.id) in taken}
-        reviewed = {
-            path: entry for commit, local in self._settled if commit in incoming for path, entry in local.items()
-        }
-        # A copy that the user has since discarded is no request to remove the note.
-        return {path: entry for path, entry in {**offered, **reviewed, **identical}.items() if path in changed}
+        clone, tree = self._clone, self._with_reviewers_edits(tip, upstream, own)
+        fork = common_ancestor(clone.repository, tip, upstream)
+        if tip is None or fork == tip:
+            return Placement([upstream], tree, own)
+        old, offered, theirs = map(clone.objects.tree, (fork, tip, upstream))
+        changes = difference(theirs, tree)
+        if self._builds_on(difference(old, theirs), {**difference(old, offered), **changes}):
+            return Placement([tip, upstream], tree, own)
+        return Placement(
+            [tip], clone.with_memory_of(offered, patched(old, changes)), patched(old, difference(theirs, own))
+        )
 
-    def next_tree(self, tip: str | None, upstream: str, own: Tree) -> Tree:
-        """Return what the branch should hold: `own`, and whatever reviewers changed on it."""
+    def _with_reviewers_edits(self, tip: str | None, upstream: str, own: Tree) -> Tree:
         clone = self._clone
         commits = commits_between(clone.repository, [upstream], tip) if tip else []
         # If a reviewer rewrote the branch, it holds none of these commits, and stands for the last that was delivered.
@@ -66,16 +77,23 @@ class ProposalBranch:
         reviewed = clone.with_memory_of(before, clone.objects.tree(tip))
         return merge_trees(clone.objects, clone.paths(own, reviewed), before, own, reviewed).tree
 
-    def parents(self, tip: str | None, upstream: str) -> list[str]:
-        fork = common_ancestor(self._clone.repository, tip, upstream)
-        return [upstream] if tip is None or fork == tip else [tip] if fork == upstream else [tip, upstream]
+    def _builds_on(self, incoming: Patch, changes: Patch) -> bool:
+        """Return whether upstream changed the same files or the config, or a file to which the changes may link."""
+        if not incoming.keys().isdisjoint([*changes, *self._clone.config.files]):
+            return True
+        text, paths = (
+            b"".join(self._clone.objects.read(entry) or b"" for entry in changes.values()),
+            self._clone.paths(incoming),
+        )
+        linked = (link for path in incoming if path in paths for link in (f"{stem_of(path)}.md", f"[[{stem_of(path)}"))
+        return any(link.encode(errors="replace") in text for link in linked)
 
     def record(self, commit: str, own: Tree, local: Patch) -> None:
         """Remember a commit before it is pushed, after which there may be no chance."""
         proposed = self._clone.objects.tree(commit)
         self._own_trees[commit] = self._clone.objects.write(own)
         rows = [[path, proposed[path].id, *entry] for path, entry in local.items() if entry and path in proposed]
-        self._offered = [*(row for row in self._offered if row not in rows), *rows]
+        self.offered = [*(row for row in self.offered if row not in rows), *rows]
         self._save()
 
     def delivered(self, commit: str, local: Patch) -> None:
@@ -83,40 +101,87 @@ class ProposalBranch:
         self.delivery = Delivery(commit, local)
         self._save()
 
-    def settle(self, upstream: str) -> None:
-        """Remember that the delivery was merged, as of `upstream`."""
-        if self.delivery:
-            self._settled.append(self.delivery._replace(commit=upstream))
-            self.delivery = None
+    def settle(self, upstream: str, dropped: Patch) -> None:
+        """Remember that the delivery was merged, as of `upstream`, but for what reviewers `dropped`."""
+        assert self.delivery is not None
+        self.settled.append(self.delivery._replace(commit=upstream))
+        self.end(dropped)
+
+    def end(self, declined: Patch) -> None:
+        """Leave the branch as it is, so that the next proposal starts a new one."""
+        self._declined |= declined
+        self.name, self._own_trees, self.delivery = self._new_name(), {}, None
+        self._save()
+
+    def refusals(self) -> Patch:
+        """Return what was declined, but for what a merge that this clone has yet to take in will remove."""
+        repository, head = self._clone.repository, self._clone.head
+        coming = [local for commit, local in self.settled if common_ancestor(repository, head, commit) != commit]
+        return {path: entry for path, entry in self._declined.items() if not any(path in local for local in coming)}
+
+    def reconsider(self, paths: Iterable[str]) -> None:
+        if known := self._declined.keys() & paths:
+            self._declined = {path: entry for path, entry in self._declined.items() if path not in known}
             self._save()
 
-    def close(self) -> None:
-        """Forget the proposal, once upstream has it all and this clone has upstream."""
-        if self._own_trees:
-            self._own_trees, self._offered, self.delivery, self._settled = {}, [], None, []
+    def tidy(self) -> None:
+        """Forget what has ended, once this clone has upstream."""
+        if self.delivery is None and not self._own_trees:
+            self.offered, self.settled = [], []
             self._save()
 
-    def abandon(self) -> None:
-        """Forget the branch too, so that the next proposal starts a new one."""
-        self._file.unlink(missing_ok=True)
+    def _new_name(self) -> str:
+        user = slugify(self._clone.repository.config("user.name") or "", 30) or "memory"
+        return "memlint/" + "-".join(filter(None, [user, self.topic, uuid.uuid4().hex[:6]]))
 
     def _save(self) -> None:
-        state = {"name": self.name, "trees": self._own_trees, "offered": self._offered}
-        write_json(self._file, {**state, "delivery": self.delivery, "settled": self._settled})
+        state: dict[str, object] = {"trees": self._own_trees, "offered": self.offered, "delivery": self.delivery}
+        state |= {"settled": self.settled, "declined": self._declined}
+        if any(state.values()):
+            write_json(self._file, {"name": self.name, "topic": self.topic, **state})
+        else:
+            self._file.unlink(missing_ok=True)
+
+
+def proposal_branches(clone: Clone, target: str, *topics: str) -> list[ProposalBranch]:
+    """Return the proposals into one upstream branch, with new ones for `topics`. The one with no topic is last."""
+    stem = f"proposal-{quote(target, safe='')}"
+    files = dict.fromkeys(sorted(clone.state.glob(f"{stem}+*.json")), "")
+    files |= {clone.state / f"{stem}+{topic}.json": topic for topic in topics if topic}
+    return [ProposalBranch(clone, *pair) for pair in (*files.items(), (clone.state / f"{stem}.json", ""))]
+
+
+def every_proposal(clone: Clone) -> list[ProposalBranch]:
+    """Return all that this worktree remembers, into any branch."""
+    return [ProposalBranch(clone, file) for file in sorted(clone.state.glob("proposal-*.json"))]
+
+
+def accepted_versions(clone: Clone, base: str | None, upstream: str, ours: Tree) -> Patch:
+    """Return the local versions that upstream has taken since `base`. A squash leaves no ancestry to tell that by."""
+    repository, branches, changed = clone.repository, every_proposal(clone), difference(clone.objects.tree(base), ours)
+    incoming = commits_between(repository, [base] if base else [], upstream) if changed else []
+    taken = {(path, blob) for _, path, blob in written_in(repository, incoming)} if incoming else set()
+    rows = (row for branch in branches for row in branch.offered)
+    offered = {path: Entry(*local) for path, blob, *local in rows if (path, blob) in taken}
+    identical = {path: entry for path, entry in changed.items() if entry and (path, entry.id) in taken}
+    merged = (local for branch in branches for commit, local in branch.settled if commit in incoming)
+    reviewed = {path: entry for local in merged for path, entry in local.items()}
+    # A copy that the user has since discarded is no request to remove the note.
+    return {path: entry for path, entry in {**offered, **reviewed, **identical}.items() if path in changed}
 
 
 def _delivery(commit: str, local: dict[str, Any]) -> Delivery:
-    return Delivery(commit, {path: Entry(*entry) if entry else None for path, entry in local.items()})
+    return Delivery(commit, _patch(local))
+
+
+def _patch(saved: dict[str, Any]) -> dict[str, Entry | None]:
+    return {path: Entry(*entry) if entry else None for path, entry in saved.items()}
 
 
 def request_url(remote_url: str, base: str, branch: str) -> str | None:
     """Return the page that opens a pull request, on a host that memlint knows."""
     url = parse_url(remote_url)
-    if "github" in url.host:
+    if any(forge in url.host for forge in ("github", "gitea", "forgejo", "codeberg")):
         return f"https://{url.host}/{url.repository}/compare/{quote(base)}...{quote(branch)}?expand=1"
     query = f"merge_request%5Bsource_branch%5D={quote(branch)}&merge_request%5Btarget_branch%5D={quote(base)}"
     return f"https://{url.host}/{url.repository}/-/merge_requests/new?{query}" if "gitlab" in url.host else None
-
-
-def _new_name(clone: Clone) -> str:
-    return f"memlint/{slugify(clone.repository.config('user.name') or '', 30) or 'memory'}-{uuid.uuid4().hex[:6]}"

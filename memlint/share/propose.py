@@ -2,110 +2,79 @@
 
 from memlint.errors import Refused
 from memlint.git.commits import approve
-from memlint.git.log import commits_between, common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Patch, Tree, difference, patched
-from memlint.share.amendments import accept_merged_proposal, is_merged
+from memlint.share.endings import note_endings
 from memlint.share.landing import InTheWay, advance
-from memlint.share.leaks import find_leaks
 from memlint.share.merging import merge_trees
-from memlint.share.outcome import PROPOSED, Proposal
-from memlint.share.proposal import ProposalBranch, request_url
-from memlint.share.run import ATTEMPTS, Run
+from memlint.share.offering import offer, set_index_lines_apart
+from memlint.share.proposal import accepted_versions, every_proposal, proposal_branches
+from memlint.share.run import Run
+from memlint.share.topics import Request
 from memlint.share.withdrawn import refuse_withdrawn, withdrawn_commits
-from memlint.storage.layout import Role
-
-_BRANCH_GUARD = "no-commit-to-branch"  # pre-commit's; this commit doesn't land on the branch that it guards
+from memlint.storage.layout import Role, holds_code
 
 
-def propose(run: Run, remote: Remote, only_propose: bool) -> None:
+def propose(run: Run, remote: Remote, request: Request | None) -> None:
+    """Bring the proposals up to date. Without a `request` for one, also take in what upstream has."""
+    clone = run.clone
+    base, upstream = _survey(run, remote)
+    for branch in every_proposal(clone):
+        branch.reconsider(run.waiting.insisted)
+    ours = run.shareable(base)
+    accepted = accepted_versions(clone, base, upstream, ours)
+    if not request and _receive_first(run, remote, base, upstream, ours, accepted):
+        base, ours, accepted = upstream, run.shareable(upstream), {}
+    if (request or clone.config.audience != "personal") and set_index_lines_apart(run, base, upstream, ours):
+        ours = run.shareable(base)
+    is_settled = offer(run, remote, base, upstream, ours, request or Request())
+    if is_settled:
+        accepted = difference(clone.objects.tree(base), ours)
+    if base != upstream and (accepted or (is_settled and not request)):
+        _catch_up(run, remote, base, upstream, accepted, is_settled)
+    old = patched(clone.objects.tree(base), accepted)
+    if clone.head != upstream and clone.with_memory_of(old, clone.objects.tree(upstream)) != old:
+        run.tell(f"{remote.label} has memory that {clone.branch} lacks. `git pull` or a merge brings it.")
+    if run.outcome.proposal and not all((clone.repository.root / c.copy).exists() for c in run.outcome.conflicts):
+        run.tell("The second version is in the proposal only. Settle it in the pull request.")
+    for branch in every_proposal(clone) if clone.head == upstream else ():
+        branch.tidy()
+
+
+def receive_only(run: Run, remote: Remote) -> None:
+    """Take in what upstream has, and propose nothing."""
+    clone = run.clone
+    base, upstream = _survey(run, remote)
+    if clone.head == base != upstream and _follows_upstream(run, remote):
+        on_disk = patched(clone.objects.tree(base), clone.uncommitted())
+        _fast_forward(run, upstream, accepted_versions(clone, base, upstream, on_disk))
+    elif base != upstream:
+        run.tell(f"{clone.repository.root} has work of its own, so it was not updated. Run `git pull` there.")
+
+
+def _survey(run: Run, remote: Remote) -> tuple[str, str]:
+    """Learn what became of the proposals. Return where this branch left upstream, and upstream's commit."""
     clone = run.clone
     remote.survey(prefer_default=True)
+    is_a_teams_code = clone.config.audience != "personal" and holds_code(clone.objects.tree(clone.head))
+    side = remote.leave_side_branch() if is_a_teams_code else None
     refuse_withdrawn(clone, remote, can_rebuild=False)
-    branch = ProposalBranch(clone, remote)
-    if withdrawn_commits(clone, remote, remote.fetch(branch.name)):
-        run.tell(f"{branch.name} holds commits that a force push withdrew, so a new branch takes its place. Delete it.")
-        branch.abandon()
+    for branch in proposal_branches(clone, remote.branch):
+        if withdrawn_commits(clone, remote, remote.fetch(branch.name)):
+            run.tell(
+                f"{branch.name} holds commits that a force push withdrew, so a new one takes its place. Delete it."
+            )
+            branch.end({})
     upstream = remote.fetch(remote.branch)
     base = run.fork_point(upstream)
     if upstream is None or base is None:
         raise Refused(
             f"{remote.label} has none of this repository's commits to build on. Publish them with `git push` first."
         )
-    accept_merged_proposal(run, remote, base, upstream)
-    ours = run.shareable(base)
-    accepted = ProposalBranch(clone, remote).accepted(base, upstream, ours)
-    if not only_propose and _receive_first(run, remote, base, upstream, ours, accepted):
-        base, ours, accepted = upstream, run.shareable(upstream), {}
-    is_settled = offer(run, remote, base, upstream, ours)
-    if is_settled:
-        accepted = difference(clone.objects.tree(base), ours)
-    if base != upstream and (accepted or (is_settled and not only_propose)):
-        _catch_up(run, remote, base, upstream, accepted, is_settled)
-    old = patched(clone.objects.tree(base), accepted)
-    if clone.head != upstream and clone.with_memory_of(old, clone.objects.tree(upstream)) != old:
-        run.tell(f"{remote.label} has memory that {clone.branch} lacks. `git pull --autostash` or a merge brings it.")
-    if run.outcome.proposal and not all((clone.repository.root / c.copy).exists() for c in run.outcome.conflicts):
-        run.tell(f"The second version is on {run.outcome.proposal.branch} only. Settle it in the pull request.")
-    if is_settled and clone.head == upstream and not run.outcome.held:
-        ProposalBranch(clone, remote).close()
-
-
-def offer(run: Run, remote: Remote, base: str, upstream: str, ours: Tree) -> bool:
-    """Bring the proposal up to date with what `ours` changes since `base`. True if upstream has all of that."""
-    clone, objects = run.clone, run.clone.objects
-    branch, theirs = ProposalBranch(clone, remote), objects.tree(upstream)
-    accepted = branch.accepted(base, upstream, ours)
-    old = patched(objects.tree(base), accepted)
-    own, conflicts = merge_trees(objects, clone.paths(old, ours, theirs), old, ours, theirs)
-    run.note_conflicts(conflicts)
-    for _ in range(ATTEMPTS):
-        tip = remote.fetch(branch.name)
-        if own == theirs and (accepted or not _is_pending(run, branch, tip, upstream)):
-            return True
-        tree = branch.next_tree(tip, upstream, own)
-        changes, is_new = clone.changes(theirs, tree), tip is None or tree != objects.tree(tip)
-        url = request_url(remote.url, remote.branch, branch.name)
-        if is_new:
-            commit = _commit(run, branch, tip, upstream, ours, tree)
-            branch.record(commit, own, difference(old, ours))
-            if rejection := remote.push(commit, branch.name):
-                if not rejection.is_race:
-                    raise Refused(
-                        f"the remote declined the branch {branch.name}. Your notes are kept.\n{rejection.reason}"
-                    )
-                remote.survey()
-                continue
-            branch.delivered(commit, difference(old, ours))
-        run.note(status=PROPOSED, pushed=int(is_new), proposal=Proposal(branch.name, changes, is_new, url))
-        return own == theirs
-    raise Refused(f"the push to {branch.name} lost {ATTEMPTS} races in a row. Sync again.")
-
-
-def _is_pending(run: Run, branch: ProposalBranch, tip: str | None, upstream: str) -> bool:
-    """Return whether the branch still offers something, which this clone has since taken back."""
-    if tip is None or not branch.is_open:
-        return False
-    clone = run.clone
-    fork = common_ancestor(clone.repository, tip, upstream)
-    return not (branch.accepted(fork, upstream, clone.objects.tree(tip)) or is_merged(clone, tip, upstream))
-
-
-def _commit(run: Run, branch: ProposalBranch, tip: str | None, upstream: str, ours: Tree, tree: Tree) -> str:
-    clone, objects = run.clone, run.clone.objects
-    head = objects.tree(clone.head)
-    # Hooks compare with HEAD and read the work tree, so they are shown the change as it stands here.
-    if (local := clone.with_memory_of(head, ours)) != head:
-        approve(clone.timed_git, objects, head, local, skip=_BRANCH_GUARD)
-    parents = branch.parents(tip, upstream)
-    commit = clone.commit(tree, parents, clone.changes(objects.tree(parents[-1]), tree))
-    if leaks := find_leaks(clone, commits_between(clone.repository, parents, commit), upstream):
-        raise Refused(
-            f"by upstream's memlint.toml, {leaks[0].path} may not be shared ({leaks[0].rule}). Run `git pull` first."
-        )
-    if tree != clone.with_memory_of(tree, ours):  # a merge, which holding back hasn't seen
-        run.check_merge(commit, [upstream])
-    return commit
+    note_endings(run, remote, upstream)
+    tip = side and remote.fetch(side)
+    run.waiting = run.waiting._replace(upstream=upstream, side_branch=(side, tip) if side and tip else None)
+    return base, upstream
 
 
 def _receive_first(run: Run, remote: Remote, base: str, upstream: str, ours: Tree, accepted: Patch) -> bool:

@@ -22,6 +22,7 @@ from memlint.share.holding import hold_back
 from memlint.share.landing import land
 from memlint.share.merging import Conflict
 from memlint.share.outcome import SYNCED, SyncResult
+from memlint.share.waiting import Waiting
 from memlint.storage.config_file import ConfigError
 
 ATTEMPTS = 8  # at a push that loses a race
@@ -30,9 +31,9 @@ ATTEMPTS = 8  # at a push that loses a race
 class Run:
     def __init__(self, clone: Clone, remote: Remote | None) -> None:
         self.clone = clone
-        self.outcome = SyncResult(
-            SYNCED, remote.label if remote else None, [], [], 0, [], [], [], [], [], None, None, []
-        )
+        self.outcome = SyncResult(SYNCED, remote.label if remote else None, [], [], 0, [], [], [], [], [], [], None, [])
+        self.first_head = clone.head
+        self.waiting = Waiting(clone)
         self._before: Tree | None = None  # the branch before it received anything
 
     def note(self, **fields: Any) -> None:
@@ -56,7 +57,7 @@ class Run:
         clone = self.clone
         on_disk = patched(clone.objects.tree(clone.head), clone.uncommitted())
         wanted = clone.with_memory_of(clone.objects.tree(base) if files is None else files, on_disk)
-        tree, held, losses = hold_back(clone, base, wanted)
+        tree, held, losses = hold_back(clone, base, wanted, self.waiting.among)
         self.note(held=held)
         self._note_findings(losses)
         return tree

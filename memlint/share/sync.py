@@ -10,6 +10,7 @@ from memlint.errors import OUTSIDE_THE_SANDBOX, MemlintError, Refused
 from memlint.git.locks import clear_leftovers
 from memlint.git.log import common_ancestor
 from memlint.git.remote import Remote, Unreachable, find_remote
+from memlint.git.repository import GitError
 from memlint.git.timed import OutOfTime, TimedGit
 from memlint.hosts import running_session
 from memlint.lint.compare import new_findings
@@ -18,20 +19,25 @@ from memlint.lint.findings import Report
 from memlint.lint.fixes import apply_fixes
 from memlint.memory.memory import Memory
 from memlint.memory.recording import record_state
+from memlint.memory.supplements import stray_supplements
 from memlint.memory.view import View
 from memlint.notes.text import quoted
 from memlint.share import direct
 from memlint.share.clone import Clone
 from memlint.share.landing import recover, tidy
-from memlint.share.outcome import LOCAL, WAITING, SyncResult
-from memlint.share.propose import propose as through_pull_request
+from memlint.share.outcome import LOCAL, WAITING, WAITS, SyncResult
+from memlint.share.proposal import every_proposal
+from memlint.share.propose import propose, receive_only
+from memlint.share.pulling import guard_pulls, put_back
 from memlint.share.run import Run
+from memlint.share.topics import Request
 from memlint.share.withdrawn import remember_upstream
 from memlint.storage.layer import Layer
 from memlint.storage.layout import SCOPES, holds_code
 from memlint.storage.local_history import Author
 from memlint.storage.stand_in import is_writable
-from memlint.write.apply import apply_what_passes
+from memlint.write.apply import apply, apply_what_passes
+from memlint.write.gate import Gate
 
 _WAIT_SECONDS = 60
 
@@ -40,13 +46,17 @@ def sync_repository(
     view: View,
     timed_git: TimedGit,
     *,
-    propose: bool = False,
+    request: Request | None = None,
+    only_receive: bool = False,
     rebuild: bool = False,
     offline: bool = False,
     message: str | None = None,
     session: str | None = None,
 ) -> SyncResult:
-    """Sync the whole repository, and report on what the view's scope may see. `session` defaults to the host's."""
+    """Sync the whole repository, and report on what the view's scope may see. `session` defaults to the host's.
+
+    With a `request`, changes are proposed even where they could be pushed.
+    """
     layer = view.layer
     session = session or running_session()[1]
     if not is_writable(layer.state_folder):
@@ -54,11 +64,16 @@ def sync_repository(
     try:
         with _alone(layer, timed_git):
             clone = Clone(view, timed_git, session, message)
-            remote = None if offline else find_remote(timed_git, clone.branch)
+            branch = clone.branch  # which refuses a detached HEAD, or a merge that is under way
+            remote = None if offline else find_remote(timed_git, branch)
             run = Run(clone, remote)
             with _resuming(run):
-                _sync(run, remote, propose, rebuild)
-                run.note(held=[*run.outcome.held, *clone.left_out()])
+                if only_receive:
+                    _receive(run, remote)
+                else:
+                    _sync(run, remote, request, rebuild)
+                    run.note(held=[*run.outcome.held, *clone.left_out()])
+                _guard_pulls(run)
     except MemlintError as error:
         if _names_another_scope(layer, str(error)):
             raise type(error)(f"sync stopped over another scope's note. Run it in {layer.root} to see why.") from None
@@ -67,9 +82,10 @@ def sync_repository(
     return run.outcome._replace(notices=notices).seen_through(layer.sees)
 
 
-def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None:
+def _sync(run: Run, remote: Remote | None, request: Request | None, rebuild: bool) -> None:
     clone = run.clone
-    by_proposal = propose or holds_code(clone.objects.tree(clone.head))
+    by_proposal = request is not None or holds_code(clone.objects.tree(clone.head))
+    run.waiting = run.waiting._replace(insisted=request.paths if request else frozenset())
     if not by_proposal and clone.head and not _has_memory(clone):
         raise MemlintError(
             "git sees no memory here to sync. `memlint init` starts or adopts one; check .gitignore if there is one."
@@ -77,11 +93,11 @@ def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None
     if by_proposal and rebuild:
         raise Refused("there is nothing to rebuild: a proposal is made from the files, and carries no local commit.")
     _prepare(run)
-    commits_beside_code = by_proposal and not propose and clone.config.audience == "personal"
+    commits_beside_code = by_proposal and not request and clone.config.audience == "personal"
     if commits_beside_code:
         _commit_beside_code(run, has_remote=remote is not None)
-    elif not (by_proposal or rebuild):
-        direct.commit_changes(run)
+    elif not (by_proposal or rebuild or remote):
+        direct.commit_for_exchange(run, None)
     if remote is None:
         if (by_proposal and not commits_beside_code) or rebuild:
             job = "--rebuild" if rebuild else "a proposal, which is how memory beside code syncs,"
@@ -91,16 +107,41 @@ def _sync(run: Run, remote: Remote | None, propose: bool, rebuild: bool) -> None
     try:
         if rebuild:
             direct.rebuild(run, remote)
+        elif not by_proposal:
+            direct.commit_for_exchange(run, remote)
         if by_proposal:
-            through_pull_request(run, remote, only_propose=propose)
+            propose(run, remote, request)
         else:
             direct.exchange(run, remote)
             _track(clone, remote)
         remember_upstream(clone, remote)
     except (Unreachable, OutOfTime) as error:
-        run.tell(f"{remote.url} didn't answer: {error}" if isinstance(error, Unreachable) else str(error).capitalize())
-        _note_waiting(run, remote, by_proposal)
+        _tell_of_silence(run, remote, error)
+        _note_waiting(run, remote, by_proposal or bool(every_proposal(clone)))
     run.note(upstream=remote.label)
+
+
+def _receive(run: Run, remote: Remote | None) -> None:
+    if remote is None:
+        run.note(status=LOCAL)
+        return
+    try:
+        receive_only(run, remote)
+        remember_upstream(run.clone, remote)
+    except (Unreachable, OutOfTime) as error:
+        _tell_of_silence(run, remote, error)
+
+
+def _tell_of_silence(run: Run, remote: Remote, error: GitError) -> None:
+    run.tell(f"{remote.url} didn't answer: {error}" if isinstance(error, Unreachable) else str(error).capitalize())
+    run.note(status=WAITING)
+
+
+def _guard_pulls(run: Run) -> None:
+    clone = run.clone
+    is_under_review = every_proposal(clone) or any(held.rule == WAITS for held in run.outcome.held)
+    waiting = clone.uncommitted().keys() if is_under_review else set[str]()
+    guard_pulls(clone.repository, bool(waiting), not waiting.isdisjoint(clone.objects.tree(clone.head)))
 
 
 def _prepare(run: Run) -> None:
@@ -108,6 +149,8 @@ def _prepare(run: Run) -> None:
     memory = Memory(run.clone.layer)
     with memory.layer.local_history.locked():
         record_state(memory, Author())
+    if stray := stray_supplements(memory):
+        apply(run.clone.view, "sync", lambda draft: draft.remove(stray), Gate.NONE)
 
     def examine(memory: Memory) -> Report:
         return Report(0, new_findings(Linter(memory), memory.pending, ["relative-date"]))
@@ -140,7 +183,7 @@ def _note_waiting(run: Run, remote: Remote, by_proposal: bool) -> None:
     upstream = remote.last_seen(remote.branch) or remote.last_seen("HEAD")
     base = common_ancestor(clone.repository, clone.head, upstream)
     ours = run.shareable(base) if by_proposal else clone.objects.tree(clone.head)
-    run.note(status=WAITING, waiting=clone.changes(clone.objects.tree(base), ours))
+    run.note(waiting=clone.changes(clone.objects.tree(base), ours))
 
 
 def _track(clone: Clone, remote: Remote) -> None:
@@ -175,7 +218,7 @@ def _resuming(run: Run) -> Iterator[None]:
     clone.state.mkdir(parents=True, exist_ok=True)
     running.touch()
     try:
-        run.note_conflicts(recover(clone))
+        run.note_conflicts([*put_back(clone), *recover(clone)])
         yield
     except MemlintError:
         running.unlink()

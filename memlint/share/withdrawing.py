@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Set
 
 from memlint.git.diff import hunks
 from memlint.memory.memory import Memory
@@ -21,7 +22,7 @@ def pointed_at(memory: Memory, source: str, held: set[str]) -> set[str]:
     return {path for path in held if path in linked or posixpath.basename(path) in named}
 
 
-def with_old_entries(memory: Memory, index: str, old: bytes, new: bytes, held: set[str]) -> bytes:
+def with_old_entries(memory: Memory, index: str, old: bytes, new: bytes, held: Set[str]) -> bytes:
     """Return an index with the entries of held notes as they were, since a new one may repeat what its note says."""
 
     def without_held(data: bytes) -> bytes:

@@ -55,6 +55,11 @@ class Store(NamedTuple):
     def scope(self) -> str | None:
         return scope_of(self.prefix)
 
+    @property
+    def supplement_prefix(self) -> str:
+        """Starts the path of each file that holds more lines of its index. See `memory/supplements.py`."""
+        return f"{self.prefix}{HOST_INDEX[:-3] if self.index_path == self.prefix + HOST_INDEX else 'index'}+"
+
 
 class FileRole(NamedTuple):
     role: Role
@@ -64,6 +69,10 @@ class FileRole(NamedTuple):
     def is_jotted(self) -> bool:
         """Whether it is in a store where an agent notes one fact at a time. A wiki's pages are composed."""
         return self.store is not None and self.store.profile == MEMORY
+
+    def is_supplement(self, path: str) -> bool:
+        """Whether the file that has this role holds more lines of its store's index."""
+        return self.role == Role.INDEX and self.store is not None and path.startswith(self.store.supplement_prefix)
 
     @property
     def is_a_page(self) -> bool:

@@ -126,7 +126,9 @@ class _Placer(NamedTuple):
         if store and folder == store.prefix:
             inboxes = {folder + name for name in INBOXES}.intersection(places).difference(self.signs.pages)
             places |= dict.fromkeys(inboxes, FileRole(Role.GUIDE, store))
-            places |= dict.fromkeys(places.keys() & {store.index_path}, FileRole(Role.INDEX, store))
+            supplements = (path for path in paths if "+" in path and path.startswith(store.supplement_prefix))
+            indexes = places.keys() & {store.index_path, *supplements} if store.index_path else ()
+            places |= dict.fromkeys(indexes, FileRole(Role.INDEX, store))
         places |= dict.fromkeys(
             filter(self._at_launch(folder, base, store).__contains__, paths), FileRole(Role.INSTRUCTIONS)
         )

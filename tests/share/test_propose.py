@@ -3,9 +3,12 @@ from sharing import SECRET, add, edit, everything, hook, shown, status, synced, 
 
 from memlint.errors import Refused
 from memlint.share.proposal import request_url
-from support import INDEX
 
 CACHE = "memory/cache.md"
+
+
+def line(name):
+    return f"memory/MEMORY+{name}.md"
 
 
 @pytest.fixture
@@ -34,7 +37,7 @@ def test_beside_code_only_memory_is_proposed_and_a_repeat_updates_the_branch(pro
     second = synced(add(project, "deploys")).proposal
     assert (second.branch, tip(project), status(project)[0]) == (first.branch, before, "M  app.py")
     changed = remote.git("diff", "--name-only", f"main...{first.branch}").stdout.split()
-    assert changed == [INDEX, CACHE, "memory/deploys.md"]
+    assert changed == [line("cache"), line("deploys"), CACHE, "memory/deploys.md"]
     assert not any(text in everything(remote) for text in ("unreleased", SECRET))
 
 
@@ -46,7 +49,7 @@ def test_once_merged_it_fast_forwards_and_a_later_edit_is_proposed(project, ther
     there.git("push")
     outcome = synced(edit(project, CACHE, "pages", "images"))
     assert (outcome.conflicts, tip(project), status(project)) == ([], tip(remote), [f" M {CACHE}"])
-    assert remote.git("diff", "--name-only", f"main...{branch}").stdout.split() == [CACHE]
+    assert remote.git("diff", "--name-only", f"main...{outcome.proposal.branch}").stdout.split() == [CACHE]
 
 
 def test_a_reviewers_edit_survives_a_repeat_and_comes_home(project, there, remote):
@@ -64,7 +67,7 @@ def test_a_reviewers_edit_survives_a_repeat_and_comes_home(project, there, remot
 
 def test_a_note_that_was_accepted_and_then_removed_is_not_proposed_again(project, there):
     accept(there, synced(add(project, "cache")).proposal.branch, "--squash")
-    edit(there, INDEX, "- [cache](cache.md)\n", "").commit({CACHE: None})
+    there.commit({CACHE: None, line("cache"): None})
     there.git("push")
     assert (synced(project).proposal, status(project), (project.root / CACHE).exists()) == (None, [], False)
 
@@ -109,7 +112,7 @@ def amend_and_squash(there, branch, delete=True):
     """A reviewer rewords one note and drops another."""
     there.git("fetch")
     there.git("switch", branch)
-    edit(edit(there, CACHE, "pages", "images"), INDEX, "- [lunch](lunch.md)\n", "").commit({"memory/lunch.md": None})
+    edit(there, CACHE, "pages", "images").commit({"memory/lunch.md": None, line("lunch"): None})
     there.git("push")
     there.git("switch", "main")
     accept(there, branch, "--squash")
@@ -137,15 +140,7 @@ def test_a_note_that_reviewers_never_saw_is_not_taken_for_dropped(project, there
         synced(add(project, "deploys"))
     hook(project, "pre-push", "exit 0")
     amend_and_squash(there, branch)
-    assert [change.path for change in synced(project).proposal.changes] == ["memory/deploys.md", INDEX]
-
-
-def test_a_deleted_branch_that_was_not_merged_is_proposed_afresh(project, there, remote):
-    branch = synced(add(project, "cache", "It holds all our pages.")).proposal.branch
-    add(there, "proxy").commit()
-    there.git("push", "origin", "main", f":{branch}")
-    assert [change.path for change in synced(project).proposal.changes] == [CACHE, INDEX]
-    assert remote.git("rev-list", "--count", f"main..{branch}").stdout == "1\n"
+    assert [change.path for change in synced(project).proposal.changes] == ["memory/deploys.md", line("deploys")]
 
 
 def test_teammates_notes_arrive_while_a_proposal_is_open(project, there, remote):

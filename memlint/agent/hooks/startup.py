@@ -1,5 +1,6 @@
 """Instructions and indexes that the host can't load by itself, in pages that each fit one hook's answer."""
 
+from itertools import groupby
 from pathlib import Path
 
 from memlint.agent.hooks.context import ROOM, clipped, defused, listing, paragraphs, units
@@ -47,11 +48,20 @@ def _not_loaded(event: Event) -> list[tuple[Path, str]]:
     files = {(memory, file.path): file for memory in layers for file in startup_files(memory)}
     files = {key: file for key, file in files.items() if key not in found} | {(view.code, f.path): f for f in cut}
     ordered = sorted(files.items(), key=lambda pair: pair[1].tier == "index")
-    texts = [(memory.layer.root / file.path, _text(memory, file)) for (memory, _), file in ordered]
+    texts = [
+        (location, "\n".join(_text(memory, file) for (memory, _), file in group))
+        for location, group in groupby(ordered, lambda pair: _location(*pair[0]))
+    ]
     others = host.settings.also_loaded(view.project.main_checkout, event.sent.launch_folder) if texts else []
     loaded = [(read_file(file) or b"").decode(errors="replace") for file in others]
     loaded += () if host is HOST else found.values()
     return [(location, without_repeats(text, loaded)) for location, text in texts] if any(loaded) else texts
+
+
+def _location(memory: Memory, path: str) -> Path:
+    """Return where a file is. An index's supplements have a line each, and are given as one."""
+    store = memory.store_of(path) if path in memory.host.supplements else None
+    return memory.layer.root / (f"{store.supplement_prefix}*.md" if store else path)
 
 
 def _found_by_itself(event: Event) -> tuple[dict[tuple[Memory, str], str], list[StartupFile]]:

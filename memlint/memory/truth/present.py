@@ -18,11 +18,12 @@ from memlint.notes.claims.claim import LISTED, Claim
 Evidences = dict[Claim, Evidence | None]
 
 
-def evidence_for(code: Code, claims: Iterable[Claim]) -> Evidences:
-    """Raises OutOfReach."""
+def evidence_for(code: Code, claims: Iterable[Claim], within: Collection[str] | None = None) -> Evidences:
+    """Search the text of all the code, or only `within` some files. Raises OutOfReach."""
     asked = {claim: readings(claim) for claim in claims}
     listed = {claim: _in_the_listing(code, claim) for own in asked.values() for claim in own}
-    written = _in_the_text(code, [claim for claim in listed if claim.kind not in LISTED])
+    textual = [claim for claim in listed if claim.kind not in LISTED]
+    written = _in_the_text(code, textual) if within is None else _search(code, textual, within)
     return {
         claim: min((found for one in own for found in (listed[one], written.get(one)) if found), default=None)
         for claim, own in asked.items()

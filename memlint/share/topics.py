@@ -1,0 +1,121 @@
+"""Dividing a clone's changes among its proposals, so that each can be merged without the others."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import NamedTuple
+
+from memlint.errors import MemlintError
+from memlint.git.trees import Tree, difference, patched
+from memlint.memory.memory import Memory
+from memlint.memory.merge.files import merge_file
+from memlint.notes.words import slugify
+from memlint.rules.base import Severity
+from memlint.share.clone import Clone
+from memlint.share.outcome import WAITS, Held
+from memlint.share.paths import renames_between
+from memlint.share.proposal import ProposalBranch
+from memlint.share.withdrawing import with_old_entries
+from memlint.storage.conflicts import original_of
+from memlint.storage.layout import EVERY_ROLE, Role, stem_of
+
+_TOPIC_LENGTH = 40
+
+
+class Request(NamedTuple):
+    """What the user asked to propose apart. With no `paths`, a topic takes all that is not yet proposed."""
+
+    topic: str = ""
+    paths: frozenset[str] = frozenset()
+
+
+class Division(NamedTuple):
+    trees: dict[str, Tree]  # by topic, each on top of upstream
+    held: list[Held]
+
+
+def request_for(memory: Memory, notes: Sequence[str], topic: str | None) -> Request:
+    """Return the request that a user's words mean. Without a topic, notes go by the name of the first."""
+    paths = [_path_of(memory, note) for note in notes]
+    name = slugify(stem_of(paths[0]) if paths and topic is None else topic or "", _TOPIC_LENGTH)
+    if topic is not None and not name:
+        raise MemlintError(f"{topic!r} can't name a branch. Use some letters or digits.")
+    return Request(name or "notes" * bool(paths), frozenset(paths))
+
+
+def _path_of(memory: Memory, note: str) -> str:
+    removed = (change.old_path for change in memory.pending if not change.new)
+    meant = (path for path in removed if path in memory.layer.spellings(note) or stem_of(path) == note)
+    return next(meant, None) or memory.find_note(note, EVERY_ROLE)
+
+
+def divide(clone: Clone, branches: list[ProposalBranch], request: Request, theirs: Tree, own: Tree) -> Division:
+    """Give each change from `theirs` to `own` to one proposal. An index is divided by its entries."""
+    if len(branches) == 1 or own == theirs:
+        return Division({branch.topic: own for branch in branches}, [])
+    before, after = clone.memory_at(theirs), clone.memory_at(own)
+    changed = difference(theirs, own)
+    indexes = {path for path in changed if path in theirs and path in own and _is_whole_index(after, path)}
+    partners, needs = _ties(before, after, changed.keys() - indexes, renames_between(clone.objects, theirs, own))
+    owners = {path: b.topic for b in branches if b.delivery for path in b.delivery.local if path in needs}
+    owners |= dict.fromkeys(_closure(request.paths & needs.keys(), partners), request.topic)
+    for topic in dict.fromkeys([request.topic, *(branch.topic for branch in branches)]):
+        seeds = {path for path, owner in owners.items() if owner == topic}
+        owners = dict.fromkeys(_closure(seeds, needs), topic) | owners
+    if not request.paths:
+        owners = dict.fromkeys(needs, request.topic) | owners
+    held = list(_waiting(owners, needs, partners))
+    trees: dict[str, Tree] = {}
+    for topic in (branch.topic for branch in branches):
+        mine = {path for path, owner in owners.items() if owner == topic}
+        trees[topic] = patched(theirs, {path: changed[path] for path in mine})
+        for index in indexes:
+            old, new = (clone.objects.read(tree[index]) or b"" for tree in (theirs, own))
+            if topic:  # its own entries; the rest of an index goes with no topic
+                data = merge_file(index, Role.INDEX, with_old_entries(after, index, old, new, mine), new, old).ours
+            else:
+                data = with_old_entries(after, index, old, new, needs.keys() - mine)
+            trees[topic] = patched(trees[topic], {index: clone.objects.store(data, own[index].mode)})
+    return Division(trees, held)
+
+
+def _is_whole_index(memory: Memory, path: str) -> bool:
+    return path in memory.notes and memory.places[path].role == Role.INDEX and path not in memory.host.supplements
+
+
+def _ties(
+    before: Memory, after: Memory, changed: Set[str], renames: Mapping[str, str]
+) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+    """Return, for each changed file, those that are one change with it; and all without which it can't be merged."""
+    pairs = [*renames.items(), *((path, original_of(path)) for path in changed)]
+    needs: dict[str, set[str]] = {path: set() for path in changed}
+    for path in changed:
+        added = {target for target in after.graph.targets.get(path, ()) if target not in before.snapshot.files}
+        needs[path] |= added & changed
+        for target in set(before.graph.targets.get(path, ())) & changed - after.snapshot.files.keys():
+            needs[target].add(path)  # it drops a link to what is removed
+        for memory in (each for each in (before, after) if path in each.host.supplements):
+            pairs += [(path, target) for target in memory.graph.targets.get(path, ())]
+    partners = defaultdict(set)
+    for first, second in (pair for pair in pairs if changed >= set(pair)):
+        partners[first].add(second)
+        partners[second].add(first)
+    return partners, {path: own | partners[path] for path, own in needs.items()}
+
+
+def _closure(seeds: Set[str], ties: Mapping[str, set[str]]) -> set[str]:
+    found, frontier = set(seeds), set(seeds)
+    while frontier:
+        frontier = {tied for path in frontier for tied in ties.get(path, ())} - found
+        found |= frontier
+    return found
+
+
+def _waiting(owners: dict[str, str], needs: Mapping[str, set[str]], partners: Mapping[str, set[str]]) -> Iterator[Held]:
+    """Take from their proposals the files that need one of another proposal."""
+    while torn := next(((p, n) for p in sorted(owners) for n in sorted(needs[p]) if owners.get(n) != owners[p]), None):
+        path, needed = torn
+        for partner in _closure({path}, partners):
+            owners.pop(partner, None)
+        yield Held(
+            path, WAITS, f"It needs {needed}, and follows once that is merged.", Severity.INFO, related=(needed,)
+        )
