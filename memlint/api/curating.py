@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from memlint.api.calls import AnyProject, disclose, opened, options_of
 from memlint.audit.events import events
-from memlint.curation.decisions import decisions, is_done_in_bulk
+from memlint.curation.decisions import by_owners, decisions, is_done_in_bulk
 from memlint.curation.due import mark_curated
 from memlint.curation.items import Item
 from memlint.curation.plan import do_items, do_mechanical_items, items_meant, make_plan
@@ -17,6 +17,7 @@ from memlint.curation.snoozing import USUAL, is_snoozed, snooze_id, snoozed_ids
 from memlint.curation.status import Status, measure_health
 from memlint.errors import Refused
 from memlint.lint.check import check_all
+from memlint.memory.owners import owned_by
 from memlint.memory.view import View
 from memlint.recall.semantic import paraphrases
 from memlint.records import masked
@@ -34,21 +35,32 @@ def status(*, project: AnyProject = None) -> Status:
         return disclose(view, measure_health(view)._replace(notices=tuple(coverage_notices(view))))
 
 
-def curate(id: str | None = None, *, apart: bool = False, project: AnyProject = None) -> list[Item]:
+def curate(
+    id: str | None = None,
+    *,
+    apart: bool = False,
+    owner: str | None = None,
+    by_owner: bool = False,
+    project: AnyProject = None,
+) -> list[Item]:
     """Return the decisions that memory needs, the costliest to the agent first, with like items as one.
 
     With the `id` of such a decision, return its items; with `apart`, every item. What is snoozed is left out.
+    `owner` keeps to one person's or team's files. With `by_owner`, each decision is for the same `owners`.
     """
     with opened(project) as view:
         view = view.from_folder()
         # Screened before it is folded, so that no count or excerpt tells of what is private.
-        plan, snoozed = disclose(view, _plan(view)), snoozed_ids(view.layer)
+        plan, snoozed = disclose(view, _plan(view, owner)), snoozed_ids(view.layer)
         mark_curated(view.layer)
         due = [item for item in (items_meant(plan, id) if id else plan) if not is_snoozed(item, snoozed - {id})]
-        return disclose(view, due if id or apart else decisions(due))
+        groups = by_owners(view, due) if by_owner else [due]
+        return disclose(view, [item for group in groups for item in (group if id or apart else decisions(group))])
 
 
-def tidy(id: str | None = None, *, preview: bool = False, project: AnyProject = None) -> WriteResult:
+def tidy(
+    id: str | None = None, *, owner: str | None = None, preview: bool = False, project: AnyProject = None
+) -> WriteResult:
     """Do the items of `curate` that take no judgement: safe fixes, archiving, and splitting a full index.
 
     With an `id`, do only that decision, which may also be to archive notes that you have judged.
@@ -56,9 +68,12 @@ def tidy(id: str | None = None, *, preview: bool = False, project: AnyProject = 
     with opened(project) as view:
         view = view.from_folder()
         snoozed = snoozed_ids(view.layer) - {id}
-        plan = _plan(view) if id or snoozed else []
+        plan = _plan(view, owner) if id or snoozed or owner is not None else []
         waiting = {item.path for item in plan if is_done_in_bulk(item) and is_snoozed(item, snoozed) and item.id != id}
-        do = partial(do_items, items=items_meant(plan, id)) if id else do_mechanical_items
+        items = items_meant(plan, id) if id else [item for item in plan if item.mechanical]
+        if owner is not None and not items:
+            return WriteResult([], [], {} if preview else None)
+        do = partial(do_items, items=items) if id or owner is not None else do_mechanical_items
         done = apply_what_passes(view, "curate --apply", lambda draft, failed: do(draft, waiting | failed), preview)
         if not preview:
             mark_curated(view.layer)
@@ -78,8 +93,10 @@ def snooze(id: str, until: date | None = None, *, project: AnyProject = None) ->
         return disclose(view, day)
 
 
-def _plan(view: View) -> list[Item]:
-    return make_plan(view, paraphrases(view.require_memory()))
+def _plan(view: View, owner: str | None = None) -> list[Item]:
+    plan = make_plan(view, paraphrases(view.require_memory()))
+    own = None if owner is None else owned_by(view, owner, {item.path for item in plan})
+    return [item for item in plan if own is None or item.path in own]
 
 
 def report(*, project: AnyProject = None) -> Overview:

@@ -7,11 +7,11 @@ from typing import Any, TypeVar, cast
 
 from memlint.audit.blame import Blame, Blamed, Origin
 from memlint.audit.events import Event
-from memlint.audit.revisions import Difference, Revision, SuppressionChange
+from memlint.audit.revisions import Difference, Revision
 from memlint.audit.show import Shown
 from memlint.curation.items import Item
 from memlint.errors import MemlintError
-from memlint.lint.findings import Finding, Location
+from memlint.lint.findings import Finding, Location, SuppressionChange
 from memlint.memory.note_text import NoteText
 from memlint.memory.privacy import is_private_version
 from memlint.memory.privacy_filter import WITHHELD, PrivacyFilter

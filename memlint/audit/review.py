@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from memlint.audit.actions import Action
 from memlint.audit.affected import Citing, Neighbour, citing, neighbours
-from memlint.audit.revisions import Comparison, Revision, SuppressionChange
+from memlint.audit.revisions import Comparison, Revision
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot, commit_snapshot
 from memlint.hosts import HOST
-from memlint.lint.change import check_change
-from memlint.lint.findings import Report
+from memlint.lint.branch import check_branch
+from memlint.lint.findings import Report, SuppressionChange
+from memlint.lint.waivers import suppression_changes
 from memlint.memory.memory import Memory
 from memlint.memory.startup import sessions
 from memlint.memory.view import View
@@ -74,7 +75,7 @@ def compare_revisions(view: View, base: str, head: str | None = None) -> Review:
     fork = repository.merge_base(base, head or "HEAD")
     commit = repository.commit_id(head) if head else None
     snapshot = commit_snapshot(repository, commit) if commit else own.layer.snapshot()
-    report = check_change(own, snapshot, [fork], elsewhere=[] if own is view else [view.main])
+    report = check_branch(own, snapshot, base, fork, elsewhere=[] if own is view else [view.main])
     before, after = _read(own, snapshot.undo(snapshot.changes_since(fork))), _read(own, snapshot)
     comparison = Comparison(before, after, sorted(after.changes_since(fork)))
     parts: list[list[Change]] = [[], [], [], []]
@@ -89,7 +90,7 @@ def compare_revisions(view: View, base: str, head: str | None = None) -> Review:
         head=commit,
         instructions=instructions,
         config=config,
-        suppressions=[s for c in parts[_INSTRUCTIONS] + parts[_NOTES] for s in comparison.suppression_changes(c)],
+        suppressions=[s for c in parts[_INSTRUCTIONS] + parts[_NOTES] for s in suppression_changes(before, after, c)],
         notes=notes,
         tokens=_cost(before, after, view.beside_main if own is view else view.with_notes),
         similar=neighbours(after, {note.path for note in notes if note.action in (Action.ADDED, Action.RESTORED)}),

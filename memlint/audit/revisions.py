@@ -12,7 +12,6 @@ from memlint.memory.memory import Memory
 from memlint.memory.privacy import private_files
 from memlint.notes.limits import Unreadable
 from memlint.notes.sentences import Sentence, line_by_line, sentences
-from memlint.notes.suppressions import suppressions
 from memlint.storage.layout import Role, is_markdown
 
 CHANGED, SUPERSEDED, REMOVED = "changed", "superseded", "removed"
@@ -36,16 +35,6 @@ class Revision(NamedTuple):
     statements: list[Difference]
     problem: str | None  # why its statements are not compared
     role: str | None = None
-
-
-class SuppressionChange(NamedTuple):
-    """A `memlint: ignore` comment that came or went."""
-
-    action: str
-    path: str
-    line: int
-    rule: str
-    text: str  # the last line that it covers
 
 
 class Comparison:
@@ -78,18 +67,6 @@ class Comparison:
         files = self.after.snapshot.files
         untouched = self._successors.keys() - {change.path for change in self.changes}
         return [Change(path, files[path], files[path]) for path in untouched if path in files]
-
-    def suppression_changes(self, change: Change) -> Iterator[SuppressionChange]:
-        old, new = (
-            _suppressions(self.before, change.old_path, REMOVED),
-            _suppressions(self.after, change.path, Action.ADDED),
-        )
-        for own, others in ((new, old), (old, new)):
-            matched = Counter((other.rule, other.text) for other in others)
-            for comment in own:
-                matched[comment.rule, comment.text] -= 1
-                if matched[comment.rule, comment.text] < 0:
-                    yield comment
 
     def _action(self, change: Change) -> str:
         old, new = self.before.notes.get(change.old_path), self.after.notes.get(change.path)
@@ -129,20 +106,3 @@ def _with_moves(changed: list[tuple[str, Sentence]]) -> Iterator[Difference]:
 
 def _statements(memory: Memory, path: str) -> list[Sentence]:
     return (sentences if is_markdown(path) else line_by_line)(memory.document(path))
-
-
-def _suppressions(memory: Memory, path: str, action: str) -> list[SuppressionChange]:
-    if path not in memory.notes:
-        return []
-    document = memory.document(path)
-
-    return [
-        SuppressionChange(
-            action,
-            path,
-            document.position(comment.start)[0],
-            comment.rule,
-            document.masked[slice(*document.line_span(comment.covers_end - 1))].strip(),
-        )
-        for comment in suppressions(document)
-    ]

@@ -11,6 +11,7 @@ from memlint.cli.common import format_option, with_project
 from memlint.lint.findings import Report
 from memlint.render.findings import fixed_data, fixed_text, report_data, report_text
 from memlint.render.github import workflow_commands
+from memlint.render.gitlab import code_quality
 from memlint.render.output import Output
 from memlint.storage.layer import ProjectOptions
 
@@ -21,19 +22,21 @@ from memlint.storage.layer import ProjectOptions
 @click.option(
     "--since", "since_ref", metavar="REF", help="List only what was introduced since the merge base with REF."
 )
+@click.option("--owner", metavar="NAME", help="List only this person's or team's: by CODEOWNERS, else by authorship.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes to the work tree. Nothing is staged.")
 @click.option("--unsafe", is_flag=True, help="With --fix or --diff: also the fixes that guess.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and write nothing.")
 @click.option("--all", "everything", is_flag=True, help="Show each finding in full, however many there are.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
-@format_option("github", "sarif")
+@format_option("github", "gitlab", "sarif")
 @with_project
 def check(
     project: ProjectOptions,
     paths: tuple[str, ...],
     staged: bool,
     since_ref: str | None,
+    owner: str | None,
     fix: bool,
     unsafe: bool,
     diff: bool,
@@ -53,16 +56,19 @@ def check(
         raise click.UsageError("--staged and --since can't be used together.")
     extra: dict[str, Any] = {}
     if fix or diff:
-        fixed = memlint.fix(paths, staged=staged, since=since_ref, unsafe=unsafe, preview=diff, project=project)
+        fixed = memlint.fix(
+            paths, staged=staged, since=since_ref, owner=owner, unsafe=unsafe, preview=diff, project=project
+        )
         extra = fixed_data(fixed)
         if output.format == "text":
             output.emit(fixed, text=partial(fixed_text, staged=staged))
-    report = memlint.check(paths, staged=staged, since=since_ref, project=project)
+    report = memlint.check(paths, staged=staged, since=since_ref, owner=owner, project=project)
     output.emit(
         report,
         text=partial(report_text, strict=strict, everything=everything),
         json=lambda report: report_data(report) | extra,
         github=workflow_commands,
+        gitlab=code_quality,
         sarif=_sarif,
     )
     sys.exit(int(report.fails(strict)))

@@ -13,7 +13,7 @@ from memlint.curation.items import APPLY, Item
 from memlint.errors import MemlintError
 from memlint.render.changes import result_data, result_text
 from memlint.render.output import Output, escaped
-from memlint.render.plan import item_lines, mechanical_lines, plan_data, plan_text
+from memlint.render.plan import by_owner_text, item_lines, mechanical_lines, plan_data, plan_text
 from memlint.render.terminal import coloured
 from memlint.rules.base import Severity
 from memlint.storage.layer import ProjectOptions
@@ -28,6 +28,8 @@ _MAY_STILL_HOLD = ("conflict", "gone-reference", "outdated-claim", "done-plan", 
 @click.option("--diff", is_flag=True, help="Show what --apply would change, and write nothing.")
 @click.option("--snooze", metavar="ID", help="Put a decision off, by default for four weeks.")
 @click.option("--until", type=DAY, callback=as_day, metavar="DATE", help="With --snooze: the day when it comes back.")
+@click.option("--owner", metavar="NAME", help="Only this person's or team's: by CODEOWNERS, else by authorship.")
+@click.option("--by-owner", is_flag=True, help="Print a plan for each owner.")
 @click.option("--list", "only_list", is_flag=True, help="On a terminal too, print the plan and ask nothing.")
 @click.option(
     "--limit", type=click.IntRange(0), default=MOST, metavar="N", help=f"By default {MOST}. With 0, every item apart."
@@ -41,6 +43,8 @@ def curate(
     diff: bool,
     snooze: str | None,
     until: date | None,
+    owner: str | None,
+    by_owner: bool,
     only_list: bool,
     limit: int,
     output: Output,
@@ -57,7 +61,7 @@ def curate(
       memlint curate --snooze stale   not now
       memlint curate --format json    for an agent
     """
-    options = store_options(project)
+    options = [*store_options(project), *([] if owner is None else ["--owner", owner])]
     if (until and not snooze) or (snooze and (wanted or apply or diff)):
         raise click.UsageError("Write `--snooze ID`, alone or with --until.")
     if snooze:
@@ -67,14 +71,16 @@ def curate(
             json=lambda day: {"id": snooze, "until": day},
         )
     elif apply or diff:
-        output.emit(memlint.tidy(wanted, preview=diff, project=project), text=result_text, json=result_data)
-    elif output.format == "text" and not only_list and sys.stdin.isatty() and sys.stdout.isatty():
-        _walk_through(project, wanted, limit, output)
+        output.emit(
+            memlint.tidy(wanted, owner=owner, preview=diff, project=project), text=result_text, json=result_data
+        )
+    elif output.format == "text" and not (only_list or by_owner) and sys.stdin.isatty() and sys.stdout.isatty():
+        _walk_through(project, wanted, owner, limit, output)
     else:
         output.emit(
-            memlint.curate(wanted, apart=not limit, project=project),
-            text=lambda items: plan_text(items, limit or len(items), options),
-            json=lambda items: plan_data(items, limit or len(items), options),
+            memlint.curate(wanted, apart=not limit, owner=owner, by_owner=by_owner, project=project),
+            text=lambda items: (by_owner_text if by_owner else plan_text)(items, limit or len(items), options),
+            json=lambda items: plan_data(items, len(items) if by_owner else limit or len(items), options),
         )
 
 
@@ -84,13 +90,15 @@ def _snoozed_text(wanted: str, day: date, today: date) -> str:
     return f"It comes back on {day}, or now with `memlint curate --snooze {wanted} --until {today}`."
 
 
-def _walk_through(project: ProjectOptions, wanted: str | None, limit: int, output: Output) -> None:
-    items = memlint.curate(wanted, project=project)
+def _walk_through(project: ProjectOptions, wanted: str | None, owner: str | None, limit: int, output: Output) -> None:
+    items = memlint.curate(wanted, owner=owner, project=project)
+    only = () if owner is None else ("--owner", owner)
     if not wanted and (mechanical := [item for item in items if item.mechanical]):
         output.emit(mechanical, text=lambda items: "\n".join(mechanical_lines(items, MOST)))
         if click.confirm("Do these now?", default=True):
-            _run(project, APPLY, output)
-            items = memlint.curate(project=project)
+            _run(project, (*APPLY, *only), output)
+            items = memlint.curate(owner=owner, project=project)
+    items = [item._replace(command=(*item.command, *only)) if item.command[:1] == APPLY[:1] else item for item in items]
     _ask_about([item for item in items if wanted or not item.mechanical][: limit or None], project, output)
     output.say("\nReview the changes with `git diff`, and commit them." if items else "Nothing to curate.")
 

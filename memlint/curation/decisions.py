@@ -7,8 +7,10 @@ from zlib import crc32
 
 from memlint.curation.items import KINDS, Item
 from memlint.memory.memory import Memory
+from memlint.memory.owners import owners_of
 from memlint.memory.startup import startup_files
 from memlint.memory.use import uses_by_path
+from memlint.memory.view import View
 from memlint.notes.text import quoted
 
 MOST = 10
@@ -51,6 +53,15 @@ def decisions(items: list[Item]) -> list[Item]:
     return _ranked(found)
 
 
+def by_owners(view: View, items: list[Item]) -> list[list[Item]]:
+    """Return the items of each owner, or of each set that shares files, in the order of their costliest."""
+    owners, groups = owners_of(view, {item.path for item in items}), defaultdict(list)
+    for item in items:
+        names = tuple(owner.name for owner in owners[item.path])
+        groups[names].append(item._replace(owners=names))
+    return list(groups.values())
+
+
 def is_done_in_bulk(item: Item) -> bool:
     return item.mechanical or item.command == ("archive", item.path)
 
@@ -73,6 +84,7 @@ def _as_one(group: list[Item]) -> Item:
         id=first.kind,
         description=first.description,
         cost=first.cost * (1 + math.log10(len(group))),
+        owners=first.owners,
         members=tuple(group),
     )
 

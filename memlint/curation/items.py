@@ -58,6 +58,7 @@ class Item(NamedTuple):
     id: str = ""  # by which to snooze it; for like items as one, their kind
     description: str = ""  # of its note
     cost: float = 0  # to the agent. It compares only within one plan
+    owners: tuple[str, ...] = ()  # of its file, if they were asked for
     members: tuple[Any, ...] = ()  # the like `Item`s that it stands for
 
 

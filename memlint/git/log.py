@@ -1,7 +1,7 @@
 """Reading the log, whatever the user's settings for it, and parsing git's raw format."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
@@ -97,8 +97,16 @@ def messages(repository: Repository, commits: Iterable[str]) -> dict[str, str]:
     return dict(zip(cells[::2], cells[1::2], strict=True))
 
 
-def count_authors(repository: Repository) -> int:
-    return len(set(_cells(repository, "%aN", repository.head, "--"))) if repository.head else 0
+def authors_of(repository: Repository, commits: Collection[str]) -> dict[str, tuple[str, str]]:
+    """Return the name and the email of each commit's author."""
+    cells = _cells(repository, "%H%x00%aN%x00%aE", "--no-walk", "--stdin", stdin="\n".join(commits)) if commits else []
+    return dict(zip(cells[::3], zip(cells[1::3], cells[2::3], strict=True), strict=True))
+
+
+def every_author(repository: Repository) -> list[tuple[str, str]]:
+    """Return each name and email, the latest first."""
+    cells = _cells(repository, "%aN%x00%aE", repository.head, "--") if repository.head else []
+    return list(dict.fromkeys(zip(cells[::2], cells[1::2], strict=True)))
 
 
 def renames_in(repository: Repository, commit: str) -> list[Change]:

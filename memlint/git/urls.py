@@ -21,6 +21,12 @@ class Url(NamedTuple):
         """The path without its `.git`, which is the same over SSH and HTTPS."""
         return self.path.rstrip("/").removesuffix(".git")
 
+    @property
+    def name(self) -> str:
+        """The last two parts of the path on a host, or the last of a local one."""
+        parts = self.repository.split("/")
+        return "/".join(parts[-2:]) if self.login or (self.scheme and self.host) else parts[-1]
+
 
 def parse_url(url: str) -> Url:
     parts = re.fullmatch(_URL, url)

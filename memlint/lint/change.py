@@ -33,12 +33,22 @@ def check_staged(view: View, paths: Sequence[str] = ()) -> Report:
 
 
 def check_change(
-    view: View, snapshot: Snapshot, parents: Sequence[str], paths: Sequence[str] = (), elsewhere: Sequence[Memory] = ()
+    view: View,
+    snapshot: Snapshot,
+    parents: Sequence[str],
+    paths: Sequence[str] = (),
+    elsewhere: Sequence[Memory] = (),
+    *,
+    config: Config | None = None,
+    is_a_branch: bool = False,
 ) -> Report:
-    """Return the findings that none of a snapshot's parent commits had, and the claims that it breaks `elsewhere`."""
+    """Return the findings that none of a snapshot's parent commits had, and the claims that it breaks `elsewhere`.
+
+    A `config` takes the place of its own. A branch, unlike a commit, can fail over a claim.
+    """
     first = parents[0] if parents else None
     try:
-        memory = _keeping_stores(Memory(view.layer, snapshot), snapshot.changes_since(first))
+        memory = _keeping_stores(Memory(view.layer, snapshot, config), snapshot.changes_since(first))
         changes = memory.changes_since(first)
         # In a merge, only what differs from every parent is this commit's doing.
         others = [{change.path for change in memory.changes_since(parent)} for parent in parents[1:]]
@@ -56,7 +66,7 @@ def check_change(
     from memlint.lint.check import claims_broken_in, report_change
 
     try:
-        report = report_change(view, memory, parents, paths, touched)
+        report = report_change(view, memory, parents, paths, touched, is_a_branch)
     except ConfigError:
         if touched:
             raise

@@ -58,8 +58,13 @@ def existing_paths(layer: Layer, typed: Sequence[str | Path]) -> list[str]:
     return paths
 
 
-def report_change(view: View, memory: Memory, parents: Sequence[str], paths: Sequence[str], touched: bool) -> Report:
-    """Return the findings that none of the parent commits had. A change that has not `touched` memory only warns."""
+def report_change(
+    view: View, memory: Memory, parents: Sequence[str], paths: Sequence[str], touched: bool, is_a_branch: bool
+) -> Report:
+    """Return the findings that none of the parent commits had.
+
+    A change that has not `touched` memory only warns, and so does a claim, unless it is a branch that breaks it.
+    """
     linter = Linter(memory, view)
     has_freed = any(change.frees_path for change in memory.changes)
     new = faults = _within(linter.faults(None if touched else _SEE_CODE if has_freed else _OF_CLAIMS), paths)
@@ -67,11 +72,11 @@ def report_change(view: View, memory: Memory, parents: Sequence[str], paths: Seq
         new = introduced(linter, new, memory.changes_since(parent), parent)
     view.seen.append(memory)
     findings = describe(
-        memory, (_warning(rated) if not touched or rated.rule in _OF_CLAIMS else rated for rated in new)
+        memory, (rated if (is_a_branch if rated.rule in _OF_CLAIMS else touched) else _warning(rated) for rated in new)
     )
     if touched:
         return Report(len(memory.places), findings, len(faults) - len(new), notices=_notices(memory))
-    return UNTOUCHED._replace(files=len(memory.places), findings=findings)
+    return UNTOUCHED._replace(files=len(memory.places), findings=findings, blocking=is_a_branch and bool(findings))
 
 
 def claims_broken_in(view: View, memory: Memory) -> list[Finding]:
@@ -105,4 +110,4 @@ def _notices(memory: Memory) -> tuple[str, ...]:
 
         if unknown := sum(freshness_by_age(memory, path).value is None for path in notes):
             notices.append(f"Age unknown for {plural(unknown, 'note')}: {gap}.")
-    return tuple(notices)
+    return tuple(filter(None, [memory.config.missing_base, *notices]))

@@ -15,6 +15,7 @@ from memlint.progress import timed, with_progress
 from memlint.rules import unused_suppression
 from memlint.rules.base import RANKS, Context, Fault, RatedFault, Rule, Severity
 from memlint.rules.registry import RULES
+from memlint.storage.config_file import ConfigError
 from memlint.storage.facts import CLAIMS, NOTES, PAIR_KEYS, REFERENCES, SIGNATURES
 from memlint.storage.layout import Role
 from memlint.storage.schemas import own_schemas
@@ -29,7 +30,10 @@ class Linter:
         """Without the `view` that it is part of, a memory is judged alone."""
         self.view = view
         self.memory = memory
-        self.context = context or Context(memory.config, own_schemas(memory.snapshot, memory.config.schemas))
+        config = memory.config
+        if config.wrong_version and not memory.layer.shared_as:
+            raise ConfigError(config.wrong_version)
+        self.context = context or Context(config, own_schemas(memory.snapshot, config.schemas, config.schema_texts))
         self.rules = [name for name, rule in RULES.items() if _is_on(rule, self.context)]
         variant = f"{self.context.config.id} {crc32(repr(self.context.schemas).encode())}"
         self._extractor = Extractor("faults", partial(_examine, self.context, self.rules), variant)

@@ -33,12 +33,24 @@ class Finding(NamedTuple):
         return self._replace(location=location, related=related)
 
 
+class SuppressionChange(NamedTuple):
+    """A `memlint: ignore` comment that came or went."""
+
+    action: str
+    path: str
+    line: int
+    rule: str
+    text: str  # the last line that it covers
+
+
 class Report(NamedTuple):
     files: int
     findings: list[Finding]
     old: int | None = None  # in a comparison: how many findings were there before
     blocking: bool = True  # False for a change that touches no memory
     notices: tuple[str, ...] = ()
+    loosened: tuple[str, ...] = ()  # by a branch: each way in which its config is looser than before
+    silenced: tuple[SuppressionChange, ...] = ()  # and each suppression that it adds
 
     def fails(self, strict: bool = False) -> bool:
         failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)

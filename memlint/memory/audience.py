@@ -1,6 +1,6 @@
 """Who reads a repository: a team, or one person."""
 
-from memlint.git.log import count_authors
+from memlint.git.log import every_author
 from memlint.memory.contents import Contents
 from memlint.storage.layout import holds_code
 
@@ -10,7 +10,7 @@ def guess_audience(memory: Contents) -> tuple[str, str]:
     is_one_persons = "" in memory.layout.workspaces  # its scripts are its agent's tools
     if not is_one_persons and holds_code(memory.snapshot.files):
         return "team", "it holds code"
-    if memory.layer.repository and count_authors(memory.layer.repository) > 1:
+    if memory.layer.repository and len(dict(every_author(memory.layer.repository))) > 1:
         return "team", "it has several authors"
     return "personal", "it is one person's workspace" if is_one_persons else "it has one author and no code"
 

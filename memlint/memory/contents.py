@@ -54,7 +54,7 @@ class Contents:
         self.layer = layer
         self.snapshot = snapshot.only(layer.sees) if layer.scope else snapshot  # the one scope filter
         self.today = today or layer.today
-        self.config = config or load_config(snapshot, layer.cache)
+        self.config = config or load_config(snapshot, layer)
         self.is_compared = False  # whether only what `changes` brings is of interest
         self.code_changes: list[Change] = []  # those of a comparison that are the code's
         self._changes: dict[str | None, list[Change]] = {}

@@ -11,6 +11,7 @@ from memlint.lint.findings import Finding, Fixed, Location, Report
 from memlint.notes.text import SPELT_OUT, join_first, plural
 from memlint.render.terminal import bold, coloured, diff_text, dim, width
 from memlint.rules.base import Severity
+from memlint.storage.config_file import CONFIG_FILE
 
 _WINDOW = 110  # characters of a long line that are shown
 _MAX_NAMED = 5
@@ -28,9 +29,16 @@ def report_text(report: Report, strict: bool = False, everything: bool = False) 
         lines = list(_digest(findings))
         command = "`memlint check --all`" if report.old is None else "`check --all`, with `--staged` or `--since`,"
         hint = [dim(f"{command} shows each finding in full.")]
+    waived = [f"{coloured(label, Severity.WARNING)} {text}" for label, text in waivers(report)]
     if lines and lines[-1]:
         lines.append("")
-    return "\n".join([*lines, *report.notices, *_summary(report, strict), *hint])
+    return "\n".join([*waived, *[""] * bool(waived), *lines, *report.notices, *_summary(report, strict), *hint])
+
+
+def waivers(report: Report) -> Iterator[tuple[str, str]]:
+    """Yield a label and a line for each way in which a branch goes unjudged."""
+    yield from (("Loosens", f"{CONFIG_FILE}: {how}") for how in report.loosened)
+    yield from (("Silences", f"{each.path}:{each.line}: {each.rule}") for each in report.silenced)
 
 
 def _in_full(findings: list[Finding]) -> Iterator[str]:
@@ -101,7 +109,7 @@ def finding_lines(finding: Finding, brief: bool = False) -> Iterator[str]:
 def report_data(report: Report) -> dict[str, Any]:
     data: dict[str, Any] = {"files": report.files, "findings": list(map(finding_data, report.findings))}
     if report.old is not None:
-        data["old"] = report.old
+        data |= {"old": report.old, "loosened": report.loosened, "silenced": report.silenced}
     return data | {"notices": report.notices}
 
 

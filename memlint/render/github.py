@@ -2,7 +2,7 @@
 
 from memlint.lint.findings import Finding, Report
 from memlint.notes.text import on_one_line
-from memlint.render.findings import tally
+from memlint.render.findings import tally, waivers
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _MOST_OF_A_LEVEL = 10  # in one step
@@ -10,11 +10,14 @@ _MOST_OF_A_LEVEL = 10  # in one step
 
 def workflow_commands(report: Report) -> str:
     """Return as many annotations as GitHub shows, since it drops the rest without a word. Those go in the log."""
-    lines = [f"::notice::{escape_data(notice)}" for notice in report.notices]
+    waived = "\n".join(map(" ".join, waivers(report)))
+    lines = [f"::warning title=memlint waivers::{escape_data(waived)}"] if waived else []
+    lines += [f"::notice::{escape_data(notice)}" for notice in report.notices]
     rest: list[Finding] = []
     for severity in _LEVELS:
         own = [finding for finding in report.findings if finding.severity == severity]
-        room = max(0, _MOST_OF_A_LEVEL - len(report.notices) * (severity == "info"))
+        taken = {"info": len(report.notices), "warning": bool(waived)}.get(severity, 0)
+        room = max(0, _MOST_OF_A_LEVEL - taken)
         lines += map(_annotation, own[:room])
         rest += own[room:]
     if rest:

@@ -12,8 +12,8 @@ from memlint.records import map_text, mask_cached, plain
 
 T = TypeVar("T")
 
-PUBLIC_FORMATS = ("github", "sarif", "markdown")  # made for places that others read
-_DATA_FORMATS = ("json", "sarif")
+PUBLIC_FORMATS = ("github", "gitlab", "sarif", "markdown")  # made for places that others read
+_DATA_FORMATS = ("json", "gitlab", "sarif")
 _SEVERAL_LINES = ("", "text", "diff", "doc", "rows", "passage")  # the fields whose line ends are their own
 
 

@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from memlint.curation.items import APPLY, Item
@@ -30,6 +31,22 @@ def plan_text(items: list[Item], limit: int, options: Sequence[str] = ()) -> str
     return "\n".join(
         [*lines, "`memlint undo` takes back a change to memory. `memlint curate --snooze ID` says not now."]
     )
+
+
+def plans_by_owner(items: list[Item], limit: int, options: Sequence[str] = ()) -> list[tuple[str, str]]:
+    """Return the name and the plan of each owner."""
+    return [
+        (
+            " ".join(owners) or "No owner",
+            plan_text(list(own), limit, [*options, *(["--owner", owners[0]] if owners else [])]),
+        )
+        for owners, own in groupby(items, lambda item: item.owners)
+    ]
+
+
+def by_owner_text(items: list[Item], limit: int, options: Sequence[str] = ()) -> str:
+    plans = plans_by_owner(items, limit, options)
+    return "\n\n".join(f"{bold(f'== {owner}')}\n{plan}" for owner, plan in plans) or plan_text([], limit)
 
 
 def item_lines(item: Item, number: str, options: Sequence[str] = ()) -> list[str]:
@@ -74,6 +91,7 @@ def _item_data(item: Item, options: Sequence[str]) -> dict[str, Any]:
         "evidence": item.evidence,
         "diff": item.diff or None,
         "other": item.other,
+        "owners": item.owners,
         "command": command_line(item.command, options) if item.command else None,
         "mechanical": item.mechanical,
         "paths": list(dict.fromkeys(each.path for each in item.members or [item])),
@@ -81,7 +99,9 @@ def _item_data(item: Item, options: Sequence[str]) -> dict[str, Any]:
 
 
 def command_line(arguments: Sequence[str], options: Sequence[str]) -> str:
-    return shlex.join(["memlint", *arguments, *options])
+    is_for_curate = arguments[:1] == ("curate",) and "--snooze" not in arguments  # others' commands name their file
+    kept = options[: options.index("--owner")] if "--owner" in options and not is_for_curate else options
+    return shlex.join(["memlint", *arguments, *kept])
 
 
 def _tally(items: list[Item]) -> str:

@@ -19,7 +19,7 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
     """Return the first commit of each leak. `outgoing` is newest first, and its first commit's config is the judge."""
     repository, layer = clone.repository, clone.layer
     tip = commit_snapshot(repository, outgoing[0])
-    config = load_config(tip, layer.cache)
+    config = load_config(tip, layer)
 
     known = {entry.id for entry in clone.objects.tree(upstream).values()}
     written = [change for change in written_in(repository, outgoing[::-1]) if change[2] and change[2] not in known]

@@ -1,11 +1,15 @@
 """`memlint.toml`."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from memlint.git.snapshot import Snapshot
-from memlint.storage.cache import Cache
-from memlint.storage.config_file import CONFIG_FILE, ConfigError, own_file, read_text
+from memlint.storage.config_bases import Merged, with_bases
+from memlint.storage.config_file import CONFIG_FILE, ConfigError
+from memlint.storage.config_keys import version_problem
+from memlint.storage.layer import Layer
+from memlint.storage.schemas import OwnSchemas
 
 RuleSettings = dict[str, dict[str, Any]]  # rule -> its severity and options
 Options = TypeVar("Options", bound=NamedTuple)
@@ -21,6 +25,12 @@ class Config(NamedTuple):
     types: tuple[str, ...] = ()
     schemas: tuple[tuple[str, str], ...] = ()  # paths, and the file of their schema
     overrides: tuple[tuple[str, RuleSettings], ...] = ()  # paths and settings; a later one wins
+    shared: tuple[str, ...] = ()  # the URLs of layers that teammates are offered
+    bases: tuple[str, ...] = ()  # the files of this repository that it extends
+    schema_texts: OwnSchemas = ()  # of those that are not to be read from the memory's own snapshot
+    missing_base: str = ""  # what to say, if it extends a file of a shared layer that is not linked
+    wrong_version: str = ""  # and if this memlint may not judge by it
+    written: Mapping[str, Any] = {}  # its keys, with those of its bases
 
     def settings(self, rule: str, path: str) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -41,7 +51,7 @@ class Config(NamedTuple):
     @property
     def files(self) -> set[str]:
         """The files that configure memlint."""
-        return {CONFIG_FILE, *(file for _, file in self.schemas)}
+        return {CONFIG_FILE, *self.bases, *(file for _, file in self.schemas)}
 
     def schema_file(self, path: str) -> str | None:
         return next((file for paths, file in reversed(self.schemas) if re.match(paths, path)), None)
@@ -50,45 +60,36 @@ class Config(NamedTuple):
         return bool(self.exclude and re.match(self.exclude, path))
 
 
-def load_config(snapshot: Snapshot, cache: Cache) -> Config:
+def load_config(snapshot: Snapshot, layer: Layer) -> Config:
+    """Return a snapshot's config, with all that it extends."""
     if CONFIG_FILE not in snapshot.files:
         return Config()
-    path = own_file(snapshot, CONFIG_FILE)
-    blob = snapshot.files[path]
-    return Config._make(cache.remember("config", blob, lambda: tuple(parse_config(read_text(snapshot, path), blob))))
-
-
-def parse_config(text: str, blob: str = "") -> Config:
-    import tomllib
-
-    from memlint.notes.globs import glob_regex
-    from memlint.storage.schemas import config_problem
-
     try:
-        data = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ConfigError(f"{CONFIG_FILE} is not valid TOML: {error}.") from None
-    if problem := config_problem(data):
-        raise ConfigError(f"{CONFIG_FILE}: {problem}")
-    stores = [{"path": store} if isinstance(store, str) else store for store in data.get("stores", ())]
-    overrides = [(glob_regex(entry["paths"]), _settings(entry["rules"])) for entry in data.get("overrides", ())]
+        merged = with_bases(snapshot, layer)
+    except ConfigError:
+        if layer.shared_as:  # that is for its own team to mend, and must not stop this project
+            return Config()
+        raise
+    return Config._make(layer.cache.remember("config", merged.id, lambda: tuple(_compiled(merged))))
+
+
+def _compiled(merged: Merged) -> Config:
+    from memlint.notes.globs import glob_regex
+
+    data = merged.data
+    overrides = [(glob_regex(entry["paths"]), entry["rules"]) for entry in data.get("overrides", ())]
     return Config(
-        id=blob,
+        id=merged.id,
         audience=data.get("audience"),
-        stores=tuple((_inside(store["path"]), store.get("profile")) for store in stores),
+        stores=tuple((store["path"], store.get("profile")) for store in data.get("stores", ())),
         exclude=glob_regex(data["exclude"]) if data.get("exclude") else None,
         types=tuple(name.lower() for name in data.get("types", ())),
-        schemas=tuple((glob_regex([glob]), _inside(file)) for glob, file in data.get("schemas", {}).items()),
-        overrides=(("", _settings(data.get("rules", {}))), *overrides),
+        schemas=tuple((glob_regex([glob]), file) for glob, file in data.get("schemas", {}).items()),
+        overrides=(("", data.get("rules", {})), *overrides),
+        shared=tuple(dict.fromkeys(data.get("shared", ()))),
+        bases=merged.bases,
+        schema_texts=merged.schema_texts,
+        missing_base=merged.missing_base,
+        wrong_version=version_problem(data),
+        written=data,
     )
-
-
-def _settings(rules: dict[str, Any]) -> RuleSettings:
-    return {rule: {"severity": value} if isinstance(value, str) else value for rule, value in rules.items()}
-
-
-def _inside(path: str) -> str:
-    parts = [part for part in re.split(r"[/\\]", path) if part not in ("", ".")]
-    if ".." in parts or re.match(r"[/\\~]|[A-Za-z]:", path):
-        raise ConfigError(f"{CONFIG_FILE}: {path!r} must be a path inside the repository, from its root.")
-    return "/".join(parts)

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from zlib import crc32
 
 from memlint.errors import MemlintError
-from memlint.git.repository import Repository
+from memlint.git.repository import Repository, discover
 from memlint.git.snapshot import Snapshot, folder_snapshot, start_worktree_snapshot
+from memlint.git.urls import parse_url
 from memlint.progress import Progress, timed
 from memlint.storage.cache import Cache
-from memlint.storage.layout import scope_of, scope_prefix
-from memlint.storage.settings import data_folder, folder_key
+from memlint.storage.layout import NO_SCOPE, scope_of, scope_prefix
+from memlint.storage.settings import data_folder, folder_key, load_settings, settings_file
 from memlint.storage.stand_in import place_for_writers
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Layer:
         scope: str | None = None,
         checkout: "Layer | None" = None,
         only_instructions: bool = False,
+        shared_as: str = "",
     ) -> None:
         self.root = root
         self.repository = repository
@@ -57,6 +59,7 @@ class Layer:
         self.scope = scope  # with one, every other scope is hidden
         self.checkout = checkout if checkout and checkout.root != root else self  # where the code is
         self.only_instructions = only_instructions  # a linked repository has taken the place of its stores
+        self.shared_as = shared_as  # its name, if it is a shared layer
         self._listing: Callable[[], Snapshot] | None = None
         self.cache = Cache(self._cache_folder() if options.cached else None)
 
@@ -91,8 +94,19 @@ class Layer:
         """Return the same place through another scope or, with None, with every scope in sight."""
         if scope == self.scope:
             return self
-        checkout = self.checkout
-        return Layer(self.root, self.repository, self.options, stores=self.stores, scope=scope, checkout=checkout)
+        place, name = (self.root, self.repository, self.options), self.shared_as
+        return Layer(*place, stores=self.stores, scope=scope, checkout=self.checkout, shared_as=name)
+
+    @cached_property
+    def shared_layers(self) -> list["Layer"]:
+        """The shared repositories that this checkout is linked to. `status` tells of one that is gone."""
+        layers = []
+        for folder, scope, url in load_settings(settings_file(self.root, self.repository)).shared:
+            if (Path(folder) / ".git").exists():
+                name = parse_url(url).name if url else Path(folder).name
+                place = Path(folder), discover(Path(folder)), self.options
+                layers.append(Layer(*place, scope=scope or NO_SCOPE, checkout=self, shared_as=name))
+        return layers
 
     def require_git(self, what: str) -> Repository:
         if self.repository is None:

@@ -36,6 +36,7 @@ LIVE = STEERING | {Role.INDEX, Role.NOTE, Role.LOG, Role.GUIDE}
 EVERY_ROLE = LIVE | {Role.SOURCE, Role.MATERIAL, Role.ARCHIVE, Role.CONFLICT}
 
 SCOPE_NAME = r"\w(?:[\w.-]{0,98}\w)?"
+NO_SCOPE = "-"  # which can name none, so that only the top level is in sight
 HOST_INDEX = HOST.files.index_name
 SCOPES = "projects"
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "Gemfile")
@@ -113,7 +114,7 @@ def folders_above(path: str) -> Iterator[str]:
 
 
 def scope_prefix(scope: str | None) -> str:
-    return f"{SCOPES}/{scope}/" if scope else ""
+    return f"{SCOPES}/{scope}/" if scope and scope != NO_SCOPE else ""
 
 
 def is_instructions(path: str) -> bool:

@@ -157,6 +157,11 @@ class Project:
         """Whether the personal store is one of its layers. Named stores stand alone."""
         return not self.main.stores and self.personal_root != self.main.root and self.personal_root.is_dir()
 
+    @property
+    def shared(self) -> list[Layer]:
+        """Its shared layers. Named stores stand alone."""
+        return [] if self.main.stores else [each for each in self.checkout.shared_layers if each.root != self.main.root]
+
     def keep_from_commits(self, file: Path) -> None:
         """Have git ignore a file made from linked memory, which is not for all who read this project's repository."""
         file, checkout = file.resolve(), self.checkout

@@ -37,9 +37,9 @@ class Violation(NamedTuple):
     doubtful: bool  # the schema marks it `"x-severity": "warning"`
 
 
-def own_schemas(snapshot: Snapshot, named: Iterable[tuple[str, str]]) -> OwnSchemas:
-    """Return the schemas that the config names, and the files that they refer to."""
-    texts: dict[str, str] = {}
+def own_schemas(snapshot: Snapshot, named: Iterable[tuple[str, str]], given: OwnSchemas = ()) -> OwnSchemas:
+    """Return the schemas that the config names, and the files that they refer to. Those `given` are not read."""
+    texts = dict(given)
     pending = [file for _, file in named]
     while pending:
         if (file := pending.pop()) not in texts:

@@ -13,12 +13,19 @@ from memlint.hosts import HOST
 from memlint.storage.cache import Cache
 
 
+class SharedLink(NamedTuple):
+    root: str
+    scope: str | None  # that is in sight besides the top level
+    url: str | None
+
+
 class LocalSettings(NamedTuple):
     memory: str | None = None  # the root of the linked memory repository; None for the project's own
     scope: str | None = None
     sync: bool = False  # at the start and the end of an agent's session
     agents: Sequence[str] = (HOST.key,)  # that are wired to it
     is_guest: bool = False  # `setup` joined it, and nobody has linked it
+    shared: Sequence[SharedLink] = ()
 
 
 class UserSettings(NamedTuple):
@@ -55,7 +62,8 @@ def settings_file(root: Path, repository: Repository | None) -> Path:
 
 def load_settings(file: Path) -> LocalSettings:
     try:
-        return LocalSettings(**read_json(file))
+        settings = LocalSettings(**read_json(file))
+        return settings._replace(shared=tuple(SharedLink(*link) for link in settings.shared))
     except (MemlintError, TypeError):
         raise MemlintError(f"{file} is damaged. Delete it, and run `memlint link` again.") from None
 
