@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: '`review` checks the change; `curate` writes the gardening plan to the job summary.'
+    description: '`review` checks the change; `curate` writes each owner''s gardening plan to the job summary.'
     default: review
   base:
     description: The revision to compare with. By default the event names it; if it names none, all memory is checked.
@@ -20,6 +20,9 @@ inputs:
   upload-sarif:
     description: 'Send all findings to code scanning. Needs `security-events: write`.'
     default: "false"
+  shared:
+    description: The git URLs of shared layers to fetch, such as one whose policy memlint.toml extends.
+    default: ""
   token:
     description: For the comment.
     default: ${{ github.token }}
@@ -69,13 +72,16 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
+        INPUT_SHARED: ${{ inputs.shared }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: |
         "$PYTHON" "$GITHUB_ACTION_PATH/action/run.py"
 
-    # A fork's token may not be allowed to upload, and that is no fault of its change.
-    - if: ${{ !cancelled() && inputs.upload-sarif == 'true' && steps.run.outputs.sarif-file }}
-      continue-on-error: true
+    # Code scanning takes an upload from any pull request, a fork's too. Dependabot's other runs may not write.
+    - if: >-
+        ${{ !cancelled() && inputs.upload-sarif == 'true' && steps.run.outputs.sarif-file
+        && (github.event_name == 'pull_request' || github.actor != 'dependabot[bot]') }}
       uses: github/codeql-action/upload-sarif@v4
       with:
         sarif_file: ${{ steps.run.outputs.sarif-file }}

@@ -7,25 +7,29 @@ import os
 import sys
 import tempfile
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
+from api import Api, ApiError
 from checkout import base_of, deepen
 from comment import PullRequest
 
 import memlint
 from memlint.audit.review import Review
 from memlint.curation.decisions import MOST
-from memlint.errors import MemlintError
+from memlint.curation.items import Item
+from memlint.errors import MemlintError, explain
 from memlint.git.repository import discover
 from memlint.render.findings import report_text
 from memlint.render.github import escape_data, workflow_commands
-from memlint.render.markdown import printout
+from memlint.render.markdown import code, printout
 from memlint.render.output import Output, formatted
-from memlint.render.plan import plan_text
+from memlint.render.plan import plans_by_owner
 from memlint.render.review import review_markdown
 from memlint.render.sarif import sarif
 from memlint.rules.base import RANKS
+from memlint.setup.shared_layers import add_shared
 from memlint.storage.config_file import ConfigError
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
@@ -41,36 +45,56 @@ def main() -> int:
     if (repository := discover()) is None:
         raise MemlintError("there is no git checkout here. Run actions/checkout first.")
     deepen(repository)
-    project = Project.here(ProjectOptions(reader="others", parallel=True))
+    options = ProjectOptions(reader="others", parallel=True)
+    for url in os.environ.get("INPUT_SHARED", "").split():
+        add_shared(Project.here(options), url, None)
+    project = Project.here(options)
     if command == "curate":
-        plan = formatted(memlint.curate(project=project), partial(plan_text, limit=MOST))
-        _summarise(printout("Memory gardening", plan, _SUMMARY_BYTES))
+        _summarise(formatted(memlint.curate(by_owner=True, project=project), _gardening))
         return 0
 
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     if base := os.environ["INPUT_BASE"] or base_of(repository, event):
         found = memlint.review(base, "HEAD", project=project)
-        report = found.report
-        _summarise(formatted(found, partial(review_markdown, limit=_SUMMARY_BYTES)))
-        if "pull_request" in event and _switch("comment"):
-            _comment(found, event)
+        report, summary = (
+            found.report,
+            formatted(found, partial(review_markdown, limit=_SUMMARY_BYTES, everything=True)),
+        )
     else:
-        report = memlint.check(project=project)
-        _summarise(printout("Memory check", formatted(report, partial(report_text, strict=strict)), _SUMMARY_BYTES))
+        found, report = None, memlint.check(project=project)
+        summary = printout("Memory check", formatted(report, partial(report_text, strict=strict)), _SUMMARY_BYTES)
+    _summarise(summary)
     Output("github").emit(report, github=workflow_commands)
     _write_sarif(project)
+    if found and "pull_request" in event and _switch("comment"):  # last, since it may fail the job
+        _comment(found, event["pull_request"])
     return int(report.fails(strict))
 
 
-def _comment(found: Review, event: dict[str, Any]) -> None:
-    where = os.environ["GITHUB_API_URL"], os.environ["GITHUB_REPOSITORY"], event["pull_request"]["number"]
+def _gardening(items: list[Item]) -> str:
+    plans = plans_by_owner(items, MOST)
+    parts = (printout(code(owner), plan, _SUMMARY_BYTES // len(plans) - 200, level=3) for owner, plan in plans)
+    return "\n\n".join(["## Memory gardening", *(parts if plans else ["Nothing to curate."])])
+
+
+def _comment(found: Review, request: dict[str, Any]) -> None:
+    api, repository = Api(os.environ["GITHUB_API_URL"], os.environ["INPUT_TOKEN"]), os.environ["GITHUB_REPOSITORY"]
     try:
-        PullRequest(*where, os.environ["INPUT_TOKEN"]).comment(
-            formatted(found, review_markdown), only_update=found.is_empty
-        )
-    except (OSError, ValueError) as error:
-        needs = "A comment needs `pull-requests: write`, which a fork's token never has."
-        _say("notice", f"No comment was written ({error}): see the job summary. {needs}")
+        PullRequest(api, repository, request["number"]).comment(formatted(found, review_markdown), found.is_empty)
+    except ApiError as error:
+        if error.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
+            raise MemlintError(f"no comment was written: {error}") from None
+        if not _cannot_have_a_comment(request, repository):
+            advice = "Give the job `pull-requests: write`, or set `comment: false`."
+            raise MemlintError(f"no comment was written: {error} {advice}") from None
+        reason = "The token of a fork or of Dependabot never has `pull-requests: write`, and a locked one takes none."
+        _say("notice", f"This pull request gets no comment, so see the job summary. {reason}")
+
+
+def _cannot_have_a_comment(request: dict[str, Any], repository: str) -> bool:
+    source = request["head"].get("repo") or {}  # none, once a fork is deleted
+    is_from_a_fork = source.get("full_name", "").lower() != repository.lower()
+    return is_from_a_fork or os.environ.get("GITHUB_ACTOR") == "dependabot[bot]" or bool(request.get("locked"))
 
 
 def _write_sarif(project: Project) -> None:
@@ -78,6 +102,8 @@ def _write_sarif(project: Project) -> None:
     try:
         report = memlint.check(project=project)
     except ConfigError as error:  # it must not block a change that touches no memory
+        if _switch("upload-sarif"):
+            raise
         _say("warning", f"No SARIF was written: {error}")
         return
     gravest = sorted(report.findings, key=lambda finding: -RANKS[finding.severity])[:_SARIF_RESULTS]
@@ -108,7 +134,7 @@ def _say(level: str, text: str) -> None:
 
 
 def _switch(name: str) -> bool:
-    value = os.environ[f"INPUT_{name.upper()}"].lower()
+    value = os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "false").lower()
     if value not in ("true", "false"):
         raise MemlintError(f"`{name}` must be true or false, not {value!r}.")
     return value == "true"
@@ -117,6 +143,6 @@ def _switch(name: str) -> bool:
 if __name__ == "__main__":
     try:
         sys.exit(main())
-    except MemlintError as failure:
-        _say("error", f"memlint: {failure}")
-        sys.exit(failure.exit_code)
+    except Exception as failure:  # 1 is for findings alone
+        _say("error", f"memlint: {explain(failure)}")
+        sys.exit(MemlintError.exit_code)

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+from memlint.version import __version__ as __version__
 
 TYPE_CHECKING = False  # not `typing`'s: under `python -m`, the checked repository is still on the import path
 

@@ -83,7 +83,7 @@ def fix(
                 }
             )
             if not paths:
-                return Fixed([], {} if preview else None, ())
+                return disclose(view, Fixed([], {} if preview else None, ()))
         if staged:
             head = view.layer.require_git("--staged").head
             faulty = sorted(

@@ -22,6 +22,7 @@ from memlint.memory.view import View
 from memlint.recall.semantic import paraphrases
 from memlint.records import masked
 from memlint.setup.gate_gaps import coverage_notices
+from memlint.setup.offers import what_a_teammate_lacks
 from memlint.write.apply import apply_what_passes
 from memlint.write.change import WriteResult, result_of
 
@@ -32,7 +33,9 @@ if TYPE_CHECKING:
 def status(*, project: AnyProject = None) -> Status:
     """Return memory's health: freshness, cost in tokens, and findings by rule."""
     with opened(project) as view:
-        return disclose(view, measure_health(view)._replace(notices=tuple(coverage_notices(view))))
+        return disclose(
+            view, measure_health(view)._replace(notices=(*what_a_teammate_lacks(view), *coverage_notices(view)))
+        )
 
 
 def curate(
@@ -72,7 +75,7 @@ def tidy(
         waiting = {item.path for item in plan if is_done_in_bulk(item) and is_snoozed(item, snoozed) and item.id != id}
         items = items_meant(plan, id) if id else [item for item in plan if item.mechanical]
         if owner is not None and not items:
-            return WriteResult([], [], {} if preview else None)
+            return disclose(view, WriteResult([], [], {} if preview else None))
         do = partial(do_items, items=items) if id or owner is not None else do_mechanical_items
         done = apply_what_passes(view, "curate --apply", lambda draft, failed: do(draft, waiting | failed), preview)
         if not preview:

@@ -12,8 +12,10 @@ from memlint.setup.doctor import diagnose
 from memlint.setup.init import Initialised, initialise
 from memlint.setup.link import Linked, link_project
 from memlint.setup.machine import Plan, SetUp, set_up_machine
+from memlint.setup.shared_layers import add_shared, remove_shared
 from memlint.setup.uninstall import Removed, remove_everywhere, remove_memlint
 from memlint.storage.layer import ProjectOptions
+from memlint.storage.project import Project
 
 
 def init(
@@ -44,16 +46,24 @@ def link(
     *,
     scope: str | None = None,
     sync: bool | None = None,
+    shared: bool | None = None,
     agents: Sequence[str] = (),
     project: AnyProject = None,
 ) -> Linked:
     """Connect a project to its own memory or to a memory repository, and wire agents. What is left out stays.
 
     `agents` are among claude, codex, gemini, opencode, copilot and cursor; by default, those on this machine.
+    With `shared`, `memory` is a folder or a git URL that is added as a shared layer or, if that is false, taken away.
     """
     with opened(project, unlinked=True) as view:
-        folder = None if memory is None else Path(memory)
-        return disclose(view, link_project(view.project, folder, scope, sync, several_of(agents, HOSTS)))
+        keys, place = several_of(agents, HOSTS), None if memory is None else str(memory)
+        if shared is None:
+            return disclose(view, link_project(view.project, Path(place) if place else None, scope, sync, keys))
+        if shared:
+            add_shared(view.project, place, scope)
+        else:
+            remove_shared(view.project, place)
+        return disclose(view, link_project(Project.here(view.project.options), None, None, sync, keys))
 
 
 def doctor(*, project: AnyProject = None) -> list[Diagnosis]:

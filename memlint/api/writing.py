@@ -12,6 +12,7 @@ from memlint.errors import MemlintError, NotFound
 from memlint.memory.draft import Draft
 from memlint.memory.view import View
 from memlint.notes.fields import canonical_key, canonical_value
+from memlint.records import masked
 from memlint.storage.stand_in import is_writable
 from memlint.write.apply import apply
 from memlint.write.archiving import archive_notes
@@ -19,11 +20,13 @@ from memlint.write.change import Outcome, WriteResult, result_of
 from memlint.write.gate import Gate
 from memlint.write.ingest import ingest_files
 from memlint.write.merging import merge_notes
-from memlint.write.moving import move_note
+from memlint.write.moving import SHARED, move_note, promote_note
 from memlint.write.restoring import restore_note
 from memlint.write.sections import move_section
 from memlint.write.undoing import undo_last
 from memlint.write.writing import add_note, update_note, verify_note
+
+_PROPOSING_SECONDS = 60
 
 
 def add(
@@ -71,16 +74,23 @@ def move(
     note: str,
     new: str | None = None,
     *,
-    to: Literal["personal", "team", "common"] | None = None,
+    to: Literal["personal", "team", "common", "shared"] | None = None,
+    layer: str | None = None,
     preview: bool = False,
     project: AnyProject = None,
 ) -> WriteResult:
-    """Rename or move a note, and mend every link to it. `FILE.md#anchor` makes a note of one section."""
+    """Rename or move a note, and mend every link to it. `FILE.md#anchor` makes a note of one section.
+
+    A move to a shared layer, which `layer` names if there are several, is proposed to its remote.
+    """
+    if to == SHARED:
+        moved = _write(project, preview, "mv", lambda draft: [promote_note(draft, note, new, layer)])
+        return masked(moved if preview else moved._replace(outcomes=[_proposed(moved.outcomes[0], project)]))
     file, _, anchor = note.rpartition("#")
     if file and anchor and not (to or note.endswith(".md")):
         return _write(project, preview, "mv", lambda draft: [move_section(draft, file, anchor, new)])
     if not (new or to):
-        raise MemlintError("give a new name, or one of --personal, --team and --common.")
+        raise MemlintError("give a new name, or one of --personal, --team, --common and --shared.")
     return _write(project, preview, "mv", lambda draft: [move_note(draft, note, new, to)])
 
 
@@ -145,6 +155,22 @@ def _write(
                 view, result._replace(outcomes=[o._replace(notices=(*o.notices, notice)) for o in result.outcomes])
             )
         return disclose(view, write(view))
+
+
+def _proposed(moved: Outcome, project: AnyProject) -> Outcome:
+    from memlint.api.syncing import sync
+
+    try:
+        done = sync(moved.path, shared=True, seconds=_PROPOSING_SECONDS, project=options_of(project))
+        proposal = next((each for each in done.proposals[-1:] if each.updated), None)
+        trouble = " ".join([*done.notices, *(held.reason for held in done.held)])
+    except MemlintError as error:
+        proposal, trouble = None, str(error)
+    if proposal:
+        notice = f"Proposed on {proposal.branch}. Open a pull request{f': {proposal.url}' if proposal.url else '.'}"
+    else:
+        notice = f"It is not proposed yet: {trouble} `memlint sync --shared` tries again."
+    return moved._replace(notices=(*moved.notices, notice))
 
 
 def _canonical(fields: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from memlint.audit.actions import Action
 from memlint.audit.affected import Citing, Neighbour, citing, neighbours
+from memlint.audit.concerns import Concern, concerns
 from memlint.audit.revisions import Comparison, Revision
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot, commit_snapshot
@@ -39,18 +40,21 @@ class Review(NamedTuple):
     tokens: Cost
     similar: list[Neighbour]
     citing: list[Citing]
+    concerns: list[Concern]
     report: Report
 
     @property
     def is_empty(self) -> bool:
-        return not (self.instructions or self.config or self.notes or self.citing or self.report.findings)
+        changed = self.instructions or self.config or self.notes or self.concerns
+        return not (changed or self.citing or self.report.findings or self.report.loosened)
 
 
 def _part_of(change: Change, comparison: Comparison) -> int:
     sides = ((comparison.before, change.old_path), (comparison.after, change.path))
     for memory, path in sides:
         place = memory.layout.places.get(path)  # unlike `places`, it has the symlinks
-        if path in memory.host.importers or path in memory.host.indexes or (place and place.role in STEERING):
+        is_loaded = path in memory.host.importers or memory.host.supplements.get(path, path) in memory.host.indexes
+        if is_loaded or (place and place.role in STEERING):
             return _INSTRUCTIONS
         if path in (*memory.config.files, *HOST.files.config):
             return _CONFIG
@@ -95,6 +99,7 @@ def compare_revisions(view: View, base: str, head: str | None = None) -> Review:
         tokens=_cost(before, after, view.beside_main if own is view else view.with_notes),
         similar=neighbours(after, {note.path for note in notes if note.action in (Action.ADDED, Action.RESTORED)}),
         citing=sorted(cited, key=lambda note: (-len(note.code), note.path)),
+        concerns=list(concerns(before, after, comparison.changes)),
         report=report,
     )
 

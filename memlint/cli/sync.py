@@ -22,6 +22,7 @@ _UNATTENDED_SECONDS = 300
 @click.option("--propose", is_flag=True, help="Push a branch for a pull request, and leave yours as it is.")
 @click.option("--topic", metavar="NAME", help="Make a separate proposal: of the NOTEs, or of all not yet proposed.")
 @click.option("--personal", is_flag=True, help="Sync your personal store instead.")
+@click.option("--shared", is_flag=True, help="Propose what you changed in a shared layer instead.")
 @click.option("--rebuild", is_flag=True, help="First replace the unpushed commits with one; or follow a force push.")
 @click.option("--message", "-m", metavar="TEXT", help="The commit message, in place of a list of what changed.")
 @click.option(
@@ -34,6 +35,7 @@ def sync(
     propose: bool,
     topic: str | None,
     personal: bool,
+    shared: bool,
     rebuild: bool,
     message: str | None,
     timeout: float | None,
@@ -55,7 +57,7 @@ def sync(
     unattended = not (sys.stdin.isatty() and sys.stderr.isatty())
     seconds = timeout or (_UNATTENDED_SECONDS if unattended else None)
     outcome = memlint.sync(
-        *notes, propose=propose, topic=topic, personal=personal, rebuild=rebuild, message=message,
+        *notes, propose=propose, topic=topic, personal=personal, shared=shared, rebuild=rebuild, message=message,
         unattended=unattended, seconds=seconds, project=project,
     )  # fmt: skip
     output.emit(outcome, text=partial(sync_text, command="memlint sync" + " --personal" * personal), json=sync_data)

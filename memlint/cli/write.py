@@ -18,7 +18,7 @@ from memlint.render.changes import result_data, result_text
 from memlint.render.output import Output
 from memlint.storage.layer import ProjectOptions
 from memlint.write.change import WriteResult
-from memlint.write.moving import COMMON, PERSONAL, TEAM
+from memlint.write.moving import COMMON, PERSONAL, SHARED, TEAM
 
 
 class Writing(TypedDict):
@@ -146,8 +146,16 @@ def verify(writing: Writing, notes: tuple[str, ...], expires: date | None) -> Wr
 @click.option("--personal", "to", flag_value=PERSONAL, help="Move it to your personal store.")
 @click.option("--team", "to", flag_value=TEAM, help="Move it to this project's store, from your personal one.")
 @click.option("--common", "to", flag_value=COMMON, help="Move it to the top level, which every scope sees.")
+@click.option("--shared", "to", flag_value=SHARED, help="Move it to a shared layer, and propose it there.")
+@click.option("--layer", metavar="NAME", help="With --shared: which one, if there are several.")
 @verb
-def mv(writing: Writing, note: str, new: str | None, to: Literal["personal", "team", "common"] | None) -> WriteResult:
+def mv(
+    writing: Writing,
+    note: str,
+    new: str | None,
+    to: Literal["personal", "team", "common", "shared"] | None,
+    layer: str | None,
+) -> WriteResult:
     """Rename or move a note, and mend every link to it.
 
     \b
@@ -155,9 +163,10 @@ def mv(writing: Writing, note: str, new: str | None, to: Literal["personal", "te
       memlint mv deploys releasing               rename it
       memlint mv deploys wiki/                   move it to another store
       memlint mv my-editor --personal            take it out of the team's repository
+      memlint mv on-call --shared                propose it to the company's memory
       memlint mv CLAUDE.md#troubleshooting       make a note of one section
     """
-    return memlint.move(note, new, to=to, **writing)
+    return memlint.move(note, new, to=to, layer=layer, **writing)
 
 
 @click.command()

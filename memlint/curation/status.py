@@ -66,6 +66,12 @@ class Personal(NamedTuple):
     errors: int
 
 
+class SharedLayer(NamedTuple):
+    name: str
+    folder: str
+    notes: int
+
+
 class UseCounts(NamedTuple):
     """What the hooks have recorded on this machine."""
 
@@ -89,6 +95,7 @@ class Status(NamedTuple):
     personal: Personal | None
     claims: dict[str, int]  # by verdict
     use: UseCounts | None = None
+    shared: tuple[SharedLayer, ...] = ()
     notices: tuple[str, ...] = ()  # what is not being checked
 
 
@@ -127,12 +134,15 @@ def measure_health(view: View) -> Status:
         personal=_personal(personal) if personal and personal.with_role(Role.NOTE) else None,
         claims={str(state): verdicts[state] for state in State},
         use=None if view.is_public else _use(memory),
+        shared=tuple(
+            SharedLayer(m.layer.shared_as, str(m.layer.root), len(m.with_role(Role.NOTE))) for m in view.shared
+        ),
     )
 
 
 def _cost_for(view: View, agent: Agent, is_wired: bool) -> AgentCost:
     # Hooks bring an agent all that the default host loads.
-    sources = [(memory, HOST_AGENT) for memory in view.checked if agent is HOST_AGENT or is_wired]
+    sources = [(memory, HOST_AGENT) for memory in (*view.checked, *view.shared) if agent is HOST_AGENT or is_wired]
     loaded = (
         (memory, file) for memory, own in [*sources, (view.code, agent)] for file in startup_files(memory, agent=own)
     )

@@ -1,11 +1,15 @@
 """The remote: what it holds, fetching from it, and pushing without force."""
 
 import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import Refused
 from memlint.git.branch import TRUNK_NAMES
-from memlint.git.repository import GitError, Repository, without_credentials
+from memlint.git.repository import GitError, Repository, create, without_credentials
 from memlint.git.stashing import nothing_to_stash
 from memlint.git.timed import Finished, TimedGit
 
@@ -150,7 +154,7 @@ def fetch_from_origin(repository: Repository, what: str) -> None:
     repository.git("fetch", "--quiet", "--no-tags", "origin", what, env={"GIT_TERMINAL_PROMPT": "0"})
 
 
-def check_out_trunk(timed_git: TimedGit) -> None:
+def _check_out_trunk(timed_git: TimedGit) -> None:
     """In a new repository, check out the main branch of `origin`, if it has any.
 
     `git clone` would take an empty branch where the server's HEAD names one that was never pushed.
@@ -163,3 +167,19 @@ def check_out_trunk(timed_git: TimedGit) -> None:
             timed_git.repository.git("checkout", "--quiet", "--track", "-B", branch, remote.tracking_ref(branch))
     except Unreachable as error:
         raise GitError(f"{remote.url} didn't answer: {error}. Check the address. Nothing was changed.") from None
+
+
+@contextmanager
+def cloned(url: str, root: Path) -> Iterator[None]:
+    """Fetch a remote into a new or empty folder. It is left as it was if that, or the block, fails."""
+    was_there = root.exists()
+    repository = create(root)
+    try:
+        repository.add_origin(url)
+        _check_out_trunk(TimedGit(repository, False, None))
+        yield
+    except BaseException:
+        shutil.rmtree(root)
+        if was_there:
+            root.mkdir()
+        raise

@@ -13,6 +13,7 @@ from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.pairs import Match, Pair, matches
 from memlint.memory.siblings import are_siblings
 from memlint.memory.similarity import compared_notes, is_series, signature
+from memlint.memory.view import View
 from memlint.notes.document import Document
 from memlint.notes.fields import TYPES
 from memlint.notes.signature import unpack_hashes
@@ -100,3 +101,19 @@ def _disagreement(claim: int, *documents: Document) -> list[tuple[int, int]]:
     ways = ({tuple(terms(d.text[slice(*span)])) for span in statements(d, claim)} for d in documents)
     spans = contradiction(claim, *documents) if all(len(said) == 1 for said in ways) else None
     return [(start, end) for start, end in spans or ()]
+
+
+class Overruled(NamedTuple):
+    path: str
+    line: int
+    nearer: Memory
+    by: str  # the file of the nearer layer
+    said: str  # its statement, which counts
+
+
+def overruled_in(view: View, shared: Memory) -> Iterator[Overruled]:
+    """Yield the statements of a shared layer that the project's own memory or instructions contradict."""
+    for nearer in view.checked:
+        for _, ((by, own), (path, span)) in conflicts_between(nearer, shared):
+            line = shared.document(path).position(span[0])[0]
+            yield Overruled(path, line, nearer, by, nearer.document(by).masked[slice(*own)])

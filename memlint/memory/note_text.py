@@ -21,6 +21,7 @@ class NoteText(NamedTuple):
     confirmed: date | None  # when it was last edited or verified
     expires: date | None
     corrections: tuple[str, ...]  # of the claims in it that the code contradicts
+    shared_by: str | None  # the shared layer that it is in
 
 
 def read_note_text(view: View, wanted: str) -> NoteText:
@@ -43,4 +44,5 @@ def read_note_text(view: View, wanted: str) -> NoteText:
         freshness(memory, path).since,
         expiry(memory, path),
         correction_lines(memory, path),
+        memory.layer.shared_as or None,
     )

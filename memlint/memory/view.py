@@ -88,11 +88,20 @@ class View:
     @cached_property
     def personal(self) -> Memory | None:
         """The project's part of the personal store, if there is one and the reader is its owner."""
-        return self.read(self.project.personal) if self.note_layers[1:] else None
+        return self.read(self.project.personal) if self.own_layers[1:] else None
+
+    @cached_property
+    def shared(self) -> list[Memory]:
+        return list(map(self.read, self.project.shared))
 
     @property
     def note_layers(self) -> list[Layer]:
         """The layers of `with_notes`, unread."""
+        return [*self.own_layers, *self.project.shared]
+
+    @property
+    def own_layers(self) -> list[Layer]:
+        """Those of them that new notes go to."""
         has_personal = self.project.has_personal
         if has_personal and self.is_public:
             self.note_withheld()
@@ -113,19 +122,22 @@ class View:
     @property
     def with_notes(self) -> list[Memory]:
         """The layers that hold notes, the nearest first."""
+        return [*self.with_own_notes, *self.shared]
+
+    @property
+    def with_own_notes(self) -> list[Memory]:
         return [self.main, self.personal] if self.personal else [self.main]
 
     @property
     def elsewhere(self) -> list[Memory]:
         """The layers that serve this checkout from other repositories, which a view of it alone leaves out."""
         served = self if self.layer.stores else View(self.project.with_its_memory(), self.seen)
-        layers = [served.main] if served.project.is_linked else []
-        return [*layers, served.personal] if served.personal else layers
+        return served.with_notes if served.project.is_linked else served.with_notes[1:]
 
     @property
     def beside_main(self) -> list[Memory]:
-        """The other layers: a linked project's own instructions, and the personal store."""
-        return list(filter(None, [self.code if self.project.is_linked else None, self.personal]))
+        """The other layers: a linked project's own instructions, the personal store and the shared layers."""
+        return list(filter(None, [self.code if self.project.is_linked else None, self.personal, *self.shared]))
 
     @property
     def layers(self) -> list[Memory]:
@@ -138,7 +150,7 @@ class View:
 
     @property
     def checked(self) -> list[Memory]:
-        """The layers that are the project's to mend, which the personal store is not."""
+        """The layers that are the project's to mend, which the personal store and the shared ones are not."""
         return [self.main, self.code] if self.project.is_linked else [self.main]
 
     def label(self, memory: Memory, path: str) -> str:
@@ -168,7 +180,7 @@ class View:
         try:
             return self.main, lookup(self.main, wanted)
         except NotFound:
-            for memory in reversed(self.beside_main):
+            for memory in dict.fromkeys([*self.with_own_notes[1:], *self.beside_main]):
                 with suppress(MemlintError):
                     return memory, lookup(memory, wanted)
             raise

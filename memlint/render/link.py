@@ -22,6 +22,9 @@ def _rows(done: Linked) -> Iterator[tuple[str, str]]:
     yield "notes", f"go to {done.memory / done.store}"
     if done.unused:
         yield "unused", f"this project's own notes in {join_first(done.unused)}; `memlint link .` goes back to them"
+        yield "", "to have both, go back, and link the other with `--shared`"
+    yield from (("shared", f"{name}, in {folder}; `memlint sync` updates it") for name, folder in done.shared.items())
+    yield from (("to do", notice) for notice in done.notices)
     if done.shared_folder:
         yield (
             "unused",

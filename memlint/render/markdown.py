@@ -17,11 +17,12 @@ def fenced(lines: Sequence[str], language: str = "text") -> str:
     return f"{fence}{language}\n{text}\n{fence}"
 
 
-def printout(title: str, output: str, limit: int) -> str:
+def printout(title: str, output: str, limit: int, level: int = 2) -> str:
     """Return what a command printed, under a heading, cut at about `limit` bytes."""
     whole = unstyled(output).strip()
     kept = whole.encode()[:limit].decode(errors="ignore")
-    return f"## {title}\n\n{fenced(kept.splitlines())}" + ("" if kept == whole else "\n\nThe rest is too long to show.")
+    cut = "" if kept == whole else "\n\nThe rest is too long to show."
+    return f"{'#' * level} {title}\n\n{fenced(kept.splitlines())}{cut}"
 
 
 def _backticks(text: str, least: int) -> str:

@@ -1,115 +1,111 @@
 """A review for a terminal, for a pull request, and as data."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from click import style
 
+from memlint.audit.actions import Action
 from memlint.audit.review import Review
 from memlint.audit.revisions import CHANGED, REMOVED, Revision
 from memlint.lint.findings import Finding
 from memlint.notes.text import join_first, plural
-from memlint.render.findings import finding_data, tally
+from memlint.render.findings import finding_data
 from memlint.render.markdown import code, fenced
+from memlint.render.review_lead import headline, lead, place_of, startup_cost
 from memlint.render.terminal import bold, dim
 from memlint.rules.base import RANKS
 from memlint.storage.layout import Role
 
 COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters
-_LINES_OF_AN_ENTRY = (400, 40, 8, 0)  # tried in turn, until a review fits
+_LINES_OF_AN_ENTRY = (400, 40, 8, 3, 1, 0)  # tried in turn, until a review fits
+_ALWAYS_ROOM = 2_000  # bytes that the folded part may take, however small the change
+_SHARE_OF_THE_CHANGE = 0.3  # and beyond those
+_SCREEN = 30  # lines of details that a terminal gets unasked
 _LONGEST_LINE = 1000
 _FINDINGS_OF_A_RULE = 5
 _COLOURS = {"+": "green", "-": "red", "~": "cyan"}
-_IN_FULL = "`memlint review BASE` prints all."
+_IN_FULL = "`memlint review BASE --all` prints all."
 
 
 class _Entry(NamedTuple):
     label: str  # our own words
     subject: str  # the user's, as are the lines
     lines: Sequence[str] = ()
+    is_always_read: bool = False  # by the agent, so it is the last to be shortened
 
 
-def review_text(review: Review) -> str:
-    lines = [bold(_headline(review)), *_cost_line(review)]
+def review_text(review: Review, everything: bool = False) -> str:
+    points = (
+        f"  {bold(label)}{f' {subject}' * bool(subject)}{f': {text}' * bool(text)}"
+        for label, subject, text in lead(review)
+    )
+    details = []
     for title, entries in _sections(review):
-        lines += ["", bold(title)]
+        details += ["", bold(title)]
         for entry in entries:
-            lines.append(f"  {entry.label} {bold(entry.subject)}")
-            lines += [f"    {style(line, fg=_COLOURS.get(line[0]))}" for line in entry.lines]
-    return "\n".join([*lines, *(f"\n{dim(notice)}" for notice in review.report.notices)])
+            details.append(f"  {entry.label} {bold(entry.subject)}")
+            details += [f"    {style(line, fg=_COLOURS.get(line[0]))}" for line in entry.lines]
+    if len(details) > _SCREEN and not everything:
+        details = [dim("`--all` shows each statement and finding.")]
+    opening = [bold(headline(review)), *filter(None, [startup_cost(review)])]
+    return "\n".join([*opening, *points, *map(dim, review.report.notices), *details])
 
 
-def review_markdown(review: Review, limit: int = COMMENT_BYTES) -> str:
-    """Return a review in at most `limit` bytes.
+def review_markdown(review: Review, limit: int = COMMENT_BYTES, everything: bool = False) -> str:
+    """Return a review in at most `limit` bytes: its lead, and the rest folded.
 
-    Notes lose lines first, and then the end is left off; each cut is named.
+    Notes lose lines first, and then the end is left off; each cut is named. Unless `everything` is wanted, they lose
+    them as soon as the review would grow like the diff, which the reviewer has too.
     """
+    points = (f"- **{label}** {' '.join(map(code, filter(None, rest)))}".rstrip() for label, *rest in lead(review))
+    opening = ["## Memory review", f"**{headline(review)}** {startup_cost(review)}".rstrip(), "\n".join(points)]
+    opening = [*filter(None, opening), *map(code, review.report.notices)]
+    if not (sections := _sections(review)):
+        return "\n\n".join(opening)
+    fold, unfold = "<details><summary>Details</summary>", "</details>"
     ending = f"The rest is too long to show here. {_IN_FULL}"
-    room = limit - len(ending)
+    room = limit - len(ending) - len(unfold) - 4
+    changed = sum(len(said.text) for revision in (*review.instructions, *review.notes) for said in revision.statements)
+    wanted = room if everything else min(room, _size(opening) + max(_ALWAYS_ROOM, _SHARE_OF_THE_CHANGE * changed))
     for most in _LINES_OF_AN_ENTRY:
-        blocks = list(_blocks(review, most))
-        fitting = sum(size <= room for size in accumulate(len(block.encode()) + 2 for block in blocks))
-        if fitting == len(blocks):
-            return "\n\n".join(blocks)
-    return "\n\n".join([*blocks[:fitting], ending])
+        if _size(blocks := [*opening, fold, *_blocks(sections, most)]) <= wanted:
+            break
+    if _size(blocks) > room:
+        fitting = sum(size <= room for size in accumulate(_size([block]) for block in blocks))
+        blocks = [*blocks[:fitting], ending]
+    return "\n\n".join([*blocks, *[unfold] * (fold in blocks)])
 
 
 def review_data(review: Review) -> dict[str, Any]:
-    data = review._asdict()
+    data, report = review._asdict(), review.report
     del data["report"]
-    return data | {"findings": list(map(finding_data, review.report.findings)), "notices": review.report.notices}
+    return data | {
+        "loosened": report.loosened,
+        "findings": list(map(finding_data, report.findings)),
+        "notices": report.notices,
+    }
 
 
-def _blocks(review: Review, most: int) -> Iterator[str]:
-    yield "## Memory review"
-    yield " ".join([f"**{_headline(review)}**", *_cost_line(review)])
-    yield from map(code, review.report.notices)
-    for title, entries in _sections(review):
+def _size(blocks: list[str]) -> int:
+    return sum(len(block.encode()) + 2 for block in blocks)
+
+
+def _blocks(sections: list[tuple[str, list[_Entry]]], most: int) -> Iterator[str]:
+    is_cut = False
+    for title, entries in sections:
         yield f"### {title}"
-        # What the agent always reads is the last to be shortened.
-        allowed = max(most, _LINES_OF_AN_ENTRY[1]) if title in ("Always loaded", "Config") else most
-        for label, subject, lines in entries:
-            yield f"**{label}** {code(subject)}"
+        for label, subject, lines, is_always_read in entries:
+            allowed = max(most, _LINES_OF_AN_ENTRY[1]) if is_always_read else most
+            more = f", and {plural(len(lines) - allowed, 'line')} not shown" if len(lines) > allowed > 0 else ""
+            yield f"**{label}** {code(subject)}{more}"
             if lines and allowed:
                 shown = [line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]} [cut]" for line in lines]
                 yield fenced(shown[:allowed], "diff")
-            if len(lines) > allowed > 0:
-                yield f"And {plural(len(lines) - allowed, 'more line')}. {_IN_FULL}"
-    if not most:
-        yield f"The statements are too many to show here. {_IN_FULL}"
-
-
-def _headline(review: Review) -> str:
-    if review.is_empty:
-        return "This change doesn't touch memory."
-    actions = Counter(note.action for note in review.notes if note.role != Role.MATERIAL)
-    loaded, procedures = _by_loading(review)
-    counted = [
-        (len(loaded), "always-loaded file", CHANGED),
-        (len(procedures), "procedure", CHANGED),
-        (len(review.config), "config file", CHANGED),
-        (len(review.suppressions), "suppression", CHANGED),
-        *((count, "note", action) for action, count in sorted(actions.items())),
-        (len(review.notes) - actions.total(), "copied or template file", CHANGED),
-        (len(review.citing), "note", "to check against the code"),
-    ]
-    changes = ", ".join(f"{plural(count, noun)} {verb}" for count, noun, verb in counted if count)
-    found = tally(finding.severity for finding in review.report.findings)
-    return f"{changes or 'No note changed'}. {f'It brings {found}' if found else 'No new findings'}."
-
-
-def _by_loading(review: Review) -> tuple[list[Revision], list[Revision]]:
-    """Return the changed instructions that load by themselves, and those that are called for."""
-    procedures = [revision for revision in review.instructions if revision.role == Role.PROCEDURE]
-    return [revision for revision in review.instructions if revision.role != Role.PROCEDURE], procedures
-
-
-def _cost_line(review: Review) -> list[str]:
-    before, after, _ = review.tokens
-    change = f"{before:,} before, {after:,} after ({after - before:+,})" if before != after else f"{after:,}, as before"
-    return [] if review.is_empty else [f"Estimated tokens in every session: {change}."]
+            is_cut |= len(lines) > allowed
+    if is_cut:
+        yield _IN_FULL
 
 
 def _sections(review: Review) -> list[tuple[str, list[_Entry]]]:
@@ -120,11 +116,19 @@ def _sections(review: Review) -> list[tuple[str, list[_Entry]]]:
         if path not in changed and not (before and after)
     ]
     updated = {revision.path for revision in review.instructions + review.notes}
-    loaded, procedures = _by_loading(review)
+    loaded = (revision for revision in review.instructions if revision.role != Role.PROCEDURE)
     sections = {
-        "Always loaded": [*map(_revision, loaded), *reached],
-        "Skills, subagents and commands": list(map(_revision, procedures)),
-        "Config": list(map(_revision, review.config)),
+        "To look at closely": [
+            _Entry(c.kind, f"{c.path}:{c.line}", [f"  {c.text}"] * bool(c.text), True) for c in review.concerns
+        ],
+        "Always loaded": [
+            *(_revision(each)._replace(is_always_read=each.role != Role.INDEX) for each in loaded),
+            *reached,
+        ],
+        "Skills, subagents and commands": [
+            _revision(each) for each in review.instructions if each.role == Role.PROCEDURE
+        ],
+        "Config": [_revision(each)._replace(is_always_read=True) for each in review.config],
         "Suppressions": [
             _Entry(s.action, f"ignore {s.rule} at {s.path}:{s.line}", [f"  {s.text}"]) for s in review.suppressions
         ],
@@ -150,7 +154,12 @@ def _revision(revision: Revision) -> _Entry:
     subject = f"{revision.old_path} -> {revision.path}" if revision.old_path else revision.path
     if revision.superseded_by:
         subject += f" by {revision.superseded_by}"
-    lines = [f"{sign} {text}" for sign, _, text in revision.statements]
+    # A new note's name is in its path.
+    lines = [
+        f"{sign} {text}"
+        for sign, _, text in revision.statements
+        if not (revision.action == Action.ADDED and text.startswith("name:"))
+    ]
     if revision.problem:
         lines = [f"  Not compared: {revision.problem}."]
     elif revision.action == CHANGED and not lines:
@@ -167,10 +176,6 @@ def _findings(findings: list[Finding]) -> Iterator[_Entry]:
         alike = list(group)
         for finding in alike[:_FINDINGS_OF_A_RULE]:
             fix = finding.fix.description if finding.fix else finding.advice
-            yield _Entry(label, _place(finding), [f"  {finding.message}", f"  fix: {fix}"])
+            yield _Entry(label, place_of(finding), [f"  {finding.message}", f"  fix: {fix}"])
         if rest := alike[_FINDINGS_OF_A_RULE:]:
-            yield _Entry(f"{label}, {len(rest):,} more", join_first(list(map(_place, rest)), _FINDINGS_OF_A_RULE))
-
-
-def _place(finding: Finding) -> str:
-    return f"{finding.path}:{finding.location.line}"
+            yield _Entry(f"{label}, {len(rest):,} more", join_first(list(map(place_of, rest)), _FINDINGS_OF_A_RULE))

@@ -26,4 +26,5 @@ def _lines(route: Route, project: Path) -> list[str]:
         wrong.append(f"  ! and {more:,} more: `memlint claims --broken` lists them")
     about += [f"  > {line}" for line in route.passage.splitlines()]
     reasons = route.reasons if route.effect == "shown" else [f"{route.effect}: {route.reasons[0]}", *route.reasons[1:]]
-    return [f"{bold(path)} ({route.tokens:,} tokens)", *about, dim(f"  {'; '.join(reasons)}"), *wrong]
+    origin = f"shared by {route.shared_by}, " if route.shared_by else ""
+    return [f"{bold(path)} ({origin}{route.tokens:,} tokens)", *about, dim(f"  {'; '.join(reasons)}"), *wrong]

@@ -23,7 +23,12 @@ def results_text(results: list[Result], query: str, base: Path | str = "", every
     pattern = word_pattern(tuple(terms(query)))
     entries = []
     for result in results:
-        facts = [result.kind, result.type, result.date or "age unknown"]
+        facts = [
+            result.kind,
+            result.type,
+            result.date or "age unknown",
+            result.shared_by and f"shared by {result.shared_by}",
+        ]
         if result.uuid and result.session:
             place = f"memlint transcript {'--all ' if everywhere else ''}{result.uuid[:SHORT_ID]}"
             facts += [f"{result.agent} session {result.session[:SHORT_ID]}", result.project if everywhere else None]

@@ -26,6 +26,7 @@ def status_text(status: Status) -> str:
         _indexes(status),
         _findings(status),
         _personal(status),
+        (f"{bold('Shared')}  {name}: {plural(notes, 'note')}, in {folder}" for name, folder, notes in status.shared),
     )
     return "\n\n".join("\n".join(lines) for lines in map(list, (*sections, status.notices)) if lines)
 

@@ -73,6 +73,8 @@ def _ending(outcome: SyncResult, command: str) -> Iterator[str]:
         yield from (line for proposal in outcome.proposals for line in _proposal(proposal, upstream))
     elif outcome.pushed:
         yield f"Pushed {plural(outcome.pushed, 'commit')} to {upstream}."
+    elif not upstream:  # only shared layers serve this project
+        yield "This project has no memory of its own to send."
     elif outcome.held or outcome.notices:
         yield f"Nothing {'else ' * bool(outcome.held)}to send to {upstream}."
     else:

@@ -1,9 +1,9 @@
 """Two statements match but for a number, a negation or the thing chosen.
 
 When a fact changes, agents tend to add a note and leave the old one, and then follow either. Every store is
-compared with the others and with the instruction files. Series, session logs, superseded notes, instructions for one
-part of the code and sentences that a template repeats are left alone. In a long note, or between two wiki pages, a
-sentence mostly speaks of its own page's subject, so there it is information.
+compared with the others, the instruction files and the shared layers. Series, session logs, superseded notes,
+instructions for one part of the code and sentences that a template repeats are left alone. In a long note, or between
+two wiki pages, a sentence mostly speaks of its own page's subject, so there it is information.
 
 Given, `memory/freeze.md`:
 
@@ -43,6 +43,13 @@ def check(memory: Memory, others: list[Memory]) -> Iterator[Fault]:
     for project in (other for other in others if other.layer.only_instructions):
         for claim, (ours, theirs) in conflicts_between(memory, project):
             yield _fault(claim, ours, project, theirs, "The project's ")
+    for shared in (other for other in others if other.layer.shared_as):
+        for claim, (ours, theirs) in conflicts_between(memory, shared):
+            said = quoted(shared.document(theirs[0]).masked[slice(*theirs[1])], 120)
+            message = f"{theirs[0]}, shared by {shared.layer.shared_as}, says {said}. In this project, this line wins."
+            yield Fault(
+                *ours, message, "Correct the one that is wrong. If the project differs, silence this.", str(claim)
+            )
 
 
 def _are_general(memory: Memory, *paths: str) -> bool:

@@ -53,7 +53,7 @@ def copy_back(project: Project, notes: dict[str, bytes], folder: Path) -> list[s
 
 def home_notes(project: Project) -> Iterator[tuple[Memory, Store, str]]:
     """Yield the notes in the stores that the agent writes to, without its session logs."""
-    for memory in View(project).with_notes:
+    for memory in View(project).with_own_notes:
         store = memory.home()
         for path, note in memory.with_role(Role.NOTE).items():
             if memory.places[path].store == store and not is_session_log(path, note):

@@ -13,6 +13,7 @@ from memlint.notes.text import join_first, plural
 from memlint.setup import git_hooks
 from memlint.setup.agent_doctor import diagnose_agents
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
+from memlint.setup.offers import shared_layer_notices
 from memlint.storage.config_file import CONFIG_FILE, ConfigError
 from memlint.storage.project import Project
 
@@ -68,5 +69,9 @@ def _memory(view: View) -> Iterator[Diagnosis]:
     else:
         yield Diagnosis("stores", WARN, "None was found. Name one with `memlint init --store DIR`.")
     yield from (Diagnosis("stores", WARN, notice) for notice in ignored_store_notices(memory))
+    yield from (Diagnosis("shared", OK, f"{each.shared_as} is in {each.root}.") for each in view.project.shared)
+    yield from (Diagnosis("shared", WARN, notice) for notice in shared_layer_notices(view))
+    if memory.config.missing_base:
+        yield Diagnosis("config", FAIL, memory.config.missing_base)
     if gap := view.layer.history.gap:
         yield Diagnosis("history", WARN, f"Ages are unknown: {gap}.")

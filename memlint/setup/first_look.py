@@ -23,7 +23,7 @@ class FirstLook(NamedTuple):
 
 
 def first_look(view: View) -> FirstLook:
-    notes = sum(count_notes(memory)[memory.layer.scope] for memory in view.with_notes)
+    notes = sum(count_notes(memory)[memory.layer.scope] for memory in view.with_own_notes)
     claims = (claim for memory in view.layers for claim in list_claims(view, memory, memory.places))
     broken = sorted((c for c in claims if c.verdict == State.BROKEN), key=lambda c: c.kind == Kind.LINE)
     return FirstLook(notes, broken, next(iter(decisions(make_plan(view))), None) if notes or broken else None)

@@ -17,6 +17,7 @@ from memlint.notes.words import fold, slugify
 from memlint.setup import git_hooks
 from memlint.setup.host_folders import notes_folder, own_folders, told_folder
 from memlint.setup.importing import Imported, import_own_memory
+from memlint.setup.offers import shared_layer_notices
 from memlint.setup.wiring import Wired, wirable, wire
 from memlint.setup.wiring_record import load_wiring
 from memlint.share import driver
@@ -52,6 +53,8 @@ class Linked(NamedTuple):
     doubled_in: Path | None  # the personal store, if an earlier import put the same notes there
     other_imports: list[Imported]  # from the other agents
     skipped: dict[str, str]  # agents that were found and could not be wired, and why
+    shared: dict[str, Path]  # the shared layers, by name
+    notices: list[str]  # of those that it lacks
 
 
 def link_project(
@@ -64,7 +67,8 @@ def link_project(
     if scope is None and root == linked_root:
         scope = settings.scope
     whole = View(project.linked_to(root, None)).main
-    if not whole.stores and CONFIG_FILE not in whole.snapshot.files:
+    is_served = settings.shared and root == project.checkout.root
+    if not (whole.stores or CONFIG_FILE in whole.snapshot.files or is_served):
         raise MemlintError(f"{root} holds no memory. Run `memlint init` there, or name a memory repository.")
     scopes = sorted({store.scope for store in whole.stores if store.scope})
     if scope is None and settings.scope in scopes and not linked_root.is_dir():  # the repository has moved
@@ -84,7 +88,9 @@ def link_project(
     layer, own_root = project.linked_to(root, scope).main, project.checkout.root
     created = _create_scope(layer, scope, scopes) if scope is not None and scope not in scopes else []
     sync = settings.sync if sync is None else sync
-    settings = LocalSettings(str(root) if layer.is_elsewhere else None, scope, sync, [host.key for host in hosts])
+    settings = LocalSettings(
+        str(root) if layer.is_elsewhere else None, scope, sync, [host.key for host in hosts], shared=settings.shared
+    )
     project.opt_out_file.unlink(missing_ok=True)
     write_json(project.settings_file, settings._asdict())
     installed = None
@@ -110,6 +116,8 @@ def link_project(
         doubled_in=_personal_twin(view.project.personal, imported),
         other_imports=[each for each in imports if each is not imported],
         skipped=skipped,
+        shared={layer.shared_as: layer.root for layer in view.project.shared},
+        notices=list(shared_layer_notices(view)),
     )
 
 

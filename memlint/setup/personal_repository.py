@@ -1,13 +1,11 @@
 """The repository that `setup` makes the personal store: a new one, an adopted one, or the one at a remote."""
 
-import shutil
 from pathlib import Path
 
 from memlint.errors import MemlintError
 from memlint.files import put_block
-from memlint.git import repository as git
 from memlint.git.commits import commit_files
-from memlint.git.remote import check_out_trunk
+from memlint.git.remote import cloned
 from memlint.git.repository import without_credentials
 from memlint.git.timed import TimedGit
 from memlint.memory.audience import is_for_a_team
@@ -56,18 +54,9 @@ def prepare_repository(root: Path, remote: str | None) -> str | None:
 
 def _clone(root: Path, remote: str) -> None:
     """Fetch a remote into an empty folder, which stays empty unless that gives the user's own memory."""
-    was_there = root.exists()
-    repository = git.create(root)
-    try:
-        repository.add_origin(remote)
-        check_out_trunk(TimedGit(repository, False, None))
+    with cloned(remote, root):
         if is_for_a_team(View(Project.here(ProjectOptions(root))).main):
             raise MemlintError(f"{without_credentials(remote)} holds code or a team's memory. Name one of your own.")
-    except BaseException:
-        shutil.rmtree(root)
-        if was_there:
-            root.mkdir()
-        raise
     root.chmod(0o700)
 
 

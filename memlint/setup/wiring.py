@@ -124,16 +124,18 @@ def _problem_with(host: Host, project: Project | None) -> str | None:
 
 def _outside_stores(view: View) -> list[Path]:
     """Return the repositories, other than the project's, that its agents write to."""
-    return [layer.root for layer in view.note_layers if layer.is_elsewhere]
+    return [layer.root for layer in view.own_layers if layer.is_elsewhere]
 
 
 def _outside_folders(view: View) -> list[Path]:
     """Return where the notes are that hooks will point to: never a folder that holds another scope."""
-    layer, personal, folders = view.layer, view.project.personal, []
-    if layer.is_elsewhere:
-        common = [store.root for store in view.main.stores if not store.scope and store.root not in ("", SCOPES)]
-        folders += [layer.root / folder for folder in ([layer.base, *common] if layer.scope else [""])]
-    if personal.root != layer.root and (is_for_a_team(view.main) or (personal.root / personal.base).is_dir()):
+    personal, folders = view.project.personal, []
+    for memory in (memory for memory in (view.main, *view.shared) if memory.layer.is_elsewhere):
+        layer = memory.layer
+        common = [store.root for store in memory.stores if not store.scope and store.root not in ("", SCOPES)]
+        has_scopes = layer.scope and (layer.base or (layer.root / SCOPES).exists())
+        folders += [layer.root / folder for folder in (filter(None, [layer.base, *common]) if has_scopes else [""])]
+    if personal.root != view.layer.root and (is_for_a_team(view.main) or (personal.root / personal.base).is_dir()):
         folders.append(personal.root / personal.base)
     if view.personal and view.personal.home(common=True) in view.personal.stores:
         folders.append(personal.root / view.personal.home(common=True).root)

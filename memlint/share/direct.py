@@ -21,7 +21,7 @@ from memlint.share.merging import merge_trees
 from memlint.share.offering import offer, set_index_lines_apart
 from memlint.share.outcome import STOPPED
 from memlint.share.paths import MemoryPaths, is_code, renames_between
-from memlint.share.proposal import accepted_versions, every_proposal
+from memlint.share.proposal import accepted_versions, every_proposal, tidy_proposals
 from memlint.share.propose import propose
 from memlint.share.run import ATTEMPTS, Run
 from memlint.share.topics import Request
@@ -166,8 +166,7 @@ def _merge_diverged(run: Run, remote: Remote, base: str | None, head: str, upstr
     if has_proposed and merged.tree == theirs and not _first_code(clone, _outgoing(clone, remote)):
         # The local commits came back through a pull request. Kept, they could never be pushed.
         run.receive(upstream)
-        for branch in every_proposal(clone):
-            branch.tidy()
+        tidy_proposals(clone, upstream)
         return
     commit = clone.commit(merged.tree, [head, upstream], f"Merge memory from {remote.label}")
     run.check_merge(commit, [head, upstream])

@@ -63,6 +63,10 @@ class SyncResult(NamedTuple):
     notices: list[str]
     elsewhere: int = 0  # held notes, conflicts and errors in scopes that this project doesn't see
 
+    @classmethod
+    def nothing(cls, upstream: str | None) -> "SyncResult":
+        return cls(SYNCED, upstream, [], [], 0, [], [], [], [], [], [], None, [])
+
     @property
     def proposal(self) -> Proposal | None:
         return self.proposals[-1] if self.proposals else None

@@ -156,6 +156,11 @@ def every_proposal(clone: Clone) -> list[ProposalBranch]:
     return [ProposalBranch(clone, file) for file in sorted(clone.state.glob("proposal-*.json"))]
 
 
+def tidy_proposals(clone: Clone, upstream: str) -> None:
+    for branch in every_proposal(clone) if clone.head == upstream else ():
+        branch.tidy()
+
+
 def accepted_versions(clone: Clone, base: str | None, upstream: str, ours: Tree) -> Patch:
     """Return the local versions that upstream has taken since `base`. A squash leaves no ancestry to tell that by."""
     repository, branches, changed = clone.repository, every_proposal(clone), difference(clone.objects.tree(base), ours)

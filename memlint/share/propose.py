@@ -8,7 +8,7 @@ from memlint.share.endings import note_endings
 from memlint.share.landing import InTheWay, advance
 from memlint.share.merging import merge_trees
 from memlint.share.offering import offer, set_index_lines_apart
-from memlint.share.proposal import accepted_versions, every_proposal, proposal_branches
+from memlint.share.proposal import accepted_versions, every_proposal, proposal_branches, tidy_proposals
 from memlint.share.run import Run
 from memlint.share.topics import Request
 from memlint.share.withdrawn import refuse_withdrawn, withdrawn_commits
@@ -37,8 +37,7 @@ def propose(run: Run, remote: Remote, request: Request | None) -> None:
         run.tell(f"{remote.label} has memory that {clone.branch} lacks. `git pull` or a merge brings it.")
     if run.outcome.proposal and not all((clone.repository.root / c.copy).exists() for c in run.outcome.conflicts):
         run.tell("The second version is in the proposal only. Settle it in the pull request.")
-    for branch in every_proposal(clone) if clone.head == upstream else ():
-        branch.tidy()
+    tidy_proposals(clone, upstream)
 
 
 def receive_only(run: Run, remote: Remote) -> None:
@@ -50,6 +49,7 @@ def receive_only(run: Run, remote: Remote) -> None:
         _fast_forward(run, upstream, accepted_versions(clone, base, upstream, on_disk))
     elif base != upstream:
         run.tell(f"{clone.repository.root} has work of its own, so it was not updated. Run `git pull` there.")
+    tidy_proposals(clone, upstream)
 
 
 def _survey(run: Run, remote: Remote) -> tuple[str, str]:

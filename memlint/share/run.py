@@ -21,7 +21,7 @@ from memlint.share.clone import Clone
 from memlint.share.holding import hold_back
 from memlint.share.landing import land
 from memlint.share.merging import Conflict
-from memlint.share.outcome import SYNCED, SyncResult
+from memlint.share.outcome import SyncResult
 from memlint.share.waiting import Waiting
 from memlint.storage.config_file import ConfigError
 
@@ -31,7 +31,7 @@ ATTEMPTS = 8  # at a push that loses a race
 class Run:
     def __init__(self, clone: Clone, remote: Remote | None) -> None:
         self.clone = clone
-        self.outcome = SyncResult(SYNCED, remote.label if remote else None, [], [], 0, [], [], [], [], [], [], None, [])
+        self.outcome = SyncResult.nothing(remote.label if remote else None)
         self.first_head = clone.head
         self.waiting = Waiting(clone)
         self._before: Tree | None = None  # the branch before it received anything

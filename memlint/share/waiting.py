@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memlint.git.branch import published_trunk
 from memlint.git.log import common_ancestor
-from memlint.git.trees import Entry, Patch, difference
+from memlint.git.trees import Entry, Patch, content_ids, difference
 from memlint.memory.audience import is_for_a_team
 from memlint.memory.memory import Memory
 from memlint.memory.truth.unmerged import about_unmerged_code
@@ -15,7 +15,7 @@ from memlint.share.clone import Clone
 from memlint.share.outcome import DECLINED, WAITS, Held
 from memlint.share.proposal import every_proposal
 from memlint.storage.layout import Role
-from memlint.storage.renames import read_wording
+from memlint.storage.renames import find_renames, read_wording
 
 _DECLINED = "Its proposal ended without it. Take it back, or reword it; or ask again with `memlint sync --propose {}`."
 
@@ -29,7 +29,7 @@ class Waiting(NamedTuple):
     def among(self, memory: Memory, changed: Patch) -> list[Held]:
         """Return those of the changes that must wait."""
         changed = {path: entry for path, entry in changed.items() if path not in self.insisted}
-        held = [*self._declined(memory, changed), *self._on_the_side_branch(changed)]
+        held = [*self._declined(memory, changed), *self._on_the_side_branch(changed), *self._promoted(memory, changed)]
         return held or list(self._ahead_of_code(memory, changed))
 
     def _declined(self, memory: Memory, changed: Patch) -> Iterator[Held]:
@@ -53,6 +53,18 @@ class Waiting(NamedTuple):
             fork = common_ancestor(self.clone.repository, tip, self.upstream)
             for path in sorted(difference(objects.tree(fork), objects.tree(tip)).keys() & changed.keys()):
                 yield Held(path, WAITS, f"The branch {name} changes it, so it goes with that.", Severity.INFO)
+
+    def _promoted(self, memory: Memory, changed: Patch) -> Iterator[Held]:
+        """Yield the removals of notes that are on their way to a shared layer, where teammates can't see them yet."""
+        objects, head = self.clone.objects, self.clone.objects.tree(self.clone.head)
+        removed = content_ids(head, (path for path, entry in changed.items() if entry is None and path in head))
+        for layer in self.clone.code.shared_layers if removed else ():
+            shared = Memory(layer)
+            arriving = {path: shared.snapshot.files[path] for path in shared.added}
+            texts = {blob: objects.read_id(blob) for blob in removed.values()} | shared.snapshot.loose
+            moved = find_renames(removed, arriving, texts.get)
+            for path in moved if layer.root != memory.layer.root else ():
+                yield Held(path, WAITS, f"It stays until {layer.shared_as} has merged it.", Severity.INFO)
 
     def _ahead_of_code(self, memory: Memory, changed: Patch) -> Iterator[Held]:
         code = self.clone.code

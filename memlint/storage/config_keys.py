@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from memlint import __version__
 from memlint.storage.config_file import CONFIG_FILE, ConfigError
+from memlint.version import __version__
 
 Keys = dict[str, Any]
 

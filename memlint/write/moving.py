@@ -11,7 +11,7 @@ from memlint.memory.draft import Draft
 from memlint.memory.index_file import add_entry, remove_entries
 from memlint.memory.memory import Memory
 from memlint.memory.personal import move_across, personal_draft
-from memlint.memory.privacy import imported_by_ignored_instructions
+from memlint.memory.privacy import imported_by_ignored_instructions, private_files
 from memlint.memory.reach import reachable
 from memlint.memory.relink import links_left_outside, refuse_if_imported, refuse_if_other_scopes_link, relocate
 from memlint.notes.edits import Edit
@@ -21,7 +21,7 @@ from memlint.storage.layout import SCOPES, Role, scope_of, stem_of
 from memlint.write.change import MOVABLE, Located, Outcome, locate, require_readable, stamp
 from memlint.write.naming import file_stem, namesake
 
-PERSONAL, TEAM, COMMON = "personal", "team", "common"
+PERSONAL, TEAM, COMMON, SHARED = "personal", "team", "common", "shared"
 
 
 def move_note(draft: Draft, wanted: str, new: str | None = None, to: str | None = None) -> Outcome:
@@ -41,6 +41,25 @@ def move_note(draft: Draft, wanted: str, new: str | None = None, to: str | None 
         raise Refused(f"{existing} already exists. Choose another name, or `memlint merge` the two.")
     notices = _move_within(owner, path, new_path)
     return Outcome("moved", owner.label(new_path), found.label, tuple(notices))
+
+
+def promote_note(draft: Draft, wanted: str, new: str | None, layer: str | None) -> Outcome:
+    """Move a note to a shared layer. `layer` is its name, or the end of that, if there are several."""
+    found, shared = locate(draft, wanted, MOVABLE), draft.view.shared
+    meant = [each for each in shared if layer is None or f"/{each.layer.shared_as}".endswith(f"/{layer}")]
+    if len(meant) != 1:
+        names = ", ".join(each.layer.shared_as for each in shared)
+        raise MemlintError(
+            f"name one of {names} with `--layer`."
+            if shared
+            else "there is no shared layer. `memlint link REPO --shared` adds one."
+        )
+    if found.draft.base.layer.root == meant[0].layer.root:
+        raise Refused(f"{found.label} is there already. `memlint sync --shared` proposes what was changed in it.")
+    if found.path in private_files(found.draft.base):
+        raise Refused(f"{found.label} is private, and many people read {meant[0].layer.shared_as}.")
+    require_readable(*found)
+    return _move_across(draft, found, draft.of(meant[0]), new)
 
 
 def destination_path(memory: Memory, path: str, new: str) -> str:
@@ -104,12 +123,14 @@ def _move_across(draft: Draft, found: Located, destination: Draft, new: str | No
     linking = sorted(
         {e.source for e in memory.graph.inbound(path) if e.source != path and not memory.is_index(e.source)}
     )
-    new_path = move_across(origin, path, destination, destination.base.home(), file_stem(new) if new else None)
+    is_shared = bool(destination.base.layer.shared_as)
+    is_personal, home = not is_shared and destination is not draft, destination.base.home(common=is_shared)
+    new_path = move_across(origin, path, destination, home, file_stem(new) if new else None)
     notices = [f"The link to it in {source} is now plain text." for source in linking]
-    if destination is not draft:  # nothing may keep a note from the personal store
+    if is_personal:  # nothing may keep a note from the personal store
         destination.adopted.add(new_path)
     notices += keep_reachable(origin, memory, {})
-    if destination is not draft and any(version.commit for version in memory.past.versions(path)):
+    if is_personal and any(version.commit for version in memory.past.versions(path)):
         notices.append("It was committed here, so this repository's history still holds it.")
     return Outcome("moved", destination.label(new_path), found.label, tuple(notices))
 

@@ -79,8 +79,11 @@ def test_what_the_agent_will_believe(branch):
     }
     assert ("broken-link", INDEX) in {(finding["rule"], finding["path"]) for finding in found["findings"]}
     for output in ("text", "markdown"):
-        printed = branch.memlint("review", "main", "--format", output, ok=1).stdout
-        order = ["Always loaded", "now loads", "Config", "Suppressions", "Findings", "five of them", "Near-duplicates"]
+        printed = branch.memlint("review", "main", "--all", "--format", output, ok=1).stdout
+        lead, printed = printed.split("Always loaded")
+        order = ["Loosens", "Silences", "Fails broken-link", "May repeat", "Use npm. (was: Use pnpm.)"]
+        assert sorted(order, key=lead.index) == order
+        order = ["now loads", "Config", "Suppressions", "Findings", "five of them", "Near-duplicates"]
         assert sorted(order, key=printed.index) == order
 
 

@@ -16,13 +16,17 @@ BOT = {"login": "github-actions[bot]", "type": "Bot"}
 
 class CommentApi(BaseHTTPRequestHandler):
     def do_GET(self):
-        if page := re.fullmatch(r"/repos/team/memory/issues/7/comments\?per_page=100&page=(\d+)", self.path):
-            self.answer(200, self.server.comments[100 * (int(page[1]) - 1) :][:100])
+        if self.server.troubles.get(self.path):
+            self.answer(*self.server.troubles[self.path].pop(0))
+        elif page := re.fullmatch(r"(/repos/team/memory/issues/7/comments\?per_page=100&page=)(\d+)", self.path):
+            rest = self.server.comments[40 * (int(page[2]) - 1) :]  # a server may give fewer than were asked for
+            link = f'<http://{self.headers["Host"]}{page[1]}{int(page[2]) + 1}>; rel="next"'
+            self.answer(200, rest[:40], {"Link": link} if rest[40:] else {})
         else:
             self.answer(403, {"message": "Resource not accessible by integration"})
 
     def do_POST(self):
-        assert self.path == "/repos/team/memory/issues/7/comments"
+        assert self.path.endswith("/issues/7/comments")
         self.write(len(self.server.comments))
 
     def do_PATCH(self):
@@ -30,14 +34,18 @@ class CommentApi(BaseHTTPRequestHandler):
 
     def write(self, number):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["body"]
-        if self.headers["Authorization"] != "Bearer may-write":
+        if self.server.troubles.get(self.command):
+            self.answer(*self.server.troubles[self.command].pop(0))
+        elif self.headers["Authorization"] != "Bearer may-write":
             self.answer(403, {"message": "Resource not accessible by integration"})
         else:
             self.server.comments[number : number + 1] = [{"id": number, "user": BOT, "body": body}]
             self.answer(200, self.server.comments[number])
 
-    def answer(self, status, payload):
+    def answer(self, status, payload, headers=()):
         self.send_response(status)
+        for header in dict(headers).items():
+            self.send_header(*header)
         self.end_headers()
         self.wfile.write(json.dumps(payload).encode())
 
@@ -47,7 +55,7 @@ class CommentApi(BaseHTTPRequestHandler):
 
 class Hub:
     def __init__(self, folder, author, server):
-        self.folder, self.author, self.comments = folder, author, server.comments
+        self.folder, self.author, self.comments, self.troubles = folder, author, server.comments, server.troubles
         self.api = f"http://127.0.0.1:{server.server_port}"
         self.remote = Repo.create(folder / "remote.git", "--bare").root.as_uri()
         self.jobs = 0
@@ -55,7 +63,7 @@ class Hub:
         author.git("push", "-q", self.remote, "main")
         author.git("switch", "-qc", "change")
 
-    def propose(self, files):
+    def propose(self, files, source="team/memory"):
         """Push to the pull request, as from a fork: only its merge ref reaches the remote. Returns the event."""
         git = self.author.git
         self.author.commit(files)
@@ -64,7 +72,9 @@ class Hub:
         git("push", "-qf", self.remote, "main", "HEAD:refs/pull/7/merge")
         git("switch", "-q", "change")
         head = git("rev-parse", "HEAD").stdout.strip()
-        return {"pull_request": {"number": 7, "head": {"sha": head}, "base": {"ref": "main"}}}
+        return {
+            "pull_request": {"number": 7, "head": {"sha": head, "repo": {"full_name": source}}, "base": {"ref": "main"}}
+        }
 
     def checkout(self, ref="refs/pull/7/merge"):
         self.jobs += 1
@@ -99,7 +109,7 @@ class Hub:
 @pytest.fixture
 def hub(tmp_path, repo):
     with HTTPServer(("127.0.0.1", 0), CommentApi) as server:
-        server.comments = []
+        server.comments, server.troubles = [], {}
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield Hub(tmp_path, repo, server)

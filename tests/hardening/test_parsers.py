@@ -22,8 +22,8 @@ from memlint.notes.phrase_dates import absolute
 from memlint.notes.phrases import find_phrases
 from memlint.notes.secrets import find_secrets, mask
 from memlint.notes.suppressions import suppressions
-from memlint.storage.config import parse_config
 from memlint.storage.config_file import ConfigError
+from memlint.storage.config_keys import parse_keys
 from memlint.storage.layout import Role
 from memlint.write.captions import transcript_text
 
@@ -177,4 +177,4 @@ def test_any_transcript_row_is_storable_or_skipped(content, time):
 @example("", "stores", "9" * 5000)
 def test_a_config_is_read_or_refused(table, key, value):
     with suppress(ConfigError):
-        assert parse_config(f"{table}{key} = {value}\n").overrides
+        assert parse_keys(f"{table}{key} = {value}\n", "memlint.toml")

@@ -33,6 +33,7 @@ def test_a_conclusion_ranks_above_the_chat_that_led_to_it(repo):
     assert first | {"score": 1} == {
         "kind": "note", "path": "memory/queue.md", "line": 8, "date": "2026-03-10", "type": "decision", "score": 1,
         "snippet": "We dropped Redis for Postgres.", "session": None, "uuid": None, "project": None, "agent": None,
+        "shared_by": None,
     }  # fmt: skip
     assert [(hit["kind"], hit["session"], hit["date"]) for hit in chat] == [
         ("transcript", session.id, "2026-03-09")

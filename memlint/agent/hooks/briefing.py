@@ -47,6 +47,20 @@ def conflicts(event: Event) -> str:
     return listing(title, copies, 3)
 
 
+def overruled(event: Event) -> str:
+    """Return what the shared layers say that this project's own memory contradicts."""
+    if not event.view.shared:
+        return ""
+    from memlint.memory.conflicts import overruled_in
+
+    lines = (
+        f"{Quote(memory, path).location(event)}:{line}, by {Quote(nearer, by).location(event)}: {said}"
+        for memory in event.view.shared
+        for path, line, nearer, by, said in overruled_in(event.view, memory)
+    )
+    return listing("These lines of shared memory are overruled in this project:", lines, _MOST, 400)
+
+
 def checkpoint(event: Event) -> str:
     """Return the newest handoff, in full."""
     newest = [(own.heading(event), loaded_text(own.memory.document(own.path))) for own in _open_handoffs(event)[:1]]
@@ -84,7 +98,7 @@ def _open_handoffs(event: Event) -> list[Quote]:
     """Return the open handoffs, newest first. Within a day, one that is not yet committed is the newer."""
     found = [
         Quote(memory, path)
-        for memory in event.view.with_notes
+        for memory in event.view.with_own_notes
         for path, note in memory.with_role(Role.NOTE, Role.LOG).items()
         if note.status == "open" and "handoff" in map(str.lower, note.listed("tags")) and not is_expired(memory, path)
     ]

@@ -60,9 +60,9 @@ def listing(title: str, entries: Iterable[str], most: int, width: int = 300) -> 
     return "\n".join([title, *lines[:most], *more]) if lines else ""
 
 
-def note_heading(location: str, day: date | None, summary: str) -> str:
+def note_heading(location: str, day: date | None, summary: str, shared_by: str) -> str:
     """Return the line that says where a note is, how old, and what about."""
-    age = f"as of {day}" if day else "age unknown"
+    age = f"shared by {shared_by}, " * bool(shared_by) + (f"as of {day}" if day else "age unknown")
     return clipped(defused(f"{location} ({age}){f': {summary}' if summary else ''}"), len(location) + _HEADING)
 
 

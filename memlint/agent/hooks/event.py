@@ -42,8 +42,8 @@ class Event:
         """The layers that hooks commit, each with whether it is also kept in step with its remote."""
         project, chosen = self.project, self.project.user_settings
         if project.settings.sync:
-            return dict.fromkeys(self.view.note_layers, True)
-        return {layer: chosen.sync for layer in self.view.note_layers if str(layer.root) == chosen.memory}
+            return dict.fromkeys(self.view.own_layers, True)
+        return {layer: chosen.sync for layer in self.view.own_layers if str(layer.root) == chosen.memory}
 
     @cached_property
     def session(self) -> Session:

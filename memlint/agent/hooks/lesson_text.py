@@ -50,7 +50,7 @@ def _passage(event: Event, lesson: Lesson) -> str:
 
 
 def _heading(event: Event, lesson: Lesson) -> str:
-    return note_heading(_location(event, lesson), *lesson.source.summary(lesson.path))
+    return note_heading(_location(event, lesson), *lesson.source.summary(lesson.path), lesson.source.layer.shared_as)
 
 
 def _location(event: Event, lesson: Lesson) -> str:

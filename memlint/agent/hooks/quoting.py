@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.agent.hooks.context import listing, note_heading, paragraphs
 from memlint.agent.hooks.event import Event
+from memlint.files import within
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.memory import Memory
 from memlint.recall.journal import NAMED, REMINDED, mark
@@ -42,7 +43,7 @@ class Quote(NamedTuple):
 
     def heading(self, event: Event) -> str:
         note = self.memory.notes[self.path]
-        return note_heading(self.location(event), self.day, note.description or note.title)
+        return note_heading(self.location(event), self.day, note.description or note.title, self.memory.layer.shared_as)
 
     def location(self, event: Event) -> str:
         return event.location(self.memory.layer.root, self.path)
@@ -52,7 +53,11 @@ def routed_notes(event: Event, routes: "list[Route]") -> str:
     """Return a line for each of the notes that the session has not been shown."""
     lines, broken = [], []
     for found in routes:
-        memory = event.view.with_notes[-1 if Path(found.path).is_absolute() else 0]
+        memory = next(
+            m
+            for m in event.view.with_notes
+            if event.view.label(m, within(found.file, m.layer.root) or "") == found.path
+        )
         quote = Quote(memory, found.file.relative_to(memory.layer.root).as_posix())
         if not event.session.has_seen(mark(REMINDED, quote.file)) and event.session.claim(mark(NAMED, quote.file)):
             lines.append(quote.heading(event) + " [verify first]" * found.stale)

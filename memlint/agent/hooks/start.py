@@ -27,10 +27,11 @@ def start_session(event: Event) -> Reply:
         from memlint.agent.hooks.compaction import essentials
 
         event.session.forget_shown()
-        sections = (essentials, in_startup_files, briefing.checkpoint, briefing.routed)
+        sections = (essentials, in_startup_files, briefing.overruled, briefing.checkpoint, briefing.routed)
     else:
         sections = (
             in_startup_files,
+            briefing.overruled,
             briefing.handoffs,
             briefing.conflicts,
             briefing.routed,
@@ -43,11 +44,14 @@ def start_session(event: Event) -> Reply:
 
             synced = sync_memory(event)
             event = Event(event.host, event.sent)  # HEAD may have moved
-    opening = paragraphs(_instructions(event), synced)
+    advice = "" if cause == "compact" else _first_advice(event)
+    opening = paragraphs(
+        _instructions(event), synced, advice and f"Tell the user this, and don't do it unasked: {advice}"
+    )
     text = paragraphs(opening, _brief(event, sections, min(ROOM, room_for(event.room) - units(opening) - 2)))
     with event.optional():
         prepare(event)
-    return Reply(context=text, notice=paragraphs(_misdirected(event), *gate_gaps(event.view), synced))
+    return Reply(context=text, notice=paragraphs(_misdirected(event), *gate_gaps(event.view), advice, synced))
 
 
 def start_subagent(event: Event) -> Reply | None:
@@ -58,6 +62,15 @@ def _instructions(event: Event) -> str:
     """Return this page of the instructions, unless a resumed session still has it."""
     page = startup_page(event)
     return page if page and (event.session.claim(page) or event.sent.cause != "resume") else ""
+
+
+def _first_advice(event: Event) -> str:
+    """Return what this clone lacks of its team's set-up. Each thing is said once."""
+    from memlint.setup.offers import untold, what_a_teammate_lacks
+
+    with event.optional():
+        return " ".join(untold(event.project, what_a_teammate_lacks(event.view)))
+    return ""
 
 
 def _misdirected(event: Event) -> str:

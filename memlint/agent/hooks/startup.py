@@ -49,8 +49,8 @@ def _not_loaded(event: Event) -> list[tuple[Path, str]]:
     files = {key: file for key, file in files.items() if key not in found} | {(view.code, f.path): f for f in cut}
     ordered = sorted(files.items(), key=lambda pair: pair[1].tier == "index")
     texts = [
-        (location, "\n".join(_text(memory, file) for (memory, _), file in group))
-        for location, group in groupby(ordered, lambda pair: _location(*pair[0]))
+        (location, _with_origin(memory, "\n".join(_text(memory, file) for _, file in group)))
+        for (memory, location), group in groupby(ordered, lambda pair: (pair[0][0], _location(*pair[0])))
     ]
     others = host.settings.also_loaded(view.project.main_checkout, event.sent.launch_folder) if texts else []
     loaded = [(read_file(file) or b"").decode(errors="replace") for file in others]
@@ -62,6 +62,15 @@ def _location(memory: Memory, path: str) -> Path:
     """Return where a file is. An index's supplements have a line each, and are given as one."""
     store = memory.store_of(path) if path in memory.host.supplements else None
     return memory.layer.root / (f"{store.supplement_prefix}*.md" if store else path)
+
+
+def _with_origin(memory: Memory, text: str) -> str:
+    name = memory.layer.shared_as
+    return (
+        defused(f"(Shared by {name}. Where they differ, this project's memory wins.)\n{text}")
+        if name and text
+        else text
+    )
 
 
 def _found_by_itself(event: Event) -> tuple[dict[tuple[Memory, str], str], list[StartupFile]]:

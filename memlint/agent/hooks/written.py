@@ -60,6 +60,8 @@ def _view_around(event: Event, file: Path) -> View | None:
         return View(Project.find(project.at(project.main_checkout)))
     if file.is_relative_to(project.personal.root):
         return event.view.with_main(project.personal)
+    if shared := next((layer for layer in project.shared if file.is_relative_to(layer.root)), None):
+        return event.view.with_main(shared)
     checkout = project.checkout
     return event.view.unlinked() if file.is_relative_to(checkout.root) and is_instructions(file.as_posix()) else None
 

@@ -63,7 +63,8 @@ def read(
         if not offset and (path := within(view.layer.root / file.path, memory.layer.root)) in memory.places:
             record_use(memory.layer, running_session()[1], Use.OPENED, path)
     wrong = "".join(f"The code contradicts {line}\n" for line in file.corrections[:_MAX_CORRECTIONS])
-    return page(f"{file.path} ({_trust(file)})", f"{wrong}\n{file.text}" if wrong else file.text, offset)
+    origin = f"shared by {file.shared_by}, " if file.shared_by else ""
+    return page(f"{file.path} ({origin}{_trust(file)})", f"{wrong}\n{file.text}" if wrong else file.text, offset)
 
 
 def _trust(file: NoteText) -> str:

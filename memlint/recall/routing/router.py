@@ -38,7 +38,7 @@ _REASONS_LENGTH = 120
 
 
 class Route(NamedTuple):
-    path: str  # from the memory's root; for a personal note, the whole path
+    path: str  # from the memory's root; for a note of another layer, the whole path
     score: float
     tokens: int  # what reading it costs
     reasons: list[str]
@@ -48,6 +48,7 @@ class Route(NamedTuple):
     corrections: tuple[str, ...] = ()  # of the claims in it that the code contradicts
     effect: str = "shown"  # on a command or an edit: or "turned back once", or "refused"
     passage: str = ""  # that applies to a command or a failure
+    shared_by: str | None = None  # the shared layer that it is in
 
 
 class _Ranked(NamedTuple):
@@ -66,6 +67,7 @@ def rank_notes(view: View, context: WorkContext, limit: int | None = None) -> li
     best = list(islice(allowed, limit or _MOST_DECISIONS))
     if limit is None:
         best = [entry for rank, entry in enumerate(best) if rank < _USUAL or entry.governs]
+    best.sort(key=lambda entry: bool(_overrulings(view, entry.candidates.memory, entry.path)))
     for memory in {entry.candidates.memory for entry in best}:
         from memlint.memory.truth.judge import claims_of
 
@@ -137,6 +139,16 @@ def _reasons(entry: _Ranked) -> list[str]:
     return reasons[:1] if len("".join(reasons)) > _REASONS_LENGTH else reasons
 
 
+def _overrulings(view: View, memory: Memory, path: str) -> list[str]:
+    """Return, in words, where the project's own memory contradicts a shared note."""
+    if not memory.layer.shared_as:
+        return []
+    from memlint.memory.conflicts import overruled_in
+
+    own = (each for each in overruled_in(view, memory) if each.path == path)
+    return [f"{view.label(each.nearer, each.by)} overrules line {each.line}" for each in own]
+
+
 def describe_note(view: View, memory: Memory, path: str, score: float, reasons: list[str]) -> Route:
     from memlint.memory.freshness import freshness, is_timeless
     from memlint.memory.truth.judge import correction_lines
@@ -148,9 +160,10 @@ def describe_note(view: View, memory: Memory, path: str, score: float, reasons: 
         view.label(memory, path),
         round(score, 2),
         note.tokens,
-        reasons,
+        [*reasons, *_overrulings(view, memory, path)],
         note.description or note.title,
         stale,
         memory.layer.root / path,
         correction_lines(memory, path),
+        shared_by=memory.layer.shared_as or None,
     )

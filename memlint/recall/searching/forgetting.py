@@ -35,7 +35,12 @@ def erase(view: View, session: str | None, period: Period, note: str | None, dry
     if session is None and note is None and not any(period):
         raise MemlintError("name a session, a period with --since and --until, or a note with --note.")
     # A broken config must not keep anything from being erased.
-    layers = [view.layer, view.project.checkout, *([view.project.personal] * view.project.has_personal)]
+    layers = [
+        view.layer,
+        view.project.checkout,
+        *([view.project.personal] * view.project.has_personal),
+        *view.project.shared,
+    ]
     histories = [layer.local_history for layer in dict.fromkeys(layers)]
     records = {layer: read_usage(layer) for layer in layers}
     paths = None if note is None else _names_of(view, note)

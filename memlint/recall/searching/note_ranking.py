@@ -94,5 +94,6 @@ def _passage(memory: Memory, path: str, label: str) -> Passage:
         label,
         file_day(memory, path),
         type=note.type or None,
+        shared_by=memory.layer.shared_as or None,
     )
     return Passage(result, text, body_start(text), mask(note.description))

@@ -19,6 +19,7 @@ class Result(NamedTuple):
     uuid: str | None = None
     project: str | None = None  # the folder of the project that a turn belongs to
     agent: str | None = None  # that held a turn's session, such as "Codex"
+    shared_by: str | None = None  # the shared layer that a file is in
 
 
 class Passage(NamedTuple):

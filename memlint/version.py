@@ -1,0 +1,3 @@
+"""The version of this memlint."""
+
+__version__ = "0.1.0"
