@@ -122,3 +122,4 @@ def test_the_gitlab_job_in_the_docs(repo):
     repo.commit({"memory/a.md": None})
     assert "broken-link" in run(repo.root, "sh", "-ec", "\n".join(job["script"]), env=env, ok=1).stdout
     assert "**removed** `memory/a.md`" in repo.read(job["artifacts"]["paths"][0])
+    assert json.loads(repo.read(job["artifacts"]["reports"]["codequality"]))[0]["check_name"] == "broken-link"
