@@ -56,7 +56,7 @@ def commands_page():
     parts = [
         "# Commands",
         NOTICE,
-        "This is each command's `--help`. [Troubleshooting](troubleshooting.md) has the exit codes.",
+        "This is each command's `--help`. [Exit codes](#exit-codes) and [JSON](#json-output) follow.",
         'For completion, add `eval "$(_MEMLINT_COMPLETE=bash_source memlint)"` to your shell\'s start-up file (also\n'
         "`zsh_source`, `fish_source`).",
     ]
@@ -74,6 +74,7 @@ def commands_page():
         "## MCP tools",
         "\n".join(["| Tool | Arguments |", "|---|---|", *map(tool_row, TOOLS)]),
         MCP_RESULTS,
+        Path(__file__).with_name("commands-appendix.txt").read_text("utf-8").strip(),
     ]
     return "\n\n".join(parts)
 
