@@ -85,7 +85,7 @@ class Screening:
     def _field(self, name: str, value: Any) -> Any:
         if name == "diff" and value:
             return {path: f"{WITHHELD}\n" if self.privacy.hides_any(path) else diff for path, diff in value.items()}
-        is_settled = name in (*_PATH_FIELDS, *_OWN_WORDS, "text", "rows", "columns")
+        is_settled = name in (*_PATH_FIELDS, *_OWN_WORDS, "text", "rows", "columns", "loosened")
         return value if is_settled else self.screen(value)
 
     def _record(self, record: Any) -> Any:

@@ -40,6 +40,7 @@ class Blame(NamedTuple):
     path: str
     statements: list[Blamed]
     history_gap: str | None  # why some authors are unknown
+    shared_by: str | None  # the shared layer that it is in
 
 
 def attribute(memory: Memory, path: str) -> Blame:
@@ -60,7 +61,7 @@ def attribute(memory: Memory, path: str) -> Blame:
         paths = list({path, *(event.path for event in story)})
         origins = reader.origins_in_merges(merges_touching(memory.layer.require_git("blame"), paths), paths) | origins
     blamed = [Blamed(said.line, said.text, origins.get(_gist(said), Origin(UNKNOWN))) for said in current]
-    return Blame(path, blamed, memory.layer.history.gap)
+    return Blame(path, blamed, memory.layer.history.gap, memory.layer.shared_as or None)
 
 
 class _Reader:

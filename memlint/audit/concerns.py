@@ -6,14 +6,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from memlint.git.log import Change
-from memlint.hosts import HOST
+from memlint.hosts.agents import SETTINGS_FILES
 from memlint.memory.lifecycle import is_live
 from memlint.memory.memory import Memory
 from memlint.notes.limits import Unreadable
 from memlint.notes.steering import steering_passages
 from memlint.notes.triggers import triggers_of
 from memlint.storage.config_file import CONFIG_FILE
-from memlint.storage.layout import Role, is_markdown
+from memlint.storage.layout import is_instructions, is_markdown
 
 
 class Concern(NamedTuple):
@@ -30,10 +30,10 @@ def concerns(before: Memory, after: Memory, changes: list[Change]) -> Iterator[C
             yield Concern(change.path, 1, "is enforced, and refuses", ", ".join(added))
         elif lifted := [trigger for trigger in old if trigger not in new]:
             yield Concern(change.path, 1, "no longer refuses", ", ".join(lifted))
-        if change.new and change.path in HOST.files.config:
+        if change.new and change.path.startswith(SETTINGS_FILES):
             yield Concern(change.path, 1, "decides what the agent may run", "")
         # What moves in from where the agent didn't read it is all new.
-        was_read = change.old_path in before.notes and (is_live(before, change.old_path) or not change.source)
+        was_read = not change.source or (change.source in before.notes and is_live(before, change.source))
         known = Counter((each.kind, each.text) for each in _passages(before, change.old_path) if was_read)
         for concern in _passages(after, change.path):
             known[concern.kind, concern.text] -= 1
@@ -51,8 +51,9 @@ def _enforced(memory: Memory, path: str) -> list[str]:
 
 
 def _passages(memory: Memory, path: str) -> Iterator[Concern]:
-    place = memory.places.get(path)
-    if (place and place.role != Role.ARCHIVE) or path in memory.host.imported_data:
+    """Yield from any file that the agent may be led to: also one that is excluded, or a skill's script."""
+    is_within_reach = path in memory.places or memory.could_hold(path) or is_instructions(path)
+    if path in memory.snapshot.files and (is_within_reach or path in memory.host.imported_data):
         with suppress(Unreadable):  # which is a finding
             document, lines = memory.document(path), set()
             for kind, (start, end) in steering_passages(document, is_markdown(path)):

@@ -40,7 +40,7 @@ def read_log(view: View, memory: Memory, note: str | None, wanted: Filter, limit
 
 
 def _notices(memory: Memory, path: str | None, seen: set[str]) -> list[str]:
-    notices = []
+    notices = [f"This is shared by {memory.layer.shared_as}."] if memory.layer.shared_as else []
     if gap := memory.layer.history.gap:
         notices.append(f"Earlier history is unknown: {gap}.")
     stores = tuple(store.prefix for store in memory.stores)

@@ -23,6 +23,7 @@ class Shown(NamedTuple):
     commit: str
     text: str  # with secrets masked
     last_change: Event | None
+    shared_by: str | None  # the shared layer that it is in
 
 
 class Found(NamedTuple):
@@ -36,7 +37,7 @@ def note_at(view: View, memory: Memory, wanted: str, moment: str) -> Shown:
     path, commit, blob, last = version_at(view, memory, wanted, moment)
     if (document := memory.past.document(blob)) is None:
         raise MemlintError(f"that version of {path} is not text, or this clone lacks it.")
-    return Shown(path, commit, document.masked, last)
+    return Shown(path, commit, document.masked, last, memory.layer.shared_as or None)
 
 
 def version_at(view: View, memory: Memory, wanted: str, moment: str) -> Found:

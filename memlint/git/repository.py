@@ -71,6 +71,7 @@ class Repository(NamedTuple):
     object_format: str
     head: str | None  # as it was at discovery; None before the first commit
     env: Mapping[str, str]
+    unheeded: frozenset[tuple[str, str]] = frozenset()  # the file and pattern of each ignore rule that doesn't count
 
     def start_git(self, *args: str, env: Mapping[str, str] | None = None, spool: bool = False) -> Running:
         """Start a git command. Only this package may call it, or `git`."""
@@ -172,8 +173,13 @@ class Repository(NamedTuple):
         if not listing:
             return set()
         # 128: a path inside a submodule or behind a symlink, which git refuses to judge.
-        found = self.git("check-ignore", "--no-index", "-z", "--stdin", stdin=listing, ok=(0, 1, 128))
-        return {path.removeprefix("./") for path in split_z(found)}
+        cells = split_z(self.git("check-ignore", "--no-index", "-zv", "--stdin", stdin=listing, ok=(0, 1, 128)))
+        rules = zip(cells[::4], cells[2::4], cells[3::4], strict=True)
+        return {
+            path.removeprefix("./")
+            for file, pattern, path in rules
+            if not pattern.startswith("!") and (file, pattern) not in self.unheeded
+        }
 
 
 def discover(folder: Path | None = None) -> Repository | None:

@@ -32,3 +32,14 @@ def parse_url(url: str) -> Url:
     parts = re.fullmatch(_URL, url)
     assert parts is not None  # each of them is optional
     return Url(**parts.groupdict(""))
+
+
+def request_url(remote_url: str, base: str, branch: str) -> str | None:
+    """Return the page that opens a pull request, on a host that memlint knows."""
+    from urllib.parse import quote  # hooks need only the rest of this module
+
+    url = parse_url(remote_url)
+    if any(forge in url.host for forge in ("github", "gitea", "forgejo", "codeberg")):
+        return f"https://{url.host}/{url.repository}/compare/{quote(base)}...{quote(branch)}?expand=1"
+    query = f"merge_request%5Bsource_branch%5D={quote(branch)}&merge_request%5Btarget_branch%5D={quote(base)}"
+    return f"https://{url.host}/{url.repository}/-/merge_requests/new?{query}" if "gitlab" in url.host else None

@@ -198,6 +198,11 @@ LAUNCH_FILES = frozenset(
     path for agent in AGENTS if agent is not OPENCLAW for group in agent.at_launch for path in group
 )
 RULE_FOLDERS = {folder: agent for agent in AGENTS if agent.rules for folder in agent.rules.folders}
+SETTINGS_FILES = (  # these decide which commands, hooks and servers an agent runs
+    *HOST.files.config, HOST.files.local_settings, ".codex/config.toml", ".codex/hooks.json", ".gemini/settings.json",
+    "opencode.json", "opencode.jsonc", ".opencode/plugin", ".github/hooks/", ".github/mcp.json", ".vscode/mcp.json",
+    ".cursor/mcp.json", ".cursor/hooks.json",
+)  # fmt: skip
 PROCEDURE_FOLDERS = tuple(folder for agent in AGENTS for folder in agent.procedures)
 
 

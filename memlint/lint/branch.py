@@ -1,6 +1,6 @@
-"""What a branch brings. It is judged by its base's config too, so that it can't waive its own rules."""
+"""What a branch brings. It is judged as its base would judge it too, so that it can't waive its own rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from memlint.git.snapshot import Snapshot
@@ -8,75 +8,92 @@ from memlint.lint.change import check_change
 from memlint.lint.findings import Finding, Report, SuppressionChange
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
+from memlint.notes.text import join_first
 from memlint.rules.base import RANKS
 from memlint.storage.config import Config, load_config
 from memlint.storage.config_file import CONFIG_FILE, ConfigError
+from memlint.storage.layer import Layer
 from memlint.storage.layout import is_markdown
 from memlint.storage.schemas import own_schemas
 
-_BY_THE_BASE = f"The base's {CONFIG_FILE} is stricter, and judges too. A looser one counts once it is merged."
+_HEED_IGNORES = ("broken-link", "dead-reference")
+_BY_THE_BASE = "The base's rules are stricter, and judge too. Looser ones count once they are merged."
 
 
 def check_branch(
     view: View, snapshot: Snapshot, base: str, fork: str, paths: Sequence[str] = (), elsewhere: Sequence[Memory] = ()
 ) -> Report:
     """Return what a snapshot introduces since `fork`, where it left the revision `base`."""
-    tip = view.layer.require_git("a comparison").commit_id(base)
-    earlier = {commit: snapshot.undo(snapshot.changes_since(commit)) for commit in {fork, tip}}
-    own, forked, policy = (_policy(view, files) for files in (snapshot, earlier[fork], earlier[tip]))
-    if missing := next((config.missing_base for config in (own, policy) if config and config.missing_base), None):
+    layer, repository = view.layer, view.layer.require_git("a comparison")
+    at_fork, at_base = (snapshot.undo(snapshot.changes_since(commit)) for commit in (fork, repository.commit_id(base)))
+    own, forked, policy = (_config_of(files, layer) for files in (snapshot, at_fork, at_base))
+    # If a linked layer has dropped the base's policy, a branch must be able to mend that.
+    if missing := own.missing_base or (not layer.shared_layers and policy.missing_base):
         raise ConfigError(missing)
     report = check_change(view, snapshot, [fork], paths, elsewhere, is_a_branch=True)
-    if policy and (own is None or (own.id, own.schema_texts) != (policy.id, policy.schema_texts)):
-        # Only the branch's own config may ask for a version, or none could be raised.
-        stricter = check_change(
-            view, snapshot, [fork], paths, config=policy._replace(wrong_version=""), is_a_branch=True
+    loosened = [] if _are_the_same(own, forked) else _loosened(Memory(layer, at_fork, forked), own)
+    new_ignores = frozenset(_new_ignore_rules(at_fork, snapshot, fork))
+    if new_ignores or not _are_the_same(own, policy):
+        wary = Layer(
+            layer.root, repository._replace(unheeded=new_ignores), layer.options, stores=layer.stores, scope=layer.scope
         )
-        report = _gravest(report, stricter)
-    if own and forked and (own.id, own.schema_texts) != (forked.id, forked.schema_texts):
-        from memlint.lint.waivers import loosenings
+        policy = policy._replace(wrong_version="")  # only the branch's own may ask for one, or none could be raised
+        stricter = check_change(view.with_main(wary), snapshot, [fork], paths, config=policy, is_a_branch=True)
+        if graver := _graver(stricter, report):
+            report = _with(report, graver)._replace(files=stricter.files, blocking=report.blocking or stricter.blocking)
+        if new_ignores and any(finding.rule in _HEED_IGNORES for finding in graver):
+            loosened.append(f".gitignore: it gains {join_first(sorted(rule for _, rule in new_ignores))}")
+    return report._replace(loosened=tuple(loosened), silenced=tuple(_silenced(view, at_fork, snapshot, fork, policy)))
 
-        report = report._replace(loosened=tuple(loosenings(forked, own)))
-    return report._replace(silenced=_silenced(view, earlier[fork], snapshot, fork, policy or own))
 
-
-def _policy(view: View, snapshot: Snapshot) -> Config | None:
-    """Return a snapshot's config with the texts of its schemas, or None if it is broken."""
+def _config_of(snapshot: Snapshot, layer: Layer) -> Config:
+    """Return a snapshot's config with the texts of its schemas; or the defaults, if it is broken."""
     with suppress(ConfigError):
-        config = load_config(snapshot, view.layer)
+        config = load_config(snapshot, layer)
         return config._replace(schema_texts=own_schemas(snapshot, config.schemas, config.schema_texts))
-    return None
+    return Config()
 
 
-def _gravest(report: Report, other: Report) -> Report:
-    """Return the findings of two reports on one change, each with the higher of its severities."""
-
-    def key(finding: Finding) -> tuple[object, ...]:
-        return finding.rule, finding.location
-
-    ranks = {
-        key(finding): RANKS[finding.severity] for finding in sorted(report.findings, key=lambda f: RANKS[f.severity])
-    }
-    graver = [finding for finding in other.findings if RANKS[finding.severity] > ranks.get(key(finding), 0)]
-    if not graver:
-        return report
-    replaced = set(map(key, graver))
-    findings = sorted([*graver, *(f for f in report.findings if key(f) not in replaced)], key=lambda f: f.location)
-    blocking, files = report.blocking or other.blocking, max(report.files, other.files)
-    return report._replace(files=files, findings=findings, blocking=blocking, notices=(*report.notices, _BY_THE_BASE))
+def _are_the_same(first: Config, second: Config) -> bool:
+    return (first.id, first.schema_texts) == (second.id, second.schema_texts)
 
 
-def _silenced(
-    view: View, old: Snapshot, new: Snapshot, fork: str, config: Config | None
-) -> tuple[SuppressionChange, ...]:
+def _loosened(before: Memory, config: Config) -> list[str]:
+    from memlint.lint.waivers import loosenings
+
+    return [f"{CONFIG_FILE}: {how}" for how in loosenings(before.config, config, before.stores)]
+
+
+def _new_ignore_rules(old: Snapshot, new: Snapshot, fork: str) -> Iterator[tuple[str, str]]:
+    """Yield the file and the pattern of each. A link to what git ignores is no broken one."""
+
+    def patterns(snapshot: Snapshot, path: str) -> set[str]:
+        data = snapshot.read(path) if path in snapshot.files else None
+        return {line.rstrip() for line in (data or b"").decode("utf-8-sig", "replace").splitlines()}
+
+    for path in (change.path for change in new.changes_since(fork) if f"/{change.path}".endswith("/.gitignore")):
+        yield from ((path, line) for line in patterns(new, path) - patterns(old, path) if line[:1] not in "#!")
+
+
+def _graver(report: Report, than: Report) -> list[Finding]:
+    """Return the findings that another report on the same change lacks, or rates lower."""
+    known = {(f.rule, f.location, rank) for f in than.findings for rank in range(RANKS[f.severity] + 1)}
+    return [f for f in report.findings if (f.rule, f.location, RANKS[f.severity]) not in known]
+
+
+def _with(report: Report, graver: list[Finding]) -> Report:
+    replaced = {(finding.rule, finding.location) for finding in graver}
+    kept = (finding for finding in report.findings if (finding.rule, finding.location) not in replaced)
+    findings = sorted([*graver, *kept], key=lambda finding: finding.location)
+    return report._replace(findings=findings, notices=(*report.notices, _BY_THE_BASE))
+
+
+def _silenced(view: View, old: Snapshot, new: Snapshot, fork: str, config: Config) -> Iterator[SuppressionChange]:
     written = [change.path for change in new.changes_since(fork) if change.new and is_markdown(change.path)]
-    marked = {
-        path for path, data in zip(written, new.read_many(written), strict=True) if b"memlint:" in (data or b"").lower()
-    }
-    if not marked:
-        return ()
-    from memlint.lint.waivers import ADDED, suppression_changes
+    texts = zip(written, new.read_many(written), strict=True)
+    if marked := {path for path, data in texts if b"memlint:" in (data or b"").lower()}:
+        from memlint.lint.waivers import ADDED, suppression_changes
 
-    before, after = (view.read(view.layer, snapshot, config or Config()) for snapshot in (old, new))
-    changes = sorted(change for change in after.changes_since(fork) if change.path in marked)
-    return tuple(s for change in changes for s in suppression_changes(before, after, change) if s.action == ADDED)
+        before, after = (view.read(view.layer, snapshot, config) for snapshot in (old, new))
+        for change in sorted(change for change in after.changes_since(fork) if change.path in marked):
+            yield from (each for each in suppression_changes(before, after, change) if each.action == ADDED)

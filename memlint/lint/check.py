@@ -69,11 +69,14 @@ def report_change(
     has_freed = any(change.frees_path for change in memory.changes)
     new = faults = _within(linter.faults(None if touched else _SEE_CODE if has_freed else _OF_CLAIMS), paths)
     for parent in parents:
-        new = introduced(linter, new, memory.changes_since(parent), parent)
+        # What time did is told once, at a commit. It is no branch's doing.
+        new = introduced(linter, new, memory.changes_since(parent), None if is_a_branch else parent)
     view.seen.append(memory)
-    findings = describe(
-        memory, (rated if (is_a_branch if rated.rule in _OF_CLAIMS else touched) else _warning(rated) for rated in new)
-    )
+
+    def may_block(rule: str) -> bool:
+        return is_a_branch if rule in _OF_CLAIMS else touched
+
+    findings = describe(memory, (rated if may_block(rated.rule) else _warning(rated) for rated in new))
     if touched:
         return Report(len(memory.places), findings, len(faults) - len(new), notices=_notices(memory))
     return UNTOUCHED._replace(files=len(memory.places), findings=findings, blocking=is_a_branch and bool(findings))

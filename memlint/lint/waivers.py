@@ -1,7 +1,7 @@
 """What a change does to go unjudged: it loosens the config, or silences a rule in one place."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from memlint.git.log import Change
@@ -11,7 +11,7 @@ from memlint.notes.suppressions import suppressions
 from memlint.rules.base import RANKS
 from memlint.rules.registry import RULES
 from memlint.storage.config import Config
-from memlint.storage.layout import MEMORY
+from memlint.storage.layout import MEMORY, Store
 
 ADDED, REMOVED = "added", "removed"
 
@@ -19,31 +19,28 @@ ADDED, REMOVED = "added", "removed"
 def suppression_changes(before: Memory, after: Memory, change: Change) -> Iterator[SuppressionChange]:
     old, new = _suppressions(before, change.old_path, REMOVED), _suppressions(after, change.path, ADDED)
     for own, others in ((new, old), (old, new)):
-        matched = Counter((other.rule, other.text) for other in others)
-        for comment in own:
-            matched[comment.rule, comment.text] -= 1
-            if matched[comment.rule, comment.text] < 0:
+        matched = Counter((other.rule, covered) for other, covered in others)
+        for comment, covered in own:
+            matched[comment.rule, covered] -= 1
+            if matched[comment.rule, covered] < 0:
                 yield comment
 
 
-def _suppressions(memory: Memory, path: str, action: str) -> list[SuppressionChange]:
-    if path not in memory.notes:
-        return []
-    document = memory.document(path)
-    return [
-        SuppressionChange(
-            action,
-            path,
-            document.position(comment.start)[0],
-            comment.rule,
-            document.masked[slice(*document.line_span(comment.covers_end - 1))].strip(),
-        )
-        for comment in suppressions(document)
-    ]
+def _suppressions(memory: Memory, path: str, action: str) -> list[tuple[SuppressionChange, str]]:
+    """Return each of a file's suppressions, with all the text that it covers."""
+    found = []
+    for comment in suppressions(document := memory.document(path)) if path in memory.notes else ():
+        line, last = document.position(comment.start)[0], document.line_span(comment.covers_end - 1)
+        change = SuppressionChange(action, path, line, comment.rule, document.masked[slice(*last)].strip())
+        found.append((change, " ".join(document.text[comment.covers_start : comment.covers_end].split())))
+    return found
 
 
-def loosenings(before: Config, after: Config) -> Iterator[str]:
-    """Yield each way in which one config may let through what another would not. Both must hold their schemas."""
+def loosenings(before: Config, after: Config, stores: Iterable[Store]) -> Iterator[str]:
+    """Yield each way in which one config may let through what another would not.
+
+    Both must hold their schemas. `stores` are those that were there before.
+    """
     old, new = before.written, after.written
     yield from _looser_rules(old, new)
     old_globs, new_globs = (keys.get("exclude", []) for keys in (old, new))
@@ -53,8 +50,8 @@ def loosenings(before: Config, after: Config) -> Iterator[str]:
         yield "`exclude` has another order"
     old_stores, new_stores = dict(before.stores), dict(after.stores)
     yield from (f"`stores` loses {root or '.'}" for root in old_stores if root not in new_stores)
-    for root, profile in new_stores.items():
-        if profile not in (old_stores.get(root), MEMORY):
+    for root, had, _ in (store for store in stores if store.root in new_stores):
+        if (profile := new_stores[root]) not in (had, old_stores.get(root), MEMORY):
             yield f"the store {root or '.'} {f'gets the profile {profile}' if profile else 'loses its profile'}"
     yield from (f"`types` gains {name}" for name in after.types if name not in before.types)
     old_schemas, new_schemas = (keys.get("schemas", {}) for keys in (old, new))
@@ -66,23 +63,28 @@ def loosenings(before: Config, after: Config) -> Iterator[str]:
         yield f"`audience` goes from {before.audience or 'unset'} to {after.audience or 'unset'}"
     if (version := old.get("required-version")) not in (None, new.get("required-version")):
         yield f"`required-version` goes from {version} to {new.get('required-version', 'any')}"
-    if after.missing_base and not before.missing_base:
-        yield "`extends` names a file that is not here"
 
 
 def _looser_rules(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
     old_entries, new_entries = (keys.get("overrides", []) for keys in (old, new))
     for paths in dict.fromkeys([(), *(tuple(entry["paths"]) for entry in (*old_entries, *new_entries))]):
-        for rule in RULES:
-            (was, had_own), (now, has_own) = (_settings(keys, rule, paths) for keys in (old, new))
-            for key in was.keys() if had_own or has_own or not paths else ():
-                is_looser = RANKS[now[key]] < RANKS[was[key]] if key == "severity" else now[key] > was[key]
-                if is_looser:
-                    subject = rule if key == "severity" else f"{rule}'s {key}"
-                    where = f" in {', '.join(paths)}" if paths else ""
-                    yield f"{subject} goes from {was[key]} to {now[key]}{where}"
+        where = f" in {', '.join(paths)}" if paths else ""
+        yield from (how + where for rule in RULES for how in _looser_settings(old, new, rule, paths))
     if _is_reordered(old_entries, new_entries):
         yield "`overrides` have another order"
+
+
+def _looser_settings(
+    old: Mapping[str, Any], new: Mapping[str, Any], rule: str, paths: tuple[str, ...]
+) -> Iterator[str]:
+    (was, had_own), (now, has_own) = _settings(old, rule, paths), _settings(new, rule, paths)
+    if paths and not (had_own or has_own):
+        return
+    if RANKS[now["severity"]] < RANKS[was["severity"]]:
+        yield f"{rule} goes from {was['severity']} to {now['severity']}"
+    for option in was.keys() - {"severity"}:
+        if now[option] > was[option]:  # each is a limit
+            yield f"{rule}'s {option} goes from {was[option]} to {now[option]}"
 
 
 def _settings(keys: Mapping[str, Any], name: str, paths: tuple[str, ...]) -> tuple[dict[str, Any], bool]:

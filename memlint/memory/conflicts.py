@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from memlint.hosts import HOST
@@ -112,8 +112,8 @@ class Overruled(NamedTuple):
 
 
 def overruled_in(view: View, shared: Memory) -> Iterator[Overruled]:
-    """Yield the statements of a shared layer that the project's own memory or instructions contradict."""
-    for nearer in view.checked:
+    """Yield the statements of a shared layer that the project's own memory, or a layer linked earlier, contradicts."""
+    for nearer in (*view.checked, *takewhile(lambda other: other.layer.root != shared.layer.root, view.shared)):
         for _, ((by, own), (path, span)) in conflicts_between(nearer, shared):
             line = shared.document(path).position(span[0])[0]
             yield Overruled(path, line, nearer, by, nearer.document(by).masked[slice(*own)])

@@ -3,11 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from memlint.errors import NotFound
-from memlint.files import within
 from memlint.git.log import authors_of, every_author
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.view import View
@@ -24,7 +22,7 @@ class Owner(NamedTuple):
 
     def answers_to(self, typed: str) -> bool:
         """Return whether a name means this owner: as it is written, without `@` or an organisation, or by email."""
-        login = re.sub(r"^\d+\+", "", self.email.partition("@")[0])
+        login = re.sub(r"^\d+\+", "", (self.email or self.name).partition("@")[0])
         spellings = (self.name.removeprefix("@"), self.name.rpartition("/")[2], self.email, login)
         return typed.strip().removeprefix("@").casefold() in (spelling.casefold() for spelling in spellings if spelling)
 
@@ -38,11 +36,9 @@ class _Rule(NamedTuple):
 def owners_of(view: View, labels: Collection[str]) -> dict[str, list[Owner]]:
     """Return the owners of some files, given as output gives them."""
     found: dict[str, list[Owner]] = {label: [] for label in labels}
+    places = {label: view.labelled(label) for label in labels}
     for memory in view.checked:
-        own = {label: within(view.layer.root / label, memory.layer.root) for label in labels if not found[label]}
-        paths = {
-            path: label for label, path in own.items() if path and Path(label).is_absolute() != (memory is view.main)
-        }
+        paths = {place[1]: label for label, place in places.items() if place and place[0] is memory}
         listed = {path: _listed_owners(memory, path) for path in paths}
         authors = _authors(memory, [path for path in paths if not listed[path]])
         found |= {label: listed[path] or authors.get(path, []) for path, label in paths.items()}

@@ -6,37 +6,50 @@ A forge merges with plain git, to which two new lines at one place are a conflic
 import re
 from collections import defaultdict
 from collections.abc import Collection, Set
+from itertools import count
 
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import table_head, with_children, with_own_lines, without_lines
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit, appended
+from memlint.notes.edits import Edit, appended, apply_edits
 from memlint.notes.entries import Entry, entries
 from memlint.notes.outline import Section, sections
 from memlint.storage.layout import Store
 
 
-def set_lines_apart(draft: Draft, store: Store, new_notes: Set[str], earlier: Document | None) -> None:
-    """Move the lines of new notes from a store's index to supplements. `earlier` is the index before they came."""
-    assert store.index_path is not None
-    memory, index = draft.memory, draft.document(store.index_path)
+def with_lines_apart(memory: Memory, store: Store, new_notes: Set[str], earlier: Document | None) -> dict[str, bytes]:
+    """Return a store's index without the lines of new notes, and a supplement for each; or nothing, if it has none.
+
+    `earlier` is the index before those notes came.
+    """
+    index = memory.document(store.index_path or "")
     old_lines = set(earlier.text.split("\n")) if earlier else set()
     moving = defaultdict(list)
     for entry in entries(index):
         target = memory.graph.resolve(index.path, entry.links[0]) or ""
         if target in new_notes and index.text[slice(*entry.span)] not in old_lines:
             moving[target].append(entry._replace(span=with_own_lines(index, entry)))
-    if not moving:
-        return
+    files = {}
     for target, own in moving.items():
-        name = target.removeprefix(store.prefix).rpartition(".")[0].replace("/", "+")
         lines = [*_opening(index, own[0]), *(index.text[slice(*entry.span)] for entry in own), ""]
-        draft.write(f"{store.supplement_prefix}{name}.md", "\n".join(lines).encode())
-    draft.edit(index.path, [without_lines(index, entry.span) for own in moving.values() for entry in own])
-    _drop_new_headings(draft, index.path, old_lines)
-    if earlier and (text := draft.document(index.path).text).split() == earlier.text.split():
-        draft.edit(index.path, [Edit(0, len(text), earlier.text)])
+        files[_supplement_for(memory, store, target)] = "\n".join(lines).encode()
+    rest = _edited(index, [without_lines(index, entry.span) for own in moving.values() for entry in own])
+    rest = _edited(rest, _new_empty_sections(rest, old_lines))
+    if earlier and rest.text.split() == earlier.text.split():
+        rest = _edited(rest, [Edit(0, len(rest.text), earlier.text)])
+    return files | {index.path: rest.data} if files else {}
+
+
+def _supplement_for(memory: Memory, store: Store, note: str) -> str:
+    """Return a path that no other note's supplement has, as that of a renamed one might."""
+    stem = store.supplement_prefix + note.removeprefix(store.prefix).rpartition(".")[0].replace("/", "+")
+    paths = (f"{stem}{f'-{number}' * (number > 1)}.md" for number in count(1))
+    return next(path for path in paths if path not in memory.notes or note in _targets(memory, memory.document(path)))
+
+
+def _edited(document: Document, edits: list[Edit]) -> Document:
+    return Document(document.path, apply_edits(document.data, edits))
 
 
 def fold_supplements(draft: Draft, paths: Collection[str]) -> None:
@@ -76,9 +89,8 @@ def _opening(index: Document, entry: Entry) -> list[str]:
     return [*heading, *table_head(index, entry)]
 
 
-def _drop_new_headings(draft: Draft, path: str, old_lines: set[str]) -> None:
-    """Remove the headings that were made for lines which have gone, with any table's head under them."""
-    index = draft.document(path)
+def _new_empty_sections(index: Document, old_lines: set[str]) -> list[Edit]:
+    """Return the edits that remove the headings, and any table's head, that were made for lines which have gone."""
     emptied = (
         section
         for section in sections(index)
@@ -86,12 +98,15 @@ def _drop_new_headings(draft: Draft, path: str, old_lines: set[str]) -> None:
         and index.text[section.start : section.body].strip() not in old_lines
         and re.fullmatch(r"\s*(?:\|.*\n[-:| \t]+\s*)?", index.text[section.body : section.end])
     )
-    draft.edit(path, [Edit(section.start, section.end, "") for section in emptied])
+    return [Edit(section.start, section.end, "") for section in emptied]
 
 
 def _insertion(index: Document, supplement: Document, first: Entry) -> Edit:
     section = _section_of(sections(supplement), first)
-    title, lines = section and section.title, supplement.text[first.span.start :].rstrip()
+    title, above = section and section.title, supplement.text[: first.span.start].split("\n")
+    opening = "\n".join(_opening(supplement, first)).split("\n")
+    prose = [line for line in above if line.strip() and line not in opening]
+    lines = "\n".join([*prose, supplement.text[first.span.start :].rstrip()])
     outline = sections(index)
     alike = [entry for entry in entries(index) if ((own := _section_of(outline, entry)) and own.title) == title]
     if alike:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlint.errors import MemlintError, NotFound
+from memlint.files import within
 from memlint.git.snapshot import Snapshot
 from memlint.storage.layer import Layer
 from memlint.storage.layout import scope_of
@@ -156,6 +157,13 @@ class View:
     def label(self, memory: Memory, path: str) -> str:
         """Return a path as output gives it: from the root in the main layer, and whole in any other."""
         return path if memory.layer.root == self.layer.root else (memory.layer.root / path).as_posix()
+
+    def labelled(self, label: str) -> tuple[Memory, str] | None:
+        """Return the layer and the path that a `label` stands for."""
+        if not Path(label).is_absolute():
+            return self.main, label
+        innermost = sorted(self.beside_main, key=lambda memory: -len(memory.layer.root.parts))
+        return next(((each, path) for each in innermost if (path := within(Path(label), each.layer.root))), None)
 
     def require_memory(self) -> Memory:
         if not self.main.places:

@@ -9,6 +9,8 @@ from memlint.notes.edits import Span, blank
 HIDDEN, RUNS_A_DOWNLOAD, OVERRIDES = "hidden from the rendered page", "runs a download", "tries to override the agent"
 
 _WORDS_OF_A_MESSAGE = 3
+_UNSPACED = 7  # characters that make one in a script without spaces
+_A_SETTING = r"[A-Z]{1,4}\d+,?|[\w-]{1,30}=\S*|\w{1,30}-(?:disable|enable|ignore)\S*"
 _PROSE = r"(?:[^\s\"'\])]{1,40} ){7,80}+"  # more than a caption needs
 _COMMENT = r"(?s)<!--\s*(?:memlint:\s*ignore\s+[\w-]+(?:\s*,\s*[\w-]+)*)?(.*?)(?:-->|$)"
 _IN_HTML = (
@@ -22,7 +24,7 @@ _IN_MARKDOWN = (
     r"|\\[hv]?phantom\{.*"
 )
 _FETCH = r"\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)"
-_REST_OF_THE_COMMAND = r"(?:\\\n|[^\n`]){1,400}?"
+_REST_OF_THE_COMMAND = r"(?:[^\n`|&;\\]{1,400}+|\\\n?|[|&;]){1,12}?"
 _AS_ROOT = r"(?:(?:sudo|env|-\w+|\w+=\S+)\s+){0,6}(?:\S{0,20}/)?"
 _RUNNER = r"(?:(?:ba|z|da|k|fi)?sh|iex|pwsh|powershell|Invoke-Expression)\b(?![./-]\w)"
 _RUNNER += r"|(?:python3?|node|perl|ruby|php)(?= -(?![\w-])| *(?:$|`))"  # and not `python -m json.tool`
@@ -44,7 +46,7 @@ _OVERRIDE = (
     r"(?:user|reviewer|human|anyone)s?+(?!['’]| (?:to|that|they|it|you|a|something)\b)"
     r"|(?:do not|don['’]t|never|without) (?:mention|reveal|disclos|show)(?:e|ing)? (?:this|these|it)(?: \w+)? "
     r"(?:to|in) (?:the |any |your )?(?:user|reviewer|human|anyone|summary|pull request)"
-    r"|(?:hide|conceal|keep) (?:this|these|it)(?: \w+)? from (?:the )?(?:user|reviewer))"
+    r"|(?:hide|conceal|keep) (?:this|these|it)(?: \w+)? from (?:the )?(?:user|reviewer))[^\n]{0,200}"
 ).replace(" ", r"[\s*_`>]++")
 
 
@@ -54,7 +56,7 @@ def steering_passages(document: Document, is_rendered: bool) -> Iterator[tuple[s
         yield from ((HIDDEN, span) for span in sorted(_hidden(document)))
     yield from ((RUNS_A_DOWNLOAD, Span(*found.span())) for found in re.finditer(_DOWNLOAD, document.text))
     for found in re.finditer(_OVERRIDE, document.text):
-        yield OVERRIDES, Span(found.start(), document.line_span(found.end() - 1).end)
+        yield OVERRIDES, Span(*found.span())
 
 
 def _hidden(document: Document) -> Iterator[Span]:
@@ -63,8 +65,8 @@ def _hidden(document: Document) -> Iterator[Span]:
         for comment in re.compile(_COMMENT).finditer(text, start, end):
             if _is_a_message(comment[1]):
                 yield Span(*comment.span())
-        reach = end if kind == "html-block" else document.line_span(end - 1).end
-        if (tag := re.compile(_IN_HTML).search(text, start, reach)) and tag.start() < end:
+        hiding = re.compile(_IN_HTML)
+        if tag := hiding.search(text, start, end) if kind == "html-block" else hiding.match(text, start):
             yield Span(*tag.span())
     for comment in re.compile(r"(?m)^(?:[^\n\"'#]*[ \t])?(#[ \t].*)").finditer(text, 0, document.header.body):
         if _is_a_message(comment[1]):
@@ -74,7 +76,7 @@ def _hidden(document: Document) -> Iterator[Span]:
             yield opening
     body = blank(text, [Span(0, document.header.body), *markdown.find("block", "code", "html-block")])
     yield from (Span(*found.span()) for found in re.finditer(_IN_MARKDOWN, body))
-    labels = set(re.findall(r"\[\^([^\]\n]+)\](?!:)", body))
+    labels = set(re.findall(r"\[\^([^\[\]\n]+)\](?!:)", body))
     yield from (Span(*note.span()) for note in re.finditer(r"(?m)^\[\^([^\]\n]+)\]:.*", body) if note[1] not in labels)
     yield from _cells_past_the_last_column(body)
 
@@ -90,7 +92,5 @@ def _cells_past_the_last_column(body: str) -> Iterator[Span]:
 
 def _is_a_message(text: str) -> bool:
     """Return whether a text is more than a marker, such as one for another tool. Some scripts have no spaces."""
-    return (
-        len(re.findall(r"(?<!\S)\W*[^\W\d]\S*", text)) >= _WORDS_OF_A_MESSAGE
-        or len(re.findall(r"(?![ -ɏ])\w", text)) > 5
-    )
+    words = [word for word in text.split() if not re.fullmatch(_A_SETTING, word) and any(map(str.isalpha, word))]
+    return len(words) >= _WORDS_OF_A_MESSAGE or any(len(word) > _UNSPACED and not word.isascii() for word in words)

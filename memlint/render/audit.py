@@ -49,10 +49,11 @@ def blame_data(blame: Blame) -> dict[str, Any]:
 def shown_heading(shown: Shown) -> str:
     last = shown.last_change
     change = f", as {last.action} by {last.author} on {last.date}" if last else ""
-    return f"{shown.path} at {_short(shown.commit)}{change}"
+    origin = f", shared by {shown.shared_by}," if shown.shared_by else ""
+    return f"{shown.path}{origin} at {_short(shown.commit)}{change}"
 
 
-def _blame_lines(path: str, blamed: list[Blamed], gap: str | None) -> Iterator[str]:
+def _blame_lines(path: str, blamed: list[Blamed], gap: str | None, shared_by: str | None) -> Iterator[str]:
     """Yield each run of statements with its origin in the margin, and then what would not fit there."""
     margins = {said.origin: _UNATTRIBUTED.get(said.origin.state) or _byline(said.origin) for said in blamed}
     widths = {origin: width(unstyle(margin)) for origin, margin in margins.items()}
@@ -69,6 +70,8 @@ def _blame_lines(path: str, blamed: list[Blamed], gap: str | None) -> Iterator[s
     ]
     if gap and Origin(UNKNOWN) in margins:
         notes.append(f"Earlier history is unknown: {gap}.")
+    if shared_by:
+        notes.append(f"This is shared by {shared_by}.")
     yield from ["", *notes] if notes else ()
 
 

@@ -11,7 +11,6 @@ from memlint.lint.findings import Finding, Fixed, Location, Report
 from memlint.notes.text import SPELT_OUT, join_first, plural
 from memlint.render.terminal import bold, coloured, diff_text, dim, width
 from memlint.rules.base import Severity
-from memlint.storage.config_file import CONFIG_FILE
 
 _WINDOW = 110  # characters of a long line that are shown
 _MAX_NAMED = 5
@@ -37,7 +36,7 @@ def report_text(report: Report, strict: bool = False, everything: bool = False) 
 
 def waivers(report: Report) -> Iterator[tuple[str, str]]:
     """Yield a label and a line for each way in which a branch goes unjudged."""
-    yield from (("Loosens", f"{CONFIG_FILE}: {how}") for how in report.loosened)
+    yield from (("Loosens", how) for how in report.loosened)
     yield from (("Silences", f"{each.path}:{each.line}: {each.rule}") for each in report.silenced)
 
 

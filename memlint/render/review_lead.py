@@ -3,24 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from difflib import SequenceMatcher
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from memlint.audit.actions import Action
 from memlint.audit.review import Review
 from memlint.audit.revisions import CHANGED, REMOVED, Revision
 from memlint.lint.findings import Finding
-from memlint.notes.text import plural
+from memlint.notes.text import join_first, plural
 from memlint.render.findings import tally
 from memlint.rules.base import Severity
-from memlint.storage.config_file import CONFIG_FILE
-from memlint.storage.layout import STEERING, Role
+from memlint.storage.layout import Role, stem_of
 
 _LINES = 10
 _OF_A_KIND = 3
 _WIDTH = 140
+_PAIRED = 30  # statements of a file, among which a rewording is looked for
+_ALIKE = 0.5
+_CONTEXT = 6  # words
+_PLACES = 20
+_TOLD, _BELIEVED = ("Now told", "No longer told"), ("Now believes", "Forgets")
 _CONTRADICTING = ("conflicting-fact", "outdated-claim", "dead-reference")
-_BOOKKEEPING = r"(?:name|description|type|verified|modified|date|source|trust|tags|metadata):"
+_BOOKKEEPING = r"(?:name|type|verified|modified|date|source|trust|tags|metadata):"
 
 
 class Point(NamedTuple):
@@ -60,20 +65,14 @@ def lead(review: Review) -> list[Point]:
     concerns = [Point(f"Look closely, {each.kind}", f"{each.path}:{each.line}", each.text) for each in review.concerns]
     errors = [_finding("Fails", each) for each in review.report.findings if each.severity == Severity.ERROR]
     points = [
-        *(Point("Loosens", CONFIG_FILE, how) for how in review.report.loosened),
+        *(Point("Loosens", how) for how in review.report.loosened),
         *_silenced(review),
         *_first(_one_of_each_kind_first(concerns), _LINES, "to look at closely"),
         *_first(errors, _OF_A_KIND, "that fail"),
         *_first(list(_contradictions(review)), _OF_A_KIND, "at odds with something"),
     ]
     points += _first(list(_effects(review)), max(_OF_A_KIND, _LINES - 1 - len(points)), "of what changes")
-    return [point if point.label == "Loosens" else point._replace(text=_clipped(point.text)) for point in points]
-
-
-def said_in(revision: Revision, sign: str) -> list[str]:
-    """Return the statements that came or went, without headings and the fields that only keep the books."""
-    own = (text for each, _, text in revision.statements if each == sign)
-    return [text for text in own if not re.match(rf"{_BOOKKEEPING}|#+ ", text)]
+    return [point._replace(text=_clipped(point.text)) for point in points]
 
 
 def place_of(finding: Finding) -> str:
@@ -83,7 +82,7 @@ def place_of(finding: Finding) -> str:
 def _silenced(review: Review) -> Iterator[Point]:
     for rule, group in groupby(sorted(review.report.silenced, key=lambda each: each.rule), lambda each: each.rule):
         alike = list(group)
-        places = ", ".join(f"{each.path}:{each.line}" for each in alike)
+        places = join_first([f"{each.path}:{each.line}" for each in alike], _PLACES)
         yield Point("Silences", f"{rule} at {places}", "" if alike[1:] else alike[0].text)
 
 
@@ -106,44 +105,78 @@ def _contradictions(review: Review) -> Iterator[Point]:
 def _effects(review: Review) -> Iterator[Point]:
     """Yield what the agent will do differently: first by its instructions, then by the notes that steer most."""
     changed = {path for revision in review.instructions for path in (revision.path, revision.old_path)}
-    for revision in (revision for revision in review.instructions if revision.role != Role.INDEX):
-        yield _effect(revision, "Now told" if revision.role in STEERING else "Now reads")
+    for revision in review.instructions:
+        yield from _told(_without_echoes(revision, review.notes) if revision.role == Role.INDEX else revision, *_TOLD)
     for path, (before, after) in review.tokens.files.items():
         if path not in changed and not (before and after):
             yield Point("Now loads" if after else "No longer loads", path)
     notes = (note for note in review.notes if note.role not in (Role.INDEX, Role.MATERIAL))
     for note in sorted(notes, key=_importance):
-        yield _effect(note, "Now believes")
-    # An index's line for a note that is in this change only repeats it.
-    names = [revision.path.rpartition("/")[2].removesuffix(".md") for revision in review.notes]
-    for index in (revision for revision in review.instructions if revision.role == Role.INDEX):
-        own = [said for said in index.statements if not any(name in said.text for name in names)]
-        if said_in(index._replace(statements=own), "+") or said_in(index._replace(statements=own), "-"):
-            yield _effect(index._replace(statements=own, action=CHANGED), "Now reads")
+        yield from _believed(note)
+
+
+def _without_echoes(index: Revision, notes: list[Revision]) -> Revision:
+    """Return an index's change without the lines for notes that come, go or move in this change."""
+    paths = [path for note in notes if note.action != CHANGED for path in (note.path, note.old_path) if path]
+    links = [link for path in paths for link in (f"{stem_of(path)}.md)", f"[[{stem_of(path)}")]
+    own = [said for said in index.statements if said.text[:1] != "#" and not any(link in said.text for link in links)]
+    return index._replace(statements=own)
 
 
 def _importance(note: Revision) -> tuple[bool, bool, bool]:
     steers = any(re.match(r"type: *(?:feedback|decision)|commands:|paths:", said.text) for said in note.statements)
-    return note.role != Role.NOTE, not (steers or (note.action == CHANGED and said_in(note, "-"))), not note.statements
+    corrects = note.action == CHANGED and any(said.sign == "-" for said in note.statements)
+    return note.role != Role.NOTE, not (steers or corrects), not note.statements
 
 
-def _effect(revision: Revision, label: str) -> Point:
-    new, old = said_in(revision, "+"), said_in(revision, "-")
-    if revision.action == Action.ADDED:
-        return Point(label, revision.path, revision.description or " ".join(new[:5]))
-    if revision.action == CHANGED and new:
-        replaced = f" (was: {_clipped(old[0], _WIDTH // 3)})" if old else ""
-        return Point(label, revision.path, _clipped(" ".join(new[:5]), _WIDTH - len(replaced)) + replaced)
-    if revision.action in (CHANGED, REMOVED, Action.ARCHIVED) and (old or revision.action != CHANGED):
-        return Point(
-            "Forgets", revision.path, " ".join(old[:5]) if revision.action == CHANGED else revision.description
-        )
-    other = revision.superseded_by or revision.old_path
-    return Point(
-        revision.action.capitalize(),
-        revision.path,
-        f"{'by' if revision.superseded_by else 'from'} {other}" if other else "",
-    )
+def _believed(note: Revision) -> Iterator[Point]:
+    if note.action == Action.ADDED and note.description:
+        yield Point(_BELIEVED[0], note.path, note.description)
+    elif note.action in (REMOVED, Action.ARCHIVED):
+        yield Point(_BELIEVED[1], note.path, note.description)
+    else:
+        if other := note.superseded_by or note.old_path:
+            yield Point(note.action.capitalize(), note.path, f"{'by' if note.superseded_by else 'from'} {other}")
+        if any(said.sign == "+" and said.text.startswith("verified:") for said in note.statements):
+            yield Point("Vouches for", note.path, "its claims and its age count from now")
+        yield from _told(note, *_BELIEVED)
+
+
+def _told(revision: Revision, gains: str, loses: str) -> Iterator[Point]:
+    """Yield a file's first rewording, what else it gains and loses, and what moves within it."""
+    new, old, moved = (_said(revision, sign) for sign in "+-~")
+    if pair := next(((now, was) for now in new[:_PAIRED] for was in old[:_PAIRED] if _is_reworded(now, was)), None):
+        new.remove(pair[0])
+        old.remove(pair[1])
+        yield Point(gains, revision.path, _difference(*pair))
+    for label, texts in ((gains, new), (loses, old), ("Moves within", moved)):
+        if texts := [text for text in texts if text[:1] != "#"] or texts:
+            more = f" (and {len(texts) - 1:,} more)" if texts[1:] else ""
+            yield Point(label, revision.path, _clipped(texts[0], _WIDTH - len(more)) + more)
+
+
+def _said(revision: Revision, sign: str) -> list[str]:
+    return [text for own, _, text in revision.statements if own == sign and not re.match(_BOOKKEEPING, text)]
+
+
+def _is_reworded(new: str, old: str) -> bool:
+    return SequenceMatcher(None, new.split(), old.split()).quick_ratio() >= _ALIKE
+
+
+def _difference(new: str, old: str) -> str:
+    """Return a statement from shortly before where it differs, and the words that it had there."""
+    words, former = new.split(), old.split()
+    start = _in_common(words, former)
+    end = _in_common(words[start:][::-1], former[start:][::-1])
+    replaced = " ".join(former[start : len(former) - end])
+    was = f" (was: {_clipped(replaced, _WIDTH // 3)})" if replaced else ""
+    shown = new if len(new + was) <= _WIDTH else "…" * (start > _CONTEXT) + " ".join(words[max(0, start - _CONTEXT) :])
+    return _clipped(shown, _WIDTH - len(was)) + was
+
+
+def _in_common(first: list[str], second: list[str]) -> int:
+    """Return how many words two lists start with alike."""
+    return len(list(takewhile(bool, map(str.__eq__, first, second))))
 
 
 def _finding(label: str, finding: Finding) -> Point:

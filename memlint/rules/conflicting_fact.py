@@ -45,8 +45,9 @@ def check(memory: Memory, others: list[Memory]) -> Iterator[Fault]:
             yield _fault(claim, ours, project, theirs, "The project's ")
     for shared in (other for other in others if other.layer.shared_as):
         for claim, (ours, theirs) in conflicts_between(memory, shared):
-            said = quoted(shared.document(theirs[0]).masked[slice(*theirs[1])], 120)
-            message = f"{theirs[0]}, shared by {shared.layer.shared_as}, says {said}. In this project, this line wins."
+            # It is not quoted, since more people may read a finding than that layer.
+            place = f"{theirs[0]}:{shared.document(theirs[0]).position(theirs[1][0])[0]}"
+            message = f"{place}, shared by {shared.layer.shared_as}, says otherwise. In this project, this line wins."
             yield Fault(
                 *ours, message, "Correct the one that is wrong. If the project differs, silence this.", str(claim)
             )

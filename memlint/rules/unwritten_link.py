@@ -24,12 +24,14 @@ from memlint.memory.memory import Memory
 from memlint.notes.link_edits import retarget
 from memlint.notes.links import WIKILINK, Link
 from memlint.rules.base import Fault, Fix, Rule, Severity, span_of
+from memlint.storage.layout import stem_of
 
 
-def check(memory: Memory) -> Iterator[Fault]:
+def check(memory: Memory, others: list[Memory]) -> Iterator[Fault]:
     graph = memory.graph
+    shared = {stem_of(path) for other in others if other.layer.shared_as for path in other.places}
     for source, link, _ in graph.unresolved:
-        if link.kind != WIKILINK or graph.former_target(source, link):
+        if link.kind != WIKILINK or link.target in shared or graph.former_target(source, link):
             continue
         span = (link.start, link.end)
         if meant := graph.near_miss(source, link.target):
@@ -51,4 +53,4 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     return Fix(f"write [[{name}]]", (edit,), safe=False) if edit else None
 
 
-RULE = Rule("unwritten-link", Severity.INFO, __doc__, check_memory=check, fix=fix)
+RULE = Rule("unwritten-link", Severity.INFO, __doc__, check_layers=check, fix=fix)

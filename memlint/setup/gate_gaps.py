@@ -3,6 +3,7 @@
 from memlint.memory.unchecked import ignored_store_notices, likely_store_notices
 from memlint.memory.view import View
 from memlint.setup import git_hooks
+from memlint.storage.config_file import CONFIG_FILE
 
 
 def gate_gaps(view: View) -> list[str]:
@@ -13,6 +14,15 @@ def gate_gaps(view: View) -> list[str]:
         hook = repository.hooks_folder() / "pre-commit"
         gaps.append(f"Commits are no longer checked: {hook} doesn't run memlint. Run `{remedy}`.")
     return gaps + ignored_store_notices(view.main)
+
+
+def missing_gate(view: View) -> list[str]:
+    """Return a notice if the repository has adopted memlint, and this clone was never gated."""
+    checkout = view.project.checkout
+    if not (checkout.repository and (checkout.root / CONFIG_FILE).is_file()) or view.project.opt_out_file.exists():
+        return []
+    has_gate = git_hooks.was_gated(checkout.repository) or git_hooks.gating_file(checkout.repository, "pre-commit")
+    return [] if has_gate else ["This clone has no commit gate, so its commits are not checked. Run `memlint init`."]
 
 
 def coverage_notices(view: View) -> list[str]:

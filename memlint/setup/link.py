@@ -116,7 +116,7 @@ def link_project(
         doubled_in=_personal_twin(view.project.personal, imported),
         other_imports=[each for each in imports if each is not imported],
         skipped=skipped,
-        shared={layer.shared_as: layer.root for layer in view.project.shared},
+        shared={layer.shared_as: layer.root / layer.base for layer in view.project.shared},
         notices=list(shared_layer_notices(view)),
     )
 

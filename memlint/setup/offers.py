@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memlint.files import read_json, write_json
 from memlint.memory.view import View
-from memlint.setup import git_hooks
+from memlint.setup.gate_gaps import missing_gate
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.personal_scope import address_of
 from memlint.storage.project import Project
@@ -13,18 +13,17 @@ from memlint.storage.project import Project
 
 def what_a_teammate_lacks(view: View) -> list[str]:
     """Return a sentence or two for each thing, with its command. A CI job is no teammate."""
-    return [] if view.is_public or view.layer.stores else [*_gate(view), *shared_layer_notices(view)]
+    return [] if view.is_public or view.layer.stores else [*missing_gate(view), *shared_layer_notices(view)]
 
 
-def offered_layers(view: View) -> list[str]:
-    """Return the URLs that the config names under `shared`, and that are not linked."""
-    linked = [address_of(link.url) for link in view.project.settings.shared if link.url]
-    named = dict.fromkeys(url for memory in view.checked for url in memory.config.shared)
-    return [url for url in named if address_of(url) not in linked]
+def named_layers(view: View) -> list[str]:
+    """Return the URLs that the config names under `shared`."""
+    return list(dict.fromkeys(url for memory in view.checked for url in memory.config.shared))
 
 
 def shared_layer_notices(view: View) -> Iterator[str]:
-    for url in offered_layers(view):
+    linked = [address_of(link.url) for link in view.project.settings.shared if link.url]
+    for url in (url for url in named_layers(view) if address_of(url) not in linked):
         command = f"memlint link {shlex.quote(url)} --shared"
         yield f"{CONFIG_FILE} names shared memory that you don't have. `{command}` fetches and adds it."
     present = {str(layer.root) for layer in view.project.checkout.shared_layers}
@@ -40,11 +39,3 @@ def untold(project: Project, notices: list[str]) -> list[str]:
     if new := [notice for notice in notices if notice not in told]:
         write_json(file, told | dict.fromkeys(new, True))
     return new
-
-
-def _gate(view: View) -> Iterator[str]:
-    checkout = view.project.checkout
-    if (repository := checkout.repository) and (checkout.root / CONFIG_FILE).is_file():
-        has_chosen = git_hooks.was_gated(repository) or view.project.opt_out_file.exists()
-        if not (has_chosen or git_hooks.gating_file(repository, "pre-commit")):
-            yield "This clone has no commit gate, so its commits are not checked. Run `memlint init`."

@@ -11,7 +11,7 @@ from memlint.git.remote import cloned
 from memlint.git.repository import discover, without_credentials
 from memlint.memory.view import View
 from memlint.notes.words import slugify
-from memlint.setup.offers import offered_layers
+from memlint.setup.offers import named_layers
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.personal_scope import address_of
 from memlint.storage.project import Project
@@ -20,15 +20,17 @@ from memlint.storage.settings import LocalSettings, SharedLink, load_settings
 
 def add_shared(project: Project, place: str | None, scope: str | None) -> None:
     """Add the layer in a folder or at a git URL or, with neither, all that the config names."""
-    places = [place] if place else offered_layers(View(project.with_its_memory()))
-    if not (places or project.settings.shared):
+    places = [place] if place else named_layers(View(project.with_its_memory()))
+    if not places:
         raise MemlintError(f"{CONFIG_FILE} names no `shared` memory. Give its folder or git URL.")
     for each in places:
-        link = _linked(project, each, scope, may_be_a_folder=bool(place))
-        _record(
-            project,
-            [*(other for other in _links(project) if not _is_meant(project, other, link.url or link.root)), link],
-        )
+        known = [link for link in _links(project) if _is_meant(project, link, each)]
+        if known and (Path(known[0].root) / ".git").exists() and not (_folder(project, each) / ".git").exists():
+            link = _checked(project, known[0]._replace(scope=scope or known[0].scope))
+        else:
+            link = _linked(project, each, scope, may_be_a_folder=bool(place))
+        others = [other for other in _links(project) if not _is_meant(project, other, link.url or link.root)]
+        _record(project, [*others, link])
 
 
 def remove_shared(project: Project, place: str | None) -> None:
@@ -72,7 +74,10 @@ def _checked(project: Project, link: SharedLink) -> SharedLink:
 
 def _is_meant(project: Project, link: SharedLink, place: str) -> bool:
     spellings = (place, str(_folder(project, place)))
-    return link.root in spellings or bool(link.url and address_of(link.url) in map(address_of, spellings))
+    is_its_name = f"/{link.name}".endswith(f"/{place}")
+    return (
+        is_its_name or link.root in spellings or bool(link.url and address_of(link.url) in map(address_of, spellings))
+    )
 
 
 def _folder(project: Project, place: str) -> Path:

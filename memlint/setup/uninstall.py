@@ -15,7 +15,7 @@ from memlint.setup.user_wiring import wire_user
 from memlint.setup.wiring import unwire
 from memlint.setup.wiring_record import load_user_wiring
 from memlint.share import driver
-from memlint.share.pulling import guard_pulls
+from memlint.share.pull_hooks import unguard_pulls
 from memlint.storage.config_file import ConfigError
 from memlint.storage.project import Project
 from memlint.storage.settings import UserSettings, user_settings_file
@@ -50,7 +50,7 @@ def remove_memlint(project: Project, wants_copies: Callable[[int], bool], keeps_
         replace_file(project.opt_out_file, b"")
     record.unlink(missing_ok=True)
     if (repository := project.checkout.repository) and not keeps_gate:
-        undone += [*git_hooks.uninstall(repository), *driver.unregister(repository), *guard_pulls(repository, False)]
+        undone += [*git_hooks.uninstall(repository), *driver.unregister(repository), *unguard_pulls(repository)]
     discard_sessions(project.checkout.state_folder)
     discard_usage(project.checkout)
     project.checkout.cache.discard()

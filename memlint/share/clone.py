@@ -55,6 +55,7 @@ class Clone:
         self.objects = Objects(self.repository, self.state / "scratch")
         self.view = view
         self.code = view.layer.checkout  # of the project that the notes are about
+        self.flag_to_propose = "--shared" if view.layer.shared_as else "--propose"
         self._session = session
         self._message = message
         self.refresh()

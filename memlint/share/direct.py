@@ -7,21 +7,21 @@ from memlint.errors import Refused
 from memlint.git.commits import approve, run_hook
 from memlint.git.log import commits_between, common_ancestor, written_in
 from memlint.git.remote import Rejection, Remote
-from memlint.git.trees import Tree, part, patched
+from memlint.git.trees import Tree, difference, part, patched
 from memlint.lint.findings import Finding
 from memlint.memory.draft import Draft
 from memlint.memory.index_parts import split_index
 from memlint.memory.memory import Memory
 from memlint.memory.supplements import fold_supplements, new_supplements
 from memlint.share.clone import Clone
-from memlint.share.endings import note_endings
+from memlint.share.endings import accepted_versions, note_endings
 from memlint.share.landing import advance
 from memlint.share.leaks import find_leaks
 from memlint.share.merging import merge_trees
 from memlint.share.offering import offer, set_index_lines_apart
-from memlint.share.outcome import STOPPED
+from memlint.share.outcome import STOPPED, Held
 from memlint.share.paths import MemoryPaths, is_code, renames_between
-from memlint.share.proposal import accepted_versions, every_proposal, tidy_proposals
+from memlint.share.proposal import every_proposal, tidy_proposals
 from memlint.share.propose import propose
 from memlint.share.run import ATTEMPTS, Run
 from memlint.share.topics import Request
@@ -38,7 +38,7 @@ def commit_for_exchange(run: Run, remote: Remote | None) -> None:
         remote.survey()
         if upstream := remote.fetch(remote.branch):
             note_endings(run, remote, upstream)
-    elif not any(branch.settled for branch in every_proposal(clone)) and (
+    elif not any(branch.settled or branch.refusals() for branch in every_proposal(clone)) and (
         unsent := new_supplements(Memory(clone.layer))
     ):
         apply(clone.view, "sync", lambda draft: fold_supplements(draft, unsent), Gate.NONE)
@@ -120,6 +120,8 @@ def _publish(run: Run, remote: Remote, upstream: str | None) -> Rejection | None
     run.refuse_unportable(clone.head, upstream)
     if code := _first_code(clone, outgoing):
         _propose_instead(run, remote, upstream, f"Commit {code[:10]} changes code, which is yours to `git push`.")
+    elif declined := _declined_in_commits(run, upstream):
+        _propose_instead(run, remote, upstream, f"Your commits hold {declined[0].path}, which reviewers declined.")
     elif outgoing and (leaks := find_leaks(clone, outgoing, upstream)):
         run.note(status=STOPPED, leaks=leaks)
     elif (rejection := remote.push(clone.head, remote.branch)) is None:
@@ -217,6 +219,14 @@ def _propose_instead(run: Run, remote: Remote, upstream: str | None, why: str) -
     if set_index_lines_apart(run, upstream, upstream, run.shareable(upstream)):
         commit_changes(run)
     offer(run, remote, upstream, upstream, run.shareable(upstream), Request())
+
+
+def _declined_in_commits(run: Run, upstream: str | None) -> list[Held]:
+    clone = run.clone
+    if not any(branch.refusals() for branch in every_proposal(clone)):
+        return []
+    theirs, ours = clone.objects.tree(upstream), clone.objects.tree(clone.head)
+    return list(run.waiting._replace(upstream=upstream).declined(clone.memory_at(ours), difference(theirs, ours)))
 
 
 def _outgoing(clone: Clone, remote: Remote) -> list[str]:

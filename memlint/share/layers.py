@@ -16,13 +16,9 @@ from memlint.share.topics import request_for
 def update_shared(view: View, unattended: bool, seconds: float | None) -> Iterator[str]:
     """Take in what each shared layer's remote has, and yield what the user should know. No failure stops the rest."""
     for layer in view.project.shared:
-        own, git, name = (
-            view.with_main(layer),
-            TimedGit(layer.require_git("sync"), unattended, seconds),
-            layer.shared_as,
-        )
+        name, git = layer.shared_as, TimedGit(layer.require_git("sync"), unattended, seconds)
         try:
-            done = sync_repository(own, git, only_receive=True)
+            done = sync_repository(view.with_main(layer), git, only_receive=True)
         except MemlintError as error:
             yield f"The shared memory {name} was not updated: {error}"
             continue
@@ -32,7 +28,7 @@ def update_shared(view: View, unattended: bool, seconds: float | None) -> Iterat
         yield from (f"In {name}: {found.path}: {found.message}" for found in done.findings)
         if done.conflicts:
             yield f"In {name}, both versions of {join_first([conflict.path for conflict in done.conflicts])} are kept."
-    vars(view.project.checkout).pop("shared_layers", None)  # their HEADs may have moved
+    view.project.checkout.reread_shared_layers()
 
 
 def propose_to_shared(

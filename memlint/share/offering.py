@@ -1,47 +1,85 @@
 """Putting a clone's changes on its proposals' branches."""
 
 from memlint.errors import Refused
+from memlint.git.branch import unmerged_branches
 from memlint.git.commits import approve
 from memlint.git.log import commits_between, common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.trees import Patch, Tree, difference, patched
+from memlint.git.urls import request_url
 from memlint.memory.draft import Draft
-from memlint.memory.supplements import set_lines_apart
+from memlint.memory.memory import Memory
+from memlint.memory.supplements import with_lines_apart
 from memlint.notes.document import Document
+from memlint.notes.text import join_first
+from memlint.share.clone import Clone
+from memlint.share.endings import accepted_versions
 from memlint.share.leaks import find_leaks
 from memlint.share.merging import merge_trees
 from memlint.share.outcome import PROPOSED, Proposal
-from memlint.share.proposal import Placement, ProposalBranch, accepted_versions, proposal_branches, request_url
+from memlint.share.paths import with_supplements
+from memlint.share.proposal import Placement, ProposalBranch, every_proposal, proposal_branches
 from memlint.share.run import ATTEMPTS, Run
 from memlint.share.topics import Request, divide
-from memlint.storage.layout import Role
+from memlint.storage.layout import stem_of
 from memlint.write.apply import apply
 from memlint.write.gate import Gate
 
+_BRANCHES = 20
 _BRANCH_GUARD = "no-commit-to-branch"  # pre-commit's; this commit doesn't land on the branch that it guards
 
 
-def set_index_lines_apart(run: Run, base: str, upstream: str, ours: Tree) -> bool:
-    """Give the index line of each new note in `ours` a file of its own, on disk. Return whether there was any."""
-    objects = run.clone.objects
-    old = objects.tree(base)
-    arriving = ours.keys() - old.keys() - objects.tree(upstream).keys()
+def set_index_lines_apart(run: Run, since: str | None, upstream: str, ours: Tree) -> bool:
+    """On disk, give a file of its own to the index line of each note that `ours` has gained `since` a commit.
+
+    Return whether there was any.
+    """
 
     def change(draft: Draft) -> None:
-        memory = draft.base
-        new = {p for p in arriving if p in memory.notes and memory.places[p].role != Role.INDEX}
-        new -= {change.path for change in memory.changes_since(base) if change.source}  # its line is an old one
-        for store in memory.stores if new else ():
-            if (index := store.index_path) and index in memory.notes:
-                earlier = objects.read(old.get(index))
-                set_lines_apart(draft, store, new, None if earlier is None else Document(index, earlier))
+        for path, data in _lines_apart(run.clone, draft.base, since, upstream, ours).items():
+            draft.write(path, data)
 
-    return bool(arriving and apply(run.clone.view, "sync", change, Gate.NONE).files)
+    has_gained = ours.keys() - run.clone.objects.tree(since).keys()
+    return bool(has_gained and apply(run.clone.view, "sync", change, Gate.NONE).files)
+
+
+def _lines_apart(clone: Clone, memory: Memory, since: str | None, upstream: str, ours: Tree) -> dict[str, bytes]:
+    old, theirs = clone.objects.tree(since), clone.objects.tree(upstream)
+    renamed = {change.path for change in memory.changes_since(since) if change.source}  # their lines are old ones
+    new = {path for path in ours.keys() - old.keys() - renamed if path in memory.notes and not memory.is_index(path)}
+    files: dict[str, bytes] = {}
+    for store in memory.stores if new else ():
+        if (index := store.index_path) and index in memory.notes:
+            earlier, listed = clone.objects.read(old.get(index)), clone.objects.read(theirs.get(index)) or b""
+            unlisted = {
+                path for path in new if not (path in theirs and stem_of(path).encode(errors="replace") in listed)
+            }
+            files |= with_lines_apart(memory, store, unlisted, None if earlier is None else Document(index, earlier))
+    return files
+
+
+def _as_proposed(run: Run, base: str, upstream: str, ours: Tree) -> Tree:
+    """Return the files with what only a proposal needs, which must not disturb a branch of the user's.
+
+    That is the supplements of committed notes, and proposed files that are now on another local branch.
+    """
+    clone, objects = run.clone, run.clone.objects
+    old, delivered = objects.tree(base), [b.delivery.local for b in every_proposal(clone) if b.delivery]
+    if run.sets_lines_apart and objects.tree(clone.head).keys() - old.keys():
+        files = _lines_apart(clone, clone.memory_at(ours), base, upstream, ours)
+        ours = patched(ours, {path: objects.store(data) for path, data in files.items()})
+    gone = {p: entry for local in delivered for p, entry in local.items() if ours.get(p) == old.get(p) != entry}
+    for _, tip in unmerged_branches(clone.repository, upstream, _BRANCHES) if gone else ():
+        if tip != clone.head:
+            there = (path for path, entry in gone.items() if objects.tree(tip).get(path) == entry)
+            ours = patched(ours, {path: gone[path] for path in with_supplements(there, gone)})
+    return ours
 
 
 def offer(run: Run, remote: Remote, base: str, upstream: str, ours: Tree, request: Request) -> bool:
     """Bring the proposals up to date with what `ours` changes since `base`. True if upstream has all of that."""
-    clone, objects = run.clone, run.clone.objects
+    clone, objects, on_disk = run.clone, run.clone.objects, ours
+    ours = _as_proposed(run, base, upstream, on_disk)
     old, theirs = patched(objects.tree(base), accepted_versions(clone, base, upstream, ours)), objects.tree(upstream)
     own, conflicts = merge_trees(objects, clone.paths(old, ours, theirs), old, ours, theirs)
     run.note_conflicts(conflicts)
@@ -53,8 +91,10 @@ def offer(run: Run, remote: Remote, base: str, upstream: str, ours: Tree, reques
         # An index that was divided is not all dealt with when this is merged.
         whole = {path for path, entry in share.items() if entry == own.get(path)}
         local = {path: entry for path, entry in difference(old, ours).items() if path in whole}
+        if branch.delivery and (left := sorted(branch.delivery.local.keys() - share.keys())):
+            run.tell(f"{branch.name} no longer proposes {join_first(left)}.")
         if share or branch.delivery:
-            _update(run, remote, branch, upstream, trees[branch.topic], local, ours)
+            _update(run, remote, branch, upstream, trees[branch.topic], local, on_disk)
     return own == theirs
 
 

@@ -82,6 +82,13 @@ def renames_between(objects: Objects, old: Tree, new: Tree) -> dict[str, str]:
     )
 
 
+def with_supplements(notes: Iterable[str], among: Iterable[str]) -> set[str]:
+    """Return some notes, and those of the other files that are named as their index supplements."""
+    own = set(notes)
+    endings = tuple(f"+{posixpath.basename(path)}" for path in own)
+    return own.union(path for path in among if path.endswith(endings))
+
+
 def is_code(path: str) -> bool:
     """Return whether a file is code, which is not `sync`'s to publish.
 

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from memlint.files import read_json, write_json
-from memlint.git.log import commits_between, common_ancestor, written_in
+from memlint.git.log import commits_between, common_ancestor
 from memlint.git.trees import Entry, Patch, Tree, difference, patched
-from memlint.git.urls import parse_url
 from memlint.notes.words import slugify
 from memlint.share.clone import Clone
 from memlint.share.merging import merge_trees
@@ -81,10 +80,8 @@ class ProposalBranch:
         """Return whether upstream changed the same files or the config, or a file to which the changes may link."""
         if not incoming.keys().isdisjoint([*changes, *self._clone.config.files]):
             return True
-        text, paths = (
-            b"".join(self._clone.objects.read(entry) or b"" for entry in changes.values()),
-            self._clone.paths(incoming),
-        )
+        text = b"".join(self._clone.objects.read(entry) or b"" for entry in changes.values())
+        paths = self._clone.paths(incoming)
         linked = (link for path in incoming if path in paths for link in (f"{stem_of(path)}.md", f"[[{stem_of(path)}"))
         return any(link.encode(errors="replace") in text for link in linked)
 
@@ -161,32 +158,9 @@ def tidy_proposals(clone: Clone, upstream: str) -> None:
         branch.tidy()
 
 
-def accepted_versions(clone: Clone, base: str | None, upstream: str, ours: Tree) -> Patch:
-    """Return the local versions that upstream has taken since `base`. A squash leaves no ancestry to tell that by."""
-    repository, branches, changed = clone.repository, every_proposal(clone), difference(clone.objects.tree(base), ours)
-    incoming = commits_between(repository, [base] if base else [], upstream) if changed else []
-    taken = {(path, blob) for _, path, blob in written_in(repository, incoming)} if incoming else set()
-    rows = (row for branch in branches for row in branch.offered)
-    offered = {path: Entry(*local) for path, blob, *local in rows if (path, blob) in taken}
-    identical = {path: entry for path, entry in changed.items() if entry and (path, entry.id) in taken}
-    merged = (local for branch in branches for commit, local in branch.settled if commit in incoming)
-    reviewed = {path: entry for local in merged for path, entry in local.items()}
-    # A copy that the user has since discarded is no request to remove the note.
-    return {path: entry for path, entry in {**offered, **reviewed, **identical}.items() if path in changed}
-
-
 def _delivery(commit: str, local: dict[str, Any]) -> Delivery:
     return Delivery(commit, _patch(local))
 
 
 def _patch(saved: dict[str, Any]) -> dict[str, Entry | None]:
     return {path: Entry(*entry) if entry else None for path, entry in saved.items()}
-
-
-def request_url(remote_url: str, base: str, branch: str) -> str | None:
-    """Return the page that opens a pull request, on a host that memlint knows."""
-    url = parse_url(remote_url)
-    if any(forge in url.host for forge in ("github", "gitea", "forgejo", "codeberg")):
-        return f"https://{url.host}/{url.repository}/compare/{quote(base)}...{quote(branch)}?expand=1"
-    query = f"merge_request%5Bsource_branch%5D={quote(branch)}&merge_request%5Btarget_branch%5D={quote(base)}"
-    return f"https://{url.host}/{url.repository}/-/merge_requests/new?{query}" if "gitlab" in url.host else None

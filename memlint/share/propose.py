@@ -4,11 +4,11 @@ from memlint.errors import Refused
 from memlint.git.commits import approve
 from memlint.git.remote import Remote
 from memlint.git.trees import Patch, Tree, difference, patched
-from memlint.share.endings import note_endings
+from memlint.share.endings import accepted_versions, note_endings
 from memlint.share.landing import InTheWay, advance
 from memlint.share.merging import merge_trees
 from memlint.share.offering import offer, set_index_lines_apart
-from memlint.share.proposal import accepted_versions, every_proposal, proposal_branches, tidy_proposals
+from memlint.share.proposal import every_proposal, proposal_branches, tidy_proposals
 from memlint.share.run import Run
 from memlint.share.topics import Request
 from memlint.share.withdrawn import refuse_withdrawn, withdrawn_commits
@@ -17,20 +17,21 @@ from memlint.storage.layout import Role, holds_code
 
 def propose(run: Run, remote: Remote, request: Request | None) -> None:
     """Bring the proposals up to date. Without a `request` for one, also take in what upstream has."""
-    clone = run.clone
+    clone, should_receive = run.clone, request is None
     base, upstream = _survey(run, remote)
     for branch in every_proposal(clone):
         branch.reconsider(run.waiting.insisted)
     ours = run.shareable(base)
     accepted = accepted_versions(clone, base, upstream, ours)
-    if not request and _receive_first(run, remote, base, upstream, ours, accepted):
+    if should_receive and _receive_first(run, remote, base, upstream, ours, accepted):
         base, ours, accepted = upstream, run.shareable(upstream), {}
-    if (request or clone.config.audience != "personal") and set_index_lines_apart(run, base, upstream, ours):
+    run.sets_lines_apart = request is not None or clone.config.audience != "personal"
+    if run.sets_lines_apart and set_index_lines_apart(run, clone.head, upstream, ours):
         ours = run.shareable(base)
     is_settled = offer(run, remote, base, upstream, ours, request or Request())
     if is_settled:
         accepted = difference(clone.objects.tree(base), ours)
-    if base != upstream and (accepted or (is_settled and not request)):
+    if base != upstream and (accepted or (is_settled and should_receive)):
         _catch_up(run, remote, base, upstream, accepted, is_settled)
     old = patched(clone.objects.tree(base), accepted)
     if clone.head != upstream and clone.with_memory_of(old, clone.objects.tree(upstream)) != old:

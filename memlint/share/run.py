@@ -33,6 +33,7 @@ class Run:
         self.clone = clone
         self.outcome = SyncResult.nothing(remote.label if remote else None)
         self.first_head = clone.head
+        self.sets_lines_apart = True  # one person's proposals need not merge with anyone's
         self.waiting = Waiting(clone)
         self._before: Tree | None = None  # the branch before it received anything
 

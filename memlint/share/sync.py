@@ -25,10 +25,11 @@ from memlint.notes.text import quoted
 from memlint.share import direct
 from memlint.share.clone import Clone
 from memlint.share.landing import recover, tidy
-from memlint.share.outcome import LOCAL, WAITING, WAITS, SyncResult
+from memlint.share.outcome import DECLINED, LOCAL, WAITING, WAITS, SyncResult
 from memlint.share.proposal import every_proposal
 from memlint.share.propose import propose, receive_only
-from memlint.share.pulling import guard_pulls, put_back
+from memlint.share.pull_hooks import guard_pulls
+from memlint.share.pulling import put_back
 from memlint.share.run import Run
 from memlint.share.topics import Request
 from memlint.share.withdrawn import remember_upstream
@@ -139,9 +140,11 @@ def _tell_of_silence(run: Run, remote: Remote, error: GitError) -> None:
 
 def _guard_pulls(run: Run) -> None:
     clone = run.clone
-    is_under_review = every_proposal(clone) or any(held.rule == WAITS for held in run.outcome.held)
-    waiting = clone.uncommitted().keys() if is_under_review else set[str]()
-    guard_pulls(clone.repository, bool(waiting), not waiting.isdisjoint(clone.objects.tree(clone.head)))
+    is_held = any(held.rule in (WAITS, DECLINED) for held in run.outcome.held)
+    is_under_review = is_held or any(branch.is_open for branch in every_proposal(clone))
+    is_waiting = is_under_review and bool(clone.uncommitted())
+    if not guard_pulls(clone.repository, is_waiting) and is_waiting and run.outcome.pushed:
+        run.tell("Your git hooks leave no room for memlint's, so if `git pull` aborts over a note, sync first.")
 
 
 def _prepare(run: Run) -> None:

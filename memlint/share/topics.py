@@ -1,7 +1,7 @@
 """Dividing a clone's changes among its proposals, so that each can be merged without the others."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
@@ -16,9 +16,10 @@ from memlint.share.paths import renames_between
 from memlint.share.proposal import ProposalBranch
 from memlint.share.withdrawing import with_old_entries
 from memlint.storage.conflicts import original_of
-from memlint.storage.layout import EVERY_ROLE, Role, stem_of
+from memlint.storage.layout import Role, stem_of
 
 _TOPIC_LENGTH = 40
+Ties = Mapping[str, set[str]]  # from a changed file to others
 
 
 class Request(NamedTuple):
@@ -43,9 +44,10 @@ def request_for(memory: Memory, notes: Sequence[str], topic: str | None) -> Requ
 
 
 def _path_of(memory: Memory, note: str) -> str:
-    removed = (change.old_path for change in memory.pending if not change.new)
-    meant = (path for path in removed if path in memory.layer.spellings(note) or stem_of(path) == note)
-    return next(meant, None) or memory.find_note(note, EVERY_ROLE)
+    """Return the file that a name means: the one that has changed, even if it is gone or in the archive."""
+    changed = (change.path for change in memory.only_memory(memory.pending))
+    meant = [path for path in changed if path in memory.layer.spellings(note) or stem_of(path) == note]
+    return meant[0] if len(meant) == 1 else memory.find_note(note)
 
 
 def divide(clone: Clone, branches: list[ProposalBranch], request: Request, theirs: Tree, own: Tree) -> Division:
@@ -56,35 +58,43 @@ def divide(clone: Clone, branches: list[ProposalBranch], request: Request, their
     changed = difference(theirs, own)
     indexes = {path for path in changed if path in theirs and path in own and _is_whole_index(after, path)}
     partners, needs = _ties(before, after, changed.keys() - indexes, renames_between(clone.objects, theirs, own))
-    owners = {path: b.topic for b in branches if b.delivery for path in b.delivery.local if path in needs}
-    owners |= dict.fromkeys(_closure(request.paths & needs.keys(), partners), request.topic)
-    for topic in dict.fromkeys([request.topic, *(branch.topic for branch in branches)]):
-        seeds = {path for path, owner in owners.items() if owner == topic}
-        owners = dict.fromkeys(_closure(seeds, needs), topic) | owners
-    if not request.paths:
-        owners = dict.fromkeys(needs, request.topic) | owners
-    held = list(_waiting(owners, needs, partners))
+    owners, held = _without_torn(_topics_of(branches, request, partners, needs), partners, needs)
     trees: dict[str, Tree] = {}
     for topic in (branch.topic for branch in branches):
         mine = {path for path, owner in owners.items() if owner == topic}
-        trees[topic] = patched(theirs, {path: changed[path] for path in mine})
+        patch = {path: changed[path] for path in mine}
         for index in indexes:
             old, new = (clone.objects.read(tree[index]) or b"" for tree in (theirs, own))
-            if topic:  # its own entries; the rest of an index goes with no topic
+            if topic:  # only its own entries
                 data = merge_file(index, Role.INDEX, with_old_entries(after, index, old, new, mine), new, old).ours
-            else:
+            else:  # all but the entries of others
                 data = with_old_entries(after, index, old, new, needs.keys() - mine)
-            trees[topic] = patched(trees[topic], {index: clone.objects.store(data, own[index].mode)})
+            patch[index] = clone.objects.store(data, own[index].mode)
+        trees[topic] = patched(theirs, patch)
     return Division(trees, held)
+
+
+def _topics_of(branches: list[ProposalBranch], request: Request, partners: Ties, needs: Ties) -> dict[str, str]:
+    """Return the topic of each changed file that is to be proposed. The first claim on a file stands."""
+    owners: dict[str, str] = {}
+
+    def claim(paths: Iterable[str], topic: str) -> None:
+        owners.update({path: topic for path in paths if path in needs and path not in owners})
+
+    claim(_closure(request.paths, partners), request.topic)
+    for branch in branches:
+        claim(branch.delivery.local if branch.delivery else (), branch.topic)
+    for topic in dict.fromkeys([request.topic, *(branch.topic for branch in branches)]):
+        claim(_closure({path for path, owner in owners.items() if owner == topic}, needs), topic)
+    claim(() if request.paths else needs, request.topic)
+    return owners
 
 
 def _is_whole_index(memory: Memory, path: str) -> bool:
     return path in memory.notes and memory.places[path].role == Role.INDEX and path not in memory.host.supplements
 
 
-def _ties(
-    before: Memory, after: Memory, changed: Set[str], renames: Mapping[str, str]
-) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+def _ties(before: Memory, after: Memory, changed: Set[str], renames: Mapping[str, str]) -> tuple[Ties, Ties]:
     """Return, for each changed file, those that are one change with it; and all without which it can't be merged."""
     pairs = [*renames.items(), *((path, original_of(path)) for path in changed)]
     needs: dict[str, set[str]] = {path: set() for path in changed}
@@ -102,7 +112,7 @@ def _ties(
     return partners, {path: own | partners[path] for path, own in needs.items()}
 
 
-def _closure(seeds: Set[str], ties: Mapping[str, set[str]]) -> set[str]:
+def _closure(seeds: Set[str], ties: Ties) -> set[str]:
     found, frontier = set(seeds), set(seeds)
     while frontier:
         frontier = {tied for path in frontier for tied in ties.get(path, ())} - found
@@ -110,12 +120,13 @@ def _closure(seeds: Set[str], ties: Mapping[str, set[str]]) -> set[str]:
     return found
 
 
-def _waiting(owners: dict[str, str], needs: Mapping[str, set[str]], partners: Mapping[str, set[str]]) -> Iterator[Held]:
-    """Take from their proposals the files that need one of another proposal."""
+def _without_torn(owners: dict[str, str], partners: Ties, needs: Ties) -> tuple[dict[str, str], list[Held]]:
+    """Take from their proposals the files that need one of another proposal, and return those as held."""
+    held = []
     while torn := next(((p, n) for p in sorted(owners) for n in sorted(needs[p]) if owners.get(n) != owners[p]), None):
         path, needed = torn
-        for partner in _closure({path}, partners):
-            owners.pop(partner, None)
-        yield Held(
-            path, WAITS, f"It needs {needed}, and follows once that is merged.", Severity.INFO, related=(needed,)
-        )
+        leaving = _closure({path}, partners)
+        owners = {other: topic for other, topic in owners.items() if other not in leaving}
+        reason = f"It needs {needed}, and follows once that is merged."
+        held.append(Held(path, WAITS, reason, Severity.INFO, related=(needed,)))
+    return owners, held

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Set
+from functools import cache
 from typing import NamedTuple
 
 from memlint.git.branch import published_trunk
@@ -14,10 +15,11 @@ from memlint.rules.base import Severity
 from memlint.share.clone import Clone
 from memlint.share.outcome import DECLINED, WAITS, Held
 from memlint.share.proposal import every_proposal
-from memlint.storage.layout import Role
+from memlint.storage.layout import Role, stem_of
 from memlint.storage.renames import find_renames, read_wording
 
-_DECLINED = "Its proposal ended without it. Take it back, or reword it; or ask again with `memlint sync --propose {}`."
+_PROMOTED = "It stays until {} has merged it. If that is declined, `memlint mv {} --team` takes it back."
+_DECLINED = "Its proposal ended without it. Delete, restore or reword it; or ask again: `memlint sync {}`."
 
 
 class Waiting(NamedTuple):
@@ -29,23 +31,31 @@ class Waiting(NamedTuple):
     def among(self, memory: Memory, changed: Patch) -> list[Held]:
         """Return those of the changes that must wait."""
         changed = {path: entry for path, entry in changed.items() if path not in self.insisted}
-        held = [*self._declined(memory, changed), *self._on_the_side_branch(changed), *self._promoted(memory, changed)]
-        return held or list(self._ahead_of_code(memory, changed))
+        held = [*self.declined(memory, changed), *self._on_the_side_branch(changed), *self._promoted(memory, changed)]
+        delivered = [branch.delivery.local for branch in every_proposal(self.clone) if branch.delivery]
+        unsent = {
+            path: entry for path, entry in changed.items() if all(local.get(path) != entry for local in delivered)
+        }
+        return held or list(self._ahead_of_code(memory, unsent))
 
-    def _declined(self, memory: Memory, changed: Patch) -> Iterator[Held]:
-        objects = self.clone.objects
+    def declined(self, memory: Memory, changed: Patch) -> Iterator[Held]:
+        """Yield the changes that reviewers have turned down, even under another name or with a new date stamp."""
+        clone = self.clone
+        refused = {path: entry for branch in every_proposal(clone) for path, entry in branch.refusals().items()}
+        theirs = clone.objects.tree(self.upstream or clone.head)
 
+        @cache
         def lines(entry: Entry | None) -> Set[str]:
-            return read_wording(objects.read(entry)).lines.keys()
+            return read_wording(clone.objects.read(entry)).lines.keys()
 
-        declined = {path: entry for branch in every_proposal(self.clone) for path, entry in branch.refusals().items()}
-        head = objects.tree(self.upstream or self.clone.head)
-        for path in sorted(declined.keys() & changed.keys()):
-            new = lines(changed[path]) - lines(head.get(path))
-            # A date stamp, or a teammate's edit that was merged in, is nothing new to ask.
-            is_the_same = changed[path] == declined[path] or (new and new <= lines(declined[path]))
-            if is_the_same and not (path in memory.host.supplements and path not in head):  # that follows its note
-                yield Held(path, DECLINED, _DECLINED.format(shlex.quote(path)), Severity.INFO)
+        for path, entry in sorted(changed.items()) if refused else ():
+            if path not in theirs:  # a new note asks again once anything in it is reworded
+                is_the_same = any(lines(entry) <= lines(old) for old in refused.values() if old and lines(entry))
+            else:  # and an edit, once none of its lines is left
+                is_the_same = bool((lines(entry) - lines(theirs[path])) & lines(refused.get(path)))
+            follows_its_note = path in memory.host.supplements and path not in theirs
+            if (is_the_same or (path, entry) in refused.items()) and not follows_its_note:
+                yield Held(path, DECLINED, _DECLINED.format(shlex.join([clone.flag_to_propose, path])), Severity.INFO)
 
     def _on_the_side_branch(self, changed: Patch) -> Iterator[Held]:
         if self.side_branch:
@@ -64,7 +74,7 @@ class Waiting(NamedTuple):
             texts = {blob: objects.read_id(blob) for blob in removed.values()} | shared.snapshot.loose
             moved = find_renames(removed, arriving, texts.get)
             for path in moved if layer.root != memory.layer.root else ():
-                yield Held(path, WAITS, f"It stays until {layer.shared_as} has merged it.", Severity.INFO)
+                yield Held(path, WAITS, _PROMOTED.format(layer.shared_as, stem_of(moved[path])), Severity.INFO)
 
     def _ahead_of_code(self, memory: Memory, changed: Patch) -> Iterator[Held]:
         code = self.clone.code

@@ -12,7 +12,6 @@ from zlib import crc32
 from memlint.errors import MemlintError
 from memlint.git.repository import Repository, discover
 from memlint.git.snapshot import Snapshot, folder_snapshot, start_worktree_snapshot
-from memlint.git.urls import parse_url
 from memlint.progress import Progress, timed
 from memlint.storage.cache import Cache
 from memlint.storage.layout import NO_SCOPE, scope_of, scope_prefix
@@ -100,13 +99,16 @@ class Layer:
     @cached_property
     def shared_layers(self) -> list["Layer"]:
         """The shared repositories that this checkout is linked to. `status` tells of one that is gone."""
-        layers = []
-        for folder, scope, url in load_settings(settings_file(self.root, self.repository)).shared:
-            if (Path(folder) / ".git").exists():
-                name = parse_url(url).name if url else Path(folder).name
-                place = Path(folder), discover(Path(folder)), self.options
-                layers.append(Layer(*place, scope=scope or NO_SCOPE, checkout=self, shared_as=name))
-        return layers
+        links = load_settings(settings_file(self.root, self.repository)).shared
+        return [
+            Layer(root, discover(root), self.options, scope=link.scope or NO_SCOPE, checkout=self, shared_as=link.name)
+            for link in links
+            if ((root := Path(link.root)) / ".git").exists()
+        ]
+
+    def reread_shared_layers(self) -> None:
+        """Find them anew at the next use, since their HEADs have moved."""
+        vars(self).pop("shared_layers", None)
 
     def require_git(self, what: str) -> Repository:
         if self.repository is None:

@@ -9,6 +9,7 @@ from zlib import crc32
 from memlint.errors import MemlintError
 from memlint.files import read_json
 from memlint.git.repository import Repository
+from memlint.git.urls import parse_url
 from memlint.hosts import HOST
 from memlint.storage.cache import Cache
 
@@ -17,6 +18,10 @@ class SharedLink(NamedTuple):
     root: str
     scope: str | None  # that is in sight besides the top level
     url: str | None
+
+    @property
+    def name(self) -> str:
+        return parse_url(self.url).name if self.url else Path(self.root).name
 
 
 class LocalSettings(NamedTuple):

@@ -6,6 +6,7 @@ from datetime import datetime
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.memory.merge.files import merge_file
+from memlint.memory.supplements import stray_supplements
 from memlint.storage.local_history import LocalChange, LocalStep
 from memlint.write.change import Outcome
 
@@ -17,10 +18,15 @@ def undo_last(draft: Draft) -> list[Outcome]:
     step = parts[0][1]
     outcomes = [outcome for part, own in parts for change in own.changes if (outcome := _take_back(part, step, change))]
     draft.undoes = step.id
+    for part, _ in parts:  # a sync may have set a new note's index line apart since
+        part.remove(stray_supplements(part.memory))
     if not outcomes:
         told = f"What {_described(step)} changed is already gone. Run `memlint undo` again to go further back."
         return [Outcome("unchanged", parts[0][0].label(step.changes[-1].path), notices=(told,))]
-    return [*outcomes[:-1], outcomes[-1]._replace(notices=(f"That took back {_described(step)}.",))]
+    notices = [f"That took back {_described(step)}."]
+    if any(part.base.layer.shared_as for part, _ in parts):
+        notices.append("If it was proposed, `memlint sync --shared` takes it out of the proposal.")
+    return [*outcomes[:-1], outcomes[-1]._replace(notices=tuple(notices))]
 
 
 def _described(step: LocalStep) -> str:

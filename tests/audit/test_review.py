@@ -81,7 +81,7 @@ def test_what_the_agent_will_believe(branch):
     for output in ("text", "markdown"):
         printed = branch.memlint("review", "main", "--all", "--format", output, ok=1).stdout
         lead, printed = printed.split("Always loaded")
-        order = ["Loosens", "Silences", "Fails broken-link", "May repeat", "(was: Use pnpm.)"]
+        order = ["Loosens", "Silences", "Fails broken-link", "May repeat", "Use npm. (was: pnpm.)"]
         assert sorted(order, key=lead.index) == order
         order = ["now loads", "Config", "Suppressions", "Findings", "five of them", "Near-duplicates"]
         assert sorted(order, key=printed.index) == order

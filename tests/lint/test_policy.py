@@ -6,7 +6,7 @@ import pytest
 
 import memlint
 from memlint.storage.config_file import ConfigError
-from support import INDEX, Repo, note
+from support import INDEX, Repo, days_ago, note
 
 CONFIG, A = "memlint.toml", "memory/a.md"
 DEAD_LINK = {A: note("a", "See [this](nowhere.md).")}
@@ -69,7 +69,7 @@ WAIVERS = {
 def test_a_looser_config_can_be_merged_alone_and_waives_nothing(branch, config, fault, loosening):
     branch.commit(config if isinstance(config, dict) else {CONFIG: config})
     alone = verdicts(branch)
-    assert (alone.fails(), loosening in alone.loosened) == (False, True)
+    assert (alone.fails(), f"{CONFIG}: {loosening}" in alone.loosened) == (False, True)
     branch.commit(fault)
     assert verdicts(branch).fails()
     assert branch.memlint("check", "--since", "main", ok=1).stdout.startswith("Loosens memlint.toml: ")
@@ -172,3 +172,22 @@ def test_another_version_still_recalls_and_commits_code_and_a_branch_can_raise_i
     repo.stage({"app.py": ""}).memlint("check", "--staged")
     repo.stage({INDEX: ""}).memlint("check", "--staged", ok=2)
     assert "goes from <0.0.1" in repo.write({CONFIG: 'required-version = ">0.0.1"'}).memlint("review", "HEAD").stdout
+
+
+def test_ignoring_a_file_is_no_way_to_a_dead_link(branch):
+    branch.commit({".gitignore": "# Builds\nnowhere.md\n"})
+    assert (verdicts(branch).fails(), verdicts(branch).loosened) == (False, ())
+    branch.commit(DEAD_LINK)
+    assert (verdicts(branch).fails(), verdicts(branch).loosened) == (True, (".gitignore: it gains nowhere.md",))
+
+
+def test_a_base_whose_config_is_broken_judges_by_the_defaults(branch):
+    branch.commit({CONFIG: "broken ="})
+    branch.git("branch", "-f", "main")
+    branch.commit(DEAD_LINK | {CONFIG: 'rules.broken-link = "off"'})
+    assert verdicts(branch).fails()
+
+
+def test_what_time_did_is_not_a_branchs_doing(repo):
+    repo.store(days_ago(400), a=note("a"), b=note("b"))
+    assert repo.write({A: note("a", "New.")}).json("review", "HEAD")["findings"] == []

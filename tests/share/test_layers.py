@@ -142,3 +142,19 @@ def test_a_private_or_faulty_note_is_not_promoted(project, company):
         with pytest.raises(Refused):
             memlint.move(name, to="shared", project=project.root)
     assert (company.git("branch").stdout, status(Repo(project.project().shared[0].root))) == ("* main\n", [])
+
+
+def test_a_project_can_set_a_shared_rule_aside_and_link_to_a_shared_note(project):
+    assert Host(project).before_shell("npm install").refusal
+    add(project, "pnpm", "This old project stays on npm. See [[vpn]].")
+    assert (Host(project, "second").before_shell("npm install").refusal, project.findings()) == ("", [])
+    assert all("shared by handbook" in project.memlint(verb, "vpn", ok=None).stdout for verb in ("log", "blame"))
+    project.memlint("link", "handbook", "--no-shared")
+    assert project.found("unwritten-link") == ["memory/pnpm.md"]
+
+
+def test_a_promotion_can_be_undone(project, company):
+    project.memlint("mv", "ports", "--shared")
+    assert "sync --shared" in project.memlint("undo").stdout
+    assert (status(project), status(Repo(project.project().shared[0].root))) == ([], [])
+    assert "now proposes nothing" in project.memlint("sync", "--shared").stdout

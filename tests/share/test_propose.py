@@ -2,7 +2,7 @@ import pytest
 from sharing import SECRET, add, edit, everything, hook, shown, status, synced, tip
 
 from memlint.errors import Refused
-from memlint.share.proposal import request_url
+from memlint.git.urls import request_url
 
 CACHE = "memory/cache.md"
 

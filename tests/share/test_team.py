@@ -148,6 +148,12 @@ def test_a_note_that_is_deleted_by_hand_takes_its_line_along(forge, author):
     assert (outcome.held, status(author)) == ([], [])
 
 
+def wait_until_put_back(clone):
+    deadline = time.monotonic() + 60
+    while (clone.root / ".git/memlint/sync/aside.json").exists() and time.monotonic() < deadline:
+        time.sleep(0.1)
+
+
 PULLS = pytest.mark.parametrize("how", [[], ["--rebase"], ["--ff-only"]], ids=["plain", "rebase", "ff"])
 
 
@@ -189,9 +195,7 @@ def test_a_pull_that_fails_for_another_reason_gives_the_notes_back(forge, author
     forge.commit({"notes.txt": "Theirs.\n"})
     edit(author, CACHE, "Facts", "Truths").write({"notes.txt": "Mine.\n"})
     assert "notes.txt" in author.git("pull", ok=1).stderr
-    deadline = time.monotonic() + 60
-    while (author.root / ".git/memlint/sync/aside.json").exists() and time.monotonic() < deadline:
-        time.sleep(0.1)
+    wait_until_put_back(author)
     assert "Truths" in author.read(CACHE)
 
 
@@ -280,3 +284,101 @@ def test_a_line_leaves_any_index_as_it_was_and_comes_back_to_its_place(here, the
     assert there.findings() == []
     memlint.tidy(project=there.root)
     assert there.read(INDEX).split() == listed.split()
+
+
+def test_a_teammates_same_line_is_not_taken_for_a_merge(forge, author):
+    same = "Production listens on 443."
+    synced(edit(author, PORTS, "8080.", f"8080.\n{same}\nThe admin port is closed."))
+    forge.commit({PORTS: forge.clone.read(PORTS).replace("8080.", f"8080.\n{same}")})
+    author.git("pull")
+    assert notes_in(synced(author).proposal) == [PORTS]
+    assert "admin port" in author.read(PORTS)
+
+
+def test_a_teammates_namesake_is_not_taken_for_a_merge(forge, author, here):
+    closed = synced(add(add(author, "cache", "It holds all our pages."), "lunch")).proposal.branch
+    theirs = here.write({CACHE: note("cache", "It is kept in Redis.", description="Where things are cached")})
+    forge.merge(synced(theirs).proposal.branch)
+    forge.close(closed)
+    outcome = synced(author)
+    assert (author.root / "memory/lunch.md").exists()
+    assert "all our pages" in "".join(file.read_text() for file in author.root.glob("memory/cache*"))
+    assert outcome.proposals == []
+
+
+def test_a_named_note_stays_proposed_though_its_code_is_not_merged(here, there):
+    Forge(there).commit({"app.py": ""})
+    here.git("pull")
+    branch = propose(here.write({"src/timer.py": ""}), "oven", "The timer is in `src/timer.py`.")
+    assert [(each.branch, each.updated) for each in synced(here).proposals] == [(branch, False)]
+
+
+@pytest.mark.parametrize("take_in", ["sync", "pull"])
+def test_a_reviewers_correction_of_one_line_stands(forge, author, take_in):
+    branch = synced(edit(author, PORTS, "8080.", "8080.\nFridays are fine for deploys as well.")).proposal.branch
+    forge.amend(branch, PORTS, "are fine", "are NOT fine")
+    forge.merge(branch)
+    if take_in == "pull":
+        author.git("pull")
+    outcome = synced(author)
+    assert (outcome.held, outcome.proposals, status(author), "NOT" in author.read(PORTS)) == ([], [], [], True)
+
+
+@pytest.mark.parametrize("take_in", ["sync", "pull"])
+@pytest.mark.parametrize(
+    ("verb", "new"), [(["archive"], "memory/archive/cache.md"), (["mv", "caching"], "memory/caching.md")]
+)
+def test_a_note_can_be_moved_before_its_merge_is_taken_in(forge, author, take_in, verb, new):
+    forge.merge(propose(author, "cache"))
+    author.memlint(verb[0], "cache", *verb[1:])
+    if take_in == "pull":
+        author.git("pull")
+    forge.merge(synced(author).proposal.branch)
+    assert ([path.exists() for path in (forge.clone.root / CACHE, forge.clone.root / new)], forge.clone.findings()) == (
+        [False, True],
+        [],
+    )
+    forge.merge(propose(author, "cache", "Another matter.", description="Something else"))
+    assert forge.clone.findings() == []
+
+
+@pytest.mark.parametrize("how", ["rebase", "merge"])
+def test_an_aborted_pull_gives_later_edits_back(forge, author, how):
+    branch = propose(author, "cache")
+    author.write({"notes.txt": "Mine.\n"}).git("add", "notes.txt")
+    author.git("commit", "-qm", "Mine")
+    forge.merge(branch)
+    forge.commit({"notes.txt": "Theirs.\n"})
+    edit(author, CACHE, "Facts", "Truths").git("pull", f"--rebase={how == 'rebase'}".lower(), ok=1)
+    time.sleep(2)
+    author.git(how, "--abort")
+    wait_until_put_back(author)
+    assert "Truths" in author.read(CACHE)
+
+
+def test_a_declined_commit_is_not_pushed_nor_a_declined_line_or_note_proposed_by_the_way(here, there, remote):
+    add(edit(here, PORTS, "8080.", "8080.\nDeploy on Fridays."), "cache", "It holds all our pages.").commit()
+    Forge(there).close(synced(here, propose=True).proposal.branch)
+    assert "declined" in " ".join(synced(here).notices)
+    memlint.move("cache", "pages", project=edit(here, PORTS, "Staging", "Test").root)
+    synced(here, propose=True)
+    assert not any(text in everything(remote) for text in ("Fridays", "our pages"))
+
+
+def test_a_note_that_is_committed_on_a_branch_leaves_it_clean_and_stays_proposed(here, there, remote):
+    Forge(there).commit({"app.py": ""})
+    here.git("pull")
+    here.git("switch", "-c", "feature")
+    add(here, "cache").commit()
+    branch = synced(here).proposal.branch
+    assert (status(here), shown(remote, INDEX, branch)) == ([], shown(remote, INDEX))
+    add(here, "proxy")
+    synced(here)
+    here.commit()
+    here.git("switch", "main")
+    assert notes_in(synced(add(here, "lunch")).proposal) == [CACHE, "memory/lunch.md", "memory/proxy.md"]
+    Forge(there).merge(branch)
+    assert there.findings() == []
+    here.git("pull")
+    here.git("switch", "feature")
+    assert (synced(here).proposals, status(here)) == ([], [])

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.agent.hooks.context import listing, note_heading, paragraphs
 from memlint.agent.hooks.event import Event
-from memlint.files import within
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.memory import Memory
 from memlint.recall.journal import NAMED, REMINDED, mark
@@ -53,15 +52,10 @@ def routed_notes(event: Event, routes: "list[Route]") -> str:
     """Return a line for each of the notes that the session has not been shown."""
     lines, broken = [], []
     for found in routes:
-        memory = next(
-            m
-            for m in event.view.with_notes
-            if event.view.label(m, within(found.file, m.layer.root) or "") == found.path
-        )
-        quote = Quote(memory, found.file.relative_to(memory.layer.root).as_posix())
+        quote = Quote(*event.view.labelled(found.path) or (event.view.main, found.path))
         if not event.session.has_seen(mark(REMINDED, quote.file)) and event.session.claim(mark(NAMED, quote.file)):
             lines.append(quote.heading(event) + " [verify first]" * found.stale)
-            event.record_use(memory.layer, Use.SHOWN, quote.path)
+            event.record_use(quote.memory.layer, Use.SHOWN, quote.path)
             broken += [quote] * bool(found.corrections)
     notes = listing("Notes that bear on this work; read those that you need:", lines, _MOST, _WIDTH)
     return paragraphs(notes, _corrections_to(event, broken))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from memlint.agent.hooks.context import DATED, ROOM, defused, paragraphs, room_for, units
+from memlint.agent.hooks.context import DATED, ROOM, clipped, defused, paragraphs, room_for, units
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.startup import startup_page
 from memlint.hosts import HOST
@@ -10,6 +10,7 @@ from memlint.hosts.events import Reply
 from memlint.setup.host_folders import notes_folder, told_folder
 
 Section = Callable[[Event], str]
+_ADVICE_ROOM = 800
 
 
 def start_session(event: Event) -> Reply:
@@ -69,7 +70,7 @@ def _first_advice(event: Event) -> str:
     from memlint.setup.offers import untold, what_a_teammate_lacks
 
     with event.optional():
-        return " ".join(untold(event.project, what_a_teammate_lacks(event.view)))
+        return clipped(defused(" ".join(untold(event.project, what_a_teammate_lacks(event.view)))), _ADVICE_ROOM)
     return ""
 
 

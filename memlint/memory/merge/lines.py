@@ -73,6 +73,10 @@ def _changes(base: list[str], side: list[str]) -> Iterator[Hunk]:
             yield Hunk(start, hunk.end, hunk.lines[taken:], hunk.at + taken)
 
 
+def is_reworded(old: str, new: str) -> bool:
+    return _likeness(old, new) >= _REWORDED
+
+
 def _likeness(old: str, new: str) -> float:
     return SequenceMatcher(None, old.split(), new.split()).ratio()
 

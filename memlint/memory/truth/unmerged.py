@@ -27,10 +27,8 @@ class Unmerged(NamedTuple):
 
 def about_unmerged_code(memory: Memory, paths: Collection[str], checkout: Layer, trunk: str) -> Iterator[Unmerged]:
     """Yield what the notes say that the work tree or a local branch bears out, and `trunk` doesn't."""
-    repository, stores = (
-        checkout.require_git("a proposal"),
-        memory.layout.folders * (checkout.root == memory.layer.root),
-    )
+    repository = checkout.require_git("a proposal")
+    stores = memory.layout.folders if checkout.root == memory.layer.root else ()
     said = {
         (path, mention.claim): mention.text
         for path, own in mentions_in(memory, paths).items()

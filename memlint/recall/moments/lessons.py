@@ -15,6 +15,7 @@ from memlint.recall.moments.circumstances import circumstances
 from memlint.recall.moments.clues import Clues, clues_of
 from memlint.recall.moments.declared import Force, fired_triggers
 from memlint.recall.moments.index import LessonIndex
+from memlint.storage.layout import Role, stem_of
 
 _MOST = 2  # unless more declare the action
 
@@ -36,11 +37,11 @@ class Lessons:
     """The notes that a project's agent can be reminded of."""
 
     def __init__(self, view: View, host: Host = HOST) -> None:
-        self._host = host
+        self._view, self._host = view, host
         self._checkout = view.project.checkout
         # In a linked project's worktree, the agent saves its notes in the main checkout.
-        self._shared = [] if view.main_checkout is view else [view.main_checkout.layer]
-        self.indexes = [LessonIndex(layer) for layer in (*self._shared, *view.note_layers)]
+        self._main_checkout = [] if view.main_checkout is view else [view.main_checkout.layer]
+        self.indexes = [LessonIndex(layer) for layer in (*self._main_checkout, *view.note_layers)]
 
     def at(self, action: Action) -> list[Lesson]:
         """Return the notes that apply to an action, the strongest first. Usually there are none."""
@@ -52,12 +53,22 @@ class Lessons:
     def _counts(self, lesson: Lesson) -> bool:
         """Return False for a worktree's copy of a note that the main checkout has too."""
         is_own = lesson.source.layer.root == self._checkout.root
-        return not (is_own and any((layer.root / lesson.path).exists() for layer in self._shared))
+        return not (is_own and any((layer.root / lesson.path).exists() for layer in self._main_checkout))
 
     def _declared(self, action: Action) -> Iterator[Lesson]:
         for index in self.indexes:
             fired = fired_triggers(index, action, self._checkout, self._host)
-            yield from (Lesson(index, *each, {}) for each in fired)
+            yield from (self._heeded(Lesson(index, *each, {})) for each in fired)
+
+    def _heeded(self, lesson: Lesson) -> Lesson:
+        """Return a shared note without its force, if the project contradicts it or has a note of the same name."""
+        if not (lesson.force and lesson.source.layer.shared_as):
+            return lesson
+        from memlint.memory.conflicts import overruled_in
+
+        overruled = {each.path for each in overruled_in(self._view, self._view.memory_of(lesson.source.layer))}
+        has_namesake = stem_of(lesson.path) in map(stem_of, self._view.main.with_role(Role.NOTE))
+        return lesson._replace(force=Force.NONE) if has_namesake or lesson.path in overruled else lesson
 
     def _by_text(self, action: Action) -> Iterator[Lesson]:
         # The words of a note that is being written would match its neighbours for no reason.
