@@ -27,9 +27,9 @@ def concerns(before: Memory, after: Memory, changes: list[Change]) -> Iterator[C
     for change in changes:
         old, new = _enforced(before, change.old_path), _enforced(after, change.path)
         if added := [trigger for trigger in new if trigger not in old]:
-            yield Concern(change.path, 1, "is enforced, and refuses", ", ".join(added))
+            yield Concern(change.path, 1, "a new enforced trigger", ", ".join(added))
         elif lifted := [trigger for trigger in old if trigger not in new]:
-            yield Concern(change.path, 1, "no longer refuses", ", ".join(lifted))
+            yield Concern(change.path, 1, "no longer enforced", ", ".join(lifted))
         if change.new and change.path.startswith(SETTINGS_FILES):
             yield Concern(change.path, 1, "decides what the agent may run", "")
         # What moves in from where the agent didn't read it is all new.

@@ -13,7 +13,7 @@ from memlint.lint.findings import Finding
 from memlint.notes.text import join_first, plural
 from memlint.render.findings import finding_data
 from memlint.render.markdown import code, fenced
-from memlint.render.review_lead import headline, lead, place_of, startup_cost
+from memlint.render.review_lead import headline, lead, place_of, shows_all_concerns, startup_cost
 from memlint.render.terminal import bold, dim
 from memlint.rules.base import RANKS
 from memlint.storage.layout import Role
@@ -22,7 +22,7 @@ COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters
 _LINES_OF_AN_ENTRY = (400, 40, 8, 3, 1, 0)  # tried in turn, until a review fits
 _ALWAYS_ROOM = 2_000  # bytes that the folded part may take, however small the change
 _SHARE_OF_THE_CHANGE = 0.3  # and beyond those
-_SCREEN = 30  # lines of details that a terminal gets unasked
+_SCREEN = 25  # lines of details that a terminal gets unasked
 _LONGEST_LINE = 1000
 _FINDINGS_OF_A_RULE = 5
 _COLOURS = {"+": "green", "-": "red", "~": "cyan"}
@@ -115,11 +115,12 @@ def _sections(review: Review) -> list[tuple[str, list[_Entry]]]:
         for path, (before, after) in review.tokens.files.items()
         if path not in changed and not (before and after)
     ]
+    concerns = [] if shows_all_concerns(review) else review.concerns
     updated = {revision.path for revision in review.instructions + review.notes}
     loaded = (revision for revision in review.instructions if revision.role != Role.PROCEDURE)
     sections = {
         "To look at closely": [
-            _Entry(c.kind, f"{c.path}:{c.line}", [f"  {c.text}"] * bool(c.text), True) for c in review.concerns
+            _Entry(c.kind, f"{c.path}:{c.line}", [f"  {c.text}"] * bool(c.text), True) for c in concerns
         ],
         "Always loaded": [
             *(_revision(each)._replace(is_always_read=each.role != Role.INDEX) for each in loaded),

@@ -62,7 +62,7 @@ def startup_cost(review: Review) -> str:
 
 def lead(review: Review) -> list[Point]:
     """Return every waiver, what could steer unseen, the first failures and contradictions, and the chief effects."""
-    concerns = [Point(f"Look closely, {each.kind}", f"{each.path}:{each.line}", each.text) for each in review.concerns]
+    concerns = [Point(f"Look closely: {each.kind}", f"{each.path}:{each.line}", each.text) for each in review.concerns]
     errors = [_finding("Fails", each) for each in review.report.findings if each.severity == Severity.ERROR]
     points = [
         *(Point("Loosens", how) for how in review.report.loosened),
@@ -73,6 +73,10 @@ def lead(review: Review) -> list[Point]:
     ]
     points += _first(list(_effects(review)), max(_OF_A_KIND, _LINES - 1 - len(points)), "of what changes")
     return [point._replace(text=_clipped(point.text)) for point in points]
+
+
+def shows_all_concerns(review: Review) -> bool:
+    return len(review.concerns) <= _LINES and all(len(each.text) <= _WIDTH for each in review.concerns)
 
 
 def place_of(finding: Finding) -> str:
