@@ -133,7 +133,7 @@ class View:
     def elsewhere(self) -> list[Memory]:
         """The layers that serve this checkout from other repositories, which a view of it alone leaves out."""
         served = self if self.layer.stores else View(self.project.with_its_memory(), self.seen)
-        return served.with_notes if served.project.is_linked else served.with_notes[1:]
+        return list(filter(None, [served.main if served.project.is_linked else None, served.personal, *served.shared]))
 
     @property
     def beside_main(self) -> list[Memory]:
@@ -188,7 +188,7 @@ class View:
         try:
             return self.main, lookup(self.main, wanted)
         except NotFound:
-            for memory in dict.fromkeys([*self.with_own_notes[1:], *self.beside_main]):
+            for memory in dict.fromkeys(filter(None, [self.personal, *self.beside_main])):
                 with suppress(MemlintError):
                     return memory, lookup(memory, wanted)
             raise

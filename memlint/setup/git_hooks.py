@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.files import has_block, marked_block, read_file, replace_file, without_block
+from memlint.git.callbacks import python_path
 from memlint.git.repository import Repository
 from memlint.setup import lefthook
-from memlint.share.driver import python_path
 
 HOOKS = ("pre-commit", "pre-merge-commit")
 _RUN_GATE = 'memlint_gate="$(git rev-parse --git-common-dir)/hooks/memlint-gate"\n'

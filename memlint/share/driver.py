@@ -1,13 +1,12 @@
 """The merge driver, through which a plain `git pull` merges memory as `sync` does."""
 
 import re
-import shlex
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
 from memlint.files import has_block, put_block, replace_file
 from memlint.git.branch import under_way
+from memlint.git.callbacks import FIND_MEMLINT, python_path
 from memlint.git.repository import Repository
 from memlint.hosts import HOST
 from memlint.hosts.agents import INSTRUCTION_FILES
@@ -23,7 +22,6 @@ from memlint.write.gate import Gate
 
 # The verdict is a word, since a Python that can't start memlint exits 1 too. Without one, git merges as it would.
 MERGED, CONFLICT, NOT_MEMORY = "merged", "conflict", "not-memory"
-FIND_MEMLINT = 'python={python}; if [ -x "$python" ]; then set -- "$python" -P -m memlint; else set -- memlint; fi'
 _COMMAND = (
     f"{FIND_MEMLINT}; "
     f'case "$("$@" merge-driver -- %O %A %B %P)" in {MERGED}*) exit 0;; {CONFLICT}*) exit 1;; esac; '
@@ -43,11 +41,6 @@ class Driven(NamedTuple):
     verdict: str
     copy: str | None = None  # where the other version was kept
     is_rebase: bool = False
-
-
-def python_path() -> str:
-    """Return the Python that runs memlint, as a word of a shell script."""
-    return shlex.quote(Path(sys.executable).as_posix())
 
 
 def register(repository: Repository) -> Path:

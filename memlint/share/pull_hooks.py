@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from memlint.files import has_block, marked_block, replace_file, within
+from memlint.git.callbacks import FIND_MEMLINT, python_path
 from memlint.git.repository import Repository
-from memlint.share.driver import FIND_MEMLINT, python_path
 
 ASIDE = "aside.json"  # in a worktree's sync folder, while files are off the disk
 
