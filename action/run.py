@@ -30,12 +30,14 @@ from memlint.render.review import review_markdown
 from memlint.render.sarif import sarif
 from memlint.rules.base import RANKS
 from memlint.setup.shared_layers import add_shared
+from memlint.share.proposal import BRANCHES
 from memlint.storage.config_file import ConfigError
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 
 _SUMMARY_BYTES = 1_000_000  # a step may write 1 MiB
 _SARIF_RESULTS = 25_000
+_HOW_TO_REJECT = "\n\nTo reject this for good, close it and delete its branch."
 
 
 def main() -> int:
@@ -79,8 +81,10 @@ def _gardening(items: list[Item]) -> str:
 
 def _comment(found: Review, request: dict[str, Any]) -> None:
     api, repository = Api(os.environ["GITHUB_API_URL"], os.environ["INPUT_TOKEN"]), os.environ["GITHUB_REPOSITORY"]
+    is_a_proposal = request["head"].get("ref", "").startswith(BRANCHES)
+    markdown = formatted(found, review_markdown) + _HOW_TO_REJECT * is_a_proposal
     try:
-        PullRequest(api, repository, request["number"]).comment(formatted(found, review_markdown), found.is_empty)
+        PullRequest(api, repository, request["number"]).comment(markdown, found.is_empty)
     except ApiError as error:
         if error.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
             raise MemlintError(f"no comment was written: {error}") from None

@@ -22,8 +22,8 @@ def check(
     """Return the findings in all of memory, or in `paths`.
 
     With `staged`, return only what the staged changes introduce; with `since`, only what was introduced since the
-    merge base with that revision. `report.fails()` says whether a commit would be refused. With `owner`,
-    return only those in that person's or team's files.
+    merge base with that revision. `report.fails()` says whether a commit would be refused. `owner` keeps to the
+    files of one person or team.
     """
     paths = several(paths)
     if staged and "PRE_COMMIT" in os.environ and "GIT_INDEX_FILE" not in os.environ:

@@ -88,3 +88,5 @@ def _proposal(proposal: Proposal, upstream: str) -> Iterator[str]:
     where = f": {proposal.url}" if proposal.url else "."
     request = f"Open a pull request from {proposal.branch} into {upstream}, unless one is open{where}"
     yield request if proposal.changes else f"{proposal.branch} now proposes nothing."
+    if proposal.changes and not proposal.updated:
+        yield dim("If it was closed unmerged, delete that branch, and it won't be proposed again.")

@@ -14,6 +14,8 @@ from memlint.share.clone import Clone
 from memlint.share.merging import merge_trees
 from memlint.storage.layout import stem_of
 
+BRANCHES = "memlint/"  # starts the name of each
+
 
 class Delivery(NamedTuple):
     commit: str  # that reached the remote; once settled, the upstream commit that has it
@@ -129,7 +131,7 @@ class ProposalBranch:
 
     def _new_name(self) -> str:
         user = slugify(self._clone.repository.config("user.name") or "", 30) or "memory"
-        return "memlint/" + "-".join(filter(None, [user, self.topic, uuid.uuid4().hex[:6]]))
+        return BRANCHES + "-".join(filter(None, [user, self.topic, uuid.uuid4().hex[:6]]))
 
     def _save(self) -> None:
         state: dict[str, object] = {"trees": self._own_trees, "offered": self.offered, "delivery": self.delivery}

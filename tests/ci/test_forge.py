@@ -101,6 +101,8 @@ def test_ten_proposals_of_three_clones(team, code):
     (second,) = team.review(number, "second")
     assert (second["id"], "holiday" in first["body"], "holiday" in second["body"]) == (first["id"], False, True)
 
+    assert "delete its branch" in second["body"]
+
     number, branch = requests.pop(REJECTED)
     team.ask("PATCH", f"pulls/{number}", state="closed")
     team.ask("DELETE", f"branches/{branch}")

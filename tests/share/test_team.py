@@ -4,6 +4,7 @@ import itertools
 import time
 
 import pytest
+from hooking import Host
 from sharing import add, edit, everything, hook, shown, status, synced, tip
 
 import memlint
@@ -382,3 +383,11 @@ def test_a_note_that_is_committed_on_a_branch_leaves_it_clean_and_stays_proposed
     here.git("pull")
     here.git("switch", "feature")
     assert (synced(here).proposals, status(here)) == ([], [])
+
+
+def test_the_agent_starts_with_the_lines_that_are_apart(here):
+    here.memlint("link")
+    synced(add(add(here, "cache"), "proxy"), propose=True)
+    start = Host(here).start()
+    assert "MEMORY+*.md:\n- [cache](cache.md)\n- [proxy](proxy.md)" in start
+    assert "[ports]" not in start  # the host loads the index itself
