@@ -58,10 +58,8 @@ def main() -> int:
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     if base := os.environ["INPUT_BASE"] or base_of(repository, event):
         found = memlint.review(base, "HEAD", project=project)
-        report, summary = (
-            found.report,
-            formatted(found, partial(review_markdown, limit=_SUMMARY_BYTES, everything=True)),
-        )
+        report = found.report
+        summary = formatted(found, partial(review_markdown, limit=_SUMMARY_BYTES, everything=True))
     else:
         found, report = None, memlint.check(project=project)
         summary = printout("Memory check", formatted(report, partial(report_text, strict=strict)), _SUMMARY_BYTES)

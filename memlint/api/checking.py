@@ -76,12 +76,8 @@ def fix(
     paths = several(paths)
     with opened(project, unlinked=staged or since is not None) as view:
         if owner is not None:
-            paths = sorted(
-                {
-                    view.layer.root / f.path
-                    for f in check(paths, staged=staged, since=since, owner=owner, project=view).findings
-                }
-            )
+            owned = check(paths, staged=staged, since=since, owner=owner, project=view).findings
+            paths = sorted({view.layer.root / finding.path for finding in owned})
             if not paths:
                 return disclose(view, Fixed([], {} if preview else None, ()))
         if staged:

@@ -48,6 +48,13 @@ class Review(NamedTuple):
         changed = self.instructions or self.config or self.notes or self.concerns
         return not (changed or self.citing or self.report.findings or self.report.loosened)
 
+    @property
+    def loaded_indirectly(self) -> dict[str, int]:
+        """The tokens of each file that the change brings into sessions without editing it; 0 if it takes it out."""
+        edited = {path for revision in self.instructions for path in (revision.path, revision.old_path)}
+        files = self.tokens.files.items()
+        return {path: after for path, (before, after) in files if path not in edited and not (before and after)}
+
 
 def _part_of(change: Change, comparison: Comparison) -> int:
     sides = ((comparison.before, change.old_path), (comparison.after, change.path))

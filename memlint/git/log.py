@@ -87,9 +87,7 @@ def merges_touching(repository: Repository, paths: Iterable[str]) -> list[Merge]
 
 def origins(repository: Repository, commits: Iterable[str], trailer: str) -> dict[str, tuple[str, str]]:
     """Return each commit's author's email, and the values of a trailer."""
-    fields = f"%H%x00%aE%x00%(trailers:key={trailer},valueonly,unfold,separator=%x2C)"
-    cells = _cells(repository, fields, "--no-walk", "--stdin", stdin="\n".join(commits))
-    return dict(zip(cells[::3], zip(cells[1::3], cells[2::3], strict=True), strict=True))
+    return _pairs(repository, commits, "%aE", f"%(trailers:key={trailer},valueonly,unfold,separator=%x2C)")
 
 
 def messages(repository: Repository, commits: Iterable[str]) -> dict[str, str]:
@@ -99,8 +97,7 @@ def messages(repository: Repository, commits: Iterable[str]) -> dict[str, str]:
 
 def authors_of(repository: Repository, commits: Collection[str]) -> dict[str, tuple[str, str]]:
     """Return the name and the email of each commit's author."""
-    cells = _cells(repository, "%H%x00%aN%x00%aE", "--no-walk", "--stdin", stdin="\n".join(commits)) if commits else []
-    return dict(zip(cells[::3], zip(cells[1::3], cells[2::3], strict=True), strict=True))
+    return _pairs(repository, commits, "%aN", "%aE") if commits else {}
 
 
 def every_author(repository: Repository) -> list[tuple[str, str]]:
@@ -128,6 +125,12 @@ def uncommitted_paths(repository: Repository) -> list[str]:
     """Return the tracked files that may differ from HEAD, going by their times."""
     args = ("diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules")
     return split_z(repository.git(*args, repository.head, "--")) if repository.head else []
+
+
+def _pairs(repository: Repository, commits: Iterable[str], first: str, second: str) -> dict[str, tuple[str, str]]:
+    """Return two fields of each commit."""
+    cells = _cells(repository, f"%H%x00{first}%x00{second}", "--no-walk", "--stdin", stdin="\n".join(commits))
+    return dict(zip(cells[::3], zip(cells[1::3], cells[2::3], strict=True), strict=True))
 
 
 def _cells(repository: Repository, fields: str, *args: str, stdin: str = "") -> list[str]:

@@ -25,8 +25,9 @@ def check_branch(
 ) -> Report:
     """Return what a snapshot introduces since `fork`, where it left the revision `base`."""
     layer, repository = view.layer, view.layer.require_git("a comparison")
-    at_fork, at_base = (snapshot.undo(snapshot.changes_since(commit)) for commit in (fork, repository.commit_id(base)))
-    own, forked, policy = (_config_of(files, layer) for files in (snapshot, at_fork, at_base))
+    at_fork, tip = snapshot.undo(snapshot.changes_since(fork)), repository.commit_id(base)
+    own, forked = _config_of(snapshot, layer), _config_of(at_fork, layer)
+    policy = forked if tip == fork else _config_of(snapshot.undo(snapshot.changes_since(tip)), layer)
     # If a linked layer has dropped the base's policy, a branch must be able to mend that.
     if missing := own.missing_base or (not layer.shared_layers and policy.missing_base):
         raise ConfigError(missing)

@@ -49,9 +49,7 @@ class Report(NamedTuple):
     old: int | None = None  # in a comparison: how many findings were there before
     blocking: bool = True  # False for a change that touches no memory
     notices: tuple[str, ...] = ()
-    loosened: tuple[
-        str, ...
-    ] = ()  # by a branch: each way in which it is judged more loosely, after the file that does it
+    loosened: tuple[str, ...] = ()  # each way in which a branch is judged more loosely, and the file that does it
     silenced: tuple[SuppressionChange, ...] = ()  # and each suppression that it adds
 
     def fails(self, strict: bool = False) -> bool:

@@ -109,11 +109,9 @@ def _blocks(sections: list[tuple[str, list[_Entry]]], most: int) -> Iterator[str
 
 
 def _sections(review: Review) -> list[tuple[str, list[_Entry]]]:
-    changed = {path for revision in review.instructions for path in (revision.path, revision.old_path)}
     reached = [
         _Entry(f"now loads, {after:,} tokens" if after else "no longer loads", path)
-        for path, (before, after) in review.tokens.files.items()
-        if path not in changed and not (before and after)
+        for path, after in review.loaded_indirectly.items()
     ]
     concerns = [] if shows_all_concerns(review) else review.concerns
     updated = {revision.path for revision in review.instructions + review.notes}

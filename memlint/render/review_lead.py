@@ -108,12 +108,10 @@ def _contradictions(review: Review) -> Iterator[Point]:
 
 def _effects(review: Review) -> Iterator[Point]:
     """Yield what the agent will do differently: first by its instructions, then by the notes that steer most."""
-    changed = {path for revision in review.instructions for path in (revision.path, revision.old_path)}
     for revision in review.instructions:
         yield from _told(_without_echoes(revision, review.notes) if revision.role == Role.INDEX else revision, *_TOLD)
-    for path, (before, after) in review.tokens.files.items():
-        if path not in changed and not (before and after):
-            yield Point("Now loads" if after else "No longer loads", path)
+    for path, after in review.loaded_indirectly.items():
+        yield Point("Now loads" if after else "No longer loads", path)
     notes = (note for note in review.notes if note.role not in (Role.INDEX, Role.MATERIAL))
     for note in sorted(notes, key=_importance):
         yield from _believed(note)

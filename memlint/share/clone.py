@@ -10,7 +10,7 @@ from memlint.git.branch import require_branch
 from memlint.git.commits import make_commit
 from memlint.git.log import messages
 from memlint.git.repository import Repository
-from memlint.git.snapshot import commit_snapshot
+from memlint.git.snapshot import commit_snapshot, staged_changes
 from memlint.git.timed import TimedGit
 from memlint.git.trees import Objects, Patch, Tree, difference, part, patched
 from memlint.hosts import HOST
@@ -79,6 +79,15 @@ class Clone:
 
     def memory_at(self, tree: Tree) -> Memory:
         return self.view.read(self.layer, commit_snapshot(self.repository, self.objects.write(tree)))
+
+    def on_disk(self) -> Tree:
+        """Return HEAD's files, with the memory as it is on disk."""
+        return patched(self.objects.tree(self.head), self.uncommitted())
+
+    def staged(self) -> set[str]:
+        """Return the paths that git's index changes, with both names of a rename."""
+        changes = staged_changes(self.repository, self.head)
+        return {path for change in changes for path in (change.path, change.old_path)}
 
     def uncommitted(self) -> Patch:
         """Return how the memory on disk differs from HEAD's."""

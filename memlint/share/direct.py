@@ -21,7 +21,7 @@ from memlint.share.merging import merge_trees
 from memlint.share.offering import offer, set_index_lines_apart
 from memlint.share.outcome import STOPPED, Held
 from memlint.share.paths import MemoryPaths, is_code, renames_between
-from memlint.share.proposal import every_proposal, tidy_proposals
+from memlint.share.proposal import every_proposal, every_refusal, has_open_proposal, tidy_proposals, under_review
 from memlint.share.propose import propose
 from memlint.share.run import ATTEMPTS, Run
 from memlint.share.topics import Request
@@ -34,15 +34,18 @@ from memlint.write.gate import Gate
 def commit_for_exchange(run: Run, remote: Remote | None) -> None:
     """Commit what is to be pushed. While a proposal is open, that takes the remote's word on what became of it."""
     clone = run.clone
-    if remote and any(branch.delivery for branch in every_proposal(clone)):
+    if remote and under_review(clone):
         remote.survey()
         if upstream := remote.fetch(remote.branch):
             note_endings(run, remote, upstream)
-    elif not any(branch.settled or branch.refusals() for branch in every_proposal(clone)) and (
-        unsent := new_supplements(Memory(clone.layer))
-    ):
-        apply(clone.view, "sync", lambda draft: fold_supplements(draft, unsent), Gate.NONE)
+    elif not (every_refusal(clone) or any(branch.settled for branch in every_proposal(clone))):
+        _fold_new_supplements(clone)
     commit_changes(run)
+
+
+def _fold_new_supplements(clone: Clone) -> None:
+    if unsent := new_supplements(Memory(clone.layer)):
+        apply(clone.view, "sync", lambda draft: fold_supplements(draft, unsent), Gate.NONE)
 
 
 def commit_changes(run: Run) -> None:
@@ -161,7 +164,7 @@ def _merge(run: Run, remote: Remote, upstream: str) -> None:
 
 def _merge_diverged(run: Run, remote: Remote, base: str | None, head: str, upstream: str) -> None:
     note_endings(run, remote, upstream)
-    clone, has_proposed = run.clone, any(branch.is_open for branch in every_proposal(run.clone))
+    clone, has_proposed = run.clone, has_open_proposal(run.clone)
     ours, theirs = clone.objects.tree(head), clone.objects.tree(upstream)
     old = patched(clone.objects.tree(base), accepted_versions(clone, base, upstream, ours) if has_proposed else {})
     merged = merge_trees(clone.objects, clone.paths(old, theirs), old, ours, theirs)
@@ -223,7 +226,7 @@ def _propose_instead(run: Run, remote: Remote, upstream: str | None, why: str) -
 
 def _declined_in_commits(run: Run, upstream: str | None) -> list[Held]:
     clone = run.clone
-    if not any(branch.refusals() for branch in every_proposal(clone)):
+    if not every_refusal(clone):
         return []
     theirs, ours = clone.objects.tree(upstream), clone.objects.tree(clone.head)
     return list(run.waiting._replace(upstream=upstream).declined(clone.memory_at(ours), difference(theirs, ours)))

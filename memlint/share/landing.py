@@ -17,7 +17,6 @@ from memlint.errors import Refused
 from memlint.files import displace, read_file, replace_file
 from memlint.git.branch import move_ref, require_branch
 from memlint.git.locks import index_locked
-from memlint.git.snapshot import staged_changes
 from memlint.git.trees import SUBMODULE, Entry, Patch, Tree, difference, part, patched
 from memlint.notes.text import join_first
 from memlint.share.clone import Clone
@@ -57,10 +56,7 @@ def land(clone: Clone, commit: str, shared: Patch | None = None) -> list[Conflic
     with writing(clone.layer.state_folder), index_locked(clone.repository):
         journal = _begin(clone, commit)
         incoming = difference(head, target)
-        staged = {
-            path for change in staged_changes(clone.repository, clone.head) for path in (change.path, change.old_path)
-        }
-        _refuse([path for path in sorted(staged & incoming.keys()) if path not in paths])
+        _refuse([path for path in sorted(clone.staged() & incoming.keys()) if path not in paths])
         base = patched(head, shared or {})
         pending = difference(base, target).keys() - clone.objects.outside_sparse_checkout()
         conflicts = _update_files(clone, paths, journal, part(base, pending), part(target, pending))

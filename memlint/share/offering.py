@@ -18,7 +18,7 @@ from memlint.share.leaks import find_leaks
 from memlint.share.merging import merge_trees
 from memlint.share.outcome import PROPOSED, Proposal
 from memlint.share.paths import with_supplements
-from memlint.share.proposal import Placement, ProposalBranch, every_proposal, proposal_branches
+from memlint.share.proposal import Placement, ProposalBranch, proposal_branches, under_review
 from memlint.share.run import ATTEMPTS, Run
 from memlint.share.topics import Request, divide
 from memlint.storage.layout import stem_of
@@ -64,7 +64,7 @@ def _as_proposed(run: Run, base: str, upstream: str, ours: Tree) -> Tree:
     That is the supplements of committed notes, and proposed files that are now on another local branch.
     """
     clone, objects = run.clone, run.clone.objects
-    old, delivered = objects.tree(base), [b.delivery.local for b in every_proposal(clone) if b.delivery]
+    old, delivered = objects.tree(base), under_review(clone)
     if run.sets_lines_apart and objects.tree(clone.head).keys() - old.keys():
         files = _lines_apart(clone, clone.memory_at(ours), base, upstream, ours)
         ours = patched(ours, {path: objects.store(data) for path, data in files.items()})
@@ -86,11 +86,12 @@ def offer(run: Run, remote: Remote, base: str, upstream: str, ours: Tree, reques
     branches = proposal_branches(clone, remote.branch, request.topic)
     trees, held = divide(clone, branches, request, theirs, own)
     run.outcome.held.extend(held)
+    changed = difference(old, ours)
     for branch in sorted(branches, key=lambda branch: branch.topic == request.topic):
         share = difference(theirs, trees[branch.topic])
         # An index that was divided is not all dealt with when this is merged.
         whole = {path for path, entry in share.items() if entry == own.get(path)}
-        local = {path: entry for path, entry in difference(old, ours).items() if path in whole}
+        local = {path: entry for path, entry in changed.items() if path in whole}
         if branch.delivery and (left := sorted(branch.delivery.local.keys() - share.keys())):
             run.tell(f"{branch.name} no longer proposes {join_first(left)}.")
         if share or branch.delivery:

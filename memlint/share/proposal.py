@@ -155,6 +155,19 @@ def every_proposal(clone: Clone) -> list[ProposalBranch]:
     return [ProposalBranch(clone, file) for file in sorted(clone.state.glob("proposal-*.json"))]
 
 
+def under_review(clone: Clone) -> list[Patch]:
+    """Return, for each proposal that reviewers have, the local files that it was made from."""
+    return [branch.delivery.local for branch in every_proposal(clone) if branch.delivery]
+
+
+def has_open_proposal(clone: Clone) -> bool:
+    return any(branch.is_open for branch in every_proposal(clone))
+
+
+def every_refusal(clone: Clone) -> Patch:
+    return {path: entry for branch in every_proposal(clone) for path, entry in branch.refusals().items()}
+
+
 def tidy_proposals(clone: Clone, upstream: str) -> None:
     for branch in every_proposal(clone) if clone.head == upstream else ():
         branch.tidy()

@@ -46,8 +46,7 @@ def receive_only(run: Run, remote: Remote) -> None:
     clone = run.clone
     base, upstream = _survey(run, remote)
     if clone.head == base != upstream and _follows_upstream(run, remote):
-        on_disk = patched(clone.objects.tree(base), clone.uncommitted())
-        _fast_forward(run, upstream, accepted_versions(clone, base, upstream, on_disk))
+        _fast_forward(run, upstream, accepted_versions(clone, base, upstream, clone.on_disk()))
     elif base != upstream:
         run.tell(f"{clone.repository.root} has work of its own, so it was not updated. Run `git pull` there.")
     tidy_proposals(clone, upstream)

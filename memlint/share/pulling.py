@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from memlint.files import read_json, write_json
 from memlint.git.log import common_ancestor
-from memlint.git.snapshot import staged_changes
 from memlint.git.timed import TimedGit
 from memlint.git.trees import Entry, Patch, Tree, difference, part, patched
 from memlint.memory.draft import Draft
@@ -45,8 +44,7 @@ def _make_way(clone: Clone, target: str) -> None:
     """Take off the disk the changes to memory that stand in the way of merging a commit."""
     repository, objects = clone.repository, clone.objects
     fork, head = common_ancestor(repository, clone.head, target), objects.tree(clone.head)
-    staged = {path for change in staged_changes(repository, clone.head) for path in (change.path, change.old_path)}
-    incoming = difference(objects.tree(fork), objects.tree(target)).keys() - staged
+    incoming = difference(objects.tree(fork), objects.tree(target)).keys() - clone.staged()
     with writing(clone.layer.state_folder):
         uncommitted = clone.uncommitted()
         ours = patched(head, uncommitted)

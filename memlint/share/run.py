@@ -56,8 +56,7 @@ class Run:
     def shareable(self, base: str | None, files: Tree | None = None) -> Tree:
         """Return the memory on disk, on top of `files` or else of `base`, less what is held back."""
         clone = self.clone
-        on_disk = patched(clone.objects.tree(clone.head), clone.uncommitted())
-        wanted = clone.with_memory_of(clone.objects.tree(base) if files is None else files, on_disk)
+        wanted = clone.with_memory_of(clone.objects.tree(base) if files is None else files, clone.on_disk())
         tree, held, losses = hold_back(clone, base, wanted, self.waiting.among)
         self.note(held=held)
         self._note_findings(losses)

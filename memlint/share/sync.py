@@ -26,7 +26,7 @@ from memlint.share import direct
 from memlint.share.clone import Clone
 from memlint.share.landing import recover, tidy
 from memlint.share.outcome import DECLINED, LOCAL, WAITING, WAITS, SyncResult
-from memlint.share.proposal import every_proposal
+from memlint.share.proposal import every_proposal, has_open_proposal
 from memlint.share.propose import propose, receive_only
 from memlint.share.pull_hooks import guard_pulls
 from memlint.share.pulling import put_back
@@ -141,7 +141,7 @@ def _tell_of_silence(run: Run, remote: Remote, error: GitError) -> None:
 def _guard_pulls(run: Run) -> None:
     clone = run.clone
     is_held = any(held.rule in (WAITS, DECLINED) for held in run.outcome.held)
-    is_under_review = is_held or any(branch.is_open for branch in every_proposal(clone))
+    is_under_review = is_held or has_open_proposal(clone)
     is_waiting = is_under_review and bool(clone.uncommitted())
     if not guard_pulls(clone.repository, is_waiting) and is_waiting and run.outcome.pushed:
         run.tell("Your git hooks leave no room for memlint's, so if `git pull` aborts over a note, sync first.")

@@ -14,7 +14,7 @@ from memlint.memory.truth.unmerged import about_unmerged_code
 from memlint.rules.base import Severity
 from memlint.share.clone import Clone
 from memlint.share.outcome import DECLINED, WAITS, Held
-from memlint.share.proposal import every_proposal
+from memlint.share.proposal import every_refusal, under_review
 from memlint.storage.layout import Role, stem_of
 from memlint.storage.renames import find_renames, read_wording
 
@@ -32,16 +32,17 @@ class Waiting(NamedTuple):
         """Return those of the changes that must wait."""
         changed = {path: entry for path, entry in changed.items() if path not in self.insisted}
         held = [*self.declined(memory, changed), *self._on_the_side_branch(changed), *self._promoted(memory, changed)]
-        delivered = [branch.delivery.local for branch in every_proposal(self.clone) if branch.delivery]
+        if held:
+            return held
+        delivered = under_review(self.clone)
         unsent = {
             path: entry for path, entry in changed.items() if all(local.get(path) != entry for local in delivered)
         }
-        return held or list(self._ahead_of_code(memory, unsent))
+        return list(self._ahead_of_code(memory, unsent))
 
     def declined(self, memory: Memory, changed: Patch) -> Iterator[Held]:
         """Yield the changes that reviewers have turned down, even under another name or with a new date stamp."""
-        clone = self.clone
-        refused = {path: entry for branch in every_proposal(clone) for path, entry in branch.refusals().items()}
+        clone, refused = self.clone, every_refusal(self.clone)
         theirs = clone.objects.tree(self.upstream or clone.head)
 
         @cache
@@ -69,12 +70,13 @@ class Waiting(NamedTuple):
         objects, head = self.clone.objects, self.clone.objects.tree(self.clone.head)
         removed = content_ids(head, (path for path, entry in changed.items() if entry is None and path in head))
         for layer in self.clone.code.shared_layers if removed else ():
+            if layer.root == memory.layer.root:
+                continue
             shared = Memory(layer)
             arriving = {path: shared.snapshot.files[path] for path in shared.added}
             texts = {blob: objects.read_id(blob) for blob in removed.values()} | shared.snapshot.loose
-            moved = find_renames(removed, arriving, texts.get)
-            for path in moved if layer.root != memory.layer.root else ():
-                yield Held(path, WAITS, _PROMOTED.format(layer.shared_as, stem_of(moved[path])), Severity.INFO)
+            for path, moved in find_renames(removed, arriving, texts.get).items():
+                yield Held(path, WAITS, _PROMOTED.format(layer.shared_as, stem_of(moved)), Severity.INFO)
 
     def _ahead_of_code(self, memory: Memory, changed: Patch) -> Iterator[Held]:
         code = self.clone.code

@@ -58,9 +58,8 @@ def _read(snapshot: Snapshot, path: str) -> Keys:
 def _policy_in(shared: Layer, path: str) -> tuple[Keys, OwnSchemas] | tuple[()]:
     """Return a config as a shared layer has committed it, with its schemas; or nothing if it has no such file."""
     repository = shared.repository
-    if not (
-        repository and repository.head and path in (snapshot := commit_snapshot(repository, repository.head)).files
-    ):
+    snapshot = commit_snapshot(repository, repository.head) if repository and repository.head else None
+    if snapshot is None or path not in snapshot.files:
         return ()
     try:
         merged, wanted = _within(snapshot, path, shared.cache)

@@ -63,6 +63,12 @@ def notes_in(proposal):
     return [change.path for change in proposal.changes if "+" not in change.path]
 
 
+def commit_own_work(author):
+    """Commit one file, and leave the notes as they are."""
+    author.write({"notes.txt": "Mine.\n"}).git("add", "notes.txt")
+    author.git("commit", "-qm", "Mine")
+
+
 def propose(repo, name, body=None, **fields):
     return memlint.sync(name, project=add(repo, name, body, **fields).root).proposal.branch
 
@@ -184,8 +190,7 @@ def test_a_pull_works_while_a_proposal_is_open_and_once_it_is_merged(forge, auth
 @pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
 def test_a_pull_works_on_top_of_commits_of_its_own(forge, author, how):
     branch = propose(author, "cache")
-    author.write({"notes.txt": "Mine.\n"}).git("add", "notes.txt")
-    author.git("commit", "-qm", "Mine")
+    commit_own_work(author)
     forge.merge(branch)
     author.git("pull", how, "--no-edit")
     assert (status(author), (author.root / CACHE).exists()) == ([], True)
@@ -346,8 +351,7 @@ def test_a_note_can_be_moved_before_its_merge_is_taken_in(forge, author, take_in
 @pytest.mark.parametrize("how", ["rebase", "merge"])
 def test_an_aborted_pull_gives_later_edits_back(forge, author, how):
     branch = propose(author, "cache")
-    author.write({"notes.txt": "Mine.\n"}).git("add", "notes.txt")
-    author.git("commit", "-qm", "Mine")
+    commit_own_work(author)
     forge.merge(branch)
     forge.commit({"notes.txt": "Theirs.\n"})
     edit(author, CACHE, "Facts", "Truths").git("pull", f"--rebase={how == 'rebase'}".lower(), ok=1)
