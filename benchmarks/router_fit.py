@@ -53,7 +53,7 @@ def samples(source: Path, store: str, most: int | None) -> Iterator[Sample]:
             memory = view.main = view.read(layer, commit_snapshot(repository, repository.head))
             candidates = Candidates(memory)
             signals = gather(candidates, read_context(view, case.paths, case.subject))
-            notes = sorted(filter(candidates.allows, candidates.notes))
+            notes = sorted(filter(candidates.allows, candidates.paths))
             scores = [[signals[name].scores.get(note, 0.0) for name in FITTED] for note in notes]
             yield Sample(np.array(scores), np.array([note in case.notes for note in notes]))
 

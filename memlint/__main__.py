@@ -22,10 +22,10 @@ def main() -> None:
         os._exit(0)  # at once: the agent waits while the interpreter is taken down
     else:
         try:
-            if sys.argv[1:] == ["check", "--staged"]:
-                from memlint.cli.process import run_gate
+            if sys.argv[1:] in (["check"], ["check", "--staged"]):
+                from memlint.cli.process import run_check
 
-                run_gate()
+                run_check(staged="--staged" in sys.argv)
             from memlint.cli.main import run
 
             run()

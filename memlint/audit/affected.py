@@ -32,7 +32,7 @@ class Citing(NamedTuple):
 def neighbours(memory: Memory, arrivals: Collection[str]) -> list[Neighbour]:
     scores: dict[tuple[str, str], float] = {}
     for store in compare_stores(memory) if arrivals else ():
-        scores |= store.similar | {duplicate.pair: 1 for duplicate in store.duplicates}
+        scores |= store.similar(set(arrivals)) | {duplicate.pair: 1 for duplicate in store.duplicates}
     found: dict[str, list[Neighbour]] = {}
     for pair in sorted(scores, key=lambda pair: (-scores[pair], pair)):
         path, other = pair if pair[0] in arrivals else pair[::-1]

@@ -18,12 +18,12 @@ _INTERRUPTED = 130
 _CLOSED_PIPE = 141
 
 
-def run_gate() -> NoReturn:
-    """Do `check --staged`, as each commit does."""
-    from memlint.render.findings import report_text
-
+def run_check(staged: bool) -> NoReturn:
+    """Do `check` with no other option, as each commit does."""
     try:
-        report = memlint.check(staged=True, project=project_here())
+        report = memlint.check(staged=staged, project=project_here())
+        from memlint.render.findings import report_text  # only now, so that git is started sooner
+
         Output().emit(report, text=report_text)
     except Exception as error:
         fail(error)

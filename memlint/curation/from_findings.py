@@ -107,7 +107,7 @@ def _error_item(memory: Memory, finding: Finding) -> Item:
 def _deleted_targets(memory: Memory) -> dict[tuple[str, int, int], str]:
     """Return the deleted note that each dead link led to, by the link's place."""
     graph, past, found = memory.graph, memory.past, {}
-    for source, link, _ in graph.unresolved:
+    for source, link, _ in graph.unresolved():
         meant = graph.candidates(source, link.target) if link.kind == LINK else [graph.former_target(source, link)]
         for path in filter(None, meant):
             if path in past.gone and is_markdown(path) and memory.store_of(path) and not past.successor(path):

@@ -6,10 +6,11 @@ from datetime import date
 
 from memlint.curation.items import Item
 from memlint.memory.freshness import last_confirmed
-from memlint.memory.lifecycle import is_session_log, reports_on_work, successors, verified_on
+from memlint.memory.lifecycle import reports_on_work, successors, verified_on
 from memlint.memory.memory import Memory
 from memlint.memory.truth.judge import claims_of, correction_lines
 from memlint.notes.fields import parse_day
+from memlint.notes.records import is_session_log
 from memlint.storage.layout import Role, stem_of
 
 SESSION_DAYS = 60
@@ -30,7 +31,7 @@ def retiring_items(memory: Memory) -> Iterator[Item]:
         elif note.status == "resolved" and note.type not in _LESSONS:
             kind, summary = "resolved", "It is marked as resolved."
         elif (
-            is_session_log(path, note)
+            is_session_log(path, note.type)
             and (day := _session_day(memory, path))
             and (memory.today - day).days > SESSION_DAYS
         ):

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from memlint.curation.items import Item
 from memlint.hosts import HOST
 from memlint.memory.citations import cited_code, covered
-from memlint.memory.lifecycle import is_dated
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
+from memlint.notes.records import is_dated
 from memlint.notes.text import plural
 from memlint.storage.layout import HOST_LOADED, LIVE, WIKI, Role, holds_code
 

@@ -6,17 +6,19 @@ import os
 import posixpath
 import re
 import stat
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 
 from memlint.git.blobs import Blobs
 from memlint.git.log import RAW, SYMLINK, Change, parse_changes
 from memlint.git.repository import OFFLINE, GitError, Repository, literal, split_z
+from memlint.git.status import parse_status, start_status
 from memlint.notes.limits import MARKDOWN, MAX_BYTES
 
 _SUBMODULE = "160000"
-_SPECIAL_ENTRY = rf"\0({SYMLINK}|{_SUBMODULE}) [^\t]+\t([^\0]*)"
 _EMPTY_BLOBS = {
     "sha1": "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "sha256": "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
@@ -34,6 +36,7 @@ class Snapshot:
         self.root = root
         self.repository = repository
         self.commit = commit  # what it was listed from; None for the index
+        self.taken_at = time.time_ns()  # before any file was looked at
         self.files: dict[str, str] = {}
         self.symlinks: set[str] = set()
         self.submodules: set[str] = set()
@@ -87,6 +90,10 @@ class Snapshot:
                 found.add(folder)
         return found
 
+    def has_folder(self, folder: str) -> bool:
+        """Return whether a folder is one of `folders`, without finding them all."""
+        return not folder or any(map(str.startswith, self.files, repeat(f"{folder}/")))
+
     def files_named(self, name: str) -> list[str]:
         """Return every file with this name, in any folder and any letter case."""
         return self._by_name.get(name.casefold(), [])
@@ -101,8 +108,10 @@ class Snapshot:
     def follow(self, path: str) -> str | None:
         """Resolve the symlinks in a path. None if they loop or lead out of the repository."""
         for _ in range(_MAX_SYMLINK_HOPS):
-            link = next((link for link in self.symlinks if f"{path}/".startswith(f"{link}/")), None)
-            if link is None:
+            link = path if self.symlinks else ""
+            while link and link not in self.symlinks:
+                link = link.rpartition("/")[0]
+            if not link:
                 return path
             target = (self.read(link) or b"").decode(errors="replace")
             path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path[len(link) :])
@@ -120,8 +129,10 @@ class Snapshot:
         """Return the snapshot as it was before `changes`: cheaper than listing a whole commit."""
         earlier = self._copy()
         changes = list(changes)
+        restored = {change.old_path for change in changes if change.old}  # these keep their place in the listing
         for change in changes:
-            earlier._put(change.path, "")
+            if change.path not in restored:
+                earlier._put(change.path, "")
         for change in changes:
             if change.old:
                 earlier._put(change.old_path, change.old, symlink=change.was_symlink)
@@ -172,6 +183,7 @@ class Snapshot:
 
     def _copy(self) -> Snapshot:
         copy = Snapshot(self.root, self.repository, self.commit)
+        copy.taken_at = self.taken_at
         copy.files, copy._listed = dict(self.files), dict(self._listed)
         copy.symlinks, copy.submodules, copy._wanted = set(self.symlinks), self.submodules, self._wanted
         copy._blobs, copy._local_blobs = self._blobs, self._local_blobs
@@ -199,8 +211,7 @@ class Snapshot:
         """Take entries of the form `<mode> <id> <stage>\\t<path>`."""
         tab = listing.find("\t")
         self.files = {entry[tab + 1 :]: entry[7 : tab - 2] for entry in split_z(listing)}
-        for mode, path in re.findall(_SPECIAL_ENTRY, f"\0{listing}"):
-            (self.symlinks if mode == SYMLINK else self.submodules).add(path)
+        self.symlinks, self.submodules = _paths_with_mode(listing, SYMLINK), _paths_with_mode(listing, _SUBMODULE)
 
     def _load_from_disk(self, paths: Iterable[str]) -> None:
         for path in paths:
@@ -220,6 +231,11 @@ class Snapshot:
                 self._put(path, f"{_ON_DISK}{status.st_ino}-{status.st_size}-{status.st_mtime_ns}")
 
 
+def _paths_with_mode(listing: str, mode: str) -> set[str]:
+    entries = f"\0{listing}".split(f"\0{mode} ")[1:]
+    return {entry[entry.index("\t") + 1 :].partition("\0")[0] for entry in entries}
+
+
 def staged_changes(repository: Repository, commit: str | None) -> list[Change]:
     """Return what the index changes against a commit, or against nothing at all."""
     base = commit or repository.git("hash-object", "-t", "tree", "--stdin").strip()
@@ -233,13 +249,12 @@ def _diff(repository: Repository, command: str, *args: str) -> list[Change]:
         return parse_changes(repository.git(command, "-M100%", *RAW, *args))
 
 
-def index_snapshot(repository: Repository, staged: list[Change] | None = None) -> Snapshot:
-    """Return what is staged. Pass the changes against HEAD if they are at hand, to spare a git call."""
-    snapshot = Snapshot(repository.root, repository)
-    if staged is not None:
-        snapshot._git_diffs[repository.head] = staged
-    listing = repository.git("ls-files", "--stage", "-z")
-    snapshot._load_listing(listing)
+def index_snapshot(repository: Repository) -> Snapshot:
+    """Return what is staged."""
+    snapshot, index = Snapshot(repository.root, repository), repository.start_git("ls-files", "--stage", "-z")
+    if repository.head:
+        snapshot._git_diffs[repository.head] = staged_changes(repository, repository.head)
+    snapshot._load_listing(listing := index.output())
     # `git add -N` leaves an empty entry that no commit will hold.
     empty = _EMPTY_BLOBS[repository.object_format]
     if re.search(rf"{empty} 0\t[^\0]*\.md\0", listing):
@@ -257,19 +272,19 @@ def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
 
 def start_worktree_snapshot(repository: Repository, even_if_ignored: Collection[str] = ()) -> Callable[[], Snapshot]:
     """Have git list the index and the disk's changes on top, and return the function that waits for that snapshot."""
+    started, running = time.time_ns(), start_status(repository)
     index = repository.start_git("ls-files", "--stage", "-z")  # so files outside a sparse checkout still exist
-    dirty = [
-        repository.start_git("ls-files", "--modified", "-z"),  # unlike `diff-files`, it sees through a mere touch
-        repository.start_git("ls-files", "--others", "--exclude-standard", "-z"),
-    ]
 
     def finish() -> Snapshot:
         snapshot = Snapshot(repository.root, repository)
+        snapshot.taken_at = started
         snapshot._load_listing(index.output())
+        status = parse_status(running.output())
+        if status.index_equals:
+            snapshot._git_diffs[status.index_equals] = []
+        snapshot._load_from_disk(status.on_disk)
         if ignored := repository.ignored(f"{folder}/" for folder in even_if_ignored if folder):
-            dirty.append(repository.start_git("ls-files", "--others", "-z", "--", *literal(ignored)))
-        for listing in dirty:
-            snapshot._load_from_disk(split_z(listing.output()))
+            snapshot._load_from_disk(split_z(repository.git("ls-files", "--others", "-z", "--", *literal(ignored))))
         return snapshot
 
     return finish

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from memlint.errors import MemlintError
 from memlint.git.log import Change
-from memlint.git.snapshot import Snapshot, index_snapshot, staged_changes
+from memlint.git.snapshot import Snapshot, index_snapshot
 from memlint.hosts.agents import LAUNCH_FILES
 from memlint.lint.findings import UNTOUCHED, Report
 from memlint.memory.memory import Memory
@@ -20,13 +20,13 @@ from memlint.storage.stores import OBSIDIAN, STORE_MARKS
 def check_staged(view: View, paths: Sequence[str] = ()) -> Report:
     """Return what the commit being made introduces."""
     repository = view.layer.require_git("--staged")
-    staged = staged_changes(repository, repository.head)
+    snapshot = index_snapshot(repository)
     parents = [repository.head, *repository.merge_heads()] if repository.head else []
     elsewhere: list[Memory] = []
     with suppress(MemlintError):  # a link that leads nowhere is for `doctor`, and stops no commit
         elsewhere = [] if paths else view.elsewhere
-    report = check_change(view, snapshot := index_snapshot(repository, staged), parents, paths, elsewhere)
-    if any(change.path.endswith(".gitignore") for change in staged):
+    report = check_change(view, snapshot, parents, paths, elsewhere)
+    if any(change.path.endswith(".gitignore") for change in snapshot.changes_since(repository.head)):
         with suppress(ConfigError):
             report = report._replace(notices=(*report.notices, *ignored_store_notices(Memory(view.layer, snapshot))))
     return report

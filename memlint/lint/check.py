@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from memlint.errors import MemlintError
-from memlint.lint.compare import introduced
+from memlint.lint.compare import introduced, state_before
 from memlint.lint.describe import describe
 from memlint.lint.engine import Linter
 from memlint.lint.findings import UNTOUCHED, Finding, Report
@@ -16,7 +16,7 @@ from memlint.notes.text import plural
 from memlint.rules.base import RatedFault, Severity
 from memlint.rules.registry import RULES
 from memlint.storage.layer import Layer
-from memlint.storage.layout import Role
+from memlint.storage.layout import Role, grouped
 
 _SEE_CODE = [name for name, rule in RULES.items() if rule.sees_code]
 _OF_CLAIMS = [name for name, rule in RULES.items() if rule.is_of_claims]
@@ -24,7 +24,7 @@ _OF_CLAIMS = [name for name, rule in RULES.items() if rule.is_of_claims]
 
 def check_all(memory: Memory, paths: Sequence[str] = (), view: View | None = None) -> Report:
     """Return every finding, or those in `paths`: files and folders, from the root."""
-    memory.asked_about = list(filter(_selector(paths), memory.places) if paths else memory.places)
+    memory.asked_about = set(filter(_selector(paths), memory.places)) if paths else memory.places.keys()
     faults = _within(Linter(memory, view).faults(), paths)
     return Report(len(memory.asked_about), describe(memory, faults), notices=_notices(memory))
 
@@ -67,10 +67,17 @@ def report_change(
     """
     linter = Linter(memory, view)
     has_freed = any(change.frees_path for change in memory.changes)
-    new = faults = _within(linter.faults(None if touched else _SEE_CODE if has_freed else _OF_CLAIMS), paths)
-    for parent in parents:
-        # What time did is told once, at a commit. It is no branch's doing.
-        new = introduced(linter, new, memory.changes_since(parent), None if is_a_branch else parent)
+    rules = None if touched else _SEE_CODE if has_freed else _OF_CLAIMS
+    # What time did is told once, at a commit. It is no branch's doing.
+    states = [
+        (state_before(memory, changes, None if is_a_branch else parent), changes)
+        for parent in parents
+        for changes in [memory.changes_since(parent)]
+    ]
+    suspects, others = linter.faults_since(*states[0], rules) if states else (linter.faults(rules), [])
+    new = suspects = _within(suspects, paths)
+    for state in states:
+        new = introduced(linter, new, *state)
     view.seen.append(memory)
 
     def may_block(rule: str) -> bool:
@@ -78,7 +85,8 @@ def report_change(
 
     findings = describe(memory, (rated if may_block(rated.rule) else _warning(rated) for rated in new))
     if touched:
-        return Report(len(memory.places), findings, len(faults) - len(new), notices=_notices(memory))
+        old = len(_within(others, paths)) + len(suspects) - len(new)
+        return Report(len(memory.places), findings, old, notices=_notices(memory))
     return UNTOUCHED._replace(files=len(memory.places), findings=findings, blocking=is_a_branch and bool(findings))
 
 
@@ -106,9 +114,9 @@ def _notices(memory: Memory) -> tuple[str, ...]:
     notices = [
         f"memlint.toml names the store {root}/, which holds no markdown that git sees."
         for root, _ in memory.config.stores
-        if not any(place.store and place.store.root == root for place in set(memory.places.values()))
+        if not any(place.store and place.store.root == root for place in grouped(memory.places))
     ]
-    if (gap := memory.layer.history.gap) and (notes := memory.with_role(Role.NOTE)):
+    if (gap := memory.layer.history.gap) and (notes := memory.paths_with_role(Role.NOTE)):
         from memlint.memory.freshness import freshness_by_age
 
         if unknown := sum(freshness_by_age(memory, path).value is None for path in notes):

@@ -20,26 +20,30 @@ from memlint.storage.layout import Role
 def new_findings(linter: Linter, changes: list[Change], rules: Collection[str] | None = None) -> list[Finding]:
     """Return the findings that some changes introduced: of all the rules that are on, or only of these."""
     linter.memory.compare(changes)
-    return describe(linter.memory, introduced(linter, linter.faults(rules), changes))
+    before = state_before(linter.memory, changes)
+    faults, _ = linter.faults_since(before, changes, rules)
+    return describe(linter.memory, introduced(linter, faults, before, changes))
 
 
-def introduced(
-    linter: Linter, faults: list[RatedFault], changes: list[Change], parent: str | None = None
-) -> list[RatedFault]:
-    """Return those of the faults that were not there before the changes. This is the gate's one test.
+def state_before(memory: Memory, changes: list[Change], parent: str | None = None) -> Memory:
+    """Return the memory to compare with.
 
-    What was there is judged by today's config, so that old text stays old; and as of when memory was last committed
-    in `parent`, so that what has gone stale since is told once.
+    It is judged by today's config, so that old text stays old; and as of when memory was last committed in `parent`,
+    so that what has gone stale since is told once.
     """
+    # Time's doing is told to whoever works on the notes, and not to one who changes only the config.
+    is_told_the_time = any(memory.could_hold(change.path) or change.path in memory.places for change in changes)
+    before = memory.before(changes, _last_committed(memory, parent) if parent and is_told_the_time else None)
+    before.compare([])
+    return before
+
+
+def introduced(linter: Linter, faults: list[RatedFault], before: Memory, changes: list[Change]) -> list[RatedFault]:
+    """Return those of the faults that were not there before the changes. This is the gate's one test."""
     if not faults:
         return []
     after, rules = linter.memory, {rated.rule for rated in faults}
-    # Time's doing is told to whoever works on the notes, and not to one who changes only the config.
-    is_told_the_time = any(RULES[rule].by_the_clock for rule in rules) and any(
-        after.could_hold(c.path) or c.path in after.places for c in changes
-    )
-    before = after.before(changes, _last_committed(after, parent) if parent and is_told_the_time else None)
-    before.compare([])
+    before.asked_about = {*(rated.fault.path for rated in faults), *(change.old_path for change in changes)}
     renamed = {change.source: change.path for change in changes if change.source}
     edited = {change.path for change in changes if change.old != change.new}
     # As when a file takes another name and leaves a symlink: git sees no rename, since the old path lives on.

@@ -3,9 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from itertools import filterfalse
 from zlib import crc32
 
+from memlint.git.log import Change
 from memlint.lint.conventions import without_conventions
+from memlint.memory.concerned import changed_files
 from memlint.memory.lifecycle import seems_installed
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
@@ -36,19 +39,36 @@ class Linter:
         self.context = context or Context(config, own_schemas(memory.snapshot, config.schemas, config.schema_texts))
         self.rules = [name for name, rule in RULES.items() if _is_on(rule, self.context)]
         variant = f"{self.context.config.id} {crc32(repr(self.context.schemas).encode())}"
-        self._extractor = Extractor("faults", partial(_examine, self.context, self.rules), variant)
+        self._extractor = Extractor(
+            "faults", partial(_examine, self.context, self.rules), variant, builds_on_earlier=True
+        )
         self._faults: dict[str, list[Fault]] = {}
 
     def faults(self, rules: Iterable[str] | None = None) -> list[RatedFault]:
         """Return what the rules find, less what is silenced or a convention: all that are on, or only these."""
         return without_conventions(self.memory, self.every_fault(rules))
 
+    def faults_since(
+        self, before: Memory, changes: Iterable[Change], rules: Iterable[str] | None = None
+    ) -> tuple[list[RatedFault], list[RatedFault]]:
+        """Return the `faults` that some changes may have brought, and the others that were found on the way."""
+        memory, commented = self.memory, self._per_note[1]
+        if (changed := changed_files(before, memory, changes)) is None:
+            return self.faults(rules), []
+        # A comment is of use only while its rule finds something there.
+        asked_about, memory.asked_about, memory.earlier = memory.asked_about, changed.union(commented), before
+        try:
+            faults = self.faults(rules)
+        finally:
+            memory.asked_about, memory.earlier = asked_about, None
+            self._faults.clear()
+        may_be_new = partial(_may_be_new, changed)
+        return list(filter(may_be_new, faults)), list(filterfalse(may_be_new, faults))
+
     def every_fault(self, rules: Iterable[str] | None = None) -> list[RatedFault]:
         """Return the same, with the faults that are a store's convention."""
         names = self.rules if rules is None else [name for name in self.rules if name in rules]
-        if rules is None:
-            self.memory.layer.history.start()
-            self.memory.tables.prepare([NOTES, REFERENCES, PAIR_KEYS, self._extractor], along=[SIGNATURES, CLAIMS])
+        self._per_note  # noqa: B018 - first, so that each new file is parsed once for all the rules
         for name in with_progress(names, self.memory.layer.options.progress, "Running rules", len(names)):
             self._run(name)
         return [
@@ -88,12 +108,20 @@ class Linter:
     def _per_note(self) -> tuple[dict[str, list[Fault]], dict[str, list[Suppression]]]:
         """Faults by rule, and suppressions by path."""
         faults, comments = defaultdict(list), {}
-        for path, (found, silencers, _) in self.memory.tables.rows(self._extractor).items():
+        for path, found, silencers in self.memory.tables.remember("faults", self._examine_all, self._extractor.variant):
             for name, fault in found:
                 faults[name].append(Fault(*fault))
             if silencers:
                 comments[path] = [Suppression(*silencer) for silencer in silencers]
         return faults, comments
+
+    def _examine_all(self) -> list[Row]:
+        """Return the few files that have a fault or a suppression, with those."""
+        tables = self.memory.tables
+        self.memory.layer.history.start()
+        tables.prepare([NOTES, self._extractor], along=[REFERENCES, PAIR_KEYS, SIGNATURES, CLAIMS])
+        rows = tables.rows(self._extractor).items()
+        return [(path, found, silencers) for path, (found, silencers, _) in rows if found or silencers]
 
     def _severity(self, rule: Rule, fault: Fault) -> Severity:
         chosen: str | None = self.context.config.settings(rule.name, fault.path).get("severity")
@@ -135,6 +163,12 @@ class Linter:
                 elif comment.rule in judged and (path, comment) not in used:
                     message = f"There is no `{comment.rule}` finding here to silence."
                     yield Fault(path, span, message, "Remove the comment.", comment.rule)
+
+
+def _may_be_new(changed: set[str], rated: RatedFault) -> bool:
+    rule, paths = RULES[rated.rule], (rated.fault.path, *(path for path, _ in rated.fault.related))
+    is_local = rule.is_local or (rule.check_note and not (rule.check_memory or rule.check_layers))
+    return not (is_local and changed.isdisjoint(paths))
 
 
 def _limited(faults: Iterable[Fault]) -> Iterator[Fault]:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from memlint.hosts import HOST
 from memlint.hosts.agents import LAUNCH_FILES
-from memlint.memory.lifecycle import is_of_the_past, reports_on_work
+from memlint.memory.lifecycle import reports_on_work, successors
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.pairs import Match, Pair, matches
 from memlint.memory.siblings import are_siblings
-from memlint.memory.similarity import compared_notes, is_series, signature
+from memlint.memory.similarity import compared_notes, is_series
 from memlint.memory.view import View
 from memlint.notes.document import Document
 from memlint.notes.fields import TYPES
@@ -20,8 +20,8 @@ from memlint.notes.signature import unpack_hashes
 from memlint.notes.statements import contradiction, statements
 from memlint.notes.terms import terms
 from memlint.notes.words import words
-from memlint.storage.facts import PAIR_KEYS
-from memlint.storage.layout import HOST_LOADED, Role, scope_of, scope_prefix, stem_of
+from memlint.storage.facts import PAIR_KEYS, PairKeys
+from memlint.storage.layout import HOST_LOADED, SCOPES, Role, scope_of, scope_prefix, stem_of
 
 _MAX_CLAIMANTS = 4  # a sentence that more files share is a template's
 Side = tuple[str, tuple[int, int]]  # a file, and the span of its statement
@@ -39,21 +39,23 @@ class Conflict(NamedTuple):
 @once_per_memory
 def conflicts(memory: Memory) -> list[Conflict]:
     """Return the conflicts among all stores and instructions. Two scopes are never read together."""
-    keys = _statement_keys(memory)
-    found: set[Match] = set()
-    for scope in {scope_of(path) for path in keys} - {None} or {None}:
+    found = memory.tables.remember("conflicts", partial(_opposed, memory), sorted(successors(memory)))
+    return sorted(conflict for match in found if _is_of_one_thing(memory, conflict := Conflict(*match)))
+
+
+def _opposed(memory: Memory) -> set[Match]:
+    keys, found = _statement_keys(memory), set[Match]()
+    for scope in {scope_of(path) for path in keys if path.startswith(SCOPES)} - {None} or {None}:
         own = {path: packed for path, packed in keys.items() if scope_of(path) in (None, scope)} if scope else keys
         groups = matches(memory, f"statements {scope!a}", own, partial(_contradictions, memory), lambda key: True)
         found.update(match for group in groups.values() for match in group)
-    return sorted(conflict for match in found if _is_of_one_thing(memory, conflict := Conflict(*match)))
+    return found
 
 
 def _is_of_one_thing(memory: Memory, conflict: Conflict) -> bool:
     """Return whether two statements speak of the same thing, and not each of its own page's subject."""
     pair = conflict.pair
-    if are_siblings(memory, pair) or all(
-        is_of_the_past(p, memory.notes[p]) or reports_on_work(memory, p) for p in pair
-    ):
+    if are_siblings(memory, pair) or all(memory.notes[p].is_of_the_past or reports_on_work(memory, p) for p in pair):
         return False
     ours, theirs = (set(words(memory.document(path).text[slice(*span)])) for path, span in conflict.sides)
     first, second = (set(words(f"{stem_of(path)} {memory.notes[path].title}")) for path in pair)
@@ -72,8 +74,8 @@ def conflicts_between(memory: Memory, other: Memory) -> Iterator[Conflict]:
 
 def _statement_keys(memory: Memory) -> dict[str, bytes]:
     instructions = (path for path in memory.with_role(*HOST_LOADED) if _holds_everywhere(memory, path))
-    rows = memory.tables.rows(PAIR_KEYS)
-    return {path: rows[path][2] for paths in (*compared_notes(memory).values(), instructions) for path in paths}
+    rows = memory.tables.records(PAIR_KEYS, PairKeys)
+    return {path: rows[path].claims for paths in (*compared_notes(memory).values(), instructions) for path in paths}
 
 
 def _holds_everywhere(memory: Memory, path: str) -> bool:
@@ -88,7 +90,7 @@ def _holds_everywhere(memory: Memory, path: str) -> bool:
 def _contradictions(memory: Memory, claim: int, paths: list[str]) -> Iterator[Match]:
     if len(paths) > _MAX_CLAIMANTS:
         return
-    wordings = {path: signature(memory, path).wording_of().get(claim) for path in paths}
+    wordings = {path: memory.signatures[path].wording_of().get(claim) for path in paths}
     for first, second in combinations(paths, 2):
         differs = wordings[first] != wordings[second] and not is_series((first, second))
         if differs and (spans := _disagreement(claim, memory.document(first), memory.document(second))):

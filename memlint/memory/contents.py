@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 from datetime import date
-from functools import cached_property, partial
-from itertools import groupby
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 from memlint.errors import MemlintError, NotFound
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot
 from memlint.hosts import HOST
-from memlint.memory.discovery import Discovery
 from memlint.memory.loading import HostFiles
+from memlint.memory.outline import Outline, outline_of
+from memlint.memory.survey import survey
 from memlint.notes.document import Document
 from memlint.notes.text import did_you_mean
 from memlint.storage.cache import digest
@@ -29,18 +30,17 @@ from memlint.storage.layout import (
     Layout,
     Role,
     Store,
+    grouped,
     is_instructions,
     is_markdown,
     scope_of,
     stem_of,
 )
 from memlint.storage.roles import Signs, find_layout
-from memlint.storage.tables import Extractor, Tables
+from memlint.storage.tables import Column, Extractor, Tables
 
 if TYPE_CHECKING:
     from memlint.notes.signature import Signature
-
-T = TypeVar("T", bound=tuple[object, ...])
 
 
 class Contents:
@@ -57,14 +57,23 @@ class Contents:
         self.config = config or load_config(snapshot, layer)
         self.is_compared = False  # whether only what `changes` brings is of interest
         self.code_changes: list[Change] = []  # those of a comparison that are the code's
+        self.more_stores: tuple[str, ...] = ()  # that count though nothing in this snapshot shows them
         self._changes: dict[str | None, list[Change]] = {}
         self._anchors: dict[str, frozenset[str] | None] = {}
         self._ignored: dict[str, bool] = {}
         self._documents: dict[str, Document] = {}
 
     @cached_property
+    def _survey(self) -> tuple[Signs, Layout]:
+        signs, layout = survey(self.layer, self.snapshot, self.config)
+        if more := tuple(root for root in self.more_stores if root not in signs.stores):
+            signs = signs._replace(stores=signs.stores + more)
+            layout = find_layout(self.snapshot, self.config, self.layer.stores, signs)
+        return signs, layout
+
+    @property
     def signs(self) -> Signs:
-        return Discovery(self.snapshot, self.config, self.layer.cache).signs()
+        return self._survey[0]
 
     def layout_of(self, snapshot: Snapshot) -> Layout:
         """Return the layout of other files, such as those of another time, with this memory's stores."""
@@ -72,7 +81,7 @@ class Contents:
 
     @cached_property
     def layout(self) -> Layout:
-        layout = self.layout_of(self.snapshot)
+        layout = self._survey[1]
         if self.layer.only_instructions:
             return Layout([], {path: place for path, place in layout.places.items() if place.role in STEERING})
         return layout
@@ -158,7 +167,7 @@ class Contents:
         listed, *_ = Tables(self.layer, self.snapshot, {HOST_INDEX: index}).rows(REFERENCES).get(HOST_INDEX, ((),))
         near = (path for path in self.snapshot.files if ("/" not in path or path in listed) and is_markdown(path))
         places = {path: FileRole(Role.NOTE, index.store) for path in near if not self.config.excludes(path)}
-        notes = Tables(self.layer, self.snapshot, places).rows(NOTES, make=Note._make)
+        notes = Tables(self.layer, self.snapshot, places).records(NOTES, Note)
         return {path: places[path] for path, note in notes.items() if note.name and note.description}
 
     @cached_property
@@ -183,9 +192,9 @@ class Contents:
         self.code_snapshot, self.code_changes, self.is_compared = code, changes, True
 
     @cached_property
-    def asked_about(self) -> list[str]:
-        """The files whose faults are wanted: all, unless a check names some. A costly rule keeps to them."""
-        return list(self.places)
+    def asked_about(self) -> Set[str]:
+        """The files whose faults are wanted: all, unless a check or a change names some. Costly rules keep to them."""
+        return self.places.keys()
 
     @cached_property
     def code_snapshot(self) -> Snapshot:
@@ -202,23 +211,37 @@ class Contents:
         return {change.path for change in self.changes if not change.old}
 
     @cached_property
-    def notes(self) -> dict[str, Note]:
-        """Every readable file of `places`, whatever its role."""
-        return self._table(NOTES, Note)
+    def outline(self) -> Outline:
+        return outline_of(self.tables)
 
     @cached_property
-    def references(self) -> dict[str, References]:
-        return self._table(REFERENCES, References)
+    def readable(self) -> dict[str, FileRole]:
+        """The files of `places` that can be read."""
+        unread = set(self.outline.unread)
+        return {path: place for path, place in self.places.items() if path not in unread} if unread else self.places
 
     @cached_property
-    def claims(self) -> dict[str, Claims]:
-        return self._table(CLAIMS, Claims)
+    def notes(self) -> Column[Note]:
+        """Every readable file, whatever its role."""
+        return Column(self.tables, NOTES, Note, self.readable)
 
     @cached_property
-    def signatures(self) -> dict[str, Signature]:
+    def references(self) -> Column[References]:
+        return Column(self.tables, REFERENCES, References, self.readable)
+
+    @cached_property
+    def claims(self) -> Column[Claims]:
+        return Column(self.tables, CLAIMS, Claims, self.readable)
+
+    @cached_property
+    def signatures(self) -> Column[Signature]:
         from memlint.notes.signature import Signature
 
-        return self._table(SIGNATURES, Signature)
+        return Column(self.tables, SIGNATURES, Signature, self.readable)
+
+    def with_field(self, *fields: str) -> dict[str, Note]:
+        """Return the files that set any of some fields, besides those that a `Note` has an attribute for."""
+        return {path: self.notes[path] for field in fields for path in self.outline.by_field.get(field, ())}
 
     def home(self, common: bool = False) -> Store:
         """Return the store that new notes go to: the linked scope's, or the top level's. It may not exist yet."""
@@ -235,14 +258,14 @@ class Contents:
     @cached_property
     def by_place(self) -> dict[FileRole, list[str]]:
         """The paths of `notes`, grouped."""
-        groups: dict[FileRole, list[str]] = {}
-        for place, paths in groupby(self.notes, self.places.__getitem__):
-            groups.setdefault(place, []).extend(paths)
-        return groups
+        return grouped(self.readable)
+
+    def paths_with_role(self, *roles: str) -> list[str]:
+        return [*chain.from_iterable(paths for place, paths in self.by_place.items() if place.role in roles)]
 
     def with_role(self, *roles: str) -> dict[str, Note]:
-        notes = self.notes
-        return {path: notes[path] for place, paths in self.by_place.items() if place.role in roles for path in paths}
+        paths = self.paths_with_role(*roles)
+        return dict(zip(paths, map(self.notes.among(paths).__getitem__, paths), strict=True))
 
     def document(self, path: str) -> Document:
         """Return a whole file. Raises Unreadable."""
@@ -287,6 +310,3 @@ class Contents:
             if found:
                 raise MemlintError(f"{wanted!r} could be any of {', '.join(sorted(found)[:5])}. Give its path.")
         raise NotFound(f"no note is called {wanted!r}.{did_you_mean(name, stems.values())}")
-
-    def _table(self, extractor: Extractor, kind: type[T]) -> dict[str, T]:
-        return self.tables.rows(extractor, make=partial(tuple.__new__, kind))  # `_make`, at C speed

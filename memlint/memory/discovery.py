@@ -40,6 +40,7 @@ class Discovery:
         self._config = config
         self._cache = cache
         self._readings = Readings(snapshot, cache)
+        self.files_read = self._readings.files
 
     def signs(self) -> Signs:
         telling = [path for path in self._snapshot.files if path.endswith(_TELLING)]

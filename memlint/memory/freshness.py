@@ -5,13 +5,13 @@ Claims that still hold lengthen the half-life, and a broken one ends freshness.
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 from datetime import date
 from typing import NamedTuple
 
 from memlint.hosts import HOST
 from memlint.memory.citations import cited_code
-from memlint.memory.lifecycle import is_of_the_past, verified_on
+from memlint.memory.lifecycle import verified_on
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.notes.fields import timestamp_on
 from memlint.storage.facts import Note
@@ -56,14 +56,14 @@ def declared_half_life(note: Note) -> int | None:
     return decay if type(decay) is int and decay > 0 else HALF_LIVES.get(decay) if isinstance(decay, str) else None
 
 
-def half_life(path: str, note: Note) -> int | None:
+def half_life(note: Note) -> int | None:
     if "decay" in note.fields and (note.fields["decay"] == "never" or declared_half_life(note)):
         return declared_half_life(note)
     decay = _DEFAULT_DECAY.get(note.type, "normal")
     if note.fields and note.status in ("open", *_CLOSED):
         return None if note.status in _CLOSED else HALF_LIVES[decay] or HALF_LIVES["normal"]
     # A list of links makes no claim, and a record stays true.
-    return None if note.is_listing or is_of_the_past(path, note) else HALF_LIVES[decay]
+    return None if note.is_listing or note.is_of_the_past else HALF_LIVES[decay]
 
 
 def last_edit(memory: Memory, path: str) -> date | None:
@@ -91,7 +91,7 @@ def last_confirmed(memory: Memory, path: str) -> int | None:
         return edited
     if edited is None:
         # Without history, a recent check shows that a note is fresh, but an old one shows nothing.
-        return verified.toordinal() if (memory.today - verified).days <= (half_life(path, note) or 0) else None
+        return verified.toordinal() if (memory.today - verified).days <= (half_life(note) or 0) else None
     return max(edited, verified.toordinal())
 
 
@@ -125,7 +125,7 @@ def is_timeless(memory: Memory, path: str, fresh: Freshness) -> bool:
 
 def freshness_by_age(memory: Memory, path: str, life: int | None = None) -> Freshness:
     """Return a note's freshness before its claims are weighed, by its own half-life or by this one."""
-    life = life or (half_life(path, memory.notes[path]) if memory.places[path].role == Role.NOTE else None)
+    life = life or (half_life(memory.notes[path]) if memory.places[path].role == Role.NOTE else None)
     confirmed = last_confirmed(memory, path)
     if confirmed is None:
         return Freshness(None if life else 1.0, None, life, None, {})
@@ -157,12 +157,19 @@ def ingested_sources(memory: Memory) -> dict[str, list[IngestedSource]]:
     return found
 
 
-def may_be_stale(memory: Memory, notes: Mapping[str, Note]) -> list[str]:
+def may_be_stale(memory: Memory, paths: Collection[str]) -> list[str]:
     """Return the notes less those that are too young to be stale, however much their code has changed."""
     decays = [life for life in HALF_LIVES.values() if life]
     cutoff = memory.today.toordinal() - min(decays) * math.log(STALE / CODE_FLOOR, 0.5)
-    edits, behind = memory.past.last_edits, ingested_sources(memory)
-    return [path for path, note in notes.items() if note.fields or path in behind or (edits[path][0] or 0) < cutoff]
+    special = memory.with_field("decay", HOST.files.edit_stamp).keys() | ingested_sources(memory).keys()
+    edits = memory.past.last_edits_of(paths)
+    return [path for path, (day, _) in edits.items() if (day or 0) < cutoff or path in special]
+
+
+def was_stale(memory: Memory, path: str, day: date) -> bool:
+    """Return whether age alone had made a note stale by some day."""
+    life, confirmed = half_life(memory.notes[path]), last_confirmed(memory, path)
+    return bool(life and confirmed and day.toordinal() - confirmed > life)
 
 
 def expiry(memory: Memory, path: str) -> date | None:

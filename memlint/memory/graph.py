@@ -4,15 +4,17 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from memlint.memory.contents import Contents
 from memlint.memory.note_history import NoteHistory
-from memlint.notes.fields import TYPES
+from memlint.notes.link_names import ends, spellings, without_type
 from memlint.notes.links import LINE_SUFFIX, LINK, Link
 from memlint.notes.words import fold
+from memlint.storage.facts import Note
 from memlint.storage.layout import LIVE, WIKI, Role, Store, is_markdown, scope_of, stem_of
 from memlint.storage.stores import FRONT_PAGES
 
@@ -21,9 +23,8 @@ _MACHINE_PATH = r"~|\$|/(?:home|Users|root|tmp|etc|usr|var|opt|mnt|srv|private|w
 _PLACEHOLDER = (
     r"(?i)[{<*…]|\.\.\.|\$\w|(?:^|/)path/to/|^(?:(?:[a-z]+[-_ ])*(?:url|link)|path|href|file(?:name)?(?:\.md)?)$"
 )
-_FRONT_PAGES = (*FRONT_PAGES, "README.md", "summary.md", "overview.md")
+FOLDER_PAGES = (*FRONT_PAGES, "README.md", "summary.md", "overview.md")  # a link to a folder's name finds these
 _NEAR_MISS = 0.88
-_TYPE_PREFIX = rf"^(?:{'|'.join(TYPES)}) "
 
 
 class Edge(NamedTuple):
@@ -37,39 +38,76 @@ class Graph:
         self._memory = memory
         self._past = past
         self._files = memory.snapshot.files
-        self.targets: dict[str, Sequence[str]] = {}  # what each file links to
-        self.missing: list[Edge] = []
-        self.anchored: list[Edge] = []
         self._vaults, self._forge_wikis = memory.signs.vaults, memory.signs.forge_wikis
-        references, existing = memory.references, set(self._files)
-        for source in (path for place, paths in memory.by_place.items() if place.role in LIVE for path in paths):
-            likely = references[source].likely_targets
-            is_plain = existing.issuperset(likely) and not source.startswith(self._forge_wikis)
-            self.targets[source] = likely if is_plain else self._follow(source)
-
-    def _follow(self, source: str) -> list[str]:
-        references, targets = self._memory.references[source], []
-        for likely, link in zip(references.likely_targets, self.links(source), strict=True):
-            target = likely if likely in self._files and not link.label else self.resolve(source, link)
-            if target is None:
-                self.missing.append(Edge(source, link, None))
-            elif target != ELSEWHERE:
-                targets.append(target)
-                if link.anchor:
-                    self.anchored.append(Edge(source, link, target))
-        return targets
+        self._followed: dict[str, list[Edge]] = {}
 
     @cached_property
-    def unresolved(self) -> list[Edge]:
-        """The links that lead nowhere. One to a git-ignored file may be right on its author's machine."""
-        meant = {edge: self._most_likely_meant(edge.source, edge.link) for edge in self.missing}
+    def sources(self) -> dict[str, None]:
+        """The files whose links count."""
+        return dict.fromkeys(self._memory.paths_with_role(*LIVE))
+
+    @cached_property
+    def targets(self) -> dict[str, Sequence[str]]:
+        """What each of the sources links to."""
+        references = self._memory.references.whole
+        likely = {source: references[source].likely_targets for source in self.sources}
+        return likely | {source: self.targets_of(source) for source in self._all_to_follow}
+
+    def targets_of(self, source: str) -> Sequence[str]:
+        if self._to_follow([source]):
+            return [edge.target for edge in self._follow(source) if edge.target]
+        return self._memory.references[source].likely_targets
+
+    def _to_follow(self, sources: Collection[str]) -> list[str]:
+        """Return the files with a link that has an anchor, or that doesn't name a file in the most usual way."""
+        references, exists, wikis = self._memory.references.among(sources), self._files.__contains__, self._forge_wikis
+        return [
+            source
+            for source in sources
+            if not all(map(exists, references[source].likely_targets)) or (wikis and source.startswith(wikis))
+        ]
+
+    @cached_property
+    def _all_to_follow(self) -> list[str]:
+        return self._to_follow(self.sources)
+
+    def _follow(self, source: str) -> list[Edge]:
+        """Return a file's edges, but for those that lead ELSEWHERE."""
+        if source not in self._followed:
+            links = zip(self._memory.references[source].likely_targets, self.links(source), strict=True)
+            edges = (
+                Edge(source, link, likely if likely in self._files and not link.label else self.resolve(source, link))
+                for likely, link in links
+            )
+            self._followed[source] = [edge for edge in edges if edge.target != ELSEWHERE]
+        return self._followed[source]
+
+    def _doubtful_edges(self, sources: Collection[str] | None) -> Iterator[Edge]:
+        if sources is None or len(sources) >= len(self.sources):
+            followed = [source for source in self._all_to_follow if sources is None or source in sources]
+        else:
+            followed = self._to_follow(sorted(self.sources.keys() & sources))
+        return chain.from_iterable(map(self._follow, followed))
+
+    def anchored(self, sources: Collection[str] | None = None) -> list[Edge]:
+        """Return the links to a part of a file: all, or those in some files."""
+        return [edge for edge in self._doubtful_edges(sources) if edge.target and edge.link.anchor]
+
+    def missing(self, sources: Collection[str] | None = None) -> list[Edge]:
+        """Return the links to no file of the snapshot: all, or those in some files."""
+        return [edge for edge in self._doubtful_edges(sources) if edge.target is None]
+
+    def unresolved(self, sources: Collection[str] | None = None) -> list[Edge]:
+        """Return the `missing` links, less those to git-ignored files, which may be right on their author's machine."""
+        missing = self.missing(sources)
+        meant = {edge: self._most_likely_meant(edge.source, edge.link) for edge in missing}
         ignored = self._memory.ignored(
             form for paths in meant.values() for path in paths for form in (path, f"{path}/")
         )
         ignored = {path.rstrip("/") for path in ignored}
         # In a store that git ignores as a whole, being ignored says nothing.
         untracked = self._memory.ignored(edge.source for edge in meant) if ignored else set()
-        return [edge for edge in self.missing if edge.source in untracked or ignored.isdisjoint(meant[edge])]
+        return [edge for edge in missing if edge.source in untracked or ignored.isdisjoint(meant[edge])]
 
     def _most_likely_meant(self, source: str, link: Link) -> list[str]:
         found = self.candidates(source, link.target) if link.kind == LINK else [self.former_target(source, link)]
@@ -215,21 +253,20 @@ class Graph:
         return _group(
             (spelling, path)
             for path, note in self._memory.notes.items()
-            for name in {stem_of(path), note.name, str(note.fields.get("title", "")), *note.listed("aliases")}
-            if name
-            for spelling in _spellings(name)
+            for name in names_of(path, note)
+            for spelling in spellings(name)
         )
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:
         """Each folder's front page, by the folder's name."""
-        fronts = (path for path in self._memory.places if posixpath.basename(path) in _FRONT_PAGES)
+        fronts = (path for path in self._memory.places if posixpath.basename(path) in FOLDER_PAGES)
         return _group((fold(posixpath.basename(posixpath.dirname(path))), path) for path in fronts)
 
     def are_linked(self, first: str, second: str) -> bool:
         """Return whether either note links to the other, or mentions it."""
         return any(
-            target in self.targets[source] or posixpath.basename(target) in self._memory.references[source].mentions
+            target in self.targets_of(source) or posixpath.basename(target) in self._memory.references[source].mentions
             for source, target in ((first, second), (second, first))
         )
 
@@ -258,7 +295,7 @@ class Graph:
         from difflib import get_close_matches
 
         folded = without_type(fold(name))
-        alike = {other for end in _ends(folded) for other in self._by_end.get(end, ())}
+        alike = {other for end in ends(folded) for other in self._by_end.get(end, ())}
         numbers = re.findall(r"\d+", folded)
         for other in get_close_matches(folded, sorted(alike), cutoff=_NEAR_MISS):
             paths = [path for path in self._by_folded[other] if path != source and _can_see(source, path)]
@@ -268,7 +305,7 @@ class Graph:
 
     @cached_property
     def _by_end(self) -> dict[str, list[str]]:
-        return _group((end, name) for name in self._by_folded for end in _ends(name))
+        return _group((end, name) for name in self._by_folded for end in ends(name))
 
     @cached_property
     def _by_former_name(self) -> dict[str, list[str]]:
@@ -277,27 +314,15 @@ class Graph:
         return _group((without_type(fold(name)), path) for name, path in [*names, *past.former_names.items()])
 
 
-def without_type(folded: str) -> str:
-    """Return a folded name without its type, as `db rules` for `feedback db rules`.
-
-    Agents drop or change that prefix.
-    """
-    return re.sub(_TYPE_PREFIX, "", folded)
-
-
-def _spellings(name: str) -> set[str]:
-    folded = fold(name)
-    return {folded, without_type(folded)}
+def names_of(path: str, note: Note) -> set[str]:
+    """Return all that a wikilink may call a note."""
+    others = (str(note.fields.get("title", "")), *note.listed("aliases")) if note.fields else ()
+    return {stem_of(path), note.name, *others} - {""}
 
 
 def _can_see(source: str, path: str) -> bool:
     """Return whether a file may link to another, which it may not across scopes."""
     return scope_of(source) is None or scope_of(path) in (None, scope_of(source))
-
-
-def _ends(name: str) -> tuple[str, str]:
-    """Return a name's start and end, at least one of which a slip of the keys leaves as it was."""
-    return f"{name[:4]}…", f"…{name[-4:]}"
 
 
 def _group(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -111,7 +111,7 @@ def _groups(memory: Memory, index: Document) -> tuple[list[Part], list[Part]]:
     for entry, note in movable:
         under[bisect_left(starts, entry.span.start)].append((entry, note))
     groups: dict[tuple[bool, str, str], list[Entry]] = defaultdict(list)
-    linked = {edge.link.anchor.lower() for edge in memory.graph.anchored if edge.target == index.path}
+    linked = {edge.link.anchor.lower() for edge in memory.graph.anchored() if edge.target == index.path}
     for above, listed in under.items():
         heading = headings[above - 1] if above and len(under) > 1 else None
         are_rules = [_is_rule(note, entry.links[0].target, heading.title if heading else "") for entry, note in listed]

@@ -5,34 +5,17 @@ from datetime import date
 
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.notes.fields import RETIRED, TYPES
-from memlint.notes.phrase_patterns import MONTHS, ON_A_DAY
+from memlint.notes.phrase_patterns import ON_A_DAY
 from memlint.storage.facts import Note
 from memlint.storage.layout import LIVE, Role, scope_of
 
 _BUNDLE = 10  # files
 _UNDECIDED = ("proposed", "draft")
-_SERIES = r"\d{4}[-_]?\d\d[-_]?\d\d|\d{4}[-_]\d\d(?![^\W_])"
-_DAY = r"20\d\d[-_/.年]\d\d?[-_/.月]\d\d?"
-_DIARY = (
-    r"(?i)(?:^|/)(?:diar(?:y|ies)|journals?|daily|(?:work|session)?[-_]?logs|20\d\d(?:[-_/]\d\d){1,2})/"
-    rf"|session[-_ ](?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*[-_ ]?\d"
-)
-_DATED_TITLE = rf"(?i)\W*{_DAY}|(?:\w+\W+){{0,2}}(?:session|diary|journal|log|stand-?up|handoff)\W.*{_DAY}"
 _PIECE_OF_WORK = (
     r"(?i)(?<![a-z])(?:(?:(?:sub)?task|batch|round|sprint|story|epic|wave|pr|issue|bug|phase|milestone)[-_ ]?[a-z]?\d|"
     r"review[-_ ]\d|(?:verdict|hand-?off|next[-_ ]session|wip|final|completed?|summary|analysis|fixed)(?![a-z]))"
     r"|\d[-_ ](?:review|progress)|[-_ ]plan\.md|(?<![a-z])v\d+[._]\d"
 )
-_LOOKING_BACK = r"(?i)(?<![a-z])(?:retro(?:spective)?|post-?mortem)(?![a-z])"
-_FINISHED_WORK = (
-    r"(?i)(?<![a-z])(?:(?:session|pr|issue)-?\d+|complete|completion|summary|report|results|findings|investigation|"
-    rf"audit|(?:{'|'.join(MONTHS)})-20\d\d)(?![a-z])"
-)
-
-
-def is_dated(path: str) -> bool:
-    """Return whether a file's name ties it to a day or a month."""
-    return re.search(_SERIES, path.rpartition("/")[2]) is not None
 
 
 def authority(note: Note) -> int:
@@ -45,25 +28,6 @@ def is_jotting(memory: Memory, path: str) -> bool:
     place = memory.places[path]
     is_beside_the_index = place.store is not None and path.rpartition("/")[0] == place.store.root
     return place.is_jotted and (is_beside_the_index or memory.notes[path].type in TYPES)
-
-
-def is_session_log(path: str, note: Note) -> bool:
-    return note.type == "session" or "/sessions/" in f"/{path}"
-
-
-def is_record(path: str, note: Note) -> bool:
-    """Return whether a note tells what happened once, and so stays true as the code moves on."""
-    name = path.rpartition("/")[2]
-    if is_session_log(path, note) or re.search(_LOOKING_BACK, name):
-        return True
-    # A note with one of our types states a fact, whatever it is called.
-    return note.type not in TYPES and (is_dated(path) or re.search(_FINISHED_WORK, name) is not None)
-
-
-def is_of_the_past(path: str, note: Note) -> bool:
-    """Return whether a note is a record, or is tied to a day by its name, title or folder, whatever its type."""
-    has_a_dated_title = any(re.match(_DATED_TITLE, label) for label in (note.name, note.title) if "20" in label)
-    return is_dated(path) or has_a_dated_title or re.search(_DIARY, path) is not None or is_record(path, note)
 
 
 def reports_on_work(memory: Memory, path: str) -> bool:
@@ -88,7 +52,7 @@ def is_live(memory: Memory, path: str) -> bool:
 def speaks_of_today(memory: Memory, path: str) -> bool:
     """Return whether what a file says of the code is meant to hold now."""
     note = memory.notes[path]
-    is_past = memory.places[path].role == Role.LOG or note.status == "resolved" or is_of_the_past(path, note)
+    is_past = memory.places[path].role == Role.LOG or note.status == "resolved" or note.is_of_the_past
     return not is_past and is_live(memory, path)
 
 
@@ -117,8 +81,8 @@ def successors(memory: Memory) -> dict[str, str]:
     """Return each superseded note, and the one that replaces it. Notes that replace each other in a ring all stay."""
     claimed = {
         edge.target: path
-        for path, note in memory.notes.items()
-        if "supersedes" in note.fields and note.status not in ("rejected", *_UNDECIDED)
+        for path, note in memory.with_field("supersedes").items()
+        if note.status not in ("rejected", *_UNDECIDED)
         if memory.places[path].role in LIVE
         for edge in memory.graph.edges(path)
         if edge.link.kind == "supersedes" and edge.target and not edge.link.anchor

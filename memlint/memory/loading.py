@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Container, Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from memlint.git.snapshot import Snapshot
@@ -28,15 +29,17 @@ class HostFiles:
         self._layer = layer
         self._layout = layout
         self._configured = signs.instructions
+        runs = [(place, list(paths)) for place, paths in groupby(layout.places, layout.places.__getitem__)]
         self.entries = [
-            path for path, place in layout.places.items() if place.role in (Role.INSTRUCTIONS, Role.RULE_FILE)
+            path for place, paths in runs if place.role in (Role.INSTRUCTIONS, Role.RULE_FILE) for path in paths
         ]
         self.indexes = [store.index_path for store in layout.stores if store.index_path == store.prefix + HOST_INDEX]
         self.files: dict[str, LoadedSize] = {}  # by the path that symlinks lead to
         self.supplements = {  # each with its index
             path: place.store.index_path
-            for path, place in layout.places.items()
-            if "+" in path and place.store and place.store.index_path and place.is_supplement(path)
+            for place, paths in runs
+            if place.role == Role.INDEX and place.store and place.store.index_path
+            for path in filter(place.is_supplement, paths)
         }
         self._read(self.indexes)
         self.importers = self.reached_from(self.entries)  # each file that loads, and what imports it

@@ -21,6 +21,8 @@ T = TypeVar("T")
 class Memory(Contents):
     """Links and history are imported on first use, since most hooks need neither."""
 
+    earlier: Memory | None = None  # while only what a change can have brought is asked for, the state before it
+
     @cached_property
     def graph(self) -> Graph:
         from memlint.memory.graph import Graph
@@ -37,7 +39,7 @@ class Memory(Contents):
     def before(self, changes: Iterable[Change], today: date | None = None) -> Memory:
         """Return this memory as it was before some changes, judged by today's config and with today's stores."""
         earlier = Memory(self.layer, self.snapshot.undo(changes), self.config, today or self.today)
-        earlier.signs = earlier.signs._replace(stores=(*earlier.signs.stores, *self.signs.stores))
+        earlier.more_stores = self.signs.stores
         return earlier
 
     def only_memory(self, changes: Sequence[Change]) -> list[Change]:

@@ -2,9 +2,10 @@
 
 import re
 import time
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from datetime import date
 from functools import cached_property, lru_cache
+from itertools import filterfalse, repeat
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 # The ordinal of the day (None if unknown), and whether the host's `modified` stamp dates from that edit.
 LastEdit = tuple[int | None, int]
 _UNKNOWN = (None, False)
-_A_FEW = 12
+_A_FEW = 100
 _MAX_RENAMES = 20
 # Following a rename, silencing a finding or naming a fence's language says nothing new.
 _NOT_WORDING = (
@@ -90,17 +91,22 @@ class NoteHistory:
         return self._look_up(self._history.known_edits(self._view), self._memory.places.keys())
 
     def last_edit(self, path: str) -> LastEdit:
-        """Return when `path` was last reworded. A hook asks about few files, so all are loaded only once many were."""
-        self._asked += 1
-        if self._asked > _A_FEW or "last_edits" in vars(self):
-            return self.last_edits.get(path, _UNKNOWN)
-        return self._look_up(self._history.known_edits(self._view, path), self._memory.places.keys() & {path}).get(
-            path, _UNKNOWN
-        )
+        """Return when `path` was last reworded."""
+        return self.last_edits_of([path])[path]
+
+    def last_edits_of(self, paths: Collection[str]) -> dict[str, LastEdit]:
+        """Return some `last_edits`. A hook asks about few files, so all are loaded only once many were."""
+        self._asked += len(paths)
+        if self._asked > _A_FEW:
+            edits = self.last_edits
+        else:
+            edits = self._look_up(self._history.known_edits(self._view, paths), self._memory.places.keys() & paths)
+        return dict(zip(paths, map(edits.get, paths, repeat(_UNKNOWN)), strict=True))
 
     def _look_up(self, edits: dict[str, LastEdit], paths: Set[str]) -> dict[str, LastEdit]:
         places, dated = self._memory.places, HOST_LOADED | {Role.NOTE}
-        missing = [path for path in paths - edits.keys() - self._pending.keys() if places[path].role in dated]
+        unknown = filterfalse(edits.__contains__, paths)
+        missing = [path for path in unknown if places[path].role in dated and path not in self._pending]
         if missing:
             found = {path: self._last_edit(self._committed(path)) for path in missing}
             self._history.keep_edits(self._view, found)

@@ -1,14 +1,17 @@
 """Finding the pairs of notes that match, without comparing all pairs and without repeating old work."""
 
 from array import array
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise
 from typing import Any
 
 from memlint.memory.memory import Memory
+from memlint.storage.facts import PAIR_KEYS, PairKeys
 
 CROWD = 12  # more notes than this under one key are never compared pair by pair
+_MANY = 20  # notes for each key that is looked for
 Pair = tuple[str, str]
 Match = tuple[Any, ...]  # whatever the judge found; built-in types only
 Judge = Callable[[int, list[str]], Iterable[Match]]
@@ -23,13 +26,14 @@ def matches(
     pairs of a group that is no crowd. Then a group's result holds until a note joins or leaves it, and a small group
     without a match can't gain one by losing a note. So only the groups of changed notes need another look.
     """
-    cache, version_of = memory.layer.cache, memory.tables.keys.__getitem__
-    versions = dict(zip(map(version_of, keys), keys, strict=True))
-    state: Any = cache.get(f"pairs {name}") or ("", {}, {})
-    seen, found, crowds = set(state[0].split("\0")) - {""}, state[1], state[2]
-    joined, left = versions.keys() - seen, seen - versions.keys()
-    if not joined and not left:
+    cache, records = memory.layer.cache, memory.tables.records(PAIR_KEYS, PairKeys)
+    present = array("q", [records[path].version for path in keys])
+    state: Any = cache.get(f"pairs {name}") or (b"", {}, {})
+    earlier, found, crowds = state
+    if earlier == present.tobytes():
         return {key: pairs for key, (_, pairs) in found.items()}
+    versions, seen = dict(zip(present, keys, strict=True)), set(array("q", earlier))
+    joined, left = versions.keys() - seen, seen - versions.keys()
 
     # For each crowd we keep a size that it is known to have. It is counted again when that gets small.
     crowds = {key: size - len(left) for key, size in crowds.items()}
@@ -47,9 +51,9 @@ def matches(
         if len(paths) > CROWD:
             crowds[key] = len(paths)
         if (len(paths) <= CROWD or not ignores_crowd(key)) and (pairs := list(judge(key, sorted(paths)))):
-            found[key] = list(map(version_of, paths)), pairs
+            found[key] = [records[path].version for path in paths], pairs
     if cache.folder:
-        cache.put(f"pairs {name}", "", ("\0".join(versions), found, crowds))
+        cache.put(f"pairs {name}", "", (present.tobytes(), found, crowds))
     return {key: pairs for key, (_, pairs) in found.items()}
 
 
@@ -72,7 +76,17 @@ def partners(pairs: Iterable[Pair]) -> dict[str, list[str]]:
 def _groups(keys: Mapping[str, bytes], wanted: set[int]) -> dict[int, list[str]]:
     """Return the notes under each wanted key that more than one has."""
     groups = defaultdict(list)
-    for path, packed in keys.items():
-        for key in wanted.intersection(array("q", packed)):
+    for path in _likely_holders(keys, wanted) if len(keys) > _MANY * len(wanted) else keys:
+        for key in wanted.intersection(array("q", keys[path])):
             groups[key].append(path)
     return {key: paths for key, paths in groups.items() if len(paths) > 1}
+
+
+def _likely_holders(keys: Mapping[str, bytes], wanted: set[int]) -> set[str]:
+    """Return the notes in whose packed keys the bytes of a wanted one are, which spares unpacking the others."""
+    from ahocorasick_rs import BytesAhoCorasick
+
+    paths, ends = list(keys), list(accumulate(map(len, keys.values())))
+    finder = BytesAhoCorasick([array("q", [key]).tobytes() for key in wanted])
+    found = finder.find_matches_as_indexes(b"".join(keys.values()), overlapping=True)
+    return {paths[bisect_right(ends, start)] for _, start, _ in found}

@@ -17,8 +17,8 @@ from memlint.storage.layout import Role, is_markdown
 def private_files(memory: Memory) -> set[str]:
     """Return the private notes, one person's instructions, the files that only those import, and copies of any."""
     host = memory.host
-    own = {path for path, note in memory.notes.items() if note.is_private}
-    own.update(filter(is_private_instructions, memory.layout.places))
+    stem = HOST.files.private_instructions.removesuffix(".md")
+    own = {*memory.outline.private, *filter(is_private_instructions, [p for p in memory.layout.places if stem in p])}
     if loaded := [*own.intersection([*host.entries, *host.importers]), *imported_by_ignored_instructions(memory)]:
         public = host.reached_from((entry for entry in host.entries if entry not in own), avoiding=own)
         own |= host.reached_from(loaded).keys() - public.keys()

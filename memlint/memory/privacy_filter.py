@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from memlint.hosts import HOST
 from memlint.hosts.agents import is_about_the_user
-from memlint.memory.graph import without_type
 from memlint.memory.index_file import with_children, words_around
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import (
@@ -23,6 +22,7 @@ from memlint.notes.document import Document
 from memlint.notes.edits import Span
 from memlint.notes.entries import Entry, entries
 from memlint.notes.fields import TYPES
+from memlint.notes.link_names import without_type
 from memlint.notes.links import Link, links
 from memlint.notes.words import STOP_WORDS, fold, words
 from memlint.storage.facts import Note, read_note

@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from memlint.memory.concerned import linking_files
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.storage.layout import HOST_LOADED, STEERING, Role, Store, stem_of
 
+_NAMING = HOST_LOADED | {Role.INDEX}  # the roles in which a note's bare name leads to it
 _CATALOGUE = r"(?i)(?:^|/)[\w.-]*(?:index|catalog(?:ue)?|manifest|registry|toc|nav|pages)[\w-]*\.(?:ya?ml|json)$"
 
 
@@ -14,7 +16,7 @@ _CATALOGUE = r"(?i)(?:^|/)[\w.-]*(?:index|catalog(?:ue)?|manifest|registry|toc|n
 def catalogues(memory: Memory) -> list[str]:
     """Return the indexes that are kept as data."""
     roots = {store.root for store in memory.stores}
-    return [path for path in memory.other_files if re.search(_CATALOGUE, path) and posixpath.dirname(path) in roots]
+    return [path for path in memory.other_files if posixpath.dirname(path) in roots and re.search(_CATALOGUE, path)]
 
 
 def catalogued(memory: Memory, catalogue: str) -> Iterator[tuple[int, str]]:
@@ -68,6 +70,30 @@ def reachable(memory: Memory) -> set[str]:
     return reached
 
 
+def is_in_its_index(memory: Memory, path: str) -> bool:
+    """Return whether a note's store's index, or a supplement to that, links to it."""
+    index = (store := memory.places[path].store) and store.index_path
+    own = (index, *(other for other, extended in memory.host.supplements.items() if extended == index))
+    return any(path in memory.graph.targets_of(file) for file in own if file and file in memory.graph.sources)
+
+
+def may_reach_less(before: Memory, after: Memory) -> bool:
+    """Return False if all that was `reachable` before the change that is asked about surely still is."""
+    if not after.asked_about.isdisjoint((*catalogues(before), *catalogues(after))):
+        return True
+    sources = filter(before.graph.sources.__contains__, linking_files(after))
+    return not all(_leads_as_far(before, after, path) for path in sources)
+
+
+def _leads_as_far(before: Memory, after: Memory, path: str) -> bool:
+    if after.readable.get(path) != before.places[path] or before.notes[path].name != after.notes[path].name:
+        return False
+    old, new = ({*each.graph.targets_of(path), *each.references[path].mentions} for each in (before, after))
+    if before.places[path].role in _NAMING and before.snapshot.files[path] != after.snapshot.files[path]:
+        return old <= new and _names_in(before, path) <= _names_in(after, path)
+    return old <= new
+
+
 def _own_folder(memory: Memory, path: str) -> str:
     """Return the name of the folder that a note has within its store, with its slash."""
     store, folder = memory.places[path].store, posixpath.dirname(path)
@@ -75,9 +101,12 @@ def _own_folder(memory: Memory, path: str) -> str:
 
 
 def _names_in_indexes(memory: Memory, reached: set[str]) -> set[str]:
-    listings = (memory.document(path).text for path in reached.intersection(memory.with_role(Role.INDEX, *HOST_LOADED)))
-    named = {word for text in listings for word in re.findall(r"(?<![\w-])[\w-]+/(?![\w/])|\w+(?:[-_]\w+)+", text)}
-    return named.union(*(_named_in(memory, path) for path in catalogues(memory))) - {""}
+    named = (_names_in(memory, path) for path in reached.intersection(memory.paths_with_role(*_NAMING)))
+    return set[str]().union(*named, *(_named_in(memory, path) for path in catalogues(memory))) - {""}
+
+
+def _names_in(memory: Memory, path: str) -> set[str]:
+    return set(re.findall(r"(?<![\w-])[\w-]++/(?![\w/])|\b\w+(?:[-_]\w+)+", memory.document(path).text))
 
 
 def _spread(memory: Memory, reached: set[str], frontier: set[str]) -> None:
@@ -85,8 +114,9 @@ def _spread(memory: Memory, reached: set[str], frontier: set[str]) -> None:
     while frontier and not reached >= graph.targets.keys():
         sources = frontier & graph.targets.keys()
         found = set[str]().union(*map(graph.targets.__getitem__, sources))
+        references = memory.references.among(sources)
         for source in sources:
-            for mention in memory.references[source].mentions:
+            for mention in references[source].mentions:
                 found.update(graph.by_stem.get(mention[:-3], ()))
         frontier = found - reached
         reached |= found

@@ -22,11 +22,13 @@ class Readings:
         self._snapshot = snapshot
         self._table = cache.table("readings")
         self._asked: dict[str, list[str]] = {}
+        self.files: dict[str, str] = {}  # that were asked about, with their content ids
 
     def of(self, path: str, read: Callable[..., list[str]], *arguments: str) -> list[str]:
         """Return what one of the functions below makes of a file, or nothing if there is no such file."""
         if path not in self._snapshot.files:
             return []
+        self.files[path] = self._snapshot.files[path]
         key = f"{read.__name__} {arguments} {self._snapshot.files[path]} {path}"
         if key not in self._asked:
             self._asked[key] = self._table.rows.get(key, [])

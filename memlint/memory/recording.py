@@ -2,7 +2,9 @@
 
 import os
 import time
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
+from itertools import filterfalse
+from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,18 +32,17 @@ def watched_places(memory: Memory) -> list[str]:
     layer = memory.layer
     usual = [] if layer.stores or layer.only_instructions else [f"{layer.base}{root}/" for root in usual_stores()]
     folders = {*memory.layout.folders, *usual, layer.base + HOST.files.rules}
-    files = {
-        *(layer.base + name for name in INSTRUCTION_FILES),
-        *(path for path in memory.places if not path.startswith(memory.layout.folders)),
-    }
+    elsewhere = filterfalse(methodcaller("startswith", memory.layout.folders), memory.places)
+    files = {*(layer.base + name for name in INSTRUCTION_FILES), *elsewhere}
     return sorted(place for place in folders | files if not place.startswith(tuple(folders - {place})))
 
 
-def markdown_on_disk(memory: Memory) -> Iterator[str]:
-    """Yield the markdown in those places, whether or not git ignores it."""
+def ignored_markdown(memory: Memory) -> list[str]:
+    """Return the markdown in those places that is on disk, and not in the snapshot."""
     root = f"{memory.layer.root}{os.sep}"
-    files = (file for place in watched_places(memory) for file in markdown_under(root + place))
-    return filter(memory.layer.sees, (file[len(root) :].replace(os.sep, "/") for file in files))
+    files = (file[len(root) :] for place in watched_places(memory) for file in markdown_under(root + place))
+    paths = (file.replace(os.sep, "/") for file in filterfalse(memory.snapshot.files.__contains__, files))
+    return [path for path in paths if path not in memory.snapshot.files and memory.layer.sees(path)]
 
 
 def record_state(memory: Memory, author: Author, started: float = 0) -> list[Change]:
@@ -128,7 +129,7 @@ def _against_head(memory: Memory) -> tuple[dict[str, str], dict[str, str]]:
     pending = {*memory.only_memory(changes), *(change for change in changes if _is_memory(memory, change.path))}
     committed = {change.old_path: change.old for change in pending}
     current = dict.fromkeys(committed, "") | {change.path: change.new for change in pending}
-    current |= {path: _on_disk(memory, path) for path in markdown_on_disk(memory) if path not in snapshot.files}
+    current |= {path: _on_disk(memory, path) for path in ignored_markdown(memory)}
     return committed, {
         path: blob for path, blob in current.items() if storable(path) == path and path not in snapshot.symlinks
     }

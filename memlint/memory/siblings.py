@@ -3,10 +3,10 @@
 import posixpath
 import re
 
-from memlint.memory.lifecycle import is_dated
 from memlint.memory.memory import Memory
 from memlint.memory.pairs import Pair
 from memlint.notes.fields import TYPES
+from memlint.notes.records import is_dated
 from memlint.notes.words import fold
 from memlint.storage.layout import stem_of
 

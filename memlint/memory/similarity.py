@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator, Set
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache
 from heapq import nsmallest
-from itertools import chain, combinations, product
+from itertools import chain, combinations, filterfalse, product
 from typing import NamedTuple
 
-from memlint.memory.lifecycle import is_dated, is_live, is_session_log, only_proposes_to_supersede, successors
+from memlint.memory.lifecycle import is_live, only_proposes_to_supersede, successors
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.pairs import Match, Pair, matches, some_pairs
 from memlint.memory.siblings import are_siblings
+from memlint.notes.records import is_dated, is_session_log
 from memlint.notes.signature import (
     COPY,
     LABEL,
     TOPIC,
-    Signature,
     folded_label,
     kind_of,
     shingles,
@@ -24,7 +24,7 @@ from memlint.notes.signature import (
 from memlint.notes.tf_idf import TfIdf, cosine
 from memlint.notes.words import fold
 from memlint.storage.cache import digest
-from memlint.storage.facts import PAIR_KEYS, Note, signature_of
+from memlint.storage.facts import PAIR_KEYS, PairKeys
 from memlint.storage.layout import Role, Store, stem_of
 
 VERBATIM = 0.85  # the share of word pairs that a near-verbatim copy has in common
@@ -33,7 +33,6 @@ _SHARED_TOPIC = 0.25  # the share of topic words that makes two notes worth comp
 _SHARED_WORDS = 0.22  # and of all their words
 _SHORT, _LONG = 60, 500  # in terms
 _SAMPLE = 500  # notes that are enough to tell common words from rare ones
-_A_FEW = 30
 
 
 class Duplicate(NamedTuple):
@@ -44,12 +43,11 @@ class Duplicate(NamedTuple):
 class Similarity:
     """Comparisons among the current notes of one store."""
 
-    def __init__(self, memory: Memory, store: Store, notes: dict[str, Note]) -> None:
+    def __init__(self, memory: Memory, store: Store, notes: list[str]) -> None:
         self._memory = memory
         self._store = store
         self._notes = notes
-        self._keys = memory.tables.rows(PAIR_KEYS)
-        self._signature = partial(signature, memory)
+        self._signature = memory.signatures.__getitem__
         # A pair comes up under each key that it shares.
         self._topic = cache(self._read_topic)
         self._vector = cache(lambda path: self._weights.of_note(self._signature(path)))
@@ -62,14 +60,13 @@ class Similarity:
         found |= dict.fromkeys(self._found(COPY), "text")
         return [Duplicate(*item) for item in sorted(found.items()) if not are_siblings(self._memory, item[0])]
 
-    @cached_property
-    def similar(self) -> dict[Pair, float]:
-        """The pairs whose topics overlap, with a score for how well all their words agree."""
+    def similar(self, paths: Set[str]) -> dict[Pair, float]:
+        """Return the pairs with one of `paths` whose topics overlap, with a score for how well their words agree."""
         pairs = sorted(self._found(TOPIC) - {duplicate.pair for duplicate in self.duplicates})
-        pairs = [pair for pair in pairs if not are_siblings(self._memory, pair)]
+        pairs = [pair for pair in pairs if not (paths.isdisjoint(pair) or are_siblings(self._memory, pair))]
         if not pairs:
             return {}
-        inputs = "\0".join(map(self._memory.tables.keys.__getitem__, chain(self._sample, *pairs)))
+        inputs = "\0".join(map(self._memory.tables.key, chain(self._sample, *pairs)))
         name, memos = f"scores {self._store.root!a}", self._memory.layer.cache
         return dict(
             zip(pairs, memos.remember(name, digest(inputs), lambda: list(map(self._score, pairs))), strict=True)
@@ -84,11 +81,19 @@ class Similarity:
 
     @cached_property
     def _matches(self) -> dict[int, list[Match]]:
-        judges = {COPY: self._copies, TOPIC: self._same_topics, LABEL: self._same_labels}
+        name, superseded = f"matches {self._store.root!a}", sorted(successors(self._memory))
+        return self._memory.tables.remember(name, self._find_matches, superseded)
+
+    @cached_property
+    def _keys(self) -> dict[str, PairKeys]:
+        return self._memory.tables.records(PAIR_KEYS, PairKeys)
+
+    def _find_matches(self) -> dict[int, list[Match]]:
+        judges, records = {COPY: self._copies, TOPIC: self._same_topics, LABEL: self._same_labels}, self._keys
         return matches(
             self._memory,
             ascii(self._store.root),
-            {path: self._keys[path][0] for path in self._notes},
+            {path: records[path].keys for path in self._notes},
             judge=lambda key, paths: judges[kind_of(key)](key, paths),
             ignores_crowd=lambda key: kind_of(key) == TOPIC,  # a common word says nothing
         )
@@ -96,7 +101,7 @@ class Similarity:
     def _same_labels(self, key: int, paths: list[str]) -> Iterator[Match]:
         groups: dict[tuple[str, str], list[str]] = {}
         for path, field in product(paths, ("name", "description")):
-            if label := folded_label(getattr(self._notes[path], field)):
+            if label := folded_label(getattr(self._memory.notes[path], field)):
                 groups.setdefault((field, label), []).append(path)
         for (field, _), group in groups.items():
             yield from ((pair, field) for pair in some_pairs(group) if field == "name" or not _are_dated(pair))
@@ -127,7 +132,7 @@ class Similarity:
                     yield first, second
 
     def _read_topic(self, path: str) -> frozenset[int]:
-        return frozenset(unpack_terms(self._keys[path][1]))
+        return frozenset(unpack_terms(self._keys[path].topic))
 
     def _score(self, pair: Pair) -> float:
         """Return a pair's cosine, raised for short notes and lowered for long ones, which share words by chance."""
@@ -144,18 +149,6 @@ class Similarity:
         return nsmallest(_SAMPLE, self._notes, key=self._memory.snapshot.files.__getitem__)
 
 
-def signature(memory: Memory, path: str) -> Signature:
-    """Return a file's signature. After an edit only a few are needed, and parsing those is quicker than loading all."""
-    (asked := _asked(memory)).add(path)
-    is_few = len(asked) <= _A_FEW and len(memory.notes) > _SAMPLE
-    return signature_of(memory.document(path)) if is_few else memory.signatures[path]
-
-
-@once_per_memory
-def _asked(memory: Memory) -> set[str]:
-    return set()
-
-
 @once_per_memory
 def compare_stores(memory: Memory) -> list[Similarity]:
     """Return the comparisons within each store."""
@@ -163,18 +156,18 @@ def compare_stores(memory: Memory) -> list[Similarity]:
 
 
 @once_per_memory
-def compared_notes(memory: Memory) -> dict[Store, dict[str, Note]]:
+def compared_notes(memory: Memory) -> dict[Store, list[str]]:
     """Return each store's notes, less those that repeat others by design."""
 
-    def is_compared(path: str) -> bool:
-        note = memory.notes[path]
-        if note.is_listing or note.is_stub or is_session_log(path, note) or path in superseded:
-            return False
-        return not note.fields or (is_live(memory, path) and not only_proposes_to_supersede(note))
+    def by_their_kind() -> list[str]:
+        notes = memory.notes.items()
+        return [path for path, note in notes if note.is_listing or note.is_stub or is_session_log(path, note.type)]
 
-    superseded = successors(memory)
+    with_standing = memory.with_field("status", "supersedes").items()
+    left_out = {path for path, note in with_standing if not is_live(memory, path) or only_proposes_to_supersede(note)}
+    left_out.update(successors(memory), memory.tables.remember("not compared", by_their_kind))
     return {
-        store: {path: memory.notes[path] for path in filter(is_compared, paths)}
+        store: list(filterfalse(left_out.__contains__, paths))
         for (role, store), paths in memory.by_place.items()
         if store and role == Role.NOTE
     }

@@ -26,7 +26,10 @@ def ignored_stores(memory: Contents, former: Iterable[str] = ()) -> list[str]:
 
 
 def ignored_store_notices(memory: Contents) -> list[str]:
-    untracked = (*memory.layer.history.removed, *(change.path for change in memory.pending if not change.new))
+    untracked = (
+        *memory.layer.history.removed_files_named(HOST_INDEX),
+        *(change.path for change in memory.pending if not change.new),
+    )
     former = [path.rpartition("/")[0] for path in untracked if path.endswith(f"/{HOST_INDEX}")]
     return [
         f"Git ignores {root}/, so its new notes are neither committed, synced nor gated. "

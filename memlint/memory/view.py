@@ -15,6 +15,7 @@ from memlint.git.snapshot import Snapshot
 from memlint.storage.layer import Layer
 from memlint.storage.layout import scope_of
 from memlint.storage.project import Project
+from memlint.storage.watching import Glances
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
@@ -27,6 +28,7 @@ class View:
     def __init__(self, project: Project, seen: list[Memory] | None = None) -> None:
         self.project = project
         self.layer = project.main
+        self.glances = Glances()
         self.seen = [] if seen is None else seen  # all that was read. What is private in any of it stays so
 
     @property
@@ -110,6 +112,8 @@ class View:
 
     def memory_of(self, layer: Layer) -> Memory:
         """Return the memory of one of `note_layers`, or of the main checkout."""
+        if layer is self.layer:
+            return self.main
         return next(memory for memory in (*self.with_notes, self.main_checkout.main) if memory.layer is layer)
 
     @cached_property

@@ -3,7 +3,8 @@
     files (id, path, content, role)             `content` is the content id, so only what changed is indexed again
     texts (title, summary, body, warnings)      FTS5, with `files.id` as its rowid
     languages (path, name)                      other than English, that a file was stemmed in
-    cards, watched                              filled by `moments/index.py`
+    uncarded (path)                             indexed since the cards were last written
+    cards, standings, watched                   filled by `moments/`
 
 It holds words and not the text as written: take snippets from `Memory.document`.
 """
@@ -24,14 +25,18 @@ if TYPE_CHECKING:
     from memlint.memory.memory import Memory
 
 _SCHEMA = f"""
-    create table if not exists state (listing blob);
+    create table if not exists state (id text);
+    create table if not exists listing (entries blob);
+    create table if not exists uncarded (path blob primary key) without rowid;
+    create table if not exists standings (day_and_notes blob);
     create table if not exists watched (places_and_stamp blob);
     create table if not exists languages (path blob, name text);
     create index if not exists languages_by_path on languages (path);
     create table if not exists files (id integer primary key, path blob, content text, role text);
     create index if not exists files_by_path on files (path);
     create table if not exists cards (
-        path blob primary key, type text, tokens int, description blob, day int, triggers blob, is_loaded, is_a_rule
+        path blob primary key, type text, tokens int, description blob, day int, triggers blob, is_loaded, is_a_rule,
+        makes_claims
     );
     create index if not exists cards_with_triggers on cards (path) where triggers not null;
     create virtual table if not exists texts using fts5(title, summary, body, warnings, tokenize = "{TOKENIZER}");

@@ -9,27 +9,28 @@ from memlint.notes.edits import decode
 from memlint.progress import with_progress
 from memlint.recall.query import WARNING, indexable, languages_in
 from memlint.storage.layout import stem_of
+from memlint.storage.tables import path_of
 
 
 def update_rows(database: sqlite3.Connection, memory: Memory) -> None:
     """Index what has changed in a memory since the tables were last filled."""
-    files, places = memory.snapshot.files, memory.places
-    listing = os.fsencode("\0".join([f"{files[path]} {place.role} {path}" for path, place in places.items()]))
-    if database.execute("select 1 from state where listing = ?", (listing,)).fetchone():
+    if database.execute("select 1 from state where id = ?", (memory.tables.id,)).fetchone():
         return
     database.execute("begin immediate")
-    (held,) = database.execute("select listing from state").fetchone() or (b"",)
-    for gone in _paths_only_in(held, listing):
-        database.execute("delete from texts where rowid in (select id from files where path = ?)", (gone,))
-        database.execute("delete from languages where path = ?", (gone,))
-        database.execute("delete from files where path = ?", (gone,))
-    new = [path for path in map(os.fsdecode, _paths_only_in(listing, held)) if path in memory.notes]
+    (held,) = database.execute("select entries from listing").fetchone() or (b"",)
+    before, now = set(os.fsdecode(held).split("\0")) - {""}, set(memory.tables.keys)
+    for gone in ((os.fsencode(path),) for path in _paths_of(before - now)):
+        database.execute("delete from texts where rowid in (select id from files where path = ?)", gone)
+        for table in ("languages", "files", "cards"):
+            database.execute(f"delete from {table} where path = ?", gone)
+    new = [path for path in _paths_of(now - before) if path in memory.notes]
     contents = zip(new, memory.snapshot.read_many(new), strict=True)
     for path, data in with_progress(contents, memory.layer.options.progress, "Indexing", len(new)):
         _add(database, memory, path, decode(data or b""))
-    database.execute("delete from watched")
-    database.execute("delete from state")
-    database.execute("insert into state values (?)", (listing,))
+    for table in ("watched", "state", "listing"):
+        database.execute(f"delete from {table}")
+    database.execute("insert into state values (?)", (memory.tables.id,))
+    database.execute("insert into listing values (?)", (os.fsencode("\0".join(memory.tables.keys)),))
 
 
 def _add(database: sqlite3.Connection, memory: Memory, path: str, text: str) -> None:
@@ -43,9 +44,8 @@ def _add(database: sqlite3.Connection, memory: Memory, path: str, text: str) -> 
         "insert into texts (rowid, title, summary, body, warnings) values (?, ?, ?, ?, ?)", (number, *columns)
     )
     database.executemany("insert into languages values (?, ?)", ((file[0], language) for language in languages))
+    database.execute("insert or ignore into uncarded values (?)", file[:1])
 
 
-def _paths_only_in(listing: bytes, other: bytes) -> list[bytes]:
-    """Return the files that the other listing lacks, or has with another content or role."""
-    entries = set(listing.split(b"\0")).difference(other.split(b"\0"), [b""])
-    return sorted(entry.split(b" ", 2)[2] for entry in entries)
+def _paths_of(keys: set[str]) -> list[str]:
+    return sorted(map(path_of, keys))

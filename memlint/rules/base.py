@@ -72,7 +72,8 @@ class Rule(NamedTuple):
     """A rule, with one or more checks.
 
     `check_note` sees one file, and runs only when that changes. `check_memory` sees tables of them all, and
-    `check_layers` the project's other layers too.
+    `check_layers` the project's other layers too. Those two may keep to `Memory.asked_about` and, given
+    `Memory.earlier`, to the other files that the change may have brought a fault to.
     """
 
     name: str
@@ -90,6 +91,7 @@ class Rule(NamedTuple):
     is_safety: bool = False  # it guards against a leak or hidden text, so ingest, restore and import must pass it too
     sees_code: bool = False  # renaming or deleting code can bring a fault
     is_of_claims: bool = False  # so can any edit of code. In a comparison it reports only what that brings
+    is_local: bool = False  # a change brings a fault only where it changes its file, or a related one
     by_the_clock: bool = False  # time alone can bring one
     options: "NamedTuple | None" = None  # the defaults
 

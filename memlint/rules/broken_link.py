@@ -28,13 +28,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from memlint.memory.citations import files_meant
+from memlint.memory.concerned import linking_files
 from memlint.memory.graph import Edge
-from memlint.memory.lifecycle import is_dated
 from memlint.memory.memory import Memory
 from memlint.memory.reach import catalogued, catalogues
 from memlint.notes.anchors import by_its_words
 from memlint.notes.link_edits import retarget
 from memlint.notes.links import IMPORT, LINE_SUFFIX, LINK, SUPERSEDES, WIKILINK, Link, path_from
+from memlint.notes.records import is_dated
 from memlint.notes.text import did_you_mean
 from memlint.rules.base import Context, Fault, Fix, Rule, Severity, span_of
 from memlint.storage.facts import is_of_another_author
@@ -58,8 +59,8 @@ def check_fences(file: File, context: Context) -> Iterator[Fault]:
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    graph = memory.graph
-    for source, link, _ in graph.unresolved:
+    graph, sources = memory.graph, linking_files(memory)
+    for source, link, _ in graph.unresolved(sources):
         if link.kind == WIKILINK:
             if former := graph.former_target(source, link):
                 yield _dead(memory, source, link, [former])
@@ -74,7 +75,7 @@ def check(memory: Memory) -> Iterator[Fault]:
         is_a_file = (in_a_folder and has_suffix) or target in memory.past.gone
         if source in memory.notes and is_a_file and not memory.ignored([target]):
             yield _dead(memory, source, link, [target])
-    yield from filter(None, (_dead_anchor(memory, edge) for edge in graph.anchored))
+    yield from filter(None, (_dead_anchor(memory, edge) for edge in graph.anchored(sources)))
     yield from _dead_in_catalogues(memory)
 
 

@@ -65,4 +65,4 @@ def _fault(claim: int, ours: Side, memory: Memory, theirs: Side, whose: str = ""
     return Fault(*ours, f"{whose}{theirs[0]} says {said}, and the agent may follow either.", _ADVICE, str(claim))
 
 
-RULE = Rule("conflicting-fact", Severity.WARNING, __doc__, check_layers=check)
+RULE = Rule("conflicting-fact", Severity.WARNING, __doc__, check_layers=check, is_local=True)

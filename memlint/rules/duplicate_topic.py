@@ -60,4 +60,4 @@ def _have_their_own_subjects(memory: Memory, *paths: str) -> bool:
     return len(titles - {""}) == len(paths)
 
 
-RULE = Rule("duplicate-topic", Severity.ERROR, __doc__, check_memory=check)
+RULE = Rule("duplicate-topic", Severity.ERROR, __doc__, check_memory=check, is_local=True)

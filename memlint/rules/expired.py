@@ -30,8 +30,8 @@ from memlint.storage.layout import LIVE
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    for path, note in memory.notes.items():
-        last_day = expiry(memory, path) if note.fields and memory.places[path].role in LIVE else None
+    for path, note in memory.with_field("expires", "decay").items():
+        last_day = expiry(memory, path) if memory.places[path].role in LIVE else None
         if last_day is None or memory.today <= last_day:
             continue
         archive = f"Run `memlint archive {shlex.quote(path)}`"

@@ -20,17 +20,22 @@ Good, `memory/uploads.md`:
 Fix: `--fix` quotes the value. For a warning that needs `--unsafe`, since it changes what valid YAML says.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from memlint.hosts.agents import Loads, rule_reader
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit
 from memlint.notes.fields import as_list
-from memlint.notes.header import Problem
 from memlint.rules.base import Context, Fault, Fix, Rule, Severity, span_of
 from memlint.storage.layout import Role
 from memlint.storage.tables import File
+
+if TYPE_CHECKING:
+    from memlint.notes.header import Problem
 
 _QUOTE = "Put the value in double quotes."
 _SPACE = "Type a plain space."

@@ -24,11 +24,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from memlint.memory.lifecycle import is_jotting, is_live, is_record
+from memlint.memory.lifecycle import is_jotting, is_live
 from memlint.memory.memory import Memory
-from memlint.memory.reach import catalogues, index_of, reachable
+from memlint.memory.reach import catalogues, index_of, is_in_its_index, may_reach_less, reachable
+from memlint.notes.records import is_record
 from memlint.rules.base import Fault, Fix, Rule, Severity
 from memlint.storage.layout import Role
 
@@ -39,17 +41,31 @@ _NOT_TEXT = "[\0\ud800-\udfff]"  # NUL from a YAML escape, or the bytes of a fil
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    for path in memory.notes.keys() - reachable(memory):
-        (role, store), note = memory.places[path], memory.notes[path]
-        index = store and index_of(memory, store)
-        is_readable = index in memory.notes or index in catalogues(memory)
-        is_wanted = role == Role.NOTE and not (note.is_stub or is_record(path, note)) and is_live(memory, path)
-        if store and is_readable and is_wanted:
-            message = f"Nothing leads here from {index}, so the agent won't know that this note exists."
-            # A wiki's front page may be a selection, but the host knows only what its index lists.
-            habit = "" if is_jotting(memory, path) else "are not in its index"
-            is_a_page = memory.places[path].is_a_page
-            yield Fault(path, None, message, "Add a line for it to the index.", habit=habit, may_be_meant=is_a_page)
+    if memory.earlier and not _may_have_new(memory.earlier, memory):
+        return
+    for path in filter(partial(_must_be_reached, memory), memory.readable.keys() - reachable(memory)):
+        store = memory.places[path].store
+        assert store is not None
+        message = f"Nothing leads here from {index_of(memory, store)}, so the agent won't know that this note exists."
+        # A wiki's front page may be a selection, but the host knows only what its index lists.
+        habit = "" if is_jotting(memory, path) else "are not in its index"
+        is_a_page = memory.places[path].is_a_page
+        yield Fault(path, None, message, "Add a line for it to the index.", habit=habit, may_be_meant=is_a_page)
+
+
+def _must_be_reached(memory: Memory, path: str) -> bool:
+    role, store = memory.readable.get(path, (None, None))
+    if role != Role.NOTE or store is None:
+        return False
+    index, note = index_of(memory, store), memory.notes[path]
+    is_readable = index in memory.notes or index in catalogues(memory)
+    return is_readable and not (note.is_stub or is_record(path, note.type)) and is_live(memory, path)
+
+
+def _may_have_new(before: Memory, after: Memory) -> bool:
+    """Return whether a change takes away a way to some note, or brings one that its store's index doesn't link to."""
+    arrived = (path for path in after.asked_about if _must_be_reached(after, path) > _must_be_reached(before, path))
+    return may_reach_less(before, after) or not all(is_in_its_index(after, path) for path in arrived)
 
 
 def fix(fault: Fault, memory: Memory) -> Fix | None:

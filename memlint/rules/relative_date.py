@@ -22,11 +22,11 @@ There is no fix where that day is unknown (an import, a shallow clone, moved tex
 import re
 from collections.abc import Iterator
 
-from memlint.memory.lifecycle import is_dated
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit, Span
 from memlint.notes.phrase_dates import absolute
 from memlint.notes.phrases import Phrase, find_phrases
+from memlint.notes.records import is_dated
 from memlint.notes.text import quoted
 from memlint.notes.words import estimate_tokens, words
 from memlint.rules.base import Context, Fault, Fix, Rule, Severity, span_of

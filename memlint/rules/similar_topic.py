@@ -34,6 +34,7 @@ and a sixth higher for two long ones.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memlint.memory.concerned import linking_files
 from memlint.memory.conflicts import conflicts
 from memlint.memory.lifecycle import is_jotting
 from memlint.memory.memory import Memory
@@ -52,7 +53,7 @@ def check(memory: Memory) -> Iterator[Fault]:
         conflicting = {conflict.pair for conflict in conflicts(memory)}
         pairs = [
             pair
-            for pair, score in store.similar.items()
+            for pair, score in store.similar(linking_files(memory)).items()
             if score >= max(memory.config.options(RULE.name, Options(), path).threshold for path in pair)
             and pair not in conflicting
             and not memory.graph.are_linked(*pair)

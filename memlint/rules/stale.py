@@ -48,10 +48,12 @@ from memlint.memory.freshness import (
     declared_half_life,
     freshness,
     freshness_by_age,
+    ingested_sources,
     is_expired,
     is_timeless,
     last_confirmed,
     may_be_stale,
+    was_stale,
 )
 from memlint.memory.lifecycle import is_ahead
 from memlint.memory.memory import Memory
@@ -73,16 +75,26 @@ class Options(NamedTuple):
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    notes = memory.with_role(Role.NOTE)
-    for path in may_be_stale(memory, notes):
+    for path in _suspects(memory):
         fresh = freshness_by_age(memory, path)
         if fresh.is_stale and not is_expired(memory, path) and not is_timeless(memory, path, fresh):
-            yield Fault(path, None, _explain(fresh, notes[path].status == "open"), _ADVICE, _OLD)
-    for path, note in notes.items():
-        if note.fields and (verified := note.day("verified")) and is_ahead(verified, memory.layer.today):
+            yield Fault(path, None, _explain(fresh, memory.notes[path].status == "open"), _ADVICE, _OLD)
+    for path, note in memory.with_field("verified").items():
+        verified = note.day("verified") if memory.places[path].role == Role.NOTE else None
+        if verified and is_ahead(verified, memory.layer.today):
             message = f"`verified` is {verified}, which is in the future, so it doesn't count."
             yield Fault(path, "verified", message, "Set it to the day on which the note was checked.", "future")
-    yield from _unreviewed_instructions(memory, [path for path, note in notes.items() if note.type == "session"])
+    sessions = [path for path in memory.outline.sessions if memory.places[path].role == Role.NOTE]
+    yield from _unreviewed_instructions(memory, sessions)
+
+
+def _suspects(memory: Memory) -> list[str]:
+    """Return the notes that may be stale. After a change, only those that it, or the days since the last, made so."""
+    notes, before = memory.paths_with_role(Role.NOTE), memory.earlier
+    asked = memory.asked_about | ingested_sources(memory).keys() if before else memory.asked_about
+    if before is None or before.today == memory.today:
+        return may_be_stale(memory, list(filter(asked.__contains__, notes)))
+    return [path for path in may_be_stale(memory, notes) if path in asked or not was_stale(memory, path, before.today)]
 
 
 def confirm(faults: list[Fault], memory: Memory) -> Iterator[Fault]:

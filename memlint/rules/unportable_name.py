@@ -23,6 +23,7 @@ from itertools import permutations
 
 from memlint.memory.memory import Memory
 from memlint.rules.base import Fault, Rule, Severity
+from memlint.storage.cache import digest
 from memlint.storage.layout import WIKI
 
 _ADVICE = "Rename it with `memlint mv`, which mends the links."
@@ -38,21 +39,29 @@ _FAULTS = {
 
 def check(memory: Memory) -> Iterator[Fault]:
     paths = [*memory.places, *memory.other_files]
+    found = memory.layer.cache.remember(
+        "names", digest("\0".join(paths)), lambda: (_forbidden(paths), _namesakes(paths))
+    )
+    for path, fault in found[0]:
+        is_in_a_wiki = (store := memory.store_of(path)) is not None and store.profile == WIKI
+        message = f"The name {fault}, so a clone there fails."
+        yield Fault(path, None, message, _ADVICE, fault, habit=_HABIT, may_be_meant=is_in_a_wiki)
+    for path, other in found[1]:
+        message = f"On Windows and macOS this is the same file as {other}, so a clone there loses one."
+        yield Fault(path, None, message, _ADVICE, other, related=((other, None),))
+
+
+def _forbidden(paths: list[str]) -> list[tuple[str, str]]:
     listing = "\0".join(["", *paths, ""])
-    for pattern, fault in _FAULTS.items():
-        for path in paths if re.search(pattern, listing) else ():
-            if re.search(pattern, f"\0{path}\0"):
-                is_in_a_wiki = (store := memory.store_of(path)) is not None and store.profile == WIKI
-                message = f"The name {fault}, so a clone there fails."
-                yield Fault(path, None, message, _ADVICE, fault, habit=_HABIT, may_be_meant=is_in_a_wiki)
-    folded = unicodedata.normalize("NFC", listing).lower().split("\0")[1:-1]
-    if len(set(folded)) < len(folded):
-        namesakes = defaultdict(list)
-        for key, path in zip(folded, paths, strict=True):
-            namesakes[key].append(path)
-        for path, other in (pair for group in namesakes.values() for pair in permutations(group[:10], 2)):
-            message = f"On Windows and macOS this is the same file as {other}, so a clone there loses one."
-            yield Fault(path, None, message, _ADVICE, other, related=((other, None),))
+    present = {pattern: fault for pattern, fault in _FAULTS.items() if re.search(pattern, listing)}
+    return [(path, fault) for pattern, fault in present.items() for path in paths if re.search(pattern, f"\0{path}\0")]
 
 
-RULE = Rule("unportable-name", Severity.ERROR, __doc__, check_memory=check)
+def _namesakes(paths: list[str]) -> list[tuple[str, ...]]:
+    folded, groups = unicodedata.normalize("NFC", "\0".join(paths)).lower().split("\0"), defaultdict(list)
+    for key, path in zip(folded, paths, strict=True) if len(set(folded)) < len(folded) else ():
+        groups[key].append(path)
+    return [pair for group in groups.values() for pair in permutations(group[:10], 2)]
+
+
+RULE = Rule("unportable-name", Severity.ERROR, __doc__, check_memory=check, is_local=True)

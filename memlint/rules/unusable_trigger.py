@@ -41,15 +41,20 @@ _EVERY_FILE = r"(?:\.?/)?(?:\*\*/)*(?:\*\*?|\*\.\*)?|\."
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    for path, note in memory.notes.items():
-        if TRIGGER_FIELDS.isdisjoint(note.fields) or memory.places[path].role != Role.NOTE or not is_live(memory, path):
+    for path, note in memory.with_field(*TRIGGER_FIELDS).items():
+        if memory.places[path].role != Role.NOTE or not is_live(memory, path):
             continue
         triggers = triggers_of(note.fields)
         # Without one of our types, a page may use these fields for something else.
         severity = None if note.type in TYPES or triggers.is_enforced else Severity.INFO
         for field, trigger, problem, advice in _problems(triggers):
             yield Fault(path, field, f"`{trigger}` {problem}.", advice, f"{field} {trigger}", severity)
-        if triggers.paths and _covers_nothing(memory, path) and not any(map(_glob_problem, triggers.paths)):
+        if (
+            triggers.paths
+            and _may_have_lost_its_files(memory, path)
+            and _covers_nothing(memory, path)
+            and not any(map(_glob_problem, triggers.paths))
+        ):
             message = "`paths` matches no file of the project."
             yield Fault(path, "paths", message, "Correct it, unless the files are still to come.", "", Severity.INFO)
 
@@ -99,11 +104,15 @@ def _glob_problem(glob: str) -> str | None:
     return f"matches every file, {_ALWAYS}" if re.fullmatch(_EVERY_FILE, glob) else None
 
 
+def _may_have_lost_its_files(memory: Memory, path: str) -> bool:
+    return path in memory.asked_about or (memory.earlier is not None and any(c.frees_path for c in memory.code_changes))
+
+
 def _covers_nothing(memory: Memory, path: str) -> bool:
     """Return whether a note names none of this project's code. One that projects share may be about another."""
     files = memory.code_snapshot.files
     is_shared = scope_of(path) != memory.layer.scope or (memory.layer.is_elsewhere and not scope_of(path))
-    return not is_shared and holds_code(files) and not covered(memory, path, files)
+    return not is_shared and not covered(memory, path, files) and holds_code(files)
 
 
 RULE = Rule("unusable-trigger", Severity.WARNING, __doc__, check_memory=check)

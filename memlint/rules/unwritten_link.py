@@ -20,6 +20,7 @@ Fix: write the note, or correct the name. `--fix --unsafe` corrects a near miss.
 
 from collections.abc import Iterator
 
+from memlint.memory.concerned import linking_files
 from memlint.memory.memory import Memory
 from memlint.notes.link_edits import retarget
 from memlint.notes.links import WIKILINK, Link
@@ -30,7 +31,7 @@ from memlint.storage.layout import stem_of
 def check(memory: Memory, others: list[Memory]) -> Iterator[Fault]:
     graph = memory.graph
     shared = {stem_of(path) for other in others if other.layer.shared_as for path in other.places}
-    for source, link, _ in graph.unresolved:
+    for source, link, _ in graph.unresolved(linking_files(memory)):
         if link.kind != WIKILINK or link.target in shared or graph.former_target(source, link):
             continue
         span = (link.start, link.end)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memlint.memory.draft import Draft
-from memlint.memory.lifecycle import is_session_log
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
+from memlint.notes.records import is_session_log
 from memlint.setup.copy_notes import copy_notes, list_unlisted
 from memlint.setup.ledger import digest_of, load_ledger, save_ledger
 from memlint.storage.layer import Layer, ProjectOptions
@@ -56,5 +56,5 @@ def home_notes(project: Project) -> Iterator[tuple[Memory, Store, str]]:
     for memory in View(project).with_own_notes:
         store = memory.home()
         for path, note in memory.with_role(Role.NOTE).items():
-            if memory.places[path].store == store and not is_session_log(path, note):
+            if memory.places[path].store == store and not is_session_log(path, note.type):
                 yield memory, store, path

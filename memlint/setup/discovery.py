@@ -25,7 +25,7 @@ def left_out(hosts: list[Host], projects: list[Project]) -> dict[str, int]:
     """Return each folder of an agent's memory that is none of these projects', and how many notes it has."""
     taken = {folder for project in projects for host in hosts for folder in own_folders(project, host)}
     others = (folder for host in hosts for folder in host.settings.every_own_folder() if folder not in taken)
-    return {str(folder): notes for folder in others if (notes := len(list(markdown_under(str(folder)))))}
+    return {str(folder): notes for folder in others if (notes := len(markdown_under(str(folder))))}
 
 
 def known_projects(hosts: list[Host], options: ProjectOptions) -> list[Project]:

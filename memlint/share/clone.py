@@ -16,7 +16,7 @@ from memlint.git.trees import Objects, Patch, Tree, difference, part, patched
 from memlint.hosts import HOST
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import private_files
-from memlint.memory.recording import markdown_on_disk
+from memlint.memory.recording import ignored_markdown
 from memlint.memory.view import View
 from memlint.notes.links import LINK
 from memlint.notes.secrets import mask
@@ -41,7 +41,7 @@ def _travels(path: str, paths: MemoryPaths, memory: Memory) -> bool:
 
 def _ignored_targets(memory: Memory) -> set[str]:
     """Return the files that git ignores, and that instructions import or a note links to in its store."""
-    links = (edge for edge in memory.graph.missing if edge.link.kind == LINK)
+    links = (edge for edge in memory.graph.missing() if edge.link.kind == LINK)
     linked = (path for source, link, _ in links for path in memory.graph.candidates(source, link.target))
     wanted = {*filter(memory.layout.is_in_store, linked), *(target for *_, target in memory.host.dead_imports())}
     return memory.ignored(path for path in wanted if (memory.layer.root / path).is_file())
@@ -105,7 +105,7 @@ class Clone:
     def left_out(self) -> list[Held]:
         """Return what is part of memory, or lies among it, and has changes that no sync would carry."""
         memory = Memory(self.layer, config=self.config)
-        on_disk = [path for path in markdown_on_disk(memory) if path not in memory.snapshot.files]
+        on_disk = ignored_markdown(memory)
         paths = self.paths(on_disk, (change.path for change in memory.pending))
         ignored = [path for path in on_disk if path in paths and not self.config.excludes(path)]
         ignored += sorted(_ignored_targets(memory).difference(ignored))

@@ -126,14 +126,14 @@ class _Holding:
 
     def _unshared_target(self, memory: Memory, source: str) -> str | None:
         """Return a file that a note links to, which is on disk and is not among what is shared."""
-        dangling = (edge.link for edge in memory.graph.unresolved if edge.source == source and edge.link.kind == LINK)
+        dangling = (edge.link for edge in memory.graph.unresolved([source]) if edge.link.kind == LINK)
         meant = (path for link in dangling for path in memory.graph.candidates(source, link.target))
         return next((path for path in meant if path not in self._held and (memory.layer.root / path).exists()), None)
 
     def _lost_targets(self, memory: Memory, source: str, removed: set[str]) -> list[str]:
         if not removed or source not in (before := self._base_memory).places:
             return []
-        dangling = (edge.link for edge in memory.graph.unresolved if edge.source == source)
+        dangling = (edge.link for edge in memory.graph.unresolved([source]))
         return sorted(removed.intersection(before.graph.resolve(source, link) for link in dangling))
 
     def _hold(self, memory: Memory, culprits: list[Held]) -> None:

@@ -3,7 +3,8 @@
 import json
 import marshal
 import sqlite3
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cache as memoized
 from typing import Any, TypeVar
 
 from memlint.storage.cache import Cache
@@ -12,6 +13,7 @@ from memlint.storage.database import unpack
 Q = TypeVar("Q", bound=Hashable)
 
 _SCHEMA = "create table if not exists answers (question text primary key, state text, data blob);"
+_LISTED = "(select value from json_each(?))"
 _KEPT = 500_000  # of the latest writes
 
 
@@ -20,12 +22,12 @@ class Answers:
 
     def __init__(self, cache: Cache, name: str, variant: str = "") -> None:
         self._database = cache.database(name, _SCHEMA)
-        self._variant = variant
+        self._key: Callable[[Hashable], str] = memoized(lambda question: f"{variant}{question!a}")
 
     def get(self, questions: Iterable[Q]) -> dict[Q, tuple[str, Any]]:
         """Return the state and the answer for each question that has one."""
         keys = {self._key(question): question for question in questions}
-        query = "select question, state, data from answers where question in (select value from json_each(?))"
+        query = f"select question, state, data from answers where question in {_LISTED}"
 
         def read(database: sqlite3.Connection) -> dict[Q, tuple[str, Any]]:
             rows = database.execute(query, (json.dumps(list(keys)),))
@@ -42,5 +44,9 @@ class Answers:
         if answers:
             self._database.run(write)
 
-    def _key(self, question: Hashable) -> str:
-        return f"{self._variant}{question!a}"
+    def update(self, state: str, answers: Mapping[Q, Any], earlier: Mapping[Q, tuple[str, Any]]) -> None:
+        """Do as `put`, but quicker where an answer is the same as what `get` returned."""
+        same = {question for question, answer in answers.items() if earlier.get(question, ())[1:] == (answer,)}
+        self.put(state, {question: answer for question, answer in answers.items() if question not in same})
+        if keys := list(map(self._key, same)):
+            self._database.query(f"update answers set state = ? where question in {_LISTED}", state, json.dumps(keys))

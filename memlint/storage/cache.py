@@ -6,7 +6,8 @@ import marshal
 import os
 import sqlite3
 import sys
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
@@ -19,12 +20,11 @@ from memlint.storage.database import Database, unpack
 T = TypeVar("T")
 
 _KEPT = 3  # builds of memlint, variants of a table, and values of a memo
-_BATCH = 200  # rows: small enough that reading one reuses the memory of the last
-_MAX_BATCHES = 256
-_SPARE_ROWS = 1000  # so that switching branches parses nothing
+_BUCKETS = 128  # of a table
+_SPARE_ROWS = 16  # in a bucket, so that switching branches parses nothing
 _SCHEMA = """
-    create table if not exists batches (name text, variant text, size int, data blob);
-    create index if not exists batches_by_name on batches (name, variant);
+    create table if not exists buckets (name text, variant text, number int, data blob);
+    create unique index if not exists buckets_in_order on buckets (name, variant, number);
     create table if not exists memos (name text, key text, data blob, primary key (name, key));
 """
 
@@ -78,50 +78,67 @@ class Cache:
 
 
 class Table:
-    """A dict that is stored in batches: one read loads it all, and a write costs only what is new."""
+    """A dict that is stored in buckets, so that a few rows and all of them are both quick to read."""
 
     def __init__(self, database: Database | None, name: str, variant: str) -> None:
         self._database = database
         self._id = (name, variant)
+        self._rows: dict[str, Any] = {}
+        self._unread = set(range(_BUCKETS) if database else ())
 
-    @cached_property
-    def rows(self) -> dict[str, Any]:
-        return self._database.run(self._load) if self._database else {}
+    @property
+    def rows(self) -> Mapping[str, Any]:
+        self._load(self._unread)
+        return self._rows
 
-    def add(self, rows: dict[str, Any], in_use: Collection[str]) -> None:
-        """Store new rows. Now and then the table is written afresh, and sheds what is not `in_use`."""
-        if self._database is None or "rows" in vars(self):
-            self.rows.update(rows)
+    def get(self, key: str) -> Any:
+        """Return one row, or None."""
+        if self._unread and (number := _bucket_of(key)) in self._unread:
+            self._load([number])
+        return self._rows.get(key)
+
+    def add(self, rows: Mapping[str, Any], in_use: Collection[str]) -> None:
+        """Store new rows. A bucket that has grown sheds its oldest rows that are not `in_use`."""
+        self._rows.update(rows)
         if rows and self._database:
             self._database.run(lambda database: self._store(database, rows, in_use))
 
-    def _load(self, database: sqlite3.Connection) -> dict[str, Any]:
-        rows: dict[str, Any] = {}
-        query = "select data from batches where name = ? and variant = ? order by rowid"
-        for (data,) in database.execute(query, self._id):
-            rows.update(unpack(data))
-        return rows
+    def _load(self, numbers: Collection[int]) -> None:
+        if numbers and self._database:
+            self._database.run(lambda database: list(map(self._rows.update, self._read(database, numbers).values())))
+            self._unread = self._unread.difference(numbers)
 
-    def _store(self, database: sqlite3.Connection, rows: dict[str, Any], in_use: Collection[str]) -> None:
-        query = "select count(*), total(size) from batches where name = ? and variant = ?"
-        batches, size = database.execute(query, self._id).fetchone()
-        is_bloated = size > 2 * len(in_use) + _SPARE_ROWS
-        if is_bloated or batches >= _MAX_BATCHES + size / _BATCH:
-            rows = self._load(database) | rows
-            rows = {key: rows[key] for key in in_use if key in rows} if is_bloated else rows
-            database.execute("delete from batches where name = ? and variant = ?", self._id)
-        items = iter(rows.items())
-        while batch := dict(islice(items, _BATCH)):
-            database.execute("insert into batches values (?, ?, ?, ?)", (*self._id, len(batch), marshal.dumps(batch)))
-        newest = "select variant from batches where name = ?1 group by 1 order by max(rowid) desc limit ?2"
-        database.execute(f"delete from batches where name = ?1 and variant not in ({newest})", (self._id[0], _KEPT))
+    def _read(self, database: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, dict[str, Any]]:
+        listed = ", ".join(map(str, numbers))
+        query = f"select number, data from buckets where name = ? and variant = ? and number in ({listed})"
+        return {number: unpack(data) for number, data in database.execute(query, self._id)}
+
+    def _store(self, database: sqlite3.Connection, rows: Mapping[str, Any], in_use: Collection[str]) -> None:
+        new: dict[int, dict[str, Any]] = defaultdict(dict)
+        for key, row in rows.items():
+            new[_bucket_of(key)][key] = row
+        stored, room = self._read(database, new), 2 * len(in_use) // _BUCKETS + _SPARE_ROWS
+        needed = cache(lambda: {*in_use, *rows})
+        for number, added in new.items():
+            bucket = stored.get(number, {}) | added
+            if len(bucket) > room:
+                unused = (key for key in list(bucket) if key not in needed())
+                for key in islice(unused, min(len(bucket) - room, 2 * len(added))):  # another scope may use the rest
+                    del bucket[key]
+            database.execute("replace into buckets values (?, ?, ?, ?)", (*self._id, number, marshal.dumps(bucket)))
+        newest = "select variant from buckets where name = ?1 group by 1 order by max(rowid) desc limit ?2"
+        database.execute(f"delete from buckets where name = ?1 and variant not in ({newest})", (self._id[0], _KEPT))
+
+
+def _bucket_of(key: str) -> int:
+    return crc32(key.encode(errors="replace")) % _BUCKETS
 
 
 def digest(text: str) -> str:
     """Return a short key for a long text."""
     import hashlib
 
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
 def _build_folder(root: Path) -> Path:

@@ -25,6 +25,7 @@ _SCHEMA = """
     create index if not exists changes_by_path on changes (path);
     create index if not exists changes_by_commit on changes (commit_id);
     create index if not exists removals on changes (path) where new = '';
+    create index if not exists moves on changes (source, commit_id) where source != '';
     create table if not exists renames (commit_id text primary key, pairs blob) without rowid;
     create table if not exists edits (path text, view text, day int, stamped int, primary key (path, view));
 """

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _FOR_A_NEW_FILE = "pragma page_size = 32768; pragma auto_vacuum = full;"  # the second writes, even if it is set
+_MAPPED = 2**28  # bytes that are read in place, and not copied page by page
 _PASSING = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")
 
 
@@ -52,7 +53,9 @@ class Database:
             self._locate, location = None, ":memory:"
         self._connection = sqlite3.connect(location, timeout=10)
         is_new = self._connection.execute("pragma page_count").fetchone() == (0,)
-        self._connection.executescript(f"pragma synchronous = off; {_FOR_A_NEW_FILE * is_new} {self._schema}")
+        self._connection.executescript(
+            f"pragma synchronous = off; pragma mmap_size = {_MAPPED}; {_FOR_A_NEW_FILE * is_new} {self._schema}"
+        )
         return self._connection
 
     def _recover(self, locate: Callable[[], Path], error: sqlite3.Error) -> None:

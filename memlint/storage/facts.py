@@ -4,13 +4,14 @@ import marshal
 import re
 from datetime import date
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.hosts.agents import has_imports, is_about_the_user
 from memlint.hosts.loading import Size, is_conditional, loaded_text, measure
 from memlint.notes.document import Document
 from memlint.notes.fields import Fields, items_of, parse_day, text_field
 from memlint.notes.limits import Unreadable
+from memlint.storage.cache import digest
 from memlint.storage.layout import LIVE, FileRole, Role
 from memlint.storage.tables import Extractor, File, Row
 
@@ -38,6 +39,7 @@ class Note(NamedTuple):
     is_private: bool = False  # by its own fields or name
     is_signed: bool = False  # its opening lines say on which day it was written
     is_stub: bool = False  # it only holds a page's place, or says where its text went
+    is_of_the_past: bool = False  # a record, or tied to a day
 
     @property
     def status(self) -> str:
@@ -57,10 +59,11 @@ class Note(NamedTuple):
 
 
 class References(NamedTuple):
-    """Every check reads the first two fields of every note. The rest stays packed until it is needed."""
+    """The first three fields are read for every note. The rest stays packed until it is needed."""
 
     likely_targets: tuple[str, ...]  # for each link, the file that it first of all means; "" if it has an anchor
     mentions: tuple[str, ...]  # markdown file names that the text holds outside its links
+    link_ends: str  # the `ends_of_link` of them all, with a NUL between each two
     packed: bytes
 
     @property
@@ -71,6 +74,15 @@ class References(NamedTuple):
     @property
     def anchors(self) -> tuple[str, ...]:
         return tuple(marshal.loads(self.packed)[1])
+
+
+class PairKeys(NamedTuple):
+    """Enough to tell that a note matches no other. The first three are packed as in a `Signature`."""
+
+    keys: bytes
+    topic: bytes
+    claims: bytes
+    version: int  # stands for its path and its text
 
 
 class Claims(NamedTuple):
@@ -126,17 +138,25 @@ def read_note(data: bytes) -> Note | None:
 def _note(file: File, earlier: Row | None) -> Row:
     from memlint.notes.words import estimate_tokens
 
-    fields = file.document.header.fields
-    main = ("name", "description", "type")
-    others: dict[str, Any] = {key: value for key, value in fields.items() if key not in main}
-    tokens = estimate_tokens(file.document.text)
+    document, main = file.document, ("name", "description", "type")
+    fields = document.header.fields
+    others = {key: value for key, value in fields.items() if key not in main}
     kinds = (
         is_listing(file),
-        file.document.header.is_private or is_about_the_user(file.document.path),
-        _is_signed(file.document.body),
-        _is_stub(file.document),
+        document.header.is_private or is_about_the_user(document.path),
+        _is_signed(document.body),
+        _is_stub(document),
+        _is_of_the_past(document),
     )
-    return (*(text_field(fields, key) for key in main), file.document.title, others, tokens, *kinds)
+    return (*(text_field(fields, key) for key in main), document.title, others, estimate_tokens(document.text), *kinds)
+
+
+@lru_cache(256)  # two tables ask
+def _is_of_the_past(document: Document) -> bool:
+    from memlint.notes.records import is_of_the_past
+
+    name, kind = (text_field(document.header.fields, key) for key in ("name", "type"))
+    return is_of_the_past(document.path, kind, (name, document.title))
 
 
 def _is_signed(body: str) -> bool:
@@ -158,13 +178,15 @@ def _is_stub(document: Document) -> bool:
 def _references(file: File, earlier: Row | None) -> Row:
     from memlint.notes import links
     from memlint.notes.anchors import anchors
+    from memlint.notes.link_names import ends_of_link
 
     document = file.document
     found = list(links.links(document))
     mentioned = links.mentions(document) - {link.target.rpartition("/")[2] for link in found}
     likely = tuple("" if link.anchor else links.likely_target(document.path, link) for link in found)
     details = (list(map(tuple, found)), anchors(document))
-    return likely, tuple(sorted(mentioned)), marshal.dumps(details)
+    ends = {end for link in found for name in (link.target, link.label) if name for end in ends_of_link(name)}
+    return likely, tuple(sorted(mentioned)), "\0".join(ends), marshal.dumps(details)
 
 
 @lru_cache(256)
@@ -182,7 +204,8 @@ def _signature(file: File, earlier: Row | None) -> Row:
 def _pair_keys(file: File, earlier: Row | None) -> Row:
     signature, fields = signature_of(file.document), file.document.header.fields
     labels = [text_field(fields, "name"), text_field(fields, "description")]
-    return signature.keys(labels), signature.topic, signature.claims
+    version = int(digest(f"{file.document.path}\0{file.document.text}")[:15], 16)
+    return signature.keys(labels), signature.topic, signature.claims, version
 
 
 def _loading(file: File, earlier: Row | None) -> Row:
@@ -200,8 +223,10 @@ def _claims(file: File, earlier: Row | None) -> Row:
     from memlint.notes.claims.extract import mentions
 
     found = mentions(file.document) if file.place.role in LIVE else []
-    rows = [(said.keys, (str(said.claim.kind), *said.claim[1:]), *said[1:]) for said in found]
     cited = {said.claim.name: None for said in found if said.claim.kind == Kind.PATH}
+    if file.place.role == Role.LOG or _is_of_the_past(file.document):  # only its plans say anything of today
+        found = [said for said in found if said.is_planned]
+    rows = [(said.keys, (str(said.claim.kind), *said.claim[1:]), *said[1:]) for said in found]
     return tuple({key for row in rows for key in row[0]}), tuple(cited), marshal.dumps(rows)
 
 
@@ -216,5 +241,5 @@ CLAIMS = Extractor("claims", _claims)
 NOTES = Extractor("notes", _note)
 REFERENCES = Extractor("references", _references)
 SIGNATURES = Extractor("signatures", _signature)
-PAIR_KEYS = Extractor("pair keys", _pair_keys)  # enough to tell that a note matches no other
+PAIR_KEYS = Extractor("pair keys", _pair_keys)
 LOADING = Extractor("loading", _loading)

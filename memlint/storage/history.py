@@ -118,11 +118,26 @@ class History:
         """Every path that was ever deleted or renamed away, and the last commit that did so."""
         return dict(self._query(f"select path, commit_id from {_JOINED} where new = '' order by generation, id"))
 
+    def removed_under(self, prefix: str, limit: int) -> list[str]:
+        """Return some of the paths in a folder that were ever `removed`, those that went last first."""
+        query = f"""
+            select path from {_JOINED} where new = '' and path >= ?1 and path < ?1 || char(1114111)
+            group by path order by min(generation) desc, path desc limit ?2
+        """
+        return [path for (path,) in self._query(query, storable(prefix), limit)]
+
+    def removed_files_named(self, name: str) -> list[str]:
+        """Return the paths that were ever `removed`, and have this name in some folder."""
+        query = "select distinct path from changes where new = '' and substr(path, -length(?1)) = ?1"
+        return [path for (path,) in self._query(query, f"/{name}")]
+
     def renamed_to(self, path: str) -> str | None:
         """Return where a file went when it was last removed, or None if it was deleted."""
         if not (commit := self.removed.get(path)):
             return None
-        exact = self._query("select path from changes where commit_id = ? and source = ?", commit, path)
+        exact = self._query(
+            "select path from changes where commit_id = ? and source = ? and source != ''", commit, path
+        )
         inexact = () if exact else ((new,) for new, (old, _) in self.renames(commit).items() if old == path)
         return next((new for (new,) in exact or inexact), None)
 
@@ -237,9 +252,11 @@ class History:
             self._query(f"select 1 from {_JOINED} where path = ? and old = ? and {earlier}", path, blob, commit)
         )
 
-    def known_edits(self, view: str, only: str | None = None) -> Edits:
+    def known_edits(self, view: str, only: Iterable[str] | None = None) -> Edits:
         """Return what `keep_edits` was told, for the files that no commit has touched since."""
-        where, values = ("and path = ?", [storable(only)]) if only else ("", [])
+        where, values = (
+            ("", []) if only is None else (f"and path in {_LISTED}", [json.dumps(list(map(storable, only)))])
+        )
         rows = self._query(f"select path, day, stamped from edits where view = ? {where}", view, *values)
         return {path: (day, stamped) for path, day, stamped in rows}
 
@@ -263,7 +280,8 @@ class History:
         return list(map(LoggedCommit._make, self._query(query, *values)))
 
     def _notes_changed(self, commit: str, is_memory: Callable[[str], bool]) -> tuple[int, int]:
-        return count_notes(self.changes_in([commit])[commit], is_memory)
+        query = f"select path, old, new, source from changes where commit_id = ? and {_IS_MARKDOWN}"
+        return count_notes((Change(*row) for row in self._query(query, commit)), is_memory)
 
     def _find_renames(self, commit: str) -> dict[str, tuple[str, str]]:
         """Return a commit's renames with edits, as new path -> old path and id. They need contents, so come late."""

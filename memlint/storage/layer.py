@@ -134,7 +134,8 @@ class Layer:
 
     @cached_property
     def worktree_cache(self) -> Cache:
-        return Cache(self.worktree_folder / "cache") if self.repository and self.options.cached else self.cache
+        has_its_own = self.options.cached and self.worktree_folder != self.state_folder
+        return Cache(self.worktree_folder / "cache") if has_its_own else self.cache
 
     @cached_property
     def history(self) -> "History":

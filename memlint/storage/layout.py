@@ -1,8 +1,9 @@
 """The parts that files play in memory, and the stores that they are in."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
+from itertools import groupby
 from typing import NamedTuple
 
 from memlint.hosts import HOST
@@ -91,6 +92,13 @@ class Layout(NamedTuple):
         """Return whether a file of any kind lies in a store, or among the sources."""
         is_source = "sources/" in path and path.startswith(f"{scope_prefix(scope_of(path))}sources/")
         return path.startswith(self.folders) or (is_source and bool(self.stores) and not re.search(CODE_FILE, path))
+
+
+def grouped(places: Mapping[str, FileRole]) -> dict[FileRole, list[str]]:
+    groups: dict[FileRole, list[str]] = {}
+    for place, paths in groupby(places, places.__getitem__):
+        groups.setdefault(place, []).extend(paths)
+    return groups
 
 
 def scope_of(path: str) -> str | None:

@@ -13,9 +13,11 @@ def matching(cache: Cache, globs: Sequence[str], files: Iterable[str]) -> list[s
     """Return those of the files that the globs match."""
     # Compiling a pattern is slow, and the plain text in a glob rules out nearly every file.
     literals = [max(re.split(_NOT_LITERAL, glob), key=len) for glob in globs]
-    if not (likely := [file for file in files if any(literal in file for literal in literals)]):
+    files = list(files)
+    likely = {file for literal in literals for file in files if literal in file}
+    if not likely:
         return []
     regexes, key = cache.table("globs"), "\n".join(globs)
-    if key not in regexes.rows:
-        regexes.add({key: glob_regex(globs)}, [key])
-    return list(filter(re.compile(regexes.rows[key]).match, likely))
+    if (regex := regexes.get(key)) is None:
+        regexes.add({key: (regex := glob_regex(globs))}, [key])
+    return list(filter(re.compile(regex).match, filter(likely.__contains__, files)))

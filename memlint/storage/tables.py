@@ -1,24 +1,26 @@
 """Deriving facts from files: each file is parsed once, on all cores, and only if the cache lacks it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import chain
+from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
+from functools import cache, cached_property, partial
+from itertools import chain, groupby, repeat
 from typing import Any, NamedTuple, TypeVar
 
 from memlint.git.snapshot import Snapshot
 from memlint.notes.document import Document
 from memlint.notes.limits import Unreadable
 from memlint.progress import timed, with_progress
-from memlint.storage.cache import Table
+from memlint.storage.cache import Table, digest
 from memlint.storage.layer import Layer
 from memlint.storage.layout import FileRole
 
 T = TypeVar("T")
+R = TypeVar("R", bound=tuple[object, ...])
 Row = tuple[Any, ...]  # built-in types only
 
 _Rows = list[Row] | list[str]  # one for each extractor
 _Results = list[tuple[str, _Rows]]
 
+_A_FEW = 100  # rows, which are quicker to look up than a table is to load
 _CHUNK = 200
 _CHUNK_BYTES = 500_000
 
@@ -29,14 +31,12 @@ class File(NamedTuple):
 
 
 class Extractor(NamedTuple):
-    """Turns a file into a row that can be cached.
-
-    `extract` also gets the row of the file's committed version, if that is cached. It must be picklable.
-    """
+    """Turns a file into a row that can be cached. `extract` must be picklable."""
 
     name: str
     extract: Callable[[File, Row | None], Row]
     variant: str = ""  # whatever the rows depend on besides a file's path, place and content
+    builds_on_earlier: bool = False  # `extract` gets the row of the file's committed version, if that is cached
 
     @property
     def table(self) -> tuple[str, str]:
@@ -61,41 +61,94 @@ class Tables:
         places: Mapping[str, FileRole],
         committed: Callable[[], Mapping[str, str]] = dict,
     ) -> None:
+        self._layer = layer
         self._snapshot = snapshot
-        self._cache = layer.cache
         self._places = places
         self._committed = committed
         self._options = layer.options
-        self._tags = {place: f" {place.role} {place.store and place.store.profile} " for place in set(places.values())}
-        ids, tags = map(snapshot.files.__getitem__, places), map(self._tags.__getitem__, places.values())
-        self.keys = dict(zip(places, map("".join, zip(ids, tags, places, strict=True)), strict=True))
+        self._lacks_some = False
         self._columns: dict[tuple[str, str], list[Any]] = {}
+        self._records: dict[object, dict[str, Any]] = {}
 
-    def rows(self, extractor: Extractor, make: Callable[[Row], Any] | None = None) -> dict[str, Any]:
+    def key(self, path: str, content_id: str | None = None) -> str:
+        """Return what a file's rows are kept under: those of its present version, or of another."""
+        return f"{content_id or self._snapshot.files[path]}{_tag(self._places[path])}{path}"
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The key of each file, in order."""
+        files, places = self._snapshot.files, self._places
+        tags = chain.from_iterable(repeat(_tag(place), len(list(run))) for place, run in groupby(places.values()))
+        return list(map("".join, zip(map(files.__getitem__, places), tags, places, strict=True)))
+
+    @cached_property
+    def id(self) -> str:
+        """Stands for all the files, with their contents and roles."""
+        files, places = self._snapshot.files, self._places
+        roles = (f"{_tag(place)}{len(list(run))}" for place, run in groupby(places.values()))
+        return digest("\0".join([*places, *map(files.__getitem__, places), *roles]))
+
+    def remember(self, name: str, compute: Callable[[], T], variant: object = "") -> T:
+        """Return a value of built-in types that follows from all the files, and spares loading their rows."""
+        name, key = f"{name} {self._layer.view_id}", f"{self.id} {variant!a}"
+        value: T | None = self._layer.worktree_cache.get(name, key)
+        if value is None:
+            value = compute()
+            if not self._lacks_some:  # what the clone lacks may yet be fetched
+                self._layer.worktree_cache.put(name, key, value)
+        return value
+
+    def rows(self, extractor: Extractor) -> dict[str, Any]:
         """Return the extractor's row for each file that can be read, by path."""
-        paths: Iterable[str] = self.keys
+        paths: Iterable[str] = self._places
         rows = self._column(extractor)
         if set(map(type, rows)) - {tuple}:
             paths = [path for path, row in zip(paths, rows, strict=True) if type(row) is tuple]
             rows = [row for row in rows if type(row) is tuple]
-        return dict(zip(paths, map(make, rows) if make else rows, strict=True))
+        return dict(zip(paths, rows, strict=True))
 
-    def unreadable(self, extractor: Extractor) -> dict[str, str]:
-        return {path: why for path, why in zip(self.keys, self._column(extractor), strict=True) if type(why) is str}
+    def records(self, extractor: Extractor, kind: type[R]) -> dict[str, R]:
+        """Return the `rows` as named tuples."""
+        if (extractor.table, kind) not in self._records:
+            rows = self.rows(extractor)
+            made = map(tuple.__new__, repeat(kind), rows.values())  # `_make`, at C speed
+            self._records[extractor.table, kind] = dict(zip(rows, made, strict=True))
+        return self._records[extractor.table, kind]
+
+    def cached_row(self, extractor: Extractor, path: str) -> Row | None:
+        """Return one file's row if the cache has it, without loading the others."""
+        row = self._table(extractor).get(self.key(path))
+        return row if type(row) is tuple else None
+
+    def unreadable(self, extractor: Extractor) -> dict[str, str | None]:
+        """Return the files that have no row, each with the reason, or with None if the clone lacks it."""
+        column = self._column(extractor)
+        pairs = zip(self._places, column, strict=True) if set(map(type, column)) - {tuple} else ()
+        return {path: why for path, why in pairs if type(why) is not tuple}
 
     def prepare(self, extractors: Sequence[Extractor], along: Sequence[Extractor] = ()) -> None:
         """Fill several tables from one parse. Those `along` gain the same files' rows, without being loaded."""
-        tables = [self._cache.table(*extractor.table) for extractor in (*extractors, *along)]
-        loaded, paths = tables[: len(extractors)], list(self.keys)
-        columns = [list(map(table.rows.get, self.keys.values())) for table in loaded]
-        if missing := sorted({at for column in columns for at in _gaps(column)}):
-            results = self._extract([*extractors, *along], loaded, [paths[at] for at in missing])
-            for number, table in enumerate(tables):
-                table.add({key: rows[number] for key, rows in results.items()}, self.keys.values())
-            for table, column in zip(loaded, columns, strict=True):
-                for at in missing:
-                    column[at] = table.rows.get(self.keys[paths[at]])
-        self._columns |= {e.table: column for e, column in zip(extractors, columns, strict=True)}
+        columns = {extractor: self._look_up(extractor) for extractor in extractors}
+        self._columns |= {extractor.table: column for extractor, column in columns.items()}
+        if not (lacking := {extractor: column for extractor, column in columns.items() if None in column}):
+            return
+        paths, every = list(self._places), [*lacking, *along]
+        missing = sorted({at for column in lacking.values() for at in _gaps(column)})
+        results = self._extract(every, [paths[at] for at in missing])
+        self._lacks_some |= len(results) < len(missing)
+        keys = {paths[at]: self.keys[at] for at in missing}
+        for number, extractor in enumerate(every):
+            self._table(extractor).add({keys[path]: rows[number] for path, rows in results.items()}, self.keys)
+        for number, column in enumerate(lacking.values()):
+            for at in missing:
+                column[at] = results[paths[at]][number] if paths[at] in results else None
+
+    def _table(self, extractor: Extractor) -> Table:
+        return self._layer.cache.table(*extractor.table)
+
+    def _look_up(self, extractor: Extractor) -> list[Any]:
+        table = self._table(extractor)
+        return list(map(table.rows.get if len(self.keys) > _A_FEW else table.get, self.keys))
 
     def _column(self, extractor: Extractor) -> list[Any]:
         """Return, for each file in order: its row, why it is unreadable, or None if the clone lacks it."""
@@ -103,23 +156,78 @@ class Tables:
             self.prepare([extractor])
         return self._columns[extractor.table]
 
-    def _extract(self, extractors: list[Extractor], loaded: list[Table], paths: list[str]) -> dict[str, _Rows]:
+    def _extract(self, extractors: list[Extractor], paths: list[str]) -> dict[str, _Rows]:
         from memlint.storage.workers import in_parallel
 
-        committed = self._committed() if any(table.rows for table in loaded) else {}
+        committed = self._committed() if any(extractor.builds_on_earlier for extractor in extractors) else {}
 
         def job(path: str, data: bytes) -> _Job:
-            place = self._places[path]
-            key = f"{committed.get(path)}{self._tags[place]}{path}"
-            return _Job(path, place, data, [table.rows.get(key) for table in loaded])
+            key = self.key(path, committed[path]) if committed.get(path) else ""
+            earlier = [self._table(each).get(key) if key and each.builds_on_earlier else None for each in extractors]
+            return _Job(path, self._places[path], data, earlier)
 
         contents = zip(paths, self._snapshot.read_many(paths), strict=True)
         jobs = _chunks(job(path, data) for path, data in contents if data is not None)
         workers = len(paths) // _CHUNK if self._options.parallel else 1
         with timed(f"parse {len(paths)} files"):
             parsed = chain.from_iterable(in_parallel(partial(_extract, extractors), jobs, workers))
-            shown = with_progress(parsed, self._options.progress, "Reading notes", len(paths))
-            return {self.keys[path]: rows for path, rows in shown}
+            return dict(with_progress(parsed, self._options.progress, "Reading notes", len(paths)))
+
+
+class Column(Mapping[str, R]):
+    """One extractor's records by path. A few are looked up alone, and asking for more loads them all."""
+
+    def __init__(self, tables: Tables, extractor: Extractor, kind: type[R], paths: Collection[str]) -> None:
+        """`paths` are the files that can be read."""
+        self._tables = tables
+        self._extractor = extractor
+        self._kind = kind
+        self._paths = paths
+        self._loaded: dict[str, R] = {}
+
+    def __getitem__(self, path: str) -> R:
+        try:
+            return self._loaded[path]
+        except KeyError:
+            if path not in self._paths:
+                raise
+        if len(self._loaded) < _A_FEW and (row := self._tables.cached_row(self._extractor, path)):
+            return self._loaded.setdefault(path, tuple.__new__(self._kind, row))
+        return self.whole[path]
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._paths
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+    def items(self) -> ItemsView[str, R]:
+        return self.whole.items()
+
+    def values(self) -> ValuesView[R]:
+        return self.whole.values()
+
+    def among(self, paths: Collection[str]) -> Mapping[str, R]:
+        """Return the mapping in which some paths are quickest to look up."""
+        return self.whole if len(paths) > _A_FEW else self
+
+    @cached_property
+    def whole(self) -> dict[str, R]:
+        self._loaded = self._tables.records(self._extractor, self._kind)
+        return self._loaded
+
+
+def path_of(key: str) -> str:
+    """Return the file that one of `Tables.keys` stands for."""
+    return key.split(" ", 3)[3]
+
+
+@cache
+def _tag(place: FileRole) -> str:
+    return f" {place.role} {place.store and place.store.profile} "
 
 
 def _gaps(column: list[Any]) -> Iterator[int]:
@@ -165,5 +273,5 @@ def _extract(extractors: Sequence[Extractor], jobs: list[_Job]) -> _Results:
 
 
 def _extract_one(extractor: Extractor, number: int, files: dict[str, File], job: _Job) -> Row:
-    earlier = job.earlier[number] if number < len(job.earlier) else None
+    earlier = job.earlier[number]
     return extractor.extract(files[job.path], earlier if type(earlier) is tuple else None)

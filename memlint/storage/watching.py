@@ -2,63 +2,100 @@
 
 import marshal
 import os
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from memlint.files import read_file, replace_file
-from memlint.storage.layout import is_markdown
+from memlint.notes.limits import MARKDOWN
 
 _NOT_WALKED = ("node_modules", "__pycache__", ".git", ".venv")
+_CLOCK_TICK = 20_000_000  # nanoseconds by which a file's times may lag
+_SIGNS_OF_CHANGE = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
+
+
+class _Glance(NamedTuple):
+    stamp: int
+    settled_at: int  # whatever was read after this moment is at least as new
+
+
+class Glances:
+    """How the markdown in some folders and files stands. Each is looked at once."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, _Glance] = {}
+
+    def stamp(self, places: Iterable[str]) -> int:
+        """Return a number that changes whenever one of the files does."""
+        return sum(self._at(place).stamp for place in places)
+
+    def stamp_as_read(self, places: list[str], read_at: int) -> int | None:
+        """Return the `stamp` of what was read at some moment, or None if a file may have changed since."""
+        return self.stamp(places) if all(self._at(place).settled_at < read_at for place in places) else None
+
+    def _at(self, place: str) -> _Glance:
+        if place not in self._seen:
+            files, folders = _walk(place)
+            signs = _signs(files)
+            last_change = max([*signs, *_signs(folders)], default=(0,))[0]  # a folder's shows a removal
+            self._seen[place] = _Glance(sum(map(hash, signs)), min(last_change + _CLOCK_TICK, time.time_ns()))
+        return self._seen[place]
 
 
 class Watch:
     """Some folders and files, and how they stood when they were last looked at."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, glances: Glances) -> None:
         self._file = file
-        self._places: list[str] = []
-        self._seen: int | None = None
-        with suppress(EOFError, TypeError, ValueError):
-            self._places, self._seen = marshal.loads(read_file(file) or b"")
-        self._now = stamp_under(self._places)  # before anything is read, so that a later change is noticed next time
+        self._glances = glances
 
-    @property
+    @cached_property
     def has_changed(self) -> bool:
-        return self._now != self._seen
+        with suppress(EOFError, TypeError, ValueError):
+            places, seen = marshal.loads(read_file(self._file) or b"")
+            return bool(seen != self._glances.stamp(places))
+        return True
 
-    def save(self, places: list[str]) -> None:
+    def save(self, places: list[str], read_at: int) -> None:
         """Remember that all was looked at, and what to watch from now on."""
-        replace_file(self._file, marshal.dumps((places, self._now if places == self._places else None)))
+        replace_file(self._file, marshal.dumps((places, self._glances.stamp_as_read(places, read_at))))
 
 
-def markdown_under(place: str) -> Iterator[str]:
-    """Yield the markdown files in a folder and below it, or a file itself."""
-    try:
-        with os.scandir(place) as entries:
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False):
-                    yield from markdown_under(entry.path) if entry.name not in _NOT_WALKED else ()
-                elif is_markdown(entry.name):
-                    yield entry.path
-    except NotADirectoryError:
-        yield place
-    except OSError:
-        return
-
-
-def stamp_under(places: list[str]) -> int:
-    """Return the stamp of some files, and of the markdown in some folders."""
-    return stamp_of(file for place in places for file in markdown_under(place))
+def markdown_under(place: str) -> list[str]:
+    """Return the markdown files in a folder and below it, or a file itself."""
+    return _walk(place)[0]
 
 
 def stamp_of(files: Iterable[str]) -> int:
     """Return a number that changes whenever one of the files does."""
-    stamp = 0
-    for file in files:
+    return sum(map(hash, _signs(files)))
+
+
+def _walk(place: str) -> tuple[list[str], list[str]]:
+    """Return the markdown files and the folders."""
+    files, folders = list[str](), [place]
+    for folder in folders:
         try:
-            status = os.lstat(file)
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.is_dir(follow_symlinks=False):
+                        folders += [] if entry.name in _NOT_WALKED else [entry.path]
+                    elif entry.name.endswith(MARKDOWN):
+                        files.append(entry.path)
+        except NotADirectoryError:
+            files.append(folder)
         except OSError:
             continue
-        stamp += hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return stamp
+    return files, folders
+
+
+def _signs(paths: Iterable[str]) -> list[tuple[int, ...]]:
+    found, rest = list[tuple[int, ...]](), iter(paths)
+    while True:
+        with suppress(OSError):  # `extend` keeps what it had, and the rest goes on after the file that is gone
+            found.extend(map(_SIGNS_OF_CHANGE, map(os.lstat, rest)))
+            return found

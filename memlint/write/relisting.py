@@ -2,11 +2,11 @@
 
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import add_entry
-from memlint.memory.lifecycle import is_session_log
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit
 from memlint.notes.entries import entries
+from memlint.notes.records import is_session_log
 from memlint.storage.layout import Role
 
 
@@ -21,7 +21,7 @@ def relist(draft: Draft, path: str) -> None:
         if edit := _former_line(memory, index, path):
             draft.edit(index, [edit])
             return
-    if store and role == Role.NOTE and not is_session_log(path, note):
+    if store and role == Role.NOTE and not is_session_log(path, note.type):
         add_entry(draft, store, path, note)
 
 

@@ -101,7 +101,9 @@ def _text_for(draft: Draft, document: Document, section: Section, new_path: str)
 
 def _follow_anchors(draft: Draft, path: str, new_path: str, moved: set[str]) -> None:
     memory, words = draft.memory, set(map(by_its_words, moved))
-    edges = [edge for edge in memory.graph.anchored if edge.target == path and by_its_words(edge.link.anchor) in words]
+    edges = [
+        edge for edge in memory.graph.anchored() if edge.target == path and by_its_words(edge.link.anchor) in words
+    ]
     for source in {edge.source for edge in edges}:
         document = draft.document(source)
         target = path_from(source, new_path)

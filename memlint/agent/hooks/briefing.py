@@ -16,7 +16,7 @@ from memlint.memory.inbox import captures, inboxes
 from memlint.recall.journal import NAMED, mark
 from memlint.recall.routing.router import rank_notes
 from memlint.recall.routing.work_context import read_context
-from memlint.storage.layout import Role
+from memlint.storage.layout import Role, grouped
 
 _MOST = 5
 _MOST_COUNTED = 200
@@ -40,8 +40,9 @@ def conflicts(event: Event) -> str:
     copies = (
         Quote(memory, path).location(event)
         for memory in event.view.with_notes
-        for path, place in memory.places.items()
+        for place, paths in grouped(memory.places).items()
         if place.role == Role.CONFLICT
+        for path in paths
     )
     title = "Two versions of a note could not be merged, so either may be wrong. Offer to settle these copies:"
     return listing(title, copies, 3)
@@ -99,7 +100,8 @@ def _open_handoffs(event: Event) -> list[Quote]:
     found = [
         Quote(memory, path)
         for memory in event.view.with_own_notes
-        for path, note in memory.with_role(Role.NOTE, Role.LOG).items()
+        for path, note in memory.with_field("status").items()
+        if memory.places[path].role in (Role.NOTE, Role.LOG)
         if note.status == "open" and "handoff" in map(str.lower, note.listed("tags")) and not is_expired(memory, path)
     ]
 

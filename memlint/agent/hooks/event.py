@@ -15,6 +15,7 @@ from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.layer import Layer, ProjectOptions
 from memlint.storage.project import Project
 from memlint.storage.usage import Use, record_use
+from memlint.storage.watching import Watch
 
 _PATIENCE = 2  # seconds. A first look at a long history takes more, and is left to `memlint check`
 
@@ -66,12 +67,17 @@ class Event:
             return (self.host.key in project.agents) != sent.is_borrowed
         return not (sent.is_from_plugin and HOST.settings.calls_memlint(project.main_checkout))
 
+    @cached_property
+    def watched(self) -> Watch:
+        """The places of all the memory that the agent may write to. There are none until some was found."""
+        return Watch(self.project.checkout.worktree_folder / "watched", self.view.glances)
+
     def has_memory(self) -> bool:
         project = self.project
         if project.settings_file.exists() or (project.main.root / CONFIG_FILE).is_file():
             return True
         # Outside git, looking for a store could mean walking a whole home folder.
-        return project.main.repository is not None and bool(self.view.main.stores)
+        return project.main.repository is not None and (not self.watched.has_changed or bool(self.view.main.stores))
 
     @contextmanager
     def optional(self) -> Iterator[None]:

@@ -29,12 +29,11 @@ def lessons_text(event: Event, action: Action, lessons: list[Lesson], force: For
 
 def _in_full(event: Event, lessons: list[Lesson], room: int) -> str:
     shown, named, wrong = lessons[:_MOST_IN_FULL], lessons[_MOST_IN_FULL:], ""
-    with event.optional():
-        from memlint.agent.hooks.corrections import notes_among, of_notes  # these read the memory
+    if claiming := [lesson.file for lesson in shown if lesson.source.makes_claims(lesson.path)]:
+        with event.optional():
+            from memlint.agent.hooks.corrections import notes_among, of_notes  # these read the memory
 
-        wrong = of_notes(
-            event, "The code contradicts these lines of them:", notes_among(event, [each.file for each in shown])
-        )
+            wrong = of_notes(event, "The code contradicts these lines of them:", notes_among(event, claiming))
     others = paragraphs(wrong, listing("Also:", (_location(event, lesson) for lesson in named), _MOST_NAMED, 200))
     texts = [(_heading(event, lesson), whole_text(lesson)) for lesson in shown]
     return paragraphs(sharing_room(texts, room - units(others) - 2), others)

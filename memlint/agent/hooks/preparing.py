@@ -7,6 +7,7 @@ from memlint.recall.archive.intake import import_transcripts, project_files, reg
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
 from memlint.recall.moments.lessons import Lessons
+from memlint.recall.routing.router import fill_tables
 from memlint.storage.matching import matching
 from memlint.storage.usage import Use
 
@@ -15,7 +16,7 @@ _SECONDS = 0.3
 
 def prepare(event: Event) -> None:
     for memory in event.view.with_notes:
-        memory.references, memory.claims, memory.past.last_edits  # noqa: B018 - recalled notes are judged by these
+        fill_tables(memory)
     for index in Lessons(event.view).indexes:
         event.record_use(index.layer, Use.SESSION)
         for _, triggers, *_ in index.declarations:

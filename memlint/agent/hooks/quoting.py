@@ -31,13 +31,13 @@ class Quote(NamedTuple):
     @property
     def day(self) -> date | None:
         """When this text was last confirmed. Once it is committed that stays so, and history needn't be opened."""
-        memory, key = self.memory, self.memory.tables.keys[self.path]
+        memory, key = self.memory, self.memory.tables.key(self.path)
         days = memory.layer.cache.table("confirmed")
-        if key in days.rows:
-            return date.fromordinal(days.rows[key])
+        if known := days.get(key):
+            return date.fromordinal(known)
         confirmed = last_confirmed(memory, self.path)
         if confirmed and all(change.path != self.path for change in memory.pending):
-            days.add({key: confirmed}, memory.tables.keys.values())
+            days.add({key: confirmed}, [key])
         return date.fromordinal(confirmed) if confirmed else None
 
     def heading(self, event: Event) -> str:

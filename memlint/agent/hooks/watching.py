@@ -5,7 +5,6 @@ import time
 from memlint.agent.hooks.event import Event
 from memlint.hosts.events import Moment
 from memlint.storage.layout import is_markdown
-from memlint.storage.watching import Watch
 
 _SLACK_SECONDS = 10  # between the end of a tool and this hook
 _ADVICE = "If that wasn't meant, `memlint undo` takes it back, and `memlint restore NOTE` brings back one note."
@@ -25,13 +24,12 @@ def watch(event: Event) -> str:
     }
     if not is_needed.get(sent.moment):
         return ""
-    watched = Watch(event.project.checkout.worktree_folder / "watched")
     # An edit may make memory in a new place, and so may anything that happened between two sessions.
     is_new_place = sent.moment == Moment.SESSION_START or (edits_markdown and sent.moment == Moment.AFTER_TOOL)
-    return _look(event, watched) if watched.has_changed or is_new_place else ""
+    return _look(event) if event.watched.has_changed or is_new_place else ""
 
 
-def _look(event: Event, watched: Watch) -> str:
+def _look(event: Event) -> str:
     from memlint.memory.losses import describe_losses, find_losses
     from memlint.memory.recording import record_state, watched_places
     from memlint.storage.local_history import Author
@@ -48,5 +46,17 @@ def _look(event: Event, watched: Watch) -> str:
             losses += describe_losses(find_losses(memory, memory.with_renames(changes))).values()
     places = [str(memory.layer.root / place) for memory in event.view.writable for place in watched_places(memory)]
     personal = event.project.personal_root
-    watched.save(places if personal.is_dir() else [*places, str(personal)])
+    read_at = min(memory.snapshot.taken_at for memory in event.view.writable)
+    event.watched.save(places if personal.is_dir() else [*places, str(personal)], read_at)
+    if sent.moment in (Moment.PROMPT, Moment.AFTER_TOOL):
+        _refresh_lessons(event)
     return " ".join([*losses[:3], _ADVICE]) if losses else ""
+
+
+def _refresh_lessons(event: Event) -> None:
+    """Spare the next tool's hook from reading the memory again."""
+    from memlint.recall.moments.index import LessonIndex
+
+    with event.optional():
+        for layer in event.view.note_layers:
+            LessonIndex(event.view, layer).refresh()

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from memlint.memory.truth.code import Code
 from memlint.memory.truth.source import Source
@@ -19,11 +20,8 @@ def judge_anchored(code: Code, claims: Iterable[tuple[Claim, str]]) -> dict[tupl
     """Return the verdict of each claim that held in the commit given with it. Raises OutOfReach."""
     questions = {(claim, since, _subject(code, claim)) for claim, since in claims}
     answers, state = code.answers("anchored"), f"{code.head}"
-    rows = {
-        question: row
-        for question, (then, row) in answers.get(questions).items()
-        if then == state or not _is_broken(row)
-    }
+    cached = answers.get(questions).items()
+    rows = {question: row for question, (then, row) in cached if then == state or _still_holds(code, row, then)}
     fresh = {
         (claim, since, subject): (_line if claim.kind == Kind.LINE else _count)(code, claim, since, subject)
         for claim, since, subject in questions - rows.keys()
@@ -34,9 +32,12 @@ def judge_anchored(code: Code, claims: Iterable[tuple[Claim, str]]) -> dict[tupl
     return {question[:2]: Verdict(*row) for question, row in (rows | packed).items() if row}
 
 
-def _is_broken(row: tuple[object, ...] | None) -> bool:
-    """Which commit broke a claim depends on HEAD. Any other answer holds at all times."""
-    return row is not None and row[0] == State.BROKEN
+def _still_holds(code: Code, row: tuple[Any, ...] | None, head: str) -> bool:
+    """Return whether an answer from another HEAD stands. Only which commit broke a claim depends on that."""
+    if row is None or (verdict := Verdict(*row)).state != State.BROKEN:
+        return True
+    is_behind = verdict.line and verdict.broken_by and code.layer.history.commits([head])
+    return bool(is_behind) and not code.edits_since(verdict.path or "", head)
 
 
 def entries(code: Code, glob: str, files: Iterable[str]) -> dict[str, str]:
@@ -55,7 +56,7 @@ def _subject(code: Code, claim: Claim) -> tuple[str, ...]:
     """Return all of the present code that a verdict depends on; nothing if the path itself is dead or unclear."""
     if claim.kind == Kind.COUNT:
         return tuple(sorted(set(entries(code, claim.name, code.snapshot.files).values())))
-    files = [path for path in code.listed(claim) if path in code.snapshot.files]
+    files = [path for path in code.listed(claim) if path in code.snapshot.files and not code.is_memory(path)]
     files = [claim.name] if claim.name in files else files
     return (files[0], code.snapshot.files[files[0]]) if len(files) == 1 else ()
 

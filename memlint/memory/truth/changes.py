@@ -73,13 +73,14 @@ def _is_a_rename(claim: Judged) -> bool:
 
 def _suspects(memory: Memory, code: Code, changes: Sequence[Change]) -> Mentions:
     """Return the claims for which the changes take away some evidence, though there may be more elsewhere."""
-    replaced = [change for change in changes if change.old]
+    # An edit of a note takes nothing from the code.
+    replaced = [change for change in changes if change.old and (change.frees_path or not code.is_memory(change.path))]
     words = _words(" ".join(change.old_path for change in replaced).encode(errors="replace"))
     for old, new in code.reader.edits(list(filter(code.is_an_edit, changes))):
         words |= _words(touched(old.data, new.data) if new else old.data) if old else set()
     moves = (change for change in changes if change.frees_path or not change.old)
     moved = [path for change in moves for path in (change.path, change.old_path)]
-    mentions = mentions_of(memory, words | {""} if moved else words)
+    mentions = mentions_of(memory, words | {""} if moved else words) if moved or words else {}
     for own in mentions.values():  # a path may also be one that the code only spells out
         own += [m._replace(claim=m.claim._replace(kind=Kind.TEXT)) for m in own if m.claim.kind == Kind.PATH]
     claims = {mention.claim for own in mentions.values() for mention in own}

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain
@@ -12,7 +12,7 @@ from zlib import crc32
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot
 from memlint.memory.note_history import successor
-from memlint.memory.truth.grades import is_code, is_foreign
+from memlint.memory.truth.grades import Evidence, is_code, is_foreign
 from memlint.memory.truth.reader import Reader
 from memlint.memory.truth.source import Source
 from memlint.notes.claims.claim import LISTED, Claim, Kind
@@ -38,6 +38,7 @@ class Code:
         self.head = layer.repository.head if layer.repository else None
         self.reader = Reader(snapshot, time.monotonic() + (layer.options.patience or math.inf))
         self.is_newer_than_notes = False  # whether its uncommitted changes are known to come after memory's
+        self.evidence: dict[Claim, Evidence | None] = {}  # all that `present.py` has found
         self._stores = tuple(filter(None, stores))
         self._answers: dict[str, Answers] = {}
         self._commits_since: dict[str | None, dict[str, None]] = {}
@@ -123,11 +124,8 @@ class Code:
         """Return what a renamed file or folder is called now, or None if it was deleted."""
         if moved := successor(self.layer.history, self.snapshot, self._changes, path):
             return moved
-        gone = (
-            *(change.old_path for change in self.pending if change.frees_path),
-            *reversed(self.layer.history.removed),
-        )
-        inside = [file for file in gone if file.startswith(f"{path}/")][:_FILES_OF_A_FOLDER]
+        freed = [c.old_path for c in self.pending if c.frees_path and c.old_path.startswith(f"{path}/")]
+        inside = [*freed, *self.layer.history.removed_under(f"{path}/", _FILES_OF_A_FOLDER)][:_FILES_OF_A_FOLDER]
         followed = ((successor(self.layer.history, self.snapshot, self._changes, f), f[len(path) :]) for f in inside)
         homes = Counter(new.removesuffix(rest) for new, rest in followed if new and new.endswith(rest))
         return next((home for home, files in homes.most_common(1) if 2 * files > len(inside)), None)
@@ -143,9 +141,9 @@ class Code:
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
+        found = defaultdict(list)
         for path in (*self.snapshot.files, *sorted(self.snapshot.folders)):
-            found.setdefault(_stem(path), []).append(path)
+            found[path.rpartition("/")[2].partition(".")[0]].append(path)  # `_stem`, without a call for each file
         return found
 
 

@@ -13,7 +13,7 @@ from memlint.memory.truth.grades import Grade, Strength, best_grade
 from memlint.memory.truth.losses import Loss, committed_losses, losses_in, questions_about
 from memlint.memory.truth.present import Evidences, evidence_for
 from memlint.memory.truth.reader import OutOfReach
-from memlint.memory.truth.table import Mentions, Said, code_of, mentions_in
+from memlint.memory.truth.table import Mentions, Said, bare_claims, code_of, mentions_in
 from memlint.memory.truth.verdict import UNKNOWN, Judged, State, Verdict
 from memlint.memory.truth.written import Written, when_written
 from memlint.notes.claims.claim import ANCHORED, LISTED, Claim, Kind, Mention
@@ -31,6 +31,17 @@ def judge(memory: Memory, mentions: Mentions, only_uncommitted: bool = False) ->
             if verdict and (verdict.state == State.HOLDS or (verdict.state == State.BROKEN and not verdicts[one])):
                 verdicts[one] = verdict
     return list(_without_repeats([Judged(*one, verdict) for one, verdict in verdicts.items() if verdict]))
+
+
+def files_in_doubt(memory: Memory) -> list[str]:
+    """Return the files with a claim that the code doesn't plainly bear out. In no other can one be broken."""
+    said = bare_claims(memory)
+    claims = [claim for claim in map(Claim._make, set().union(*said.values())) if claim.kind not in ANCHORED]
+    sure: set[tuple[object, ...]] = set()
+    with suppress(OutOfReach):
+        found = evidence_for(code_of(memory), claims).items()
+        sure = {claim for claim, evidence in found if evidence and evidence.grade == best_grade(claim)}
+    return [path for path, own in said.items() if not sure.issuperset(own)]
 
 
 class _Hearing:

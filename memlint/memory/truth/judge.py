@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from memlint.memory.memory import Memory, once_per_memory
-from memlint.memory.truth.hearing import judge
+from memlint.memory.truth.hearing import files_in_doubt, judge
 from memlint.memory.truth.table import code_of, mentions_in
 from memlint.memory.truth.verdict import UNKNOWN, Judged, Verdict
 from memlint.notes.claims.claim import Claim, Mention
@@ -27,7 +27,7 @@ def _search(memory: Memory, paths: Collection[str]) -> dict[str, list[Judged]]:
     if layer.repository is None:
         return _judge_files(memory, list(paths))
     answers, state = code.answers("verdicts"), _state(memory)
-    keys = {(str(layer.root), memory.tables.keys[path]): path for path in paths}
+    keys = {(str(layer.root), memory.tables.key(path)): path for path in paths}
     found = {
         keys[key]: [
             Judged(keys[key], Mention(Claim(*claim), *rest), Verdict(*verdict)) for claim, rest, verdict in rows
@@ -68,7 +68,7 @@ def broken_in(memory: Memory, paths: Collection[str]) -> list[Judged]:
     if len(paths) == len(memory.places) and memory.layer.repository:
         cache, state = memory.layer.worktree_cache, _state(memory)
         if (faulty := cache.get("broken claims", state)) is None:
-            claims = claims_of(memory, paths)
+            claims = claims_of(memory, files_in_doubt(memory))
             faulty = list(dict.fromkeys(claim.path for claim in claims if claim.is_broken))
             if not any(claim.verdict is UNKNOWN for claim in claims):
                 cache.put("broken claims", state, faulty)

@@ -73,7 +73,8 @@ def committed_losses(code: Code, questions: Collection[Question]) -> dict[Questi
     steps = [Step(*commit, change) for commit in commits for change in changes[commit[0]]]
     for question, loss in _search(code, steps, {q: bits[tips] for q, tips in searched.items()}).items():
         found[question] = _weightiest(loss, found.get(question))
-    answers.put(code.head, {question: _packed(found[question]) if question in found else None for question in behind})
+    rows = {question: _packed(found[question]) if question in found else None for question in behind}
+    answers.update(code.head, rows, cached)
     return found
 
 

@@ -20,6 +20,14 @@ Evidences = dict[Claim, Evidence | None]
 
 def evidence_for(code: Code, claims: Iterable[Claim], within: Collection[str] | None = None) -> Evidences:
     """Search the text of all the code, or only `within` some files. Raises OutOfReach."""
+    if within is not None:
+        return _best_evidence(code, claims, within)
+    claims = list(claims)
+    code.evidence |= _best_evidence(code, [claim for claim in claims if claim not in code.evidence], None)
+    return {claim: code.evidence[claim] for claim in claims}
+
+
+def _best_evidence(code: Code, claims: Iterable[Claim], within: Collection[str] | None) -> Evidences:
     asked = {claim: readings(claim) for claim in claims}
     listed = {claim: _in_the_listing(code, claim) for own in asked.values() for claim in own}
     textual = [claim for claim in listed if claim.kind not in LISTED]
@@ -59,7 +67,7 @@ def _in_the_text(code: Code, claims: list[Claim]) -> Evidences:
         found[claim] = new if not old or old.path in changed else min(old, new or old)
     found |= dict.fromkeys(lost) | _search(code, lost, code.snapshot.files)
     rows = {claim: evidence and tuple(evidence) for claim in behind for evidence in [found[claim]]}
-    answers.put(state, rows)
+    answers.update(state, rows, cached)
     answers.put(state, {state: (code.head, uncommitted)})
     return found
 

@@ -1,7 +1,7 @@
 """A memory's two sides for a judgement: what its files claim, and the code that they speak of."""
 
 import marshal
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Set
 
 from memlint.memory.lifecycle import is_kept_up, is_live, speaks_of_today
 from memlint.memory.memory import Memory, once_per_memory
@@ -19,14 +19,24 @@ def code_of(memory: Memory) -> Code:
     return Code(memory.layer.checkout, memory.code_snapshot, () if memory.layer.is_elsewhere else memory.layout.folders)
 
 
-def mentions_in(memory: Memory, paths: Iterable[str], words: Set[str] | None = None) -> Mentions:
+def mentions_in(memory: Memory, paths: Collection[str], words: Set[str] | None = None) -> Mentions:
     """Return what each file claims, or only what has one of `words` as its key. A record claims nothing."""
-    rows = ((path, memory.claims.get(path)) for path in paths)
-    found = {path: _unpacked(row, words) for path, row in rows if row and row.keys and speaks_of_today(memory, path)}
+    claims = memory.claims.among(paths)
+    rows = ((path, claims[path]) for path in paths if path in claims)
+    found = {path: _unpacked(row, words) for path, row in rows if row.keys and speaks_of_today(memory, path)}
     for path in (path for path in found if memory.places[path].role == Role.INDEX):
         past = _entries_of_records(memory, path)
         found[path] = [mention for mention in found[path] if mention.line not in past]
     return found
+
+
+def bare_claims(memory: Memory) -> dict[str, list[tuple[object, ...]]]:
+    """Return the claims that are no plans and not doubtful, as plain tuples. Some may be in retired files."""
+    rows = ((path, marshal.loads(row.packed)) for path, row in memory.claims.items() if row.keys)
+    return {
+        path: [claim for _, claim, *_, is_planned, is_doubtful, _ in own if not (is_planned or is_doubtful)]
+        for path, own in rows
+    }
 
 
 def plans_in(memory: Memory) -> Mentions:

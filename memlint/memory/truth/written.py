@@ -67,7 +67,7 @@ def when_written(memory: Memory, code: Code, claims: Iterable[Said]) -> dict[Sai
         return {}
     answers, tracer = Answers(memory.layer.worktree_cache, "origins"), _Tracer(memory)
     latest = memory.layer.history.last_commits(mentions)
-    notes = {path: (memory.tables.keys[path], latest.get(path)) for path in mentions}
+    notes = {path: (memory.tables.key(path), latest.get(path)) for path in mentions}
     state = ascii(
         (memory.layer.history.gap, sorted(change.source for change in memory.pending if is_markdown(change.source)))
     )

@@ -4,23 +4,39 @@ import marshal
 import os
 import sqlite3
 from collections.abc import Iterator
+from operator import xor
 
 from memlint.hosts.agents import HOST_AGENT, rule_reader
 from memlint.memory.freshness import last_confirmed
+from memlint.memory.lifecycle import successors
 from memlint.memory.memory import Memory
 from memlint.memory.recording import watched_places
 from memlint.memory.template import is_template_page
 from memlint.notes.triggers import Triggers, triggers_of
 from memlint.recall.routing.candidates import Candidates
 from memlint.storage.config_file import CONFIG_FILE
+from memlint.storage.database import unpack
+from memlint.storage.facts import CLAIMS, Claims
 from memlint.storage.layout import Role
 
 
 def write_cards(database: sqlite3.Connection, memory: Memory) -> None:
-    cards = [*_note_cards(memory), *_rule_cards(memory)]
-    database.execute("delete from cards")
-    columns = "path, type, tokens, description, day, triggers, is_loaded, is_a_rule"
-    database.executemany(f"insert into cards ({columns}) values (?, ?, ?, ?, ?, ?, ?, ?)", cards)
+    """Write the cards of the files that are new to the index, or whose standing has changed. Each day, write all."""
+    candidates, today = Candidates(memory), memory.today.toordinal()
+    row = database.execute("select * from standings").fetchone()
+    day, *then = unpack(row[0]) if row else (None,)
+    now = [set(successors(memory)), candidates.loaded, memory.uncommitted & memory.places.keys()]
+    if day == today:
+        paths = {os.fsdecode(path) for (path,) in database.execute("select path from uncarded")}
+        paths.update(*map(xor, then, now))
+    else:
+        paths = set(memory.places)
+    cards = list(_cards(candidates, sorted(filter(memory.notes.__contains__, paths))))
+    database.executemany("delete from cards where path = ?", ((os.fsencode(path),) for path in paths))
+    database.executemany("insert into cards values (?, ?, ?, ?, ?, ?, ?, ?, ?)", cards)
+    database.execute("delete from uncarded")
+    database.execute("delete from standings")
+    database.execute("insert into standings values (?)", [marshal.dumps((today, *now))])
 
 
 def places_to_watch(memory: Memory) -> list[str]:
@@ -28,32 +44,37 @@ def places_to_watch(memory: Memory) -> list[str]:
     return [str(memory.layer.root / place) for place in (*watched_places(memory), CONFIG_FILE, ".gitignore")]
 
 
-def _note_cards(memory: Memory) -> Iterator[tuple[object, ...]]:
-    candidates = Candidates(memory)
-    for path, note in candidates.notes.items():
+def _cards(candidates: Candidates, paths: list[str]) -> Iterator[tuple[object, ...]]:
+    memory = candidates.memory
+    declared = {path: triggers for path in paths if (triggers := _triggers_of(memory, path))}
+    claims = memory.rows(CLAIMS, declared)
+    for path in paths:
+        note, role, triggers = memory.notes[path], memory.places[path].role, declared.get(path)
+        if triggers:
+            is_wanted = role == Role.RULE_FILE or candidates.is_in_force(path)
+        else:
+            is_wanted = role == Role.NOTE and candidates.allows(path) and not is_template_page(memory, path)
+        if is_wanted:
+            yield (
+                os.fsencode(path),
+                note.type,
+                note.tokens,
+                (note.description or note.title).encode(errors="replace"),
+                last_confirmed(memory, path),
+                triggers and marshal.dumps(tuple(triggers)),
+                role == Role.NOTE and path in candidates.loaded,
+                role == Role.RULE_FILE,
+                path in claims and bool(Claims(*claims[path]).keys),
+            )
+
+
+def _triggers_of(memory: Memory, path: str) -> Triggers | None:
+    """Return what a note declares, or when the host would load one of its own rule files."""
+    note, role = memory.notes[path], memory.places[path].role
+    if role == Role.NOTE and note.fields:
         triggers = triggers_of(note.fields)
-        if triggers.paths or triggers.commands or triggers.errors:
-            if candidates.is_in_force(path):
-                yield _card(memory, path, triggers, is_loaded=candidates.is_loaded(path))
-        elif candidates.allows(path) and not is_template_page(memory, path):
-            yield _card(memory, path, None)
-
-
-def _rule_cards(memory: Memory) -> Iterator[tuple[object, ...]]:
-    for path, note in memory.with_role(Role.RULE_FILE).items():
-        if rule_reader(path)[0] is HOST_AGENT and (facts := memory.host.facts(path)) and facts.conditional:
-            globs = [glob for glob in note.listed("paths") if not glob.startswith("./")]  # as the host reads them
-            yield _card(memory, path, Triggers(globs, [], [], False), is_a_rule=True)
-
-
-def _card(
-    memory: Memory, path: str, triggers: Triggers | None, is_loaded: bool = False, is_a_rule: bool = False
-) -> tuple[object, ...]:
-    note = memory.notes[path]
-    about = (
-        note.type,
-        note.tokens,
-        (note.description or note.title).encode(errors="replace"),
-        last_confirmed(memory, path),
-    )
-    return os.fsencode(path), *about, triggers and marshal.dumps(tuple(triggers)), is_loaded, is_a_rule
+        return triggers if triggers.paths or triggers.commands or triggers.errors else None
+    facts = memory.host.facts(path) if role == Role.RULE_FILE and rule_reader(path)[0] is HOST_AGENT else None
+    if facts and facts.conditional:
+        return Triggers([glob for glob in note.listed("paths") if not glob.startswith("./")], [], [], False)
+    return None

@@ -8,8 +8,9 @@ import sqlite3
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from memlint.memory.view import View
 from memlint.notes.triggers import Triggers
 from memlint.recall.query import as_written
 from memlint.recall.statistics import built_in_rarity
@@ -18,10 +19,6 @@ from memlint.storage.config_file import ConfigError
 from memlint.storage.database import unpack
 from memlint.storage.layer import Layer
 from memlint.storage.layout import is_markdown
-from memlint.storage.watching import stamp_under
-
-if TYPE_CHECKING:
-    from memlint.memory.memory import Memory
 
 
 class Declaration(NamedTuple):
@@ -45,8 +42,9 @@ class Mention(NamedTuple):
 class LessonIndex(TextIndex):
     """It reads the layer only if a note has changed on disk, or the day has."""
 
-    def __init__(self, layer: Layer) -> None:
-        super().__init__(layer, self._read_layer)
+    def __init__(self, view: View, layer: Layer) -> None:
+        super().__init__(layer, lambda: view.memory_of(layer))
+        self._glances = view.glances
         self.layer = layer
         self._places: list[str] = []
 
@@ -87,38 +85,35 @@ class LessonIndex(TextIndex):
         day, description = rows[0] if rows else (None, b"")
         return date.fromordinal(day) if day else None, description.decode()
 
+    def makes_claims(self, path: str) -> bool:
+        """Return whether a note with triggers says anything that the code could contradict."""
+        return bool(self._query("select 1 from cards where path = ? and makes_claims", os.fsencode(path)))
+
     def is_memory(self, file: Path) -> bool:
         """Return whether a file is where memory is kept."""
         self.refresh()
         return is_markdown(file.name) and any(map(file.is_relative_to, self._places))
 
-    def _read_layer(self) -> Memory:
-        from memlint.memory.memory import Memory
-
-        return Memory(self.layer)
-
     def _catch_up(self, database: sqlite3.Connection) -> None:
         row = database.execute("select * from watched").fetchone()
         self._places, *seen = unpack(row[0]) if row else ([], None)
-        state = [self.layer.today.toordinal(), stamp_under(self._places)]
         try:
-            if state != seen:
-                self._rewrite(database, state)
+            if seen != [self.layer.today.toordinal(), self._glances.stamp(self._places)]:
+                self._rewrite(database)
         except ConfigError:
             if not row:  # otherwise a slip in the config leaves the last cards in force
                 raise
 
-    def _rewrite(self, database: sqlite3.Connection, state: list[int]) -> None:
-        """`state` is from before the layer is read, so that a note which is saved meanwhile is noticed next time."""
+    def _rewrite(self, database: sqlite3.Connection) -> None:
         from memlint.recall.moments.cards import places_to_watch, write_cards
         from memlint.recall.text_rows import update_rows
 
-        memory = self._read_layer()
-        if (places := places_to_watch(memory)) != self._places:
-            self._places, state = places, [state[0], stamp_under(places)]
-            memory = self._read_layer()
+        memory = self._read()
+        self._places = places_to_watch(memory)
+        stamp = self._glances.stamp_as_read(self._places, memory.snapshot.taken_at)
         update_rows(database, memory)
         database.commit()  # the cards may have to wait for history, and nothing else should
         write_cards(database, memory)
         database.execute("delete from watched")
-        database.execute("insert into watched values (?)", [marshal.dumps((places, *state))])
+        state = self._places, self.layer.today.toordinal(), stamp
+        database.execute("insert into watched values (?)", [marshal.dumps(state)])

@@ -41,7 +41,7 @@ class Lessons:
         self._checkout = view.project.checkout
         # In a linked project's worktree, the agent saves its notes in the main checkout.
         self._main_checkout = [] if view.main_checkout is view else [view.main_checkout.layer]
-        self.indexes = [LessonIndex(layer) for layer in (*self._main_checkout, *view.note_layers)]
+        self.indexes = [LessonIndex(view, layer) for layer in (*self._main_checkout, *view.note_layers)]
 
     def at(self, action: Action) -> list[Lesson]:
         """Return the notes that apply to an action, the strongest first. Usually there are none."""
@@ -67,7 +67,7 @@ class Lessons:
         from memlint.memory.conflicts import overruled_in
 
         overruled = {each.path for each in overruled_in(self._view, self._view.memory_of(lesson.source.layer))}
-        has_namesake = stem_of(lesson.path) in map(stem_of, self._view.main.with_role(Role.NOTE))
+        has_namesake = stem_of(lesson.path) in map(stem_of, self._view.main.paths_with_role(Role.NOTE))
         return lesson._replace(force=Force.NONE) if has_namesake or lesson.path in overruled else lesson
 
     def _by_text(self, action: Action) -> Iterator[Lesson]:

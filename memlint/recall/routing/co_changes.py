@@ -133,7 +133,7 @@ def _nearest(times: list[tuple[int, int]], time: int) -> int | None:
 
 def _episodes(candidates: Candidates) -> Iterator[_Episode]:
     """Yield the commits that wrote a few notes, newest first."""
-    layer, present = candidates.memory.layer, {path: path for path in candidates.notes}
+    layer, present = candidates.memory.layer, {path: path for path in candidates.paths}
     rows = layer.history.changes_under((store.prefix for store in candidates.memory.stores), _MAX_CHANGES)
     for (commit, _, time, author, _, files, _), group in groupby(rows, lambda row: row[0]):
         changes = [(change.path, change.old, change.source) for _, change in group if change.new]

@@ -11,11 +11,11 @@ from memlint.memory.view import View
 from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.declared import governed
 from memlint.recall.routing.signal import Signal, stated
-from memlint.recall.routing.symbols import shared_symbols
+from memlint.recall.routing.symbols import SYMBOLS, shared_symbols
 from memlint.recall.routing.table import routing_table
 from memlint.recall.routing.wording import Wording
 from memlint.recall.routing.work_context import Topic, WorkContext
-from memlint.storage.facts import Note
+from memlint.storage.facts import CLAIMS, NOTES, REFERENCES, Note
 
 # benchmarks/router_fit.py fits all but the first two, which no public store uses enough to measure.
 WEIGHTS = {
@@ -77,9 +77,15 @@ def rank_notes(view: View, context: WorkContext, limit: int | None = None) -> li
 
 def fill_tables(memory: Memory) -> None:
     """Do ahead of time what the first prompt or search would wait for."""
-    everything = WorkContext([Topic("any prompt", "")], ["any file"], {}, ["any_symbol"])
-    gather(Candidates(memory), everything)
-    memory.references, memory.claims, memory.past.last_edits, memory.layer.checkout.history.gap  # noqa: B018
+
+    def fill() -> bool:
+        memory.tables.prepare([NOTES, REFERENCES, CLAIMS, SYMBOLS])
+        memory.past.last_edits  # noqa: B018
+        return True
+
+    memory.tables.remember("filled", fill)
+    gather(Candidates(memory), WorkContext([Topic("any prompt", "")], ["any file"], {}, []))
+    memory.layer.checkout.history.gap  # noqa: B018
 
 
 def gather(candidates: Candidates, context: WorkContext, only_decisive: bool = False) -> dict[str, Signal]:
@@ -106,15 +112,15 @@ def gather(candidates: Candidates, context: WorkContext, only_decisive: bool = F
 
 
 def _rank(candidates: Candidates, context: WorkContext, only_decisive: bool) -> Iterator[_Ranked]:
-    if not candidates.notes:
+    if not candidates.paths:
         return
     signals = gather(candidates, context, only_decisive)
     scores: dict[str, float] = defaultdict(float)
     for name, signal in signals.items():
         for path, score in signal.scores.items():
             scores[path] += WEIGHTS[name] * score
-    for path in _decisive(signals) if only_decisive else candidates.notes:
-        note = candidates.notes[path]
+    for path in _decisive(signals) if only_decisive else candidates.paths:
+        note = candidates.memory.notes[path]
         governs = note.type == "decision" and path in signals["paths"].scores
         yield _Ranked(governs, scores[path] + _provenance(note), path, candidates, signals)
 

@@ -21,11 +21,11 @@ def shared_symbols(candidates: Candidates, context: WorkContext) -> Signal:
     for symbols in map(compound_names, context.texts):
         for symbol in symbols:
             wanted[symbol] += 1 / math.sqrt(len(symbols) + 10)
-    table = candidates.memory.tables.rows(_SYMBOLS) if wanted else {}
+    table = candidates.memory.tables.rows(SYMBOLS) if wanted else {}
     sought = set(wanted)
-    shared = {path: found for path in table if path in candidates.notes and (found := sought.intersection(table[path]))}
+    shared = {path: found for path in table if path in candidates.paths and (found := sought.intersection(table[path]))}
     uses = Counter(symbol for found in shared.values() for symbol in found)
-    worth = {s: math.sqrt(wanted[s]) * math.log((len(candidates.notes) + 1) / (n + 0.5)) ** 2 for s, n in uses.items()}
+    worth = {s: math.sqrt(wanted[s]) * math.log((len(candidates.paths) + 1) / (n + 0.5)) ** 2 for s, n in uses.items()}
     totals = {
         path: math.fsum(map(worth.__getitem__, found)) / math.sqrt(len(table[path]) + 20)
         for path, found in shared.items()
@@ -45,4 +45,4 @@ def _note_symbols(file: File, earlier: Row | None) -> Row:
     return tuple(compound_names(file.document.masked))
 
 
-_SYMBOLS = Extractor("symbols", _note_symbols)
+SYMBOLS = Extractor("symbols", _note_symbols)

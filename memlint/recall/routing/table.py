@@ -28,7 +28,7 @@ class _Route(NamedTuple):
 def routing_table(candidates: Candidates, context: WorkContext) -> Signal:
     memory, reasons = candidates.memory, {}
 
-    tables = memory.rows(_ROUTES, memory.with_role(*HOST_LOADED))
+    tables = memory.rows(_ROUTES, memory.paths_with_role(*HOST_LOADED))
     routes = [(source, _Route(*row)) for source, rows in tables.items() for row in rows]
     said = [distinctive_stems(topic.text) for topic in context.topics] if routes else []
     for source, route in routes:
@@ -37,7 +37,7 @@ def routing_table(candidates: Candidates, context: WorkContext) -> Signal:
             from memlint.notes.links import Link
 
             for kind, written in route.targets:
-                if (target := memory.graph.resolve(source, Link(kind, written, "", 0, 0))) in candidates.notes:
+                if (target := memory.graph.resolve(source, Link(kind, written, "", 0, 0))) in candidates.paths:
                     reasons[str(target)] = f"the table at {source}:{route.line} leads here"
     return stated(reasons)
 

@@ -26,7 +26,7 @@ _FEW = 3  # notes; what more than a few name or are tagged with singles none of 
 
 class Wording:
     def __init__(self, candidates: Candidates, context: WorkContext) -> None:
-        self._notes = candidates.notes
+        self._candidates = candidates
         self._memory = candidates.memory
         self._context = context
         self._index = TextIndex.of(candidates.memory)
@@ -65,7 +65,7 @@ class Wording:
         context = self._context
         texts = [*(topic.text for topic in context.topics), *context.names]
         said = f" {fold(' '.join(texts))} "
-        tagged = {path: note.listed("tags") for path, note in self._notes.items() if "tags" in note.fields}
+        tagged = {path: note.listed("tags") for path, note in self._candidates.with_field("tags").items()}
         uses = Counter(tag for tags in tagged.values() for tag in tags)
         spoken = {tag for tag in uses if fold(tag) and f" {fold(tag)} " in said}
         found = {

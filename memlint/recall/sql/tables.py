@@ -66,7 +66,7 @@ def tables(view: View, query: str) -> dict[str, Table]:
 def _links(view: View) -> Iterator[Row]:
     for memory in view.layers:
         shown = partial(view.label, memory)
-        broken = set(memory.graph.unresolved)
+        broken = set(memory.graph.unresolved())
         for source in sorted(memory.graph.targets):
             for edge in memory.graph.edges(source):
                 target = shown(edge.target) if edge.target and edge.target != ELSEWHERE else None

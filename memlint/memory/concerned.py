@@ -1,0 +1,53 @@
+"""The files to which a change may have brought a fault, so that judging it takes work in step with its size."""
+
+import posixpath
+from collections.abc import Iterable, Set
+from functools import lru_cache
+
+from memlint.git.log import Change
+from memlint.memory.graph import FOLDER_PAGES, names_of
+from memlint.memory.lifecycle import successors
+from memlint.memory.memory import Memory
+from memlint.notes.link_names import ends_of_name
+
+
+def changed_files(before: Memory, after: Memory, changes: Iterable[Change]) -> set[str] | None:
+    """Return the files that differ in content, role or standing; or None if the ground under them all has moved."""
+    paths = {path for change in changes for path in (change.path, change.old_path)}
+    old, new = before.snapshot, after.snapshot
+    if (before.stores, before.layout.folders, before.signs) != (after.stores, after.layout.folders, after.signs):
+        return None
+    if not (paths.isdisjoint(old.symlinks) and paths.isdisjoint(new.symlinks)):
+        return None
+    moved = {posixpath.dirname(path) for path in paths if (path in old.files) != (path in new.files)}
+    if any(old.has_folder(folder) != new.has_folder(folder) for folder in moved):
+        return None
+    recast = () if before.places == after.places else before.places.items() ^ after.places.items()
+    return paths.union((path for path, _ in recast), successors(before).keys() ^ successors(after).keys())
+
+
+def linking_files(memory: Memory) -> Set[str]:
+    """Return the files that are asked about and, after a change, those with a link that may now lead elsewhere."""
+    return (
+        _with_linkers(memory, memory.earlier, frozenset(memory.asked_about)) if memory.earlier else memory.asked_about
+    )
+
+
+@lru_cache(1)  # several rules ask in turn
+def _with_linkers(memory: Memory, before: Memory, changed: frozenset[str]) -> frozenset[str]:
+    keys = set[str]()
+    for path in changed:
+        old, new = _as_a_target(before, path), _as_a_target(memory, path)
+        if old != new:
+            keys.update(*map(ends_of_name, old[0] | new[0]))
+    references = memory.references.items() if keys else ()
+    return changed.union(path for path, own in references if not keys.isdisjoint(own.link_ends.split("\0")))
+
+
+def _as_a_target(memory: Memory, path: str) -> tuple[set[str], object]:
+    """Return the names by which a link may find a file, and whatever else decides where it leads."""
+    if path not in memory.snapshot.files:
+        return set(), None
+    *_, folder, name = f"/{path}".split("/")
+    own = names_of(path, memory.notes[path]) if path in memory.notes else ()
+    return {name, *own, *[folder] * (name in FOLDER_PAGES)}, (memory.places.get(path), memory.anchors(path))
