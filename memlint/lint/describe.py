@@ -7,7 +7,6 @@ from memlint.lint.conventions import CONVENTION
 from memlint.lint.findings import Finding, Location
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
-from memlint.notes.secrets import find_secrets
 from memlint.rules.base import RatedFault, Where
 from memlint.rules.registry import RULES
 
@@ -21,12 +20,8 @@ def describe(memory: Memory, faults: Iterable[RatedFault]) -> list[Finding]:
 
     @cache
     def secrets(path: str) -> list[str]:
-        text = memory.document(path).text if path in memory.notes else ""
-        return (
-            [text[start:end] for start, end, _ in find_secrets(text)]
-            if text and memory.document(path).masked != text
-            else []
-        )
+        document = memory.document(path) if path in memory.notes else None
+        return [document.text[start:end] for start, end, _ in document.secrets] if document else []
 
     def locate(path: str, where: Where) -> Location:
         if where is None or path not in memory.notes or (span := _span(memory.document(path), where)) is None:

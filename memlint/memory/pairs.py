@@ -28,33 +28,27 @@ def matches(
     """
     cache, records = memory.layer.cache, memory.tables.records(PAIR_KEYS, PairKeys)
     present = array("q", [records[path].version for path in keys])
-    state: Any = cache.get(f"pairs {name}") or (b"", {}, {})
-    earlier, found, crowds = state
-    if earlier == present.tobytes():
-        return {key: pairs for key, (_, pairs) in found.items()}
-    versions, seen = dict(zip(present, keys, strict=True)), set(array("q", earlier))
-    joined, left = versions.keys() - seen, seen - versions.keys()
-
-    # For each crowd we keep a size that it is known to have. It is counted again when that gets small.
-    crowds = {key: size - len(left) for key, size in crowds.items()}
-    counts = Counter(array("q", b"".join(keys[versions[version]] for version in joined)))
-    # On a first run every note is new, so a key that the new ones don't repeat is nobody else's.
-    wanted = set(counts) if seen else {key for key, count in counts.items() if count > 1}
-    wanted.update(key for key, (members, _) in found.items() if not left.isdisjoint(members))
-    if left:
-        wanted.update(key for key, size in crowds.items() if size <= CROWD or not ignores_crowd(key))
-    wanted.difference_update([key for key, size in crowds.items() if size > CROWD and ignores_crowd(key)])
-
-    found = {key: result for key, result in found.items() if key not in wanted}
-    crowds = {key: size for key, size in crowds.items() if key not in wanted}
-    for key, paths in _groups(keys, wanted).items():
-        if len(paths) > CROWD:
-            crowds[key] = len(paths)
-        if (len(paths) <= CROWD or not ignores_crowd(key)) and (pairs := list(judge(key, sorted(paths)))):
-            found[key] = [records[path].version for path in paths], pairs
-    if cache.folder:
-        cache.put(f"pairs {name}", "", (present.tobytes(), found, crowds))
-    return {key: pairs for key, (_, pairs) in found.items()}
+    # For each group that has a match or is a crowd: its notes' versions, packed, and its matches.
+    state: tuple[bytes, dict[int, tuple[bytes, list[Match]]]] = cache.get(f"pairs {name}") or (b"", {})
+    earlier, known = state
+    paths_of, seen = dict(zip(present, keys, strict=True)), set(array("q", earlier))
+    joined, left = paths_of.keys() - seen, seen - paths_of.keys()
+    if joined or left:
+        counts = Counter(array("q", b"".join(keys[paths_of[version]] for version in joined)))
+        # On a first run every note is new, so a key that the new ones don't repeat is nobody else's.
+        wanted = set(counts) if seen else {key for key, count in counts.items() if count > 1}
+        wanted.difference_update([key for key in wanted if key in known and not known[key][1] and ignores_crowd(key)])
+        wanted.update(key for key, (members, _) in known.items() if not left.isdisjoint(array("q", members)))
+        known = {key: group for key, group in known.items() if key not in wanted}
+        for key, paths in _groups(keys, wanted).items():
+            is_ignored = len(paths) > CROWD and ignores_crowd(key)
+            found = [] if is_ignored else list(judge(key, sorted(paths)))
+            if found or len(paths) > CROWD:
+                members = paths[: CROWD + 1] if is_ignored else paths  # while so many stay, it stays a crowd
+                known[key] = array("q", [records[path].version for path in members]).tobytes(), found
+        if cache.folder:
+            cache.put(f"pairs {name}", "", (present.tobytes(), known))
+    return {key: found for key, (_, found) in known.items() if found}
 
 
 def some_pairs(paths: list[str]) -> Iterable[Pair]:

@@ -14,6 +14,7 @@ from memlint.notes.limits import MAX_BYTES, Unreadable
 if TYPE_CHECKING:
     from memlint.notes.header import Header
     from memlint.notes.markdown import Element, Markdown
+    from memlint.notes.secret_formats import Secret
 
 
 class Document:
@@ -47,7 +48,13 @@ class Document:
         """The text with its secrets masked, at the same offsets. Cut excerpts from this: half a secret goes unseen."""
         from memlint.notes.secrets import mask
 
-        return mask(self.text)
+        return mask(self.text, self.secrets)
+
+    @cached_property
+    def secrets(self) -> list[Secret]:
+        from memlint.notes.secrets import find_secrets
+
+        return list(find_secrets(self.text))
 
     @cached_property
     def header(self) -> Header:

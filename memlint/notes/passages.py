@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from memlint.notes.edits import Span
-from memlint.notes.sentences import SENTENCE_END
+from memlint.notes.sentences import sentence_ends
 
 LONGEST = 500  # characters, unless one sentence has more
 _SHORTEST = 120  # with less, a passage goes on into the next paragraph
@@ -21,7 +21,7 @@ def body_start(text: str) -> int:
 def passage_spans(text: str) -> Iterator[Span]:
     """Yield the body's passages. A heading starts one, and a line that ends in a colon keeps what it introduces."""
     start = end = body_start(text)
-    cuts = chain([start], (boundary.end() for boundary in re.compile(SENTENCE_END).finditer(text, start)), [len(text)])
+    cuts = chain([start], sentence_ends(text, start, len(text)), [len(text)])
     opens_a_block, is_in_code = re.compile(_OPENS_A_BLOCK).match, False
     for before, after in pairwise(cuts):
         if not (said := text[before:after].strip()):

@@ -65,7 +65,7 @@ PHRASE = rf"""(?ix) (?<![\w/.=$]) (?<!(?<!mid)-) (?:
 ) (?![\w/=-]|\.\w)"""
 # Every phrase has one of these words, so PHRASE need only be tried around them.
 TIME_WORD = (
-    rf"\b(?:(?:yester|to|holi)day|tomorrow|tonight|morning|afternoon|evening|ago|a\swhile|hour|minute|"
+    rf"\b(?:(?:yester|to|holi)day|tomorrow|tonight|morning|afternoon|evening|ago|(?<=a\s)while|hour|minute|"
     rf"tmrw|yday|fy|eo[dwmqy]|[qh]\d|workweek|{WEEKDAY}|mon|tue|wed|thur?|fri|{_LENGTH}|{_SEASON}|{MONTH}|{_HOLIDAY})s?\b"
 )
 DATE = (

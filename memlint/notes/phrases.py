@@ -12,6 +12,8 @@ from memlint.notes.occasions import has_a_tense, is_one_occasion, may_be_a_rule
 from memlint.notes.phrase_patterns import DATE, PAST_VERB, PHRASE, TIME_WORD, WEEKDAY
 from memlint.notes.sentences import surroundings
 from memlint.notes.tenses import EVENT, STANDING, kind_of_sentence
+from memlint.notes.terms import Vocabulary
+from memlint.notes.words import words
 
 _REACH = 300  # how far to look for the rest of the sentence
 _PHRASE_LENGTH = 40
@@ -72,11 +74,24 @@ def find_phrases(document: Document) -> Iterator[Phrase]:
 def _phrases_in(text: str) -> Iterator[re.Match[str]]:
     """Yield what PHRASE matches. It is tried only around words of time, which is far quicker than everywhere."""
     stretches: list[list[int]] = []
-    for word in islice(re.finditer(TIME_WORD, lowercase_in_place(text)), _MOST_WORDS):
-        if not stretches or word.start() - _PHRASE_LENGTH > stretches[-1][1]:
-            stretches.append([max(0, word.start() - _PHRASE_LENGTH), 0])
-        stretches[-1][1] = word.end() + _PHRASE_LENGTH
+    for start, end in _time_words(text):
+        if not stretches or start - _PHRASE_LENGTH > stretches[-1][1]:
+            stretches.append([max(0, start - _PHRASE_LENGTH), 0])
+        stretches[-1][1] = end + _PHRASE_LENGTH
     return (match for start, end in stretches for match in re.compile(PHRASE).finditer(text, start, end))
+
+
+def _time_words(text: str) -> list[tuple[int, int]]:
+    """Return the spans of TIME_WORD. Asking each distinct word is quicker than trying it everywhere."""
+    lowercase, found = lowercase_in_place(text), set[tuple[int, int]]()
+    for word in sorted(filter(_is_of_time, set(words(text)))):
+        at = -1
+        while (at := lowercase.find(word, at + 1)) >= 0:
+            found.update(match.span() for match in [re.compile(TIME_WORD).match(lowercase, at)] if match)
+    return sorted(found)[:_MOST_WORDS]
+
+
+_is_of_time = Vocabulary(lambda word: word if re.compile(TIME_WORD).fullmatch(f"a {word}", 2) else "").__getitem__
 
 
 def _dated_sections(document: Document) -> tuple[list[int], list[bool]]:

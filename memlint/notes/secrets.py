@@ -1,7 +1,7 @@
 """Finding and masking credentials."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from memlint.notes.edits import lowercase_in_place
@@ -33,9 +33,9 @@ def _repeats(text: str, found: list[Secret]) -> Iterator[Secret]:
             yield Secret(*match.span(), kind)
 
 
-def mask(text: str) -> str:
-    """Hide each secret. The length stays, so offsets into the text hold."""
-    secrets = list(find_secrets(text))
+def mask(text: str, found: Iterable[Secret] | None = None) -> str:
+    """Hide each secret, which may be `found` already. The length stays, so offsets into the text hold."""
+    secrets = list(find_secrets(text) if found is None else found)
     if "pass" in text.lower():
         # Too doubtful to refuse a commit for, but a command's password is hidden however plain it looks.
         secrets += (Secret(*match.span(1), "password") for match in re.finditer(_GIVEN_PASSWORD, text))

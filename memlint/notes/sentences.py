@@ -9,15 +9,17 @@ from memlint.notes.document import Document
 from memlint.notes.edits import Span
 
 _MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
-_BLOCK_END = (
-    rf"\n(?=[ \t>]*+(?:$|{_MARKER}|[#|@]|<!--|\*\*[^*\n]{{1,40}}:))"  # before a block, or a label such as **Why:**
-    r"|(?<![^\n])[ \t]*+[#|@].*"  # after a heading, a table row or an import
+_NEW_BLOCK = rf"(?=[ \t>]*+(?:$|{_MARKER}|[#|@]|<!--|\*\*[^*\n]{{1,40}}:))"  # or a label, such as **Why:**
+_OWN_LINE = r"[ \t]*+[#|@].*"  # a heading, a table row or an import
+_BLOCK_END = rf"\n{_NEW_BLOCK}|(?<![^\n]){_OWN_LINE}"
+_AFTER_A_STOP = (
+    r"(?<=[.!?])(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!^\d.)(?<!^\d\d.)(?<!  \d.)[*_\"')]{0,3}(?=\s++[^a-z]|\s*\Z)"
+    r"|(?<=[。！？])"
 )
-_FULL_STOP = (
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!^\d)(?<!^\d\d)(?<!  \d)[.!?][*_\"')]{0,3}(?=\s++[^a-z]|\s*\Z)|[。！？]"
-)
-SENTENCE_END = f"(?m){_BLOCK_END}|{_FULL_STOP}"
-# Finer, for comparing claims: a semicolon or a label ends one too. Its opening set lets the engine skip ahead.
+# Each pattern opens with a set of characters, which lets the engine skip ahead.
+_FULL_STOP = rf"[.!?。！？](?:{_AFTER_A_STOP})"
+_SENTENCE_END = rf"(?m)[\n.!?。！？](?:(?<=\n)(?:(?P<line>{_OWN_LINE})|{_NEW_BLOCK})|{_AFTER_A_STOP})"
+# Finer, for comparing claims: a semicolon or a label ends one too.
 CLAUSE_END = r"[.!?;:\n。！？；](?:(?<=[.!?;])(?![^\s*])|(?<=:)\*\*|(?<=\n)(?! *[a-z(`]| +[A-Z])|(?<=[。！？；]))"
 
 
@@ -63,10 +65,20 @@ def sentence_spans(document: Document) -> Iterator[Span]:
     text, done = document.text, 0
     by_line = [Span(0, document.header.body), *(Span(*block[:2]) for block in document.markdown.find("block"))]
     for start, end in [*by_line, Span(len(text), len(text))]:
-        cuts = [done, *(boundary.end() for boundary in re.compile(SENTENCE_END).finditer(text, done, start)), start]
+        cuts = [done, *sentence_ends(text, done, start), start]
         yield from map(Span._make, pairwise(cuts))
         yield from _lines(text, start, end)
         done = end
+
+
+def sentence_ends(text: str, start: int, end: int) -> Iterator[int]:
+    """Yield where each sentence, list item and heading ends in some prose."""
+    if first_line := re.compile(rf"(?<![^\n]){_OWN_LINE}").match(text, start, end):
+        yield (start := first_line.end())
+    for boundary in re.compile(_SENTENCE_END).finditer(text, start, end):
+        if boundary.lastgroup:
+            yield boundary.start("line")
+        yield boundary.end()
 
 
 def _lines(text: str, start: int, end: int) -> Iterator[Span]:

@@ -39,7 +39,7 @@ _NOT_WRITTEN = (
 def check_note(file: File, context: Context) -> Iterator[Fault]:
     document = file.document
     yield from _in_name(document.path)
-    for start, end, kind in find_secrets(document.text):
+    for start, end, kind in document.secrets:
         message = f"This looks like a credential ({kind}), and git would keep it for ever."
         yield Fault(document.path, (start, end), message, _ADVICE, _checksum(document.text[start:end]))
 

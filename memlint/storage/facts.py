@@ -90,6 +90,11 @@ class Claims(NamedTuple):
     cited_paths: tuple[str, ...]
     packed: bytes
 
+    @property
+    def names(self) -> set[str]:
+        """What the claims are about."""
+        return {name for _, (_, name, *_), *_ in marshal.loads(self.packed)}
+
 
 class LoadedSize(NamedTuple):
     """An index or instruction file as the host takes it in."""

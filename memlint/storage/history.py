@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime
 from functools import cache as memoized
 from functools import cached_property, partial
+from itertools import islice
 from typing import NamedTuple
 
 from memlint.git.blobs import Blobs
@@ -210,16 +211,26 @@ class History:
         query = f"select commit_id, path, old, new, source from changes where commit_id in {_LISTED} order by path"
         return self._by_commit(query, json.dumps(list(commits)))
 
-    def changes_under(self, prefixes: Iterable[str], limit: int = -1) -> list[tuple[LoggedCommit, Change]]:
+    def changes_under(self, prefixes: Iterable[str], limit: int | None = None) -> list[tuple[LoggedCommit, Change]]:
         """Return the changes in these folders, newest first."""
-        query = f"""
-            select distinct {_COMMIT}, changes.path, old, new, source
-            from json_each(?) as prefix cross join changes cross join commits on commits.id = commit_id
-            where changes.path >= prefix.value and changes.path < prefix.value || char(1114111)
-            order by generation desc, commits.id, changes.path limit ?
+        query = """
+            select commit_id, changes.path, old, new, source from json_each(?) as prefix cross join changes
+            where changes.path >= prefix.value and changes.path < prefix.value || char(1114111) order by 2
         """
-        rows = self._query(query, json.dumps(list(map(storable, prefixes))), limit)
-        return [(LoggedCommit._make(row[:7]), Change(*row[7:])) for row in rows]
+        changes = self._by_commit(query, json.dumps(list(map(storable, prefixes))))
+        # Folders may nest.
+        rows = ((commit, change) for commit in self.commits(changes) for change in dict.fromkeys(changes[commit.id]))
+        return list(islice(rows, limit))
+
+    def state_under(self, prefixes: Iterable[str]) -> list[object]:
+        """Return a value that changes with `changes_under`, and is far quicker to get."""
+        query = """
+            select count, commit_id from changes, (
+                select count(*) as count, max(rowid) as last
+                from changes where path >= ?1 and path < ?1 || char(1114111)
+            ) where rowid = last
+        """
+        return [self._query(query, storable(prefix)) for prefix in prefixes]
 
     def markdown_changes(self) -> list[tuple[str, Change]]:
         """Return every change to markdown, with its commit."""

@@ -5,8 +5,8 @@ import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
-from operator import attrgetter
+from functools import cache, cached_property
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +27,12 @@ class Glances:
     """How the markdown in some folders and files stands. Each is looked at once."""
 
     def __init__(self) -> None:
-        self._seen: dict[str, _Glance] = {}
+        self._walk = cache(_walk)
+        self._at = cache(self._look_at)
+
+    def files(self, place: str) -> list[str]:
+        """Return the markdown files in a folder and below it, or a file itself."""
+        return self._walk(place)[0]
 
     def stamp(self, places: Iterable[str]) -> int:
         """Return a number that changes whenever one of the files does."""
@@ -37,13 +42,10 @@ class Glances:
         """Return the `stamp` of what was read at some moment, or None if a file may have changed since."""
         return self.stamp(places) if all(self._at(place).settled_at < read_at for place in places) else None
 
-    def _at(self, place: str) -> _Glance:
-        if place not in self._seen:
-            files, folders = _walk(place)
-            signs = _signs(files)
-            last_change = max([*signs, *_signs(folders)], default=(0,))[0]  # a folder's shows a removal
-            self._seen[place] = _Glance(sum(map(hash, signs)), min(last_change + _CLOCK_TICK, time.time_ns()))
-        return self._seen[place]
+    def _look_at(self, place: str) -> _Glance:
+        files, folders = map(_signs, self._walk(place))
+        last_change = max(map(itemgetter(0), files + folders), default=0)  # a folder's shows a removal
+        return _Glance(sum(map(hash, files)), min(last_change + _CLOCK_TICK, time.time_ns()))
 
 
 class Watch:
@@ -63,11 +65,6 @@ class Watch:
     def save(self, places: list[str], read_at: int) -> None:
         """Remember that all was looked at, and what to watch from now on."""
         replace_file(self._file, marshal.dumps((places, self._glances.stamp_as_read(places, read_at))))
-
-
-def markdown_under(place: str) -> list[str]:
-    """Return the markdown files in a folder and below it, or a file itself."""
-    return _walk(place)[0]
 
 
 def stamp_of(files: Iterable[str]) -> int:

@@ -15,7 +15,7 @@ from memlint.notes.document import Document
 from memlint.notes.fields import parse_day, timestamp_on
 from memlint.notes.header_edits import new_note
 from memlint.notes.limits import MAX_BYTES, Unreadable
-from memlint.notes.secrets import find_secrets, mask
+from memlint.notes.secrets import mask
 from memlint.notes.words import estimate_tokens, slugify
 from memlint.storage.layout import Role, scope_of
 from memlint.write.captions import transcript_text
@@ -91,7 +91,7 @@ def _read(file: Path, redact: bool) -> Document:
         document = Document(file.name, data).parsed()
     except Unreadable as error:
         raise Refused(f"{file} can't be filed, since {error}. Save it as UTF-8, in parts if it is large.") from None
-    if not redact and (secret := next(find_secrets(document.text), None)):
+    if not redact and (secret := next(iter(document.secrets), None)):
         raise Refused(
             f"{file}:{document.position(secret.start)[0]} holds a credential ({secret.kind}), so nothing was filed. "
             "With --redact, the copy gets asterisks in its place."

@@ -71,7 +71,7 @@ def _answer(host: Host, sent: HostEvent, page: int) -> Reply | None:
             from memlint.agent.hooks.upkeep import settle_in
 
             event = settle_in(event)
-        elif sent.moment == Moment.PROMPT:
+        if sent.moment in (Moment.PROMPT, Moment.SESSION_START) and page == 1:
             event.project.main.start_snapshot()  # while the handler is imported
         handler: Callable[[Event], Reply | None] = getattr(import_module(f"{__package__}.{module}"), function)
         if not event.has_memory():

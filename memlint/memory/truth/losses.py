@@ -60,7 +60,8 @@ def committed_losses(code: Code, questions: Collection[Question]) -> dict[Questi
         return found
     repository, history = code.layer.require_git("claims"), code.layer.history
     heads = {head for head, _ in cached.values()} - {code.head}
-    forks = {head: common_ancestor(repository, head, code.head) for head in heads}
+    behind_head = {commit.id for commit in history.commits(heads)}
+    forks = {head: head if head in behind_head else common_ancestor(repository, head, code.head) for head in heads}
     kept = {commit.id for commit in history.commits(loss.commit for loss in found.values())}
     searched: dict[Question, tuple[str | None, ...]] = {}  # the commits behind which there is nothing to look for
     for question in behind:

@@ -123,7 +123,7 @@ def _passages(document: Document, text: str, blocks: list[Span]) -> Iterator[Pas
     plans = tense.plans(document, text)
     may_claim = re.compile("|".join([_MAY_CLAIM, *(word for word in _WORDS if word in text)])).search
     for whole in sentence_spans(document):
-        block = bisect_left(blocks, (whole.end,)) - 1
+        block = bisect_left(blocks, (whole.end,)) - 1 if blocks else -1
         is_in_block = block >= 0 and whole.start < blocks[block].end
         is_planned = bool(plans) and any(plan.start < whole.end and whole.start < plan.end for plan in plans)
         if not (is_in_block or is_planned or may_claim(text, *whole)):

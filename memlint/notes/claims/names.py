@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memlint.notes.claims.claim import ANY, Claim, Found, Kind
 from memlint.notes.claims.passage import Passage
@@ -31,6 +32,7 @@ _PROPER_NAME = r"(?a)(?<![\w./-])(?:[A-Z][A-Za-z]{2,}|[a-z]+(?:-[a-z]+)+)(?![\w/
 _SHORTEST = 4
 
 
+@lru_cache(4096)
 def is_file_name(text: str) -> bool:
     return re.search(_FILE_NAME, text) is not None
 

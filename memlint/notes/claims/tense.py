@@ -8,7 +8,7 @@ import re
 from itertools import chain
 
 from memlint.notes.document import Document
-from memlint.notes.edits import Span
+from memlint.notes.edits import Span, line_span, lowercase_in_place
 from memlint.notes.outline import sections
 from memlint.notes.phrase_patterns import ON_A_DAY
 from memlint.notes.sentences import surroundings
@@ -45,9 +45,9 @@ _A_STORY = (
 _STORY_TITLE = r"(?i:\b(?:legacy|deprecated|don'?t|anti-?patterns?|fixed|incidents?|root cause|symptoms?)\b)"
 _BANNED = r"(?i)(?:\bnever|\bnot|n't|\bavoid)(?: (?:use|set|call|run|pass|import|emit))?(?: the)? [`*]*$"
 _FORBIDS = r"(?i)\b(?:not|never|no|avoid|instead|rather|without|stop)\b|n['’]t\b"
-_PLAN_CLUES = (  # each match of `_PLAN` in ASCII holds one, and they are far quicker to look for
+_PLAN_CLUES = (  # each match of `_PLAN` holds one, and they are far quicker to look for
     "[ ]|todo|to do|pend|missing|next|tbd|plan|yet|still to|not b|not i|not a|not w|not d|not c|not s|will |need|"
-    "want to|da fare|noch zu|create|implement"
+    "want to|da fare|noch zu|create|implement|à faire|実装|实现|미구현|реализован"
 ).split("|")
 _MOST_CUES = 200
 _REACH = 60
@@ -62,8 +62,8 @@ def past_passages(document: Document) -> list[Span]:
 
 def plans(document: Document, text: str) -> list[Span]:
     """Return the sections of what is still to come, and the words in `text` that make their sentence a plan."""
-    may_plan = not text.isascii() or any(clue in document.lowercase for clue in _PLAN_CLUES)
-    cues = re.finditer(_PLAN, text) if may_plan else ()
+    lines = _lines_with(lowercase_in_place(text), _PLAN_CLUES)
+    cues = (cue for line in lines for cue in re.compile(_PLAN).finditer(text, *line))
     return [*_sections_called(document, _PLAN_TITLE), *(Span(*cue.span()) for cue in cues)][:_MOST_CUES]
 
 
@@ -77,7 +77,7 @@ def is_a_story(sentence: str) -> bool:
 
 
 def may_tell_of_a_removal(sentence: str) -> bool:
-    return re.search(rf"(?i){_TELLS_OF}|{_HAS_GONE}", sentence) is not None
+    return re.search(f"{_TELLS_OF}|{_HAS_GONE}", sentence.lower()) is not None
 
 
 def is_said_to_be_gone(text: str, start: int, end: int) -> bool:
@@ -95,6 +95,16 @@ def is_forbidding(text: str, start: int, end: int) -> bool:
     """Return whether a span's sentence forbids or denies something, and so may be about the old name or value."""
     _, before, after = surroundings(text, start, end, 160)
     return re.search(_FORBIDS, f"{before} {after}") is not None
+
+
+def _lines_with(text: str, clues: list[str]) -> list[Span]:
+    lines = set()
+    for clue in filter(text.__contains__, clues):
+        end = 0
+        while (at := text.find(clue, end)) >= 0:
+            lines.add(line := line_span(text, at))
+            end = line.end
+    return sorted(lines)
 
 
 def _is_past(label: str) -> bool:

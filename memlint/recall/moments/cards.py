@@ -64,7 +64,7 @@ def _cards(candidates: Candidates, paths: list[str]) -> Iterator[tuple[object, .
                 triggers and marshal.dumps(tuple(triggers)),
                 role == Role.NOTE and path in candidates.loaded,
                 role == Role.RULE_FILE,
-                path in claims and bool(Claims(*claims[path]).keys),
+                bool(triggers and Claims(*claims[path]).names.difference(triggers.paths)),
             )
 
 

@@ -86,7 +86,7 @@ class LessonIndex(TextIndex):
         return date.fromordinal(day) if day else None, description.decode()
 
     def makes_claims(self, path: str) -> bool:
-        """Return whether a note with triggers says anything that the code could contradict."""
+        """Return whether a note with triggers says anything, besides those, that the code could contradict."""
         return bool(self._query("select 1 from cards where path = ? and makes_claims", os.fsencode(path)))
 
     def is_memory(self, file: Path) -> bool:

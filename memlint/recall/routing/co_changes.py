@@ -44,7 +44,7 @@ class CoChanges:
     def __init__(self, candidates: Candidates, context: WorkContext) -> None:
         self._layer = candidates.memory.layer
         self._context = context
-        self._episodes = list(_episodes(candidates))
+        self._episodes = _episodes(candidates)
         self._ages = {episode.commit: age for age, episode in enumerate(self._episodes)}
         self._alone: dict[str, list[tuple[int, int]]] = defaultdict(list)  # for each author, times and ages in order
         for time, age in sorted((episode.time, age) for age, episode in enumerate(self._episodes) if episode.is_alone):
@@ -131,10 +131,18 @@ def _nearest(times: list[tuple[int, int]], time: int) -> int | None:
     return age if gap <= _SAME_SITTING else None
 
 
-def _episodes(candidates: Candidates) -> Iterator[_Episode]:
-    """Yield the commits that wrote a few notes, newest first."""
+def _episodes(candidates: Candidates) -> list[_Episode]:
+    """Return the commits that wrote a few notes, newest first. They stay the same until memory is committed to."""
+    memory = candidates.memory
+    prefixes = [store.prefix for store in memory.stores]
+    state = memory.layer.history.state_under(prefixes), memory.layer.is_elsewhere
+    rows = memory.tables.remember("episodes", lambda: list(map(tuple, _read_episodes(candidates, prefixes))), state)
+    return list(map(_Episode._make, rows))
+
+
+def _read_episodes(candidates: Candidates, prefixes: list[str]) -> Iterator[_Episode]:
     layer, present = candidates.memory.layer, {path: path for path in candidates.paths}
-    rows = layer.history.changes_under((store.prefix for store in candidates.memory.stores), _MAX_CHANGES)
+    rows = layer.history.changes_under(prefixes, _MAX_CHANGES)
     for (commit, _, time, author, _, files, _), group in groupby(rows, lambda row: row[0]):
         changes = [(change.path, change.old, change.source) for _, change in group if change.new]
         present |= {source: present[path] for path, _, source in changes if source and path in present}
