@@ -24,7 +24,7 @@ inputs:
     description: The git URLs of shared layers to fetch, such as one whose policy memlint.toml extends.
     default: ""
   token:
-    description: For the comment.
+    description: 'For the comment, and to see who wrote a cache. That needs `actions: read`.'
     default: ${{ github.token }}
   working-directory:
     description: Where the repository is checked out.
@@ -61,6 +61,24 @@ runs:
         "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
         echo "python=$python" >> "$GITHUB_OUTPUT"
 
+    - id: cache
+      name: Choose a cache
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        PYTHONUTF8: "1"
+        INPUT_SHARED: ${{ inputs.shared }}
+        INPUT_TOKEN: ${{ inputs.token }}
+      run: |
+        "$PYTHON" "$GITHUB_ACTION_PATH/action/cache.py"
+
+    - if: ${{ steps.cache.outputs.restore }}
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.cache.outputs.path }}
+        key: ${{ steps.cache.outputs.restore }}
+
     - id: run
       name: Run memlint
       shell: bash
@@ -77,6 +95,12 @@ runs:
         INPUT_TOKEN: ${{ inputs.token }}
       run: |
         "$PYTHON" "$GITHUB_ACTION_PATH/action/run.py"
+
+    - if: ${{ !cancelled() && steps.cache.outputs.save }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.cache.outputs.path }}
+        key: ${{ steps.cache.outputs.save }}
 
     # Code scanning takes an upload from any pull request, a fork's too. Dependabot's other runs may not write.
     - if: >-

@@ -12,7 +12,7 @@ from memlint.hosts.settings import Additions
 from memlint.resources import PLUGIN
 from memlint.setup.settings_files import SettingsFile
 from memlint.setup.wiring_record import Wiring, this_program
-from memlint.storage.cache import build_id
+from memlint.storage.build import build_id
 
 
 class Writes(NamedTuple):

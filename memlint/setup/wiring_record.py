@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memlint.files import read_json, write_json
 from memlint.hosts import HOST, HOSTS
 from memlint.hosts.events import Json
-from memlint.storage.cache import build_id
+from memlint.storage.build import build_id
 from memlint.storage.project import Project
 
 EVERY_PROJECT = "*"  # stands for a project in the user's record, for what `setup` wired

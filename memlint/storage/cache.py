@@ -5,7 +5,6 @@ from __future__ import annotations
 import marshal
 import os
 import sqlite3
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, cached_property
@@ -14,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
 
-from memlint.resources import PACKAGE, SCHEMAS
+from memlint.storage.build import build_id
 from memlint.storage.database import Database, unpack
 
 T = TypeVar("T")
@@ -151,19 +150,3 @@ def _build_folder(root: Path) -> Path:
             shutil.rmtree(old, ignore_errors=True)
         folder.mkdir(mode=0o700, exist_ok=True)
     return folder
-
-
-@cache
-def build_id() -> str:
-    """Return an id that changes with every upgrade, as the version number of an install from git doesn't."""
-    if SCHEMAS.is_relative_to(PACKAGE):  # an installer writes every file anew, so one speaks for all
-        files = [os.path.join(PACKAGE, "__init__.py")]
-    else:
-        files = sorted(_source_files(str(PACKAGE)) + _source_files(str(SCHEMAS)))
-    stamps = [(status.st_ino, status.st_size, status.st_mtime_ns) for status in map(os.stat, files)]
-    return f"{crc32(repr((sys.version, str(PACKAGE), stamps)).encode()):08x}"
-
-
-def _source_files(folder: str) -> list[str]:
-    entries = [entry for entry in os.scandir(folder) if entry.name != "__pycache__"]
-    return [path for entry in entries for path in (_source_files(entry.path) if entry.is_dir() else [entry.path])]

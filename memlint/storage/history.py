@@ -228,7 +228,7 @@ class History:
             select count, commit_id from changes, (
                 select count(*) as count, max(rowid) as last
                 from changes where path >= ?1 and path < ?1 || char(1114111)
-            ) where rowid = last
+            ) where changes.rowid = last
         """
         return [self._query(query, storable(prefix)) for prefix in prefixes]
 

@@ -8,12 +8,13 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memlint.git.snapshot import Snapshot
-from memlint.notes.fields import day_readings
+from memlint.notes.fields import day_readings, parse_day
 from memlint.notes.text import did_you_mean
 from memlint.resources import SCHEMAS
 from memlint.storage.config_file import ConfigError, own_file, read_text
 
 if TYPE_CHECKING:
+    import jsonschema_rs
     from jsonschema import ValidationError
     from jsonschema.protocols import Validator
 
@@ -51,6 +52,8 @@ def own_schemas(snapshot: Snapshot, named: Iterable[tuple[str, str]], given: Own
 
 def violations(schema: str, fields: dict[str, Any], own: OwnSchemas = ()) -> Iterator[Violation]:
     """Validate against a shipped schema, or against the file `schema` among the repository's `own`."""
+    if not own and _surely_fits(schema, fields):
+        return
     from referencing.exceptions import Unresolvable
 
     try:
@@ -76,6 +79,22 @@ def _shipped(name: str) -> dict[str, Any]:
         inherited = _shipped(posixpath.basename(base))
         schema = inherited | schema | {"properties": inherited["properties"] | schema["properties"]}
     return schema
+
+
+def _surely_fits(schema: str, fields: dict[str, Any]) -> bool:
+    """Return whether fields fit a shipped schema. Nearly all do, and jsonschema takes five times as long to import."""
+    try:
+        return _quick_validator(schema).is_valid(fields)
+    except ValueError:  # such as half of a surrogate pair
+        return False
+
+
+@cache
+def _quick_validator(name: str) -> "jsonschema_rs.Draft202012Validator":
+    import jsonschema_rs
+
+    formats = {"date": lambda text: (day := parse_day(text)) is not None and day.isoformat() == text}
+    return jsonschema_rs.Draft202012Validator(_shipped(name), formats=formats, validate_formats=True)
 
 
 @cache

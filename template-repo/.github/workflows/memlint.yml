@@ -4,8 +4,10 @@ name: memlint
 on:
   pull_request:
   merge_group:
+  push: # on the default branch, to write the cache that pull requests read
 
 permissions:
+  actions: read
   contents: read
   pull-requests: write
 
@@ -15,6 +17,7 @@ concurrency:
 
 jobs:
   review:
+    if: github.event_name != 'push' || github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
