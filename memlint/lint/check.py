@@ -20,6 +20,7 @@ from memlint.storage.layout import Role, grouped
 
 _SEE_CODE = [name for name, rule in RULES.items() if rule.sees_code]
 _OF_CLAIMS = [name for name, rule in RULES.items() if rule.is_of_claims]
+_COUNTED_AT_A_COMMIT = 100  # files. To count old findings, every rule must look at them all
 
 
 def check_all(memory: Memory, paths: Sequence[str] = (), view: View | None = None) -> Report:
@@ -85,8 +86,9 @@ def report_change(
 
     findings = describe(memory, (rated if may_block(rated.rule) else _warning(rated) for rated in new))
     if touched:
-        old = len(_within(others, paths)) + len(suspects) - len(new)
-        return Report(len(memory.places), findings, old, notices=_notices(memory))
+        counts_all = is_a_branch or len(memory.places) <= _COUNTED_AT_A_COMMIT
+        old = len(_within(linter.faults() if counts_all else [*suspects, *others], paths)) - len(new)
+        return Report(len(memory.places), findings, old, notices=_notices(memory), may_have_more_old=not counts_all)
     return UNTOUCHED._replace(files=len(memory.places), findings=findings, blocking=is_a_branch and bool(findings))
 
 

@@ -51,6 +51,7 @@ class Report(NamedTuple):
     notices: tuple[str, ...] = ()
     loosened: tuple[str, ...] = ()  # each way in which a branch is judged more loosely, and the file that does it
     silenced: tuple[SuppressionChange, ...] = ()  # and each suppression that it adds
+    may_have_more_old: bool = False  # a commit to a large store counts only those that it comes across
 
     def fails(self, strict: bool = False) -> bool:
         failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)

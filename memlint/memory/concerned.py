@@ -2,13 +2,15 @@
 
 import posixpath
 from collections.abc import Iterable, Set
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from memlint.git.log import Change
 from memlint.memory.graph import FOLDER_PAGES, names_of
 from memlint.memory.lifecycle import successors
 from memlint.memory.memory import Memory
 from memlint.notes.link_names import ends_of_name
+
+_linking_since = WeakKeyDictionary[Memory, frozenset[str]]()  # several rules ask in turn
 
 
 def changed_files(before: Memory, after: Memory, changes: Iterable[Change]) -> set[str] | None:
@@ -28,12 +30,13 @@ def changed_files(before: Memory, after: Memory, changes: Iterable[Change]) -> s
 
 def linking_files(memory: Memory) -> Set[str]:
     """Return the files that are asked about and, after a change, those with a link that may now lead elsewhere."""
-    return (
-        _with_linkers(memory, memory.earlier, frozenset(memory.asked_about)) if memory.earlier else memory.asked_about
-    )
+    if (before := memory.earlier) is None:
+        return memory.asked_about
+    if before not in _linking_since:
+        _linking_since[before] = _with_linkers(memory, before, frozenset(memory.asked_about))
+    return _linking_since[before]
 
 
-@lru_cache(1)  # several rules ask in turn
 def _with_linkers(memory: Memory, before: Memory, changed: frozenset[str]) -> frozenset[str]:
     keys = set[str]()
     for path in changed:

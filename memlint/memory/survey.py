@@ -16,14 +16,15 @@ def survey(layer: Layer, snapshot: Snapshot, config: Config) -> tuple[Signs, Lay
     cache, name, files = layer.worktree_cache, f"layout {layer.view_id}", snapshot.files
     links = [(path, files.get(path)) for path in sorted(snapshot.symlinks)]
     key = digest("\0".join([ascii((config.id, config.stores, links)), *files]))
-    if (row := cache.get(name, key)) and row[0].items() <= files.items():
+    if cache.exists and (row := cache.get(name, key)) and row[0].items() <= files.items():
         return Signs._make(row[1]), _unpacked(*row[2:])
     from memlint.memory.discovery import Discovery
 
     discovery = Discovery(snapshot, config, layer.cache)
     signs = discovery.signs()
     layout = find_layout(snapshot, config, layer.stores, signs)
-    cache.put(name, key, (discovery.files_read, tuple(signs), *_packed(layout)))
+    if layout.stores or cache.exists:  # a project without memory is left alone
+        cache.put(name, key, (discovery.files_read, tuple(signs), *_packed(layout)))
     return signs, layout
 
 

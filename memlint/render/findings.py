@@ -170,7 +170,8 @@ def _summary(report: Report, strict: bool) -> Iterator[str]:
         checked = plural(report.files, "file")
         yield bold(f"Found {found} in {checked}.") if findings else f"Checked {checked}: no findings."
     else:
-        old = f" {plural(report.old, 'old finding')} not shown: `memlint check` has them." if report.old else ""
+        count = "At least " * report.may_have_more_old + plural(report.old, "old finding")
+        old = f" {count} not shown: `memlint check` has them." if report.old else ""
         if findings:
             yield bold(f"memlint: this change brings {found}.") + old
         elif report.blocking:

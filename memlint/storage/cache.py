@@ -35,6 +35,11 @@ class Cache:
         self.folder = folder
         self._tables: dict[tuple[str, str], Table] = {}
 
+    @property
+    def exists(self) -> bool:
+        """Whether it was ever used. Any use, even a look-up, creates it."""
+        return self.folder is None or self.folder.is_dir()
+
     def database(self, name: str, schema: str, catch_up: Callable[[sqlite3.Connection], object] = id) -> Database:
         """Return a database that belongs to this build of memlint, so that it never needs a migration."""
         folder = self.folder

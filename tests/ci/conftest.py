@@ -1,4 +1,4 @@
-"""A stand-in for GitHub: a bare remote, checkouts as actions/checkout makes them, and the comment API on loopback."""
+"""A stand-in for GitHub: a bare remote, checkouts as actions/checkout makes them, and its API on loopback."""
 
 import json
 import re
@@ -6,6 +6,7 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -14,7 +15,7 @@ from support import CHECKOUT, Repo, note, run
 BOT = {"login": "github-actions[bot]", "type": "Bot"}
 
 
-class CommentApi(BaseHTTPRequestHandler):
+class GitHubApi(BaseHTTPRequestHandler):
     def do_GET(self):
         if self.server.troubles.get(self.path):
             self.answer(*self.server.troubles[self.path].pop(0))
@@ -22,6 +23,14 @@ class CommentApi(BaseHTTPRequestHandler):
             rest = self.server.comments[40 * (int(page[2]) - 1) :]  # a server may give fewer than were asked for
             link = f'<http://{self.headers["Host"]}{page[1]}{int(page[2]) + 1}>; rel="next"'
             self.answer(200, rest[:40], {"Link": link} if rest[40:] else {})
+        elif self.path.startswith("/repos/team/memory/actions/caches?") and self.server.caches is not None:
+            asked = dict(parse_qsl(urlsplit(self.path).query))
+            found = [
+                {"ref": ref, "key": key}
+                for ref, key in reversed(self.server.caches)
+                if key.startswith(asked["key"]) and asked.get("ref", ref) == ref
+            ]
+            self.answer(200, {"total_count": len(found), "actions_caches": found})
         else:
             self.answer(403, {"message": "Resource not accessible by integration"})
 
@@ -56,6 +65,7 @@ class CommentApi(BaseHTTPRequestHandler):
 class Hub:
     def __init__(self, folder, author, server):
         self.folder, self.author, self.comments, self.troubles = folder, author, server.comments, server.troubles
+        self.server = server
         self.api = f"http://127.0.0.1:{server.server_port}"
         self.remote = Repo.create(folder / "remote.git", "--bare").root.as_uri()
         self.jobs = 0
@@ -97,19 +107,19 @@ class Hub:
             "RUNNER_TEMP": str(temp),
         }
 
-    def act(self, event, clone=None, ok=True, **inputs):
+    def act(self, event, clone=None, ok=True, script="run.py", env=(), **inputs):
         clone = clone or self.checkout()
         temp = Repo(clone.root.parent).write({"summary.md": "", "output": ""})
-        env = self.environment(clone, event, **inputs)
-        log = run(clone.root, sys.executable, CHECKOUT / "action/run.py", env=env, ok=ok).stdout
+        env = self.environment(clone, event, **inputs) | dict(env)
+        log = run(clone.root, sys.executable, CHECKOUT / "action" / script, env=env, ok=ok).stdout
         outputs = dict(line.split("=", 1) for line in temp.read("output").splitlines())
         return SimpleNamespace(log=log, summary=temp.read("summary.md"), outputs=outputs)
 
 
 @pytest.fixture
 def hub(tmp_path, repo):
-    with HTTPServer(("127.0.0.1", 0), CommentApi) as server:
-        server.comments, server.troubles = [], {}
+    with HTTPServer(("127.0.0.1", 0), GitHubApi) as server:
+        server.comments, server.troubles, server.caches = [], {}, []
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield Hub(tmp_path, repo, server)

@@ -108,11 +108,20 @@ def test_the_workflows_own_steps_fetch_install_and_run_memlint(hub, tmp_path):
         run(clone.root, "bash", "-eo", "pipefail", "-c", step["run"], env=env | more)
 
     execute(fetch, **fetch["env"])
-    _, install, act, _ = steps_of(clone.root / use["uses"] / "action.yml")
+    steps = {step.get("id"): step for step in steps_of(clone.root / use["uses"] / "action.yml")}
+    install, act = steps["install"], steps["run"]
     execute(install, PYTHON=sys.executable)
+    python = Path(env["GITHUB_OUTPUT"]).read_text().strip().removeprefix("python=")
     assert {name for name in env if name.startswith("INPUT_")} <= act["env"].keys()
-    execute(act, PYTHON=Path(env["GITHUB_OUTPUT"]).read_text().strip().removeprefix("python="))
+    execute(steps["cache"], PYTHON=python)
+    execute(act, PYTHON=python)
     assert "+ Facts on b." in hub.comments[0]["body"]
+
+    # The next job's install is another, in another place, and must find this one's cache.
+    other = tmp_path / "other"
+    run(tmp_path, python, "-m", "pip", "install", "-q", "--no-deps", "--target", other, published.root, env=env)
+    run(clone.root, python, "-m", "memlint", "check", env={"PYTHONPATH": str(other), "PYTHONSAFEPATH": "1"})
+    assert len(list((clone.root / ".git/memlint/cache").iterdir())) == 1
 
 
 def test_the_gitlab_job_in_the_docs(repo):

@@ -15,6 +15,13 @@ def test_old_findings_do_not_block_a_clean_note(repo):
     assert "no new findings. 28 old findings" in repo.memlint("check", "--staged", "--strict").stdout
 
 
+def test_a_large_store_counts_all_its_old_findings_for_a_branch_and_some_at_a_commit(repo):
+    repo.commit({INDEX: "", "memory/rotten.md": ROTTEN} | {f"memory/o{i}.md": note(f"o{i}") for i in range(120)})
+    repo.stage({"memory/o1.md": note("o1", "More.")})
+    assert "no new findings. At least 1 old finding" in repo.memlint("check", "--staged").stdout
+    assert repo.json("check", "--since", "HEAD")["old"] == len(repo.json("check", ok=1)["findings"]) > 1
+
+
 def test_deleting_a_note_fails_on_the_link_in_an_untouched_file(repo):
     assert repo.store(a=note("a")).stage({"memory/a.md": None}).staged() == [("broken-link", "error", INDEX)]
 

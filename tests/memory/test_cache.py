@@ -99,12 +99,12 @@ def test_an_upgrade_never_sees_the_old_builds_answers(repo, tmp_path):
 
 
 def test_a_table_sheds_what_is_no_longer_in_use(tmp_path):
-    for batch in range(30):
+    for batch in range(60):
         rows = {str(edit): edit for edit in range(100 * batch, 100 * batch + 100)}
         Cache(tmp_path).table("t").add(rows, in_use=rows)
     rows = Cache(tmp_path).table("t").rows
-    assert rows["2999"] == 2999
-    assert len(rows) < 1500
+    assert rows["5999"] == 5999
+    assert len(rows) < 2500
 
 
 def test_commands_share_one_cache_in_any_order(repo):
