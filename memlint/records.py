@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import date
-from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import Any, TypeVar, cast
 
@@ -10,17 +9,10 @@ from memlint.notes.secrets import mask
 
 T = TypeVar("T")
 
-_mask_remembered = lru_cache(2**14)(mask)
-
 
 def masked(record: T) -> T:
     """Return a result with the secrets in all its texts masked."""
-    return map_text(record, lambda text, _: mask_cached(text))
-
-
-def mask_cached(text: str) -> str:
-    """Mask a text, and remember it if it is short: paths and advice recur in thousands of findings."""
-    return _mask_remembered(text) if len(text) < 500 else mask(text)
+    return map_text(record, lambda text, _: mask(text))
 
 
 def map_text(record: T, change: Callable[[str, str], str], paths: bool = False) -> T:

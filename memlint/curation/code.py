@@ -73,6 +73,7 @@ def _changed_citations(memory: Memory) -> dict[str, list[_Citation]]:
         if code.listed(claim.mention.claim) == [file] or claim.verdict.is_a_definition
     ]
     written = when_written(memory, code, [claim[:2] for claim, _ in citing])
+    code.learn_order(when.since for when in written.values() if when.since)
     found: dict[str, dict[str, _Citation]] = {}
     for claim, file in citing:
         when = written[claim[:2]]

@@ -14,6 +14,7 @@ from memlint.notes.text import join_first, quoted
 from memlint.notes.triggers import TRIGGER_FIELDS, is_in_any_failure
 from memlint.recall.moments.circumstances import is_a_check
 from memlint.storage.layout import Role
+from memlint.storage.tables import Extractor, File, Row
 
 FORBIDDING = r"never|don['’]?t|do not|must not|avoid|instead of"
 _MOST = 3  # of a field's triggers, for one note
@@ -31,14 +32,28 @@ _Found = dict[str, int]  # each trigger, and where the text gives it
 
 
 def trigger_items(memory: Memory) -> Iterator[Item]:
-    for path, note in memory.with_role(Role.NOTE).items():
+    for path, (commands, errors) in memory.tables.rows(_SUGGESTED).items():
+        if not (commands or errors):
+            continue
+        note = memory.notes[path]
         is_a_lesson = authority(note) or note.type in ("blocker", "pattern") or memory.places[path].is_jotted
-        if is_a_lesson and TRIGGER_FIELDS.isdisjoint(note.fields) and speaks_of_today(memory, path):
-            text = memory.document(path).masked
-            errors = {} if note.type == "project" else _errors(text)
-            fields = {"commands": commands_after(f"{FORBIDDING}|before", text), "errors": errors}
-            if any(fields.values()):
-                yield _item(memory, path, {field: dict(islice(own.items(), _MOST)) for field, own in fields.items()})
+        fields = {"commands": commands, "errors": {} if note.type == "project" else errors}
+        is_wanted = is_a_lesson and any(fields.values()) and TRIGGER_FIELDS.isdisjoint(note.fields)
+        if is_wanted and speaks_of_today(memory, path):
+            yield _item(memory, path, {field: dict(islice(own.items(), _MOST)) for field, own in fields.items()})
+
+
+def _suggested(file: File, _: Row | None) -> tuple[_Found, _Found]:
+    """Return the commands and the errors that a note's text suggests."""
+
+    def found_in(text: str) -> tuple[_Found, _Found]:
+        return commands_after(f"{FORBIDDING}|before", text), _errors(text)
+
+    has_any = file.place.role == Role.NOTE and any(found_in(file.document.text))  # masking takes longer
+    return found_in(file.document.masked) if has_any else ({}, {})
+
+
+_SUGGESTED = Extractor("suggested triggers", _suggested)
 
 
 def commands_after(cue: str, text: str) -> _Found:

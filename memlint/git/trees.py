@@ -1,6 +1,7 @@
 """Trees as plain mappings, read and written without touching the user's index."""
 
 import os
+import re
 import shutil
 import stat
 import uuid
@@ -10,10 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlint.git.blobs import Blobs
+from memlint.git.log import SYMLINK
 from memlint.git.repository import GitError, Repository, split_z
+from memlint.git.snapshot import Snapshot
 from memlint.notes.limits import MAX_BYTES
 
 FILE, SUBMODULE = "100644", "160000"
+_CHANGED = r":\d+ (\d+) \w+ (\w+) \w\0([^\0]*)\0"  # the new mode, the new id and the path
 
 
 class Entry(NamedTuple):
@@ -35,7 +39,10 @@ def difference(old: Tree, new: Tree) -> dict[str, Entry | None]:
 
 
 def patched(tree: Tree, patch: Patch) -> dict[str, Entry]:
-    return {path: entry for path, entry in {**tree, **patch}.items() if entry}
+    result = dict(tree) | {path: entry for path, entry in patch.items() if entry}
+    for path in (path for path, entry in patch.items() if not entry):
+        result.pop(path, None)
+    return result
 
 
 def part(tree: Tree, paths: Collection[str]) -> dict[str, Entry]:
@@ -54,15 +61,37 @@ class Objects:
         self.scratch = scratch
         self._blobs = Blobs(repository)
         self._trees: dict[str | None, Tree] = {None: {}}
+        self._written: list[str] = []
 
     def tree(self, commit: str | None) -> Tree:
         """Return the files of a commit or a tree, given its full id."""
         if commit not in self._trees:
-            rows = (row.split(None, 2) for row in split_z(self.repository.git("ls-tree", "-r", "-z", f"{commit}")))
-            self._trees[commit] = {
-                rest.partition("\t")[2]: Entry(mode, rest.partition("\t")[0]) for mode, _, rest in rows
-            }
+            self._trees[commit] = self._like(self._first, f"{commit}") if self._first else self._list(f"{commit}")
         return self._trees[commit]
+
+    def snapshot(self, commit: str) -> Snapshot:
+        """Return the files of a commit or a tree, to read as memory."""
+        tree, snapshot = self.tree(commit), Snapshot(self.repository.root, self.repository, commit)
+        snapshot.files = {path: tree[path].id for path in sorted(tree)}
+        special = {path: mode for path, (mode, _) in tree.items() if mode in (SYMLINK, SUBMODULE)}
+        snapshot.symlinks = {path for path, mode in special.items() if mode == SYMLINK}
+        snapshot.submodules = special.keys() - snapshot.symlinks
+        return snapshot
+
+    @property
+    def _first(self) -> str | None:
+        """The tree that was listed whole. Others differ from it in a few files, among perhaps many thousands."""
+        return next(filter(None, self._trees), None)
+
+    def _list(self, commit: str) -> Tree:
+        return _entries(r"(\d+) \w+ (\w+)\t([^\0]*)\0", self.repository.git("ls-tree", "-r", "-z", commit))
+
+    def _like(self, known: str, commit: str) -> Tree:
+        options = ("-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
+        rows = re.findall(_CHANGED, self.repository.git("diff-tree", *options, known, commit, "--"))
+        return patched(
+            self._trees[known], {path: Entry(mode, blob) if int(mode) else None for mode, blob, path in rows}
+        )
 
     def read(self, entry: Entry | None) -> bytes | None:
         """Return a regular file's bytes. None for anything else, or if it is too large or not in this clone."""
@@ -80,9 +109,16 @@ class Objects:
         return Entry(mode, self.repository.git("hash-object", "-w", "--stdin", stdin=text).strip())
 
     def write(self, tree: Tree) -> str:
-        with self.index(tree) as env:
+        if known := next((written for written in self._written if self._trees[written] == tree), None):
+            return known
+        base = self._first
+        with self.index({}) as env:
+            if base:
+                self.repository.git("read-tree", base, env=env)
+            self.update_index(difference(self._trees[base], tree), env)
             written = self.repository.git("write-tree", "--missing-ok", env=env).strip()
-        self._trees[written] = tree
+        _require_all(tree, self.tree(written))
+        self._written.append(written)
         return written
 
     def from_disk(self, paths: Collection[str], known: Tree) -> dict[str, Entry]:
@@ -101,8 +137,7 @@ class Objects:
             self.repository.git("checkout-index", "--all", f"--prefix={folder.as_posix()}/", env=env)
 
     def listed(self, env: Mapping[str, str]) -> dict[str, Entry]:
-        rows = (row.split("\t", 1) for row in split_z(self.repository.git("ls-files", "--stage", "-z", env=env)))
-        return {path: Entry(*fields.split()[:2]) for fields, path in rows}
+        return _entries(r"(\d+) (\w+) \d\t([^\0]*)\0", self.repository.git("ls-files", "--stage", "-z", env=env))
 
     def update_index(self, patch: Patch, env: Mapping[str, str]) -> None:
         removed = Entry("0", "0" * (64 if self.repository.object_format == "sha256" else 40))
@@ -137,8 +172,7 @@ class Objects:
         try:
             if tree is not None:
                 self.update_index(tree, env)
-                if refused := tree.keys() - self.listed(env).keys():  # git skips them with only a warning
-                    raise GitError(f"git won't use the path {min(refused)} here. Rename it where it was added.")
+                _require_all(tree, self.listed(env))
             elif own.exists():
                 shutil.copy2(own, file)  # with its time, by which git knows which entries to doubt
             yield env
@@ -148,6 +182,15 @@ class Objects:
     def temporary(self) -> Path:
         self.scratch.mkdir(parents=True, exist_ok=True)
         return self.scratch / uuid.uuid4().hex
+
+
+def _entries(row: str, listing: str) -> dict[str, Entry]:
+    return {path: Entry(mode, blob) for mode, blob, path in re.findall(row, listing)}
+
+
+def _require_all(wanted: Tree, taken: Tree) -> None:
+    if refused := wanted.keys() - taken.keys():  # git skips them with only a warning
+        raise GitError(f"git won't use the path {min(refused)} here. Rename it where it was added.")
 
 
 def _is_addable(root: Path, path: str) -> bool:

@@ -19,10 +19,24 @@ ALL_PAGES = 50_000  # for the instructions, with a page of other text
 
 def without_injected(text: str, tags: Iterable[str] = ()) -> str:
     """Return the text without what memlint put in the agent's context, and without anything in these tags."""
-    # A wrapper that was cut short runs to the end, unless its tag is only mentioned in a sentence or in code.
+    if "<" not in text:
+        return text
     opening = rf"(?<!`)<({'|'.join([CONTEXT_TAG, *tags])})(?: [^<>\n]*)?>"
-    injected = rf"(?sm){opening}.*?</\1>|(?:^[ \t]*{opening}|<{CONTEXT_TAG}>)\n.*"
-    return re.sub(injected, "", text) if "<" in text else text
+    # A wrapper that was cut short runs to the end, unless its tag is only mentioned in a sentence or in code.
+    return re.sub(rf"(?sm)(?:^[ \t]*{opening}|<{CONTEXT_TAG}>)\n.*", "", without_elements(text, opening))
+
+
+def without_elements(text: str, opening: str) -> str:
+    """Return the text without each element that is closed. `opening` matches a start tag, with its name as a group."""
+    kept, done, unclosed = [], 0, set()
+    for tag in re.finditer(opening, text):
+        if tag.start() >= done and (closing := f"</{tag[1]}>") not in unclosed:
+            if (end := text.find(closing, tag.end())) < 0:
+                unclosed.add(closing)  # or each such tag would cost a search to the end
+            else:
+                kept.append(text[done : tag.start()])
+                done = end + len(closing)
+    return "".join([*kept, text[done:]])
 
 
 class Moment(StrEnum):

@@ -54,10 +54,14 @@ def _apply_edits(draft: Draft, findings: list[Finding]) -> list[Finding]:
 
 
 def _apply_changes(draft: Draft, findings: list[Finding]) -> list[Finding]:
-    applied = []
+    by_change = defaultdict(list)
     # Errors first: a note that is about to be moved away needs no index line.
     for finding in sorted(findings, key=lambda finding: finding.severity != "error"):
-        if finding.fix and finding.fix.change and draft.read(finding.path) is not None:
-            finding.fix.change(draft)
-            applied.append(finding)
+        if finding.fix and finding.fix.change:
+            by_change[finding.fix.change].append(finding)
+    applied: list[Finding] = []
+    for change, own in by_change.items():
+        present = {finding.path: finding for finding in own if draft.read(finding.path) is not None}
+        change(draft, list(present))
+        applied += present.values()
     return applied

@@ -2,15 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from memlint.hosts.loading import Size, measure
 from memlint.memory.draft import Draft
-from memlint.memory.index_places import Insertion, insertion_for
+from memlint.memory.index_places import IndexPlaces, Insertion, kind_of
 from memlint.notes.document import Document
 from memlint.notes.edits import LIST_ITEM, Edit, Span, appended, apply_edits, line_span
 from memlint.notes.entries import Entry, entries
-from memlint.notes.link_edits import link_destination, unlink
+from memlint.notes.link_edits import as_text, link_destination, unlink
 from memlint.notes.links import WIKILINK, path_from
 from memlint.notes.phrases import find_phrases
 from memlint.notes.secrets import find_secrets
@@ -25,17 +26,52 @@ _NESTED = re.compile(r"(?:\n[ \t]+\S.*)*")
 
 def add_entry(draft: Draft, store: Store, path: str, note: Note, nested: str = "") -> None:
     """List a note in its store's index, in a store that has or should have one. `nested` goes under its line."""
+    _add_entries(draft, store, {path: note}, nested)
+
+
+def list_notes(draft: Draft, paths: Iterable[str]) -> None:
+    """List notes of the draft, each in the index of its store."""
+    memory, by_store = draft.memory, defaultdict[Store, dict[str, Note]](dict)
+    for path in paths:
+        if store := memory.places[path].store:
+            by_store[store][path] = memory.notes[path]
+    for store, notes in by_store.items():
+        _add_entries(draft, store, notes)
+
+
+def _add_entries(draft: Draft, store: Store, notes: dict[str, Note], nested: str = "") -> None:
     if not (store.index_path or store.profile == MEMORY):
         return
-    index = store.index_path or store.prefix + HOST_INDEX
-    if draft.read(index) is None:
-        draft.write(index, b"# Memory\n")
-    document = draft.document(index)
-    title = _if_lasting(note.title or note.name) or stem_of(path)
-    hook = _if_lasting(note.description)
-    edit = _new_line(document, insertion_for(draft.base, document, path, note), path, title, hook)
-    line = edit.text.rstrip("\n")
-    draft.edit(index, [edit._replace(text=line + nested + edit.text[len(line) :])])
+    index_path = store.index_path or store.prefix + HOST_INDEX
+    if draft.read(index_path) is None:
+        draft.write(index_path, b"# Memory\n")
+    while notes:
+        index = draft.document(index_path)
+        places, found = IndexPlaces(draft.base, index), dict[str, Insertion]()
+        for path, note in notes.items():
+            found[path] = places.insertion_for(path, note)
+            if found[path].starts_a_list:  # it goes in alone, since the others may then follow it
+                found = {path: found[path]}
+                break
+        draft.edit(index_path, _new_lines(index, found, notes, nested))
+        notes = {path: note for path, note in notes.items() if path not in found}
+
+
+def _new_lines(index: Document, places: dict[str, Insertion], notes: dict[str, Note], nested: str) -> Iterator[Edit]:
+    """Yield one edit for each place. In it, notes of a kind stay together."""
+    order = {kind: at for at, kind in enumerate(dict.fromkeys(kind_of(path, notes[path]) for path in places))}
+    edits: dict[int | None, list[Edit]] = defaultdict(list)
+    for path in sorted(places, key=lambda path: (not places[path].joins_kin, order[kind_of(path, notes[path])])):
+        place, note = places[path], notes[path]
+        title, own = (
+            _if_lasting(note.title or note.name) or stem_of(path),
+            edits[place.model and place.model.span.start],
+        )
+        own.append(_new_line(index, place, path, title, _if_lasting(note.description), len(own) + 1))
+    for own in edits.values():
+        text = "".join(edit.text for edit in own)
+        lines = text.rstrip("\n")
+        yield own[0]._replace(text=lines + nested + text[len(lines) :])
 
 
 def remove_entries(draft: Draft, *paths: str) -> list[str]:
@@ -160,8 +196,8 @@ def _if_lasting(text: str) -> str:
     return "" if any(find_secrets(text)) or any(find_phrases(Document("", text.encode()))) else text
 
 
-def _new_line(index: Document, place: Insertion, path: str, title: str, hook: str) -> Edit:
-    text, line = index.text, entry_line(index, place.model, path, title, hook)
+def _new_line(index: Document, place: Insertion, path: str, title: str, hook: str, distance: int) -> Edit:
+    text, line = index.text, entry_line(index, place.model, path, title, hook, distance)
     if place.model and not place.heading:
         end = with_children(index, place.model).end
         return Edit(end, end, f"\n{line}")
@@ -173,7 +209,8 @@ def _new_line(index: Document, place: Insertion, path: str, title: str, hook: st
     return appended(text[: place.end], line)
 
 
-def entry_line(index: Document, model: Entry | None, path: str, title: str, hook: str) -> str:
+def entry_line(index: Document, model: Entry | None, path: str, title: str, hook: str, distance: int = 1) -> str:
+    """Return a line in the format of the `model`, to stand so many lines below it."""
     link, hook = _link(index, model, path, title), _shorten(hook)
     if model is None:
         return f"- {link} — {hook}" if hook else f"- {link}"
@@ -182,7 +219,7 @@ def entry_line(index: Document, model: Entry | None, path: str, title: str, hook
         column = len(re.findall(r"(?<!\\)\|", index.text[model.span.start : model.links[0].start])) - 1
         return _table_row(line, column, link, hook)
     marker = line.split()[0]
-    marker = f"{int(marker[:-1]) + 1}{marker[-1]}" if marker[0].isdigit() else marker
+    marker = f"{int(marker[:-1]) + distance}{marker[-1]}" if marker[0].isdigit() else marker
     separator = re.match(r"\**(: | [-–—]+ )", index.text[model.links[0].end : model.span.end])
     return f"{marker} {link}{separator[1] if separator else ' — '}{hook}" if hook else f"{marker} {link}"
 
@@ -205,11 +242,6 @@ def _shorten(hook: str) -> str:
     if len(hook) > _HOOK_LENGTH:
         hook = (hook[:_HOOK_LENGTH].rpartition(" ")[0] or hook[:_HOOK_LENGTH]).rstrip(",;:") + "…"
     return as_text(hook)
-
-
-def as_text(text: str) -> str:
-    """Escape what would become a link or a comment, outside code spans."""
-    return re.sub(r"(`[^`]+`)|([\[\]<`\\])", lambda match: match[1] or f"\\{match[2]}", " ".join(text.split()))
 
 
 def table_head(index: Document, row: Entry | None) -> list[str]:

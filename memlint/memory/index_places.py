@@ -24,6 +24,8 @@ _FOR_ANY_NOTE = (
 )
 _NEW_HEADING = "Notes"
 
+Kind = tuple[str, str]  # a note's folder and type
+
 
 class Insertion(NamedTuple):
     """After the `model`, unless under a new `heading`. With neither, at the `end` of a section that lists nothing."""
@@ -31,6 +33,11 @@ class Insertion(NamedTuple):
     model: Entry | None  # the entry whose format to follow
     heading: str = ""
     end: int = 0
+    joins_kin: bool = False  # the model lists a note of the same kind
+
+    @property
+    def starts_a_list(self) -> bool:
+        return bool(self.heading or not self.model)
 
 
 class _Part(NamedTuple):
@@ -42,43 +49,51 @@ class _Part(NamedTuple):
     is_blank: bool  # it holds no text, or only the head of a table
 
 
-def insertion_for(memory: Memory, index: Document, path: str, note: Note) -> Insertion:
-    """Return the place under the heading that fits a note best. If none does, it gets one that fits any."""
+class IndexPlaces:
+    def __init__(self, memory: Memory, index: Document) -> None:
+        self._memory = memory
+        self._index = index
+        self._outline, self._listed = sections(index), sorted(entries(index))
+        parts = [part for part in _parts(index, self._outline, self._listed) if not re.search(_RETIRED, part.title)]
+        usable = [part for part in parts if part.entries or (part.is_blank and part.title)]
+        self._parts = usable or parts[: len(parts) == 1]
+        self._named = [set(terms(part.title)) for part in self._parts]
+        self._kin: dict[Kind | None, dict[int, list[Entry]]] = {}  # by the number of their part
+        for number, part in enumerate(self._parts):
+            for entry in part.entries:
+                self._kin.setdefault(self._kind_listed_by(entry), {}).setdefault(number, []).append(entry)
 
-    def is_kin(entry: Entry) -> bool:
-        target = likely_target(index.path, entry.links[0])
-        if target not in memory.notes:
-            target = memory.graph.resolve(index.path, entry.links[0]) or ""
-        other = memory.notes.get(target)
-        is_beside = posixpath.dirname(target) == posixpath.dirname(path)
-        return bool(other and not other.is_listing and is_beside and other.type == note.type)
+    def insertion_for(self, path: str, note: Note) -> Insertion:
+        """Return the place under the heading that fits a note best. If none does, it gets one that fits any."""
+        kin, listed = self._kin.get(kind_of(path, note), {}), self._listed
+        folders = posixpath.dirname(path).removeprefix(posixpath.dirname(self._index.path))
+        kind = set(terms(f"{note.type} {folders}"))
+        subject = set(terms(" ".join([stem_of(path), note.name, note.title, note.description, *note.listed("tags")])))
 
-    outline, listed = sections(index), sorted(entries(index))
-    parts = [part for part in _parts(index, outline, listed) if not re.search(_RETIRED, part.title)]
-    usable = [part for part in parts if part.entries or (part.is_blank and part.title)] or parts[: len(parts) == 1]
-    kin = [[entry for entry in part.entries if is_kin(entry)] for part in usable]
-    all_kin = sum(map(len, kin))
-    folders = posixpath.dirname(path).removeprefix(posixpath.dirname(index.path))
-    kind = set(terms(f"{note.type} {folders}"))
-    subject = set(terms(" ".join([stem_of(path), note.name, note.title, note.description, *note.listed("tags")])))
+        def fit(number: int) -> tuple[int, ...]:
+            part, named = self._parts[number], self._named[number]
+            is_for_any = not part.title or re.fullmatch(_FOR_ANY_NOTE, part.title)
+            holds_its_kind = len(kin) == 1 and number in kin and (len(kin[number]) > 1 or bool(kind))
+            on_its_subject = 0 if is_for_any else len(named & (subject - kind))
+            return bool(named & kind), holds_its_kind, on_its_subject, bool(is_for_any and (part.entries or not listed))
 
-    def fit(number: int) -> tuple[int, ...]:
-        part, own = usable[number], kin[number]
-        named, is_for_any = set(terms(part.title)), not part.title or re.fullmatch(_FOR_ANY_NOTE, part.title)
-        holds_its_kind = own and len(own) == all_kin and (len(own) > 1 or bool(kind))
-        on_its_subject = 0 if is_for_any else len(named & (subject - kind))
-        return (
-            bool(named & kind),
-            bool(holds_its_kind),
-            on_its_subject,
-            bool(is_for_any and (part.entries or not listed)),
-        )
+        best = max(reversed(range(len(self._parts))), key=fit, default=None)
+        if best is not None and any(fit(best)):
+            part = self._parts[best]
+            return Insertion(next(reversed(kin.get(best, part.entries)), None), end=part.end, joins_kin=best in kin)
+        level = min((section.level for section in self._outline[1:] or self._outline), default=2)
+        return Insertion(next(reversed(listed), None), f"{'#' * max(level, 2)} {_NEW_HEADING}")
 
-    best = max(reversed(range(len(usable))), key=fit, default=None)
-    if best is not None and any(fit(best)):
-        return Insertion(next(reversed(kin[best] or usable[best].entries), None), end=usable[best].end)
-    level = min((section.level for section in outline[1:] or outline), default=2)
-    return Insertion(next(reversed(listed), None), f"{'#' * max(level, 2)} {_NEW_HEADING}")
+    def _kind_listed_by(self, entry: Entry) -> Kind | None:
+        notes, source = self._memory.notes, self._index.path
+        target = likely_target(source, entry.links[0])
+        if target not in notes:
+            target = self._memory.graph.resolve(source, entry.links[0]) or ""
+        return kind_of(target, notes[target]) if target in notes and not notes[target].is_listing else None
+
+
+def kind_of(path: str, note: Note) -> Kind:
+    return posixpath.dirname(path), note.type
 
 
 def _parts(index: Document, outline: list[Section], listed: list[Entry]) -> list[_Part]:

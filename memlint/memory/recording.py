@@ -39,10 +39,9 @@ def watched_places(memory: Memory) -> list[str]:
 
 def ignored_markdown(memory: Memory, glances: Glances | None = None) -> list[str]:
     """Return the markdown in those places that is on disk, and not in the snapshot."""
-    root = f"{memory.layer.root}{os.sep}"
-    files = (
-        file[len(root) :] for place in watched_places(memory) for file in (glances or Glances()).files(root + place)
-    )
+    root, glances = memory.layer.root, glances or Glances()
+    on_disk = (file for place in watched_places(memory) for file in glances.files(str(root / place)))
+    files = map(methodcaller("removeprefix", f"{root}{os.sep}"), on_disk)
     paths = (file.replace(os.sep, "/") for file in filterfalse(memory.snapshot.files.__contains__, files))
     return [path for path in paths if path not in memory.snapshot.files and memory.layer.sees(path)]
 

@@ -71,3 +71,8 @@ def _definitions(document: Document, link: Link, path: str) -> Iterator[re.Match
         is_own = match[1].casefold().split() == label.casefold().split()
         if is_own and not any(block.start < match.end() <= block.end for block in code):
             yield match
+
+
+def as_text(text: str) -> str:
+    """Escape what would become a link or a comment, outside code spans."""
+    return re.sub(r"(`[^`]+`)|([\[\]<`\\])", lambda match: match[1] or f"\\{match[2]}", " ".join(text.split()))

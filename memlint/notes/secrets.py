@@ -10,6 +10,10 @@ from memlint.notes.secret_formats import Secret, known_formats
 
 _MOST_FOLLOWED = 100  # values in one text, each of which takes a pass over it
 _GIVEN_PASSWORD = r"""(?:PASSW(?:OR)?D=|--password[= ])["']?([^\s"'`$<*{-][^\s"'`]{3,255})"""
+_MOST_CLEAN = 100_000
+
+# Texts without a secret. Each passes several guards on its way out, and advice recurs in thousands of findings.
+_clean: set[tuple[int, int]] = set()
 
 
 def find_secrets(text: str) -> Iterator[Secret]:
@@ -35,10 +39,16 @@ def _repeats(text: str, found: list[Secret]) -> Iterator[Secret]:
 
 def mask(text: str, found: Iterable[Secret] | None = None) -> str:
     """Hide each secret, which may be `found` already. The length stays, so offsets into the text hold."""
+    if (mark := (len(text), hash(text))) in _clean:
+        return text
     secrets = list(find_secrets(text) if found is None else found)
     if "pass" in text.lower():
         # Too doubtful to refuse a commit for, but a command's password is hidden however plain it looks.
         secrets += (Secret(*match.span(1), "password") for match in re.finditer(_GIVEN_PASSWORD, text))
+    if not secrets:
+        if len(_clean) >= _MOST_CLEAN:
+            _clean.clear()
+        _clean.add(mark)
     secrets.sort()
     pieces, done = [], 0
     for start, end, _ in secrets:

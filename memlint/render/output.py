@@ -7,8 +7,9 @@ import sys
 from collections.abc import Callable
 from typing import TextIO, TypeVar
 
+from memlint.notes.secrets import mask
 from memlint.notes.text import on_one_line, sanitize, spell_out
-from memlint.records import map_text, mask_cached, plain
+from memlint.records import map_text, plain
 
 T = TypeVar("T")
 
@@ -51,7 +52,7 @@ class Output:
 def formatted(result: T, render: Callable[[T], object], as_data: bool = False) -> str:
     """Return a result as `render` puts it. A renderer gets only safe text, so none has to mask or escape."""
     if as_data:  # JSON is written in ASCII, which hides nothing
-        return json.dumps(plain(render(map_text(result, lambda text, _: mask_cached(text), paths=True))), indent=2)
+        return json.dumps(plain(render(map_text(result, lambda text, _: mask(text), paths=True))), indent=2)
     return str(render(escaped(result)))
 
 
@@ -59,7 +60,7 @@ def escaped(result: T) -> T:
     """Return a result with its secrets masked, and with what a reader can't see spelt out."""
 
     def escape(text: str, field: str) -> str:
-        text = spell_out(mask_cached(text))
+        text = spell_out(mask(text))
         return text if field in _SEVERAL_LINES else on_one_line(text)
 
     return map_text(result, escape, paths=True)

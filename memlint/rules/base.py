@@ -57,7 +57,7 @@ class RatedFault(NamedTuple):
 class Fix(NamedTuple):
     description: str
     edits: tuple[Edit, ...] = ()  # in the fault's own file
-    change: "Callable[[Draft], object] | None" = None  # or anything larger
+    change: "Callable[[Draft, list[str]], object] | None" = None  # or anything larger, for all such files at once
     safe: bool = True  # it keeps the meaning, and loses nothing
 
 

@@ -74,15 +74,18 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     if not store.index_path or re.search(_NOT_TEXT, fault.path + note.name + note.title + note.description):
         return None
 
-    def add(draft: Draft) -> None:
-        from memlint.memory.index_file import add_entry
-
-        add_entry(draft, store, fault.path, note)
-
     is_meant = memory.past.was_delisted(fault.path, store.index_path)
     return Fix(
-        f"{'put its line back in' if is_meant else 'add its line to'} {store.index_path}", change=add, safe=not is_meant
+        f"{'put its line back in' if is_meant else 'add its line to'} {store.index_path}",
+        change=_list,
+        safe=not is_meant,
     )
+
+
+def _list(draft: Draft, paths: list[str]) -> None:
+    from memlint.memory.index_file import list_notes
+
+    list_notes(draft, paths)
 
 
 RULE = Rule("orphan", Severity.WARNING, __doc__, check_memory=check, fix=fix)

@@ -65,15 +65,17 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
     ):
         return None
 
-    def move(draft: Draft) -> None:
-        from memlint.memory.personal import move_to_personal
-
-        move_to_personal(draft, fault.path)
-
     sources = {edge.source for edge in memory.graph.inbound(fault.path)} - {fault.path}
     only_listed = all(memory.is_index(path) for path in sources)
     safe = only_listed and memory.places[fault.path].role == Role.NOTE
-    return Fix("move it and its index line to your personal store", change=move, safe=safe)
+    return Fix("move it and its index line to your personal store", change=_move, safe=safe)
+
+
+def _move(draft: Draft, paths: list[str]) -> None:
+    from memlint.memory.personal import move_to_personal
+
+    for path in paths:
+        move_to_personal(draft, path)
 
 
 RULE = Rule("private-note", Severity.ERROR, __doc__, check_memory=check, fix=fix, reads_material=True, is_safety=True)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from memlint.hosts import HOST
 from memlint.memory.draft import Draft
-from memlint.memory.index_file import add_entry
+from memlint.memory.index_file import list_notes
 from memlint.memory.relink import follow_renames
 from memlint.notes.document import Document
 from memlint.notes.edits import appended
@@ -67,8 +67,7 @@ def list_unlisted(draft: Draft, store: Store, names: Collection[str]) -> list[st
     linked = set().union(*memory.graph.targets.values())
     notes = (path for name in names if (path := store.prefix + name) in memory.notes)
     unlisted = [path for path in notes if memory.places[path].role == Role.NOTE and path not in linked]
-    for path in unlisted:
-        add_entry(draft, store, path, memory.notes[path])
+    list_notes(draft, unlisted)
     return [path.removeprefix(store.prefix) for path in unlisted]
 
 

@@ -10,7 +10,7 @@ from memlint.git.branch import require_branch
 from memlint.git.commits import make_commit
 from memlint.git.log import messages
 from memlint.git.repository import Repository
-from memlint.git.snapshot import commit_snapshot, staged_changes
+from memlint.git.snapshot import staged_changes
 from memlint.git.timed import TimedGit
 from memlint.git.trees import Objects, Patch, Tree, difference, part, patched
 from memlint.hosts import HOST
@@ -78,7 +78,7 @@ class Clone:
         return MemoryPaths(self.layer, self.config, self.objects.tree(self.head), *listings, also=self._also)
 
     def memory_at(self, tree: Tree) -> Memory:
-        return self.view.read(self.layer, commit_snapshot(self.repository, self.objects.write(tree)))
+        return self.view.read(self.layer, self.objects.snapshot(self.objects.write(tree)))
 
     def on_disk(self) -> Tree:
         """Return HEAD's files, with the memory as it is on disk."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 
 from memlint.git.log import messages, written_in
-from memlint.git.snapshot import commit_snapshot
 from memlint.lint.engine import Linter
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import is_private_instructions, is_private_version, unshareable
@@ -18,7 +17,7 @@ from memlint.storage.layout import is_markdown
 def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> list[Leak]:
     """Return the first commit of each leak. `outgoing` is newest first, and its first commit's config is the judge."""
     repository, layer = clone.repository, clone.layer
-    tip = commit_snapshot(repository, outgoing[0])
+    tip = clone.objects.snapshot(outgoing[0])
     config = load_config(tip, layer)
 
     known = {entry.id for entry in clone.objects.tree(upstream).values()}
@@ -34,7 +33,7 @@ def find_leaks(clone: Clone, outgoing: Sequence[str], upstream: str | None) -> l
 
     @cache
     def memory_at(commit: str) -> Memory:
-        return Memory(layer, tip if commit == outgoing[0] else commit_snapshot(repository, commit), config)
+        return Memory(layer, tip if commit == outgoing[0] else clone.objects.snapshot(commit), config)
 
     @cache
     def allowed_in(commit: str) -> set[str]:

@@ -10,7 +10,6 @@ from memlint.git.commits import run_hook
 from memlint.git.log import common_ancestor
 from memlint.git.remote import Remote
 from memlint.git.repository import GitError
-from memlint.git.snapshot import commit_snapshot
 from memlint.git.trees import Patch, Tree, patched
 from memlint.lint.change import check_change
 from memlint.lint.compare import new_findings
@@ -81,7 +80,7 @@ class Run:
 
     def check_merge(self, commit: str, parents: list[str]) -> None:
         """Note the findings that only a merge has, such as two notes that now say the same."""
-        report = check_change(self.clone.view, commit_snapshot(self.clone.repository, commit), parents)
+        report = check_change(self.clone.view, self.clone.objects.snapshot(commit), parents)
         new = [f for f in report.findings if f.severity != Severity.INFO and f.rule not in ("merge-conflict", "stale")]
         self._note_findings(new)
 
@@ -100,7 +99,7 @@ class Run:
     def _brought(self, commit: str, earlier: str | None, *rules: str) -> list[Finding]:
         """Return what some rules find in a commit, and not in an earlier one."""
         clone = self.clone
-        memory = clone.view.read(clone.layer, commit_snapshot(clone.repository, commit), clone.config)
+        memory = clone.view.read(clone.layer, clone.objects.snapshot(commit), clone.config)
         with suppress(ConfigError):
             return new_findings(Linter(memory), memory.changes_since(earlier), rules)
         return []

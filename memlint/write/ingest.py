@@ -7,17 +7,19 @@ from pathlib import Path
 
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
-from memlint.memory.inbox import queue
+from memlint.memory.inbox import inboxes, line_for
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import is_private_instructions
 from memlint.memory.topics import Topics
 from memlint.notes.document import Document
+from memlint.notes.edits import appended
 from memlint.notes.fields import parse_day, timestamp_on
 from memlint.notes.header_edits import new_note
 from memlint.notes.limits import MAX_BYTES, Unreadable
 from memlint.notes.secrets import mask
 from memlint.notes.words import estimate_tokens, slugify
-from memlint.storage.layout import Role, scope_of
+from memlint.storage.layout import Role, scope_of, scope_prefix
+from memlint.storage.roles import INBOX, SPARE_INBOX
 from memlint.write.captions import transcript_text
 from memlint.write.change import Outcome
 from memlint.write.scopes import has_scopes
@@ -73,7 +75,7 @@ def ingest_files(
         title = slugify(re.sub(_DATE_IN_NAME, " ", re.sub(_SPELT_DATE, " ", mask(file.stem)))) or "source"
         path = draft.free_path(f"{folder}{written}-{title}")
         draft.write(path, new_note(fields | ({"private": True} if is_private else {}), body))
-        queue(draft, path)
+        _queue(draft, path)
         notices = [f"It bears on {page}, which is behind its sources until edited or verified." for page in bearing]
         notices = notices or ["It bears on no page yet. It waits in the inbox until a note links to it."]
         outcomes.append(Outcome("filed", path, file.name, tuple(notices)))
@@ -129,3 +131,14 @@ def _already_filed(memory: Memory, body: str, scope: str | None) -> str | None:
     )
     seen = (path for path in alike if scope_of(path) in (None, scope))
     return next((path for path in seen if memory.document(path).body.strip() == body.strip()), None)
+
+
+def _queue(draft: Draft, source: str) -> None:
+    """Add a line for a filed source to the inbox of its scope."""
+    memory, scope = draft.base, scope_of(source)
+    usual = memory.home().prefix if memory.layer.stores else f"{scope_prefix(scope)}wiki/"
+    free = next(usual + name for name in (INBOX, SPARE_INBOX) if usual + name not in memory.signs.pages)
+    inbox = next((path for path in inboxes(memory) if scope_of(path) == scope), free)
+    if draft.read(inbox) is None:
+        draft.write(inbox, b"# Inbox\n")
+    draft.edit(inbox, [appended(draft.document(inbox).text, line_for(inbox, source))])

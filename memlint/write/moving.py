@@ -8,7 +8,7 @@ from contextlib import suppress
 from memlint.errors import MemlintError, Refused
 from memlint.lint.engine import Linter
 from memlint.memory.draft import Draft
-from memlint.memory.index_file import add_entry, remove_entries
+from memlint.memory.index_file import add_entry, list_notes, remove_entries
 from memlint.memory.memory import Memory
 from memlint.memory.personal import move_across, personal_draft
 from memlint.memory.privacy import imported_by_ignored_instructions, private_files
@@ -88,9 +88,7 @@ def keep_reachable(draft: Draft, before: Memory, moves: Mapping[str, str]) -> li
     origins = {new: old for old, new in moves.items()}
     orphans = sorted(rated.fault.path for rated in Linter(after).every_fault({"orphan"}))
     cut_off = [path for path in orphans if origins.get(path, path) in reachable(before)]
-    for path in cut_off:
-        if store := after.places[path].store:
-            add_entry(draft, store, path, after.notes[path])
+    list_notes(draft, cut_off)
     return [f"Nothing else led to {path}, so it got an index line." for path in cut_off]
 
 

@@ -3,7 +3,7 @@
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.memory.freshness import age_stamp
-from memlint.memory.index_file import add_entry, as_text
+from memlint.memory.index_file import add_entry
 from memlint.memory.memory import Memory
 from memlint.memory.personal import draft_for, without_paths
 from memlint.memory.privacy import private_files
@@ -12,7 +12,7 @@ from memlint.notes.anchors import by_its_words
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
 from memlint.notes.header_edits import new_note
-from memlint.notes.link_edits import link_destination, retarget
+from memlint.notes.link_edits import as_text, link_destination, retarget
 from memlint.notes.links import LINK, Link, imports, links, path_from
 from memlint.notes.outline import Section, sections
 from memlint.notes.text import did_you_mean

@@ -7,18 +7,17 @@ from pathlib import Path
 
 from memlint.hosts.claude import ClaudeCode
 from memlint.hosts.claude.slugs import SLUG_LENGTH, project_slug
-from memlint.hosts.events import Json
+from memlint.hosts.events import Json, without_elements
 from memlint.hosts.payloads import object_at, text_at
 from memlint.hosts.pieces import Call, Output, Piece
 from memlint.hosts.transcripts import Launch, Owner, Transcripts, blocks_of, text_of
 from memlint.hosts.turns import ASSISTANT, SUMMARY, USER
 
-# What an IDE attaches to a prompt under names too common for `own_tags`, and the host's marks of an interruption.
-_ATTACHED = (
-    r"""(?s)(?<!`)<(terminal(?= name=")|browser(?= tabGroupId=")).*?</\1>|^\[Request interrupted by user[^\]\n]*\]"""
-)
+# What an IDE attaches to a prompt, under names too common for `own_tags`.
+_ATTACHED = r"""(?<!`)<(terminal(?= name=")|browser(?= tabGroupId="))"""
+_INTERRUPTED = r"\A\[Request interrupted by user[^\]\n]*\]"
 _REFUSAL = r"(?s)The user doesn't want to proceed with this tool use\..{0,200}? the user said:\n(.*)"
-_SLASH_COMMAND = r"(?s)<command-name>(.*?)</command-name>.*?<command-args>\s*(\S.*?)</command-args>"
+_SLASH_COMMAND = r"(?s)(?>.*?<command-name>)(?>(.*?)</command-name>)(?>.*?<command-args>\s*)(\S.*?)</command-args>"
 
 
 class ClaudeTranscripts(Transcripts):
@@ -79,12 +78,12 @@ class ClaudeTranscripts(Transcripts):
 
     def own_words(self, text: str) -> str:
         """A command is given as it was typed. One without arguments goes."""
-        text = re.sub(_ATTACHED, "", super().own_words(text)).lstrip()
+        text = re.sub(_INTERRUPTED, "", without_elements(super().own_words(text), _ATTACHED)).lstrip()
         if text.startswith("<bash-input>"):
             return "!" + text.removeprefix("<bash-input>").replace("</bash-input>", "")
         if not text.startswith(("<command-name>", "<command-message>")):
             return text
-        command = re.search(_SLASH_COMMAND, text)
+        command = re.match(_SLASH_COMMAND, text)
         return f"{command[1]} {command[2]}" if command else ""
 
     def _folders(self, roots: Collection[Path] | None) -> list[Path]:

@@ -22,6 +22,7 @@ def judge_anchored(code: Code, claims: Iterable[tuple[Claim, str]]) -> dict[tupl
     answers, state = code.answers("anchored"), f"{code.head}"
     cached = answers.get(questions).items()
     rows = {question: row for question, (then, row) in cached if then == state or _still_holds(code, row, then)}
+    code.learn_order(since for _, since, subject in questions - rows.keys() if subject)
     fresh = {
         (claim, since, subject): (_line if claim.kind == Kind.LINE else _count)(code, claim, since, subject)
         for claim, since, subject in questions - rows.keys()

@@ -41,7 +41,7 @@ class Code:
         self.evidence: dict[Claim, Evidence | None] = {}  # all that `present.py` has found
         self._stores = tuple(filter(None, stores))
         self._answers: dict[str, Answers] = {}
-        self._commits_since: dict[str | None, dict[str, None]] = {}
+        self._order: dict[str, tuple[int, dict[str, int]]] = {}  # a commit's bit, and the later commits' bits
 
     @cached_property
     def pending(self) -> list[Change]:
@@ -93,9 +93,10 @@ class Code:
 
     def edits_since(self, path: str, commit: str) -> list[tuple[str, Change]]:
         """Return each change to a file after a commit, with its own commit, newest first."""
-        later = self.commits_since(commit)
+        self.learn_order([commit])
+        bit, later = self._order[commit]
         uncommitted = [("", self._changes[path])] if path in self._changes else []
-        return [*uncommitted, *(edit for edit in self.layer.history.changes_to(path) if edit[0] in later)]
+        return [*uncommitted, *(edit for edit in self.layer.history.changes_to(path) if later.get(edit[0], 0) & bit)]
 
     def version_at(self, path: str, commit: str) -> str:
         """Return the content id that a present file had in a commit, or "" if it was not there."""
@@ -105,13 +106,18 @@ class Code:
     def source_at(self, path: str, commit: str) -> Source | None:
         return self.source(path, self.version_at(path, commit))
 
-    def commits_since(self, commit: str | None) -> dict[str, None]:
+    def commits_since(self, commit: str) -> list[str]:
         """Return the commits that came after one, or beside it, newest first."""
-        if commit not in self._commits_since:
-            self._commits_since[commit] = {
-                later: None for later, *_ in self.layer.history.commits_not_behind({(commit,): 1})
-            }
-        return self._commits_since[commit]
+        self.learn_order([commit])
+        bit, later = self._order[commit]
+        return [other for other, bits in later.items() if bits & bit]
+
+    def learn_order(self, commits: Iterable[str]) -> None:
+        """Find what came after each of some commits, in one walk through history."""
+        if bits := {commit: 1 << number for number, commit in enumerate(set(commits).difference(self._order))}:
+            found = self.layer.history.commits_not_behind({(commit,): bit for commit, bit in bits.items()})
+            later = {commit: lacking for commit, _, lacking in found}
+            self._order |= {commit: (bit, later) for commit, bit in bits.items()}
 
     def is_changed_in(self, commit: str, path: str) -> bool:
         return commit in dict(self.layer.history.changes_to(path)) if commit else path in self._changes

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from memlint.git.branch import unmerged_branches
-from memlint.git.log import common_ancestor
+from memlint.git.log import common_ancestor, paths_between
 from memlint.git.snapshot import commit_snapshot
 from memlint.memory.citations import covered
 from memlint.memory.memory import Memory
@@ -39,23 +40,26 @@ def about_unmerged_code(memory: Memory, paths: Collection[str], checkout: Layer,
     if not (said or governing):
         return
 
+    @cache
     def code_at(commit: str) -> Code:
         return Code(checkout, commit_snapshot(repository, commit), stores)
 
-    merged = code_at(trunk)
     for branch, tip in [("", repository.head), *unmerged_branches(repository, trunk, _BRANCHES)]:
         if not (fork := common_ancestor(repository, tip, trunk)):
             continue
+        differing = paths_between(repository, fork, f"{tip}") if branch else None
+        if differing is not None and all(path.startswith(tuple(filter(None, stores))) for path in differing):
+            continue  # it has no code of its own, and to list its files takes long
         code = code_at(f"{tip}") if branch else Code(checkout, checkout.snapshot(), stores)
         changes = [change for change in code.snapshot.changes_since(fork) if not code.is_memory(change.path)]
         with suppress(OutOfReach):
             new = _borne_out(code, [change.path for change in changes], {claim for _, claim in said})
-            for other in (merged, code_at(fork)) if new else ():  # what the fork had, the trunk has since removed
+            for other in map(code_at, (trunk, fork)) if new else ():  # what the fork had, the trunk has since removed
                 new -= {claim for claim, evidence in evidence_for(other, new).items() if evidence}
             yield from (Unmerged(path, text, branch) for (path, claim), text in said.items() if claim in new)
         for path in governing:
             added = covered(memory, path, [change.path for change in changes if not change.old])
-            if added and not covered(memory, path, merged.snapshot.files):
+            if added and not covered(memory, path, code_at(trunk).snapshot.files):
                 yield Unmerged(path, added[0], branch)
 
 
