@@ -18,20 +18,30 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import median
 
-from sandbox import note, sandbox
+from sandbox import Sandbox, note, sandbox
 
 COMMON = "the a to of and in is for on with that when before after not use run keep never always from by it as".split()
 SYLLABLES = [c + v for c in "bcdfghklmnprstvz" for v in "aeiou"]
-# (ours, theirs, the largest ratio wanted, the smallest store that it is asked of)
-TARGETS = [
-    ("commit", "bare python", 18.0, 0),
-    ("commit", "mdsmith", 0.25, 20_000),
-    ("check, cached", "rumdl links, cached", 0.8, 20_000),
-    ("check, no cache", "mdsmith", 2.0, 20_000),
-    ("hook, prompt", "bare python", 9.0, 0),
-    ("hook, read", "bare python", 6.0, 0),
-    ("search", "bare python", 10.0, 0),
-]
+# By the size of the store: ours, theirs, and the largest ratio wanted.
+TARGETS = {
+    2000: [
+        ("commit", "bare python", 12),
+        ("hook, prompt", "bare python", 7.5),
+        ("hook, read", "bare python", 6),
+        ("search", "bare python", 8.5),
+    ],
+    20_000: [
+        ("commit", "mdsmith", 0.15),
+        ("check, cached", "rumdl links, cached", 0.5),
+        ("check --since, in CI", "mdsmith", 0.5),
+        ("check, no cache", "mdsmith", 2),
+        ("hook, prompt", "bare python", 10),
+        ("hook, read", "bare python", 8),
+    ],
+}
+PEAK = (
+    "import resource as r, subprocess as s, sys; s.run(sys.argv[1:]); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 def generate(count: int, seed: int) -> tuple[list[tuple[int, dict[str, str]]], list[str]]:
@@ -70,6 +80,24 @@ def generate(count: int, seed: int) -> tuple[list[tuple[int, dict[str, str]]], l
     items, now = list(files.items()), int(time.time())
     batches = [dict(items[i : i + 10]) for i in range(0, len(items), 10)]
     return [(now - 600 * (len(batches) + 1 - i), batch) for i, batch in enumerate([sources, *batches])], words
+
+
+def in_a_fresh_clone(box: Sandbox, trunk: Path, edited: str) -> float:
+    """Time the check of a branch that edits a note, with the cache that a check of the trunk left."""
+    box.run(trunk, "memlint", "check")
+    box.git(box.root, "clone", "-q", trunk, clone := box.root / "job")
+    with (clone / edited).open("a") as file:
+        file.write("\nIt broke yesterday.\n")
+    time.sleep(1)  # as the install takes; sooner, git distrusts the times of the files that it just wrote
+    box.git(clone, "commit", "-q", "-a", "-m", "Edit a note")
+    shutil.copytree(trunk / ".git/memlint/cache", clone / ".git/memlint/cache")
+    start = time.perf_counter()
+    done = box.run(clone, "memlint", "check", "--since", "origin/main")
+    seconds = time.perf_counter() - start
+    if "relative-date" not in done.stdout:
+        sys.exit("check --since missed a new fault")
+    shutil.rmtree(clone)
+    return seconds
 
 
 def measure(count: int, seed: int, runs: int) -> dict[str, float]:
@@ -119,6 +147,7 @@ def measure(count: int, seed: int, runs: int) -> dict[str, float]:
         }
         command("memlint", "index")()
         times: dict[str, list[float]] = {name: [] for name in contenders}
+        in_ci = []
         for turn in range(runs + 1):
             with (repo / edited).open("a") as file:
                 file.write(f"\nAlso {words[3000 + turn]}.\n")
@@ -131,6 +160,10 @@ def measure(count: int, seed: int, runs: int) -> dict[str, float]:
                 if turn:  # The first turn fills the caches.
                     times[name].append(time.perf_counter() - start)
             box.git(repo, "commit", "-q", "-m", "Edit a note")
+            in_ci.append(in_a_fresh_clone(box, repo, next(iter(commits[3 + turn][1]))))
+        times["check --since, in CI"] = in_ci[1:]
+        peak = box.run(repo, python, "-c", PEAK, "memlint", "check", "--no-cache").stdout.split()[-1]
+        print(f"check --no-cache peaks at {int(peak) // 1024} MB in its largest process")
         # The speed counts only if the work was done.
         box.git(repo, "rm", "-q", edited)
         for mode in ([], ["--staged"]):
@@ -143,8 +176,7 @@ def score(count: int, seed: int, runs: int) -> bool:
     times = measure(count, seed, runs)
     for name, seconds in times.items():
         print(f"{name:22}{seconds * 1000:8.0f} ms")
-    # A large store's commit and queries are held against the peers; the interpreter is the yardstick up to 2,000 notes.
-    asked = [(a, b, most) for a, b, most, least in TARGETS if count >= least and (least or count <= 2000)]
+    asked = TARGETS[max(count, 2000)]
     print("; ".join(f"{a} / {b} {times[a] / times[b]:.2f} (want {most:g})" for a, b, most in asked))
     return all(times[a] / times[b] <= most for a, b, most in asked)
 

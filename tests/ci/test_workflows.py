@@ -124,11 +124,34 @@ def test_the_workflows_own_steps_fetch_install_and_run_memlint(hub, tmp_path):
     assert len(list((clone.root / ".git/memlint/cache").iterdir())) == 1
 
 
+def gitlab_pipeline():
+    return yaml.safe_load((CHECKOUT / "docs/ci.md").read_text().partition("```yaml")[2].partition("```")[0])
+
+
 def test_the_gitlab_job_in_the_docs(repo):
-    pipeline = yaml.safe_load((CHECKOUT / "docs/ci.md").read_text().partition("```yaml")[2].partition("```")[0])
-    job = pipeline["memory-review"]
+    job = gitlab_pipeline()["memory-review"]
     env = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": repo.store(a=note("a")).git("rev-parse", "HEAD").stdout.strip()}
     repo.commit({"memory/a.md": None})
     assert "broken-link" in run(repo.root, "sh", "-ec", "\n".join(job["script"]), env=env, ok=1).stdout
     assert "**removed** `memory/a.md`" in repo.read(job["artifacts"]["paths"][0])
     assert json.loads(repo.read(job["artifacts"]["reports"]["codequality"]))[0]["check_name"] == "broken-link"
+
+
+def test_the_gitlab_jobs_restore_the_default_branchs_cache_and_no_other(repo, tmp_path):
+    def job(clone, lines):
+        env = {"CI_API_V4_URL": api, "CI_PROJECT_ID": "7", "CI_DEFAULT_BRANCH": "main", "CI_JOB_TOKEN": "t"}
+        return run(clone.root, "bash", "-eo", "pipefail", "-c", "\n".join(lines), env=env).stdout
+
+    pipeline, artifacts = gitlab_pipeline(), tmp_path / "api/projects/7/jobs/artifacts/main/raw"
+    _, *restore = pipeline[".memlint"]["before_script"]
+    api, saving = (tmp_path / "api").as_uri(), pipeline["memory-cache"]
+    clone = repo.store(a=note("a")).clone(tmp_path / "clone").write({".git/memlint/cache/planted": ""})
+    assert "No cache" in job(clone, restore)
+    assert not (clone.root / ".git/memlint/cache").exists()
+
+    job(repo, saving["script"])
+    artifacts.mkdir(parents=True)
+    shutil.move(repo.root / saving["artifacts"]["paths"][0], artifacts)
+    job(clone, restore)
+    assert "  parse " not in clone.memlint("check", env={"MEMLINT_DEBUG": "1"}).stderr
+    assert "  parse " in clone.memlint("check", "--no-cache", env={"MEMLINT_DEBUG": "1"}).stderr

@@ -47,3 +47,17 @@ def test_where_none_fits_it_gets_its_own(repo, last):
 )
 def test_its_title_is_the_notes(repo, body, title):
     assert f"[{title}](vans.md)" in fixed(repo, TABS + PORTS, body)
+
+
+def test_many_orphans_are_numbered_and_kept_with_their_kind(repo):
+    kinds = {"a": "feedback", "b": "project", "c": "feedback", "d": "project", "e": "reference"}
+    repo.write({f"memory/{name}.md": note(name, kind=kind) for name, kind in kinds.items()})
+    repo.write({INDEX: "1. [[a]]\n"}).memlint("check", "--fix", "--strict")
+    assert [line[:8] for line in repo.read(INDEX).splitlines()] == [f"{n}. [[{x}]]" for n, x in enumerate("acbde", 1)]
+
+
+def test_orphans_that_fit_no_heading_share_a_new_one(repo):
+    repo.write({f"memory/{name}.md": note(name) for name in "bcd"} | {"memory/a.md": note("a", kind="feedback")})
+    repo.write({INDEX: "## Feedback\n\n- [[a]]\n"}).memlint("check", "--fix", "--strict")
+    listed = "".join(f"- [[{name}]] — About {name}\n" for name in "bcd")
+    assert repo.read(INDEX) == f"## Feedback\n\n- [[a]]\n\n## Notes\n\n{listed}"

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+import memlint
 from memlint.storage.cache import Cache
 from support import CHECKOUT, INDEX, days_ago, note
 
@@ -60,6 +61,10 @@ def test_a_cached_answer_equals_an_uncached_one(repo, seed):
         cached, uncached = ([f[:6] for f in repo.findings(today=today, cached=cached)] for cached in (True, False))
         assert cached == uncached
         seen |= {finding[0] for finding in cached}
+        cached, uncached = (
+            memlint.check(since="HEAD", project=repo.view(today=today, cached=c)) for c in (True, False)
+        )
+        assert ([f[:6] for f in cached.findings], cached.old) == ([f[:6] for f in uncached.findings], uncached.old)
     assert len(seen) > 5
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 import memlint
 from memlint.errors import MemlintError
 from memlint.hosts import HOST
+from memlint.hosts.events import without_elements
 from memlint.recall.archive.activity import log_activity
 from memlint.recall.archive.intake import Transcript
 from memlint.recall.archive.location import archive_folder
@@ -316,3 +318,17 @@ def test_a_password_is_masked_in_the_reply_that_repeats_it(repo):
     Session(repo.root).say("The password is Qm4xT9zLp2Wv.", "I typed Qm4xT9zLp2Wv, and it works.")
     index(repo.root)
     assert not is_on_disk("Qm4xT9zLp2Wv")
+
+
+@given(st.lists(st.sampled_from(["<a>", "</a>", "<b x>", "</b>", "`", "text", "\n"]), max_size=14).map("".join))
+def test_closed_elements_go_as_a_search_for_each_would_find_them(text):
+    opening = r"(?<!`)<(a|b)(?: x)?>"
+    assert without_elements(text, opening) == re.sub(rf"(?s){opening}.*?</\1>", "", text)
+
+
+@pytest.mark.parametrize(
+    "tag", ["<system-reminder>", '<terminal name="', "<command-name>", "<command-name>a</command-name>"]
+)
+def test_a_prompt_of_megabytes_of_unclosed_tags_is_read(tag):
+    said = HOST.transcripts.own_words(f"{tag} word " * 100_000)
+    assert said.count("word") == (0 if "command" in tag else 100_000)

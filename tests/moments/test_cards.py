@@ -1,0 +1,48 @@
+"""The cards that answer a tool's hook follow each change, and equal those that are written from nothing."""
+
+import random
+from datetime import date
+
+import pytest
+
+from memlint.recall.moments.index import LessonIndex
+from support import INDEX, days_ago, note
+
+FIELDS = [
+    {},
+    {"commands": "[make deploy]"},
+    {"paths": "[src/**]"},
+    {"supersedes": "a"},
+    {"supersedes": "b", "status": "proposed"},
+    {"expires": date.today().isoformat(), "commands": "[make test]"},
+]
+
+
+def cards(repo, **options):
+    view = repo.view(**options)
+    return LessonIndex(view, view.layer)._query("select * from cards order by path")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_cards_that_were_kept_up_equal_new_ones(repo, seed):
+    rng, most = random.Random(seed), 0
+    repo.commit({INDEX: "", "src/tax.py": ""}, when=days_ago(100))
+    for step in range(40):
+        name = rng.choice("abcd")
+        match rng.choice(["write"] * 4 + ["delete", "import", "commit", "commit"]):
+            case "write":
+                repo.write({f"memory/{name}.md": note(name, f"Step {step}.", "decision", **rng.choice(FIELDS))})
+            case "delete" if (repo.root / f"memory/{name}.md").exists():
+                repo.write({f"memory/{name}.md": None})
+            case "import":
+                repo.write({"CLAUDE.md": f"@memory/{name}.md\n"})
+            case "commit":
+                repo.commit(when=days_ago(90 - step))
+                continue  # the cards wait for a file to change
+            case _:
+                continue
+        today = days_ago(-(step // 30))
+        kept_up = cards(repo, today=today)
+        assert kept_up == cards(repo, today=today, cached=False)
+        most = max(most, len(kept_up))
+    assert most > 1
