@@ -36,7 +36,8 @@ def describe(memory: Memory, faults: Iterable[RatedFault]) -> list[Finding]:
             text = text.replace(secret, "*" * len(secret))
         return text
 
-    findings = []
+    findings, faults = [], list(faults)
+    memory.read_ahead(rated.fault.path for rated in faults)
     for name, severity, fault in faults:
         paths = [fault.path, *(path for path, _ in fault.related)]
         mend = RULES[name].fix

@@ -10,7 +10,7 @@ from memlint.hosts import HOST
 from memlint.hosts.agents import LAUNCH_FILES
 from memlint.memory.lifecycle import reports_on_work, successors
 from memlint.memory.memory import Memory, once_per_memory
-from memlint.memory.pairs import Match, Pair, matches
+from memlint.memory.pairs import Group, Match, Pair, matches
 from memlint.memory.siblings import are_siblings
 from memlint.memory.similarity import compared_notes, is_series
 from memlint.memory.view import View
@@ -87,7 +87,8 @@ def _holds_everywhere(memory: Memory, path: str) -> bool:
     return not (is_nested or is_conditional or path.endswith(HOST.files.private_instructions))
 
 
-def _contradictions(memory: Memory, claim: int, paths: list[str]) -> Iterator[Match]:
+def _contradictions(memory: Memory, group: Group) -> Iterator[Match]:
+    claim, paths = group.key, group.paths
     if len(paths) > _MAX_CLAIMANTS:
         return
     wordings = {path: memory.signatures[path].wording_of().get(claim) for path in paths}

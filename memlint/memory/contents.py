@@ -273,6 +273,12 @@ class Contents:
             self._documents[path] = Document(path, self.snapshot.read(path) or b"")
         return self._documents[path]
 
+    def read_ahead(self, paths: Iterable[str]) -> None:
+        """Fetch several readable files for `document` at once, which is far quicker than one by one."""
+        unread = (self.readable.keys() & paths).difference(self._documents)
+        for path, data in zip(unread, self.snapshot.read_many(unread), strict=True):
+            self._documents[path] = Document(path, data or b"")
+
     def anchors(self, path: str) -> frozenset[str] | None:
         """Return the anchors of any markdown file, or None if it isn't one or can't be read."""
         if path not in self._anchors:

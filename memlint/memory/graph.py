@@ -40,6 +40,7 @@ class Graph:
         self._files = memory.snapshot.files
         self._vaults, self._forge_wikis = memory.signs.vaults, memory.signs.forge_wikis
         self._followed: dict[str, list[Edge]] = {}
+        self._called: dict[tuple[str, Store | None, str], list[str]] = {}
 
     @cached_property
     def sources(self) -> dict[str, None]:
@@ -209,16 +210,21 @@ class Graph:
         return None
 
     def _resolve_name(self, source: str, name: str) -> str | None:
-        """Try each way of naming a note, the most exact first."""
+        question = source.rpartition("/")[0], self._store_of(source), name
+        if question not in self._called:
+            self._called[question] = self._files_called(source, name)
+        found = self._called[question]
+        return min(found, key=lambda path: self._distance(source, path)) if found[1:] else next(iter(found), None)
+
+    def _files_called(self, source: str, name: str) -> list[str]:
+        """Try each way of naming a note, the most exact first. The answer is the same for all of a folder's notes."""
         for path in self.candidates(source, name):
             for file in (f"{path}.md", path):
                 if file in self._files and ("/" in name or file.rpartition("/")[0] == source.rpartition("/")[0]):
-                    return file
+                    return [file]
         stem = name.rpartition("/")[2].removesuffix(".md")
-        for found in self._named(name, stem):
-            if visible := [path for path in found if _can_see(source, path)]:
-                return min(visible, key=lambda path: self._distance(source, path))
-        return None
+        visible = ([path for path in found if _can_see(source, path)] for found in self._named(name, stem))
+        return next(filter(None, visible), [])
 
     def _named(self, name: str, stem: str) -> Iterator[Iterable[str]]:
         yield self.by_stem.get(stem, ())

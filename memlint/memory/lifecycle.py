@@ -2,10 +2,12 @@
 
 import re
 from datetime import date
+from functools import partial
 
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.notes.fields import RETIRED, TYPES
 from memlint.notes.phrase_patterns import ON_A_DAY
+from memlint.storage.cache import digest
 from memlint.storage.facts import Note
 from memlint.storage.layout import LIVE, Role, scope_of
 
@@ -79,24 +81,33 @@ def only_proposes_to_supersede(note: Note) -> bool:
 @once_per_memory
 def successors(memory: Memory) -> dict[str, str]:
     """Return each superseded note, and the one that replaces it. Notes that replace each other in a ring all stay."""
+    if not memory.outline.succession:
+        return {}
+    # Nearly every command asks, and it can take thousands of links to tell.
+    paths = "\0".join(memory.snapshot.files)
+    key = digest(ascii((memory.outline.succession, memory.config.id, memory.signs)) + paths)
+    return memory.layer.cache.remember(f"successors {memory.layer.view_id}", key, partial(_find_successors, memory))
+
+
+def _find_successors(memory: Memory) -> dict[str, str]:
     claimed = {
-        edge.target: path
+        target: path
         for path, note in memory.with_field("supersedes").items()
         if note.status not in ("rejected", *_UNDECIDED)
         if memory.places[path].role in LIVE
-        for edge in memory.graph.edges(path)
-        if edge.link.kind == "supersedes" and edge.target and not edge.link.anchor
-        if scope_of(path) in (None, scope_of(edge.target))  # one project doesn't retire what all of them read
+        for link in memory.graph.links(path)
+        if link.kind == "supersedes" and not link.anchor and (target := memory.graph.resolve(path, link))
+        if scope_of(path) in (None, scope_of(target))  # one project doesn't retire what all of them read
     }
 
-    def ends(path: str) -> bool:
-        seen = set()
-        while path in claimed and path not in seen:
-            seen.add(path)
+    ends: dict[str, bool] = {}  # whether a note's chain of successors does
+    for path in claimed:
+        chain: dict[str, None] = {}
+        while path in claimed and path not in chain and path not in ends:
+            chain[path] = None
             path = claimed[path]
-        return path not in seen
-
-    return {path: successor for path, successor in claimed.items() if ends(path)}
+        ends |= dict.fromkeys(chain, ends.get(path, path not in chain))
+    return {path: successor for path, successor in claimed.items() if ends[path]}
 
 
 def seems_installed(memory: Memory, path: str) -> bool:

@@ -4,8 +4,8 @@ from array import array
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from itertools import accumulate, combinations, pairwise
-from typing import Any
+from itertools import accumulate, combinations, pairwise, repeat
+from typing import Any, NamedTuple
 
 from memlint.memory.memory import Memory
 from memlint.storage.facts import PAIR_KEYS, PairKeys
@@ -14,13 +14,29 @@ CROWD = 12  # more notes than this under one key are never compared pair by pair
 _MANY = 20  # notes for each key that is looked for
 Pair = tuple[str, str]
 Match = tuple[Any, ...]  # whatever the judge found; built-in types only
-Judge = Callable[[int, list[str]], Iterable[Match]]
+
+
+class Group(NamedTuple):
+    """Notes that share a key."""
+
+    key: int
+    paths: list[str]  # in order
+    earlier: list[str]  # those that it had when it was last judged, with "" for each that has changed since
+    found: list[Match]  # then
+
+    def pairs_that(self, match: Callable[[Pair], bool]) -> list[Pair]:
+        """Return those of `some_pairs` that match. In a crowd of thousands, few are new and need the test."""
+        tested, found = set(some_pairs(self.earlier)), set(self.found)
+        return [pair for pair in some_pairs(self.paths) if (pair in found if pair in tested else match(pair))]
+
+
+Judge = Callable[[Group], Iterable[Match]]
 
 
 def matches(
     memory: Memory, name: str, keys: Mapping[str, bytes], judge: Judge, ignores_crowd: Callable[[int], bool]
 ) -> dict[int, list[Match]]:
-    """Give `judge` each key that several notes share, with those notes in order; return the pairs that it finds.
+    """Give `judge` each group of notes that share a key, and return the pairs that it finds.
 
     `keys` holds each note's keys, packed. `judge` must depend on the notes that it is given alone, and compare all
     pairs of a group that is no crowd. Then a group's result holds until a note joins or leaves it, and a small group
@@ -39,10 +55,12 @@ def matches(
         wanted = set(counts) if seen else {key for key, count in counts.items() if count > 1}
         wanted.difference_update([key for key in wanted if key in known and not known[key][1] and ignores_crowd(key)])
         wanted.update(key for key, (members, _) in known.items() if not left.isdisjoint(array("q", members)))
-        known = {key: group for key, group in known.items() if key not in wanted}
+        outdated = {key: known.pop(key) for key in wanted & known.keys()}
         for key, paths in _groups(keys, wanted).items():
             is_ignored = len(paths) > CROWD and ignores_crowd(key)
-            found = [] if is_ignored else list(judge(key, sorted(paths)))
+            packed, found = outdated.get(key, (b"", []))
+            then = [paths_of.get(version, "") for version in array("q", packed)]
+            found = [] if is_ignored else list(judge(Group(key, paths, then, found)))
             if found or len(paths) > CROWD:
                 members = paths[: CROWD + 1] if is_ignored else paths  # while so many stay, it stays a crowd
                 known[key] = array("q", [records[path].version for path in members]).tobytes(), found
@@ -55,7 +73,7 @@ def some_pairs(paths: list[str]) -> Iterable[Pair]:
     """Return all pairs of a small group. In a crowd, each note meets the first and its neighbour."""
     if len(paths) <= CROWD:
         return combinations(paths, 2)
-    return [*pairwise(paths), *((paths[0], path) for path in paths[2:])]
+    return [*pairwise(paths), *zip(repeat(paths[0]), paths[2:])]
 
 
 def partners(pairs: Iterable[Pair]) -> dict[str, list[str]]:
@@ -73,7 +91,7 @@ def _groups(keys: Mapping[str, bytes], wanted: set[int]) -> dict[int, list[str]]
     for path in _likely_holders(keys, wanted) if len(keys) > _MANY * len(wanted) else keys:
         for key in wanted.intersection(array("q", keys[path])):
             groups[key].append(path)
-    return {key: paths for key, paths in groups.items() if len(paths) > 1}
+    return {key: sorted(paths) for key, paths in groups.items() if len(paths) > 1}
 
 
 def _likely_holders(keys: Mapping[str, bytes], wanted: set[int]) -> set[str]:

@@ -2,8 +2,10 @@
 
 import posixpath
 import re
+from collections.abc import Callable
+from functools import cache, partial
 
-from memlint.memory.memory import Memory
+from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.pairs import Pair
 from memlint.notes.fields import TYPES
 from memlint.notes.records import is_dated
@@ -24,7 +26,7 @@ def are_siblings(memory: Memory, pair: Pair) -> bool:
     first, second = (memory.notes[path].title for path in pair)
     if first and first == second:
         return False
-    ours, theirs = (_subjects(memory, path) for path in pair)
+    ours, theirs = map(_subjects_in(memory), pair)
     return any(ours[kind] - theirs[kind] and theirs[kind] - ours[kind] for kind in ours.keys() & theirs.keys())
 
 
@@ -37,6 +39,11 @@ def _are_one_for_each_folder(memory: Memory, pair: Pair) -> bool:
     )
 
 
+@once_per_memory
+def _subjects_in(memory: Memory) -> Callable[[str], dict[str, set[str]]]:
+    return cache(partial(_subjects, memory))
+
+
 def _subjects(memory: Memory, path: str) -> dict[str, set[str]]:
     note = memory.notes[path]
     # An agent's note says where and when it learnt its fact, and it may learn one twice.
@@ -46,7 +53,7 @@ def _subjects(memory: Memory, path: str) -> dict[str, set[str]]:
         for key in keys
         if note.fields[key] and re.fullmatch(_NAMES_A_SUBJECT, key)
     }
-    named = f" {fold(f'{stem_of(path)} {note.name} {note.title}')} "
     cited = memory.claims[path].cited_paths
+    named = f" {fold(f'{stem_of(path)} {note.name} {note.title}')} " if cited else ""
     subjects[""] = {file for file in cited if f" {fold(posixpath.basename(file).partition('.')[0])} " in named}
     return subjects

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memlint.memory.lifecycle import is_live, only_proposes_to_supersede, successors
 from memlint.memory.memory import Memory, once_per_memory
-from memlint.memory.pairs import Match, Pair, matches, some_pairs
+from memlint.memory.pairs import Group, Match, Pair, matches, some_pairs
 from memlint.memory.siblings import are_siblings
 from memlint.notes.records import is_dated, is_session_log
 from memlint.notes.signature import (
@@ -94,20 +94,20 @@ class Similarity:
             self._memory,
             ascii(self._store.root),
             {path: records[path].keys for path in self._notes},
-            judge=lambda key, paths: judges[kind_of(key)](key, paths),
+            judge=lambda group: judges[kind_of(group.key)](group),
             ignores_crowd=lambda key: kind_of(key) == TOPIC,  # a common word says nothing
         )
 
-    def _same_labels(self, key: int, paths: list[str]) -> Iterator[Match]:
+    def _same_labels(self, group: Group) -> Iterator[Match]:
         groups: dict[tuple[str, str], list[str]] = {}
-        for path, field in product(paths, ("name", "description")):
+        for path, field in product(group.paths, ("name", "description")):
             if label := folded_label(getattr(self._memory.notes[path], field)):
                 groups.setdefault((field, label), []).append(path)
-        for (field, _), group in groups.items():
-            yield from ((pair, field) for pair in some_pairs(group) if field == "name" or not _are_dated(pair))
+        for (field, _), paths in groups.items():
+            yield from ((pair, field) for pair in some_pairs(paths) if field == "name" or not _are_dated(pair))
 
-    def _copies(self, key: int, paths: list[str]) -> Iterator[Match]:
-        return filter(self._is_copy, some_pairs(paths))
+    def _copies(self, group: Group) -> Iterator[Match]:
+        return iter(group.pairs_that(self._is_copy))
 
     def _compare_text(self, pair: Pair) -> bool:
         first, second = (self._signature(path) for path in pair)
@@ -124,8 +124,8 @@ class Similarity:
         said = first.wording_of()
         return all(said.get(claim, wording) == wording for claim, wording in second.wording_of().items())
 
-    def _same_topics(self, key: int, paths: list[str]) -> Iterator[Match]:
-        for (first, ours), (second, theirs) in combinations(zip(paths, map(self._topic, paths), strict=True), 2):
+    def _same_topics(self, group: Group) -> Iterator[Match]:
+        for (first, ours), (second, theirs) in combinations([(path, self._topic(path)) for path in group.paths], 2):
             if len(ours & theirs) > 1 and _overlap(ours, theirs) >= _SHARED_TOPIC and not is_series((first, second)):
                 signatures = (self._signature(path) for path in (first, second))
                 if _overlap(*(set(unpack_terms(s.terms + s.topic)) for s in signatures)) >= _SHARED_WORDS:

@@ -5,6 +5,8 @@ import shutil
 import pytest
 
 import memlint
+from memlint.memory.lifecycle import successors
+from memlint.memory.pairs import CROWD
 from memlint.storage.cache import Cache
 from support import CHECKOUT, INDEX, days_ago, note
 
@@ -118,3 +120,33 @@ def test_commands_share_one_cache_in_any_order(repo):
     first = [repo.json(*command, ok=0) for command in commands]
     shutil.rmtree(repo.root / ".git/memlint")
     assert [repo.json(*command, ok=0) for command in reversed(commands)] == first[::-1]
+
+
+def test_a_crowd_of_look_alikes_is_judged_the_same_as_it_changes(repo):
+    rng = random.Random(0)
+    body = (
+        "The {} service is deployed through the staging cluster, and waits there for the smoke tests. Its health "
+        "check times out after {} seconds. Page the on-call engineer before a rollback, and post the commit range."
+    )
+    for step in range(50):
+        name = f"service-{rng.choice('abcdefghijklmnopqrstuvwx')}"
+        is_removed = step % 5 == 4 and (repo.root / f"memory/{name}.md").exists()
+        text = note(name, body.format(rng.choice(["tax", "mail"]), rng.randrange(3)))
+        repo.write({INDEX: "", f"memory/{name}.md": None if is_removed else text})
+        cached, uncached = (repo.findings("duplicate-topic", cached=cached) for cached in (True, False))
+        assert cached == uncached
+    assert len(cached) > CROWD
+
+
+def test_who_supersedes_whom_follows_names_statuses_and_renames(repo):
+    def superseded(**files):
+        repo.write({f"memory/{name}.md": text for name, text in files.items()})
+        return successors(repo.memory())
+
+    both = {"memory/old.md": "memory/new.md"}
+    assert superseded(MEMORY="", old=note("old"), new=note("new", supersedes="Levies")) == {}
+    assert superseded(old=note("old", aliases="[Levies]")) == both
+    assert superseded(new=note("new", supersedes="Levies", status="proposed")) == {}
+    assert superseded(old=note("Levies"), new=note("new", supersedes="Levies")) == both
+    assert superseded(old=note("Levies", supersedes="new")) == {}
+    assert superseded(old=None, Levies=note("old")) == {"memory/Levies.md": "memory/new.md"}

@@ -57,6 +57,7 @@ def pages(memory: Memory, privacy: PrivacyFilter, numbers: dict[str, int], findi
         for other in finding.related if finding.rule in _TWIN_RULES else ():
             twins[finding.path].add(other.path)
             twins[other.path].add(finding.path)
+    memory.read_ahead(numbers)
     texts = [privacy.public_text(memory.document(path)) for path in numbers]
     limit = _text_limit(texts)
     for path, text in zip(numbers, texts, strict=True):
