@@ -1,7 +1,7 @@
 """Running the rules on one memory, and applying severity and suppressions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import filterfalse
 from zlib import crc32
@@ -108,20 +108,19 @@ class Linter:
     def _per_note(self) -> tuple[dict[str, list[Fault]], dict[str, list[Suppression]]]:
         """Faults by rule, and suppressions by path."""
         faults, comments = defaultdict(list), {}
-        for path, found, silencers in self.memory.tables.remember("faults", self._examine_all, self._extractor.variant):
+        examined = self.memory.tables.remember_each("faults", self._examine_files, self._extractor.variant)
+        for path, (found, silencers) in examined.items():
             for name, fault in found:
                 faults[name].append(Fault(*fault))
             if silencers:
                 comments[path] = [Suppression(*silencer) for silencer in silencers]
         return faults, comments
 
-    def _examine_all(self) -> list[Row]:
-        """Return the few files that have a fault or a suppression, with those."""
-        tables = self.memory.tables
+    def _examine_files(self, paths: Collection[str]) -> dict[str, Row]:
+        """Return the few that have a fault or a suppression, with those."""
         self.memory.layer.history.start()
-        tables.prepare([NOTES, self._extractor], along=[REFERENCES, PAIR_KEYS, SIGNATURES, CLAIMS])
-        rows = tables.rows(self._extractor).items()
-        return [(path, found, silencers) for path, (found, silencers, _) in rows if found or silencers]
+        rows = self.memory.tables.rows_of(paths, self._extractor, [NOTES, REFERENCES, PAIR_KEYS, SIGNATURES, CLAIMS])
+        return {path: row[:2] for path, row in rows.items() if type(row) is tuple and (row[0] or row[1])}
 
     def _severity(self, rule: Rule, fault: Fault) -> Severity:
         chosen: str | None = self.context.config.settings(rule.name, fault.path).get("severity")

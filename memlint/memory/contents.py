@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Set
 from datetime import date
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from memlint.errors import MemlintError, NotFound
 from memlint.git.log import Change
@@ -37,7 +37,7 @@ from memlint.storage.layout import (
     stem_of,
 )
 from memlint.storage.roles import Signs, find_layout
-from memlint.storage.tables import Column, Extractor, Tables
+from memlint.storage.tables import Column, Tables
 
 if TYPE_CHECKING:
     from memlint.notes.signature import Signature
@@ -128,10 +128,6 @@ class Contents:
     @cached_property
     def tables(self) -> Tables:
         return Tables(self.layer, self.snapshot, self.places, lambda: {c.path: c.old for c in self.pending})
-
-    def rows(self, extractor: Extractor, paths: Iterable[str]) -> dict[str, Any]:
-        """Return an extractor's rows for only a few of the files."""
-        return Tables(self.layer, self.snapshot, {path: self.places[path] for path in paths}).rows(extractor)
 
     def blob(self, content_id: str) -> bytes | None:
         """Return any version's bytes, or None if this clone lacks them."""

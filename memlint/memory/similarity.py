@@ -11,7 +11,7 @@ from memlint.memory.lifecycle import is_live, only_proposes_to_supersede, succes
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.pairs import Group, Match, Pair, matches, some_pairs
 from memlint.memory.siblings import are_siblings
-from memlint.notes.records import is_dated, is_session_log
+from memlint.notes.records import is_dated
 from memlint.notes.signature import (
     COPY,
     LABEL,
@@ -158,14 +158,9 @@ def compare_stores(memory: Memory) -> list[Similarity]:
 @once_per_memory
 def compared_notes(memory: Memory) -> dict[Store, list[str]]:
     """Return each store's notes, less those that repeat others by design."""
-
-    def by_their_kind() -> list[str]:
-        notes = memory.notes.items()
-        return [path for path, note in notes if note.is_listing or note.is_stub or is_session_log(path, note.type)]
-
     with_standing = memory.with_field("status", "supersedes").items()
     left_out = {path for path, note in with_standing if not is_live(memory, path) or only_proposes_to_supersede(note)}
-    left_out.update(successors(memory), memory.tables.remember("not compared", by_their_kind))
+    left_out.update(successors(memory), memory.outline.repeating)
     return {
         store: list(filterfalse(left_out.__contains__, paths))
         for (role, store), paths in memory.by_place.items()

@@ -59,6 +59,16 @@ class Cache:
         query = "select data from memos where name = ? and key = ?"
         return self._database.run(lambda db: (row := db.execute(query, (name, key)).fetchone()) and unpack(row[0]))
 
+    def latest(self, name: str) -> tuple[str, Any]:
+        """Return the key and the value that were last put under a name, or an empty key."""
+        query = "select key, data from memos where name = ? order by rowid desc limit 1"
+
+        def read(database: sqlite3.Connection) -> tuple[str, Any]:
+            row = database.execute(query, (name,)).fetchone()
+            return (row[0], unpack(row[1])) if row else ("", None)
+
+        return self._database.run(read)
+
     def put(self, name: str, key: str, value: Any) -> None:
         def store(database: sqlite3.Connection) -> None:
             database.execute("replace into memos values (?, ?, ?)", (name, key, marshal.dumps(value)))

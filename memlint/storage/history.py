@@ -134,7 +134,8 @@ class History:
 
     def renamed_to(self, path: str) -> str | None:
         """Return where a file went when it was last removed, or None if it was deleted."""
-        if not (commit := self.removed.get(path)):
+        last = f"select commit_id from {_JOINED} where path = ? and new = '' order by generation desc, id desc limit 1"
+        if not (commit := next((commit for (commit,) in self._query(last, storable(path))), None)):
             return None
         exact = self._query(
             "select path from changes where commit_id = ? and source = ? and source != ''", commit, path

@@ -5,6 +5,7 @@ from functools import cache, cached_property, partial
 from itertools import chain, groupby, repeat
 from typing import Any, NamedTuple, TypeVar
 
+from memlint.git.repository import split_z
 from memlint.git.snapshot import Snapshot
 from memlint.notes.document import Document
 from memlint.notes.limits import Unreadable
@@ -66,7 +67,8 @@ class Tables:
         self._places = places
         self._committed = committed
         self._options = layer.options
-        self._lacks_some = False
+        self._lacks_some = self._is_listed = False
+        self._changed_since = cache(self._compare_with)
         self._columns: dict[tuple[str, str], list[Any]] = {}
         self._records: dict[object, dict[str, Any]] = {}
 
@@ -98,6 +100,44 @@ class Tables:
                 self._layer.worktree_cache.put(name, key, value)
         return value
 
+    def remember_each(
+        self, name: str, compute: Callable[[Collection[str]], dict[str, T]], variant: object = ""
+    ) -> dict[str, T]:
+        """Return a value for each file that has one, by path. `compute` gets only the files that have changed."""
+
+        def update() -> dict[str, T]:
+            key, earlier = self._layer.worktree_cache.latest(f"{name} {self._layer.view_id}")
+            state, _, its_variant = key.partition(" ")
+            changed = self._changed_since(state) if its_variant == ascii(variant) else None
+            if changed is None:
+                found = compute(self._places)
+            else:
+                found = {path: value for path, value in earlier.items() if path not in changed}
+                found |= compute(sorted(changed & self._places.keys()))
+            self._keep_listing()
+            return dict(sorted(found.items()))
+
+        return self.remember(name, update, variant)
+
+    def _compare_with(self, state: str) -> set[str] | None:
+        """Return the paths that differ from the files of an earlier `id`, or None if those are forgotten."""
+        listing = self._layer.worktree_cache.get(f"listing {self._layer.view_id}", state)
+        return None if listing is None else set(map(path_of, set(self.keys).symmetric_difference(split_z(listing))))
+
+    def _keep_listing(self) -> None:
+        if self._layer.worktree_cache.folder and not self._is_listed:
+            self._layer.worktree_cache.put(f"listing {self._layer.view_id}", self.id, "\0".join([*self.keys, ""]))
+            self._is_listed = True
+
+    def rows_of(self, paths: Collection[str], extractor: Extractor, along: Sequence[Extractor] = ()) -> dict[str, Any]:
+        """Return, for each of some files: its row, why it is unreadable, or None if the clone lacks it.
+
+        The tables `along` gain the rows of the files that have to be parsed.
+        """
+        rows = dict(zip(paths, self._look_up(extractor, list(map(self.key, paths))), strict=True))
+        results = self._fill([extractor, *along], [path for path, row in rows.items() if row is None])
+        return rows | {path: own[0] for path, own in results.items()}
+
     def rows(self, extractor: Extractor) -> dict[str, Any]:
         """Return the extractor's row for each file that can be read, by path."""
         paths: Iterable[str] = self._places
@@ -120,40 +160,31 @@ class Tables:
         row = self._table(extractor).get(self.key(path))
         return row if type(row) is tuple else None
 
-    def unreadable(self, extractor: Extractor) -> dict[str, str | None]:
-        """Return the files that have no row, each with the reason, or with None if the clone lacks it."""
-        column = self._column(extractor)
-        pairs = zip(self._places, column, strict=True) if set(map(type, column)) - {tuple} else ()
-        return {path: why for path, why in pairs if type(why) is not tuple}
-
-    def prepare(self, extractors: Sequence[Extractor], along: Sequence[Extractor] = ()) -> None:
-        """Fill several tables from one parse. Those `along` gain the same files' rows, without being loaded."""
-        columns = {extractor: self._look_up(extractor) for extractor in extractors}
-        self._columns |= {extractor.table: column for extractor, column in columns.items()}
-        if not (lacking := {extractor: column for extractor, column in columns.items() if None in column}):
-            return
-        paths, every = list(self._places), [*lacking, *along]
-        missing = sorted({at for column in lacking.values() for at in _gaps(column)})
-        results = self._extract(every, [paths[at] for at in missing])
-        self._lacks_some |= len(results) < len(missing)
-        keys = {paths[at]: self.keys[at] for at in missing}
-        for number, extractor in enumerate(every):
-            self._table(extractor).add({keys[path]: rows[number] for path, rows in results.items()}, self.keys)
-        for number, column in enumerate(lacking.values()):
-            for at in missing:
-                column[at] = results[paths[at]][number] if paths[at] in results else None
+    def _fill(self, extractors: list[Extractor], paths: list[str]) -> dict[str, _Rows]:
+        """Parse some files, and add their rows to each extractor's table."""
+        if not paths:
+            return {}
+        results = self._extract(extractors, paths)
+        self._lacks_some |= len(results) < len(paths)
+        keys = list(map(self.key, results))
+        for extractor, rows in zip(extractors, zip(*results.values(), strict=True), strict=False):
+            self._table(extractor).add(dict(zip(keys, rows, strict=True)), self.keys)
+        return results
 
     def _table(self, extractor: Extractor) -> Table:
         return self._layer.cache.table(*extractor.table)
 
-    def _look_up(self, extractor: Extractor) -> list[Any]:
+    def _look_up(self, extractor: Extractor, keys: list[str]) -> list[Any]:
         table = self._table(extractor)
-        return list(map(table.rows.get if len(self.keys) > _A_FEW else table.get, self.keys))
+        return list(map(table.rows.get if len(keys) > _A_FEW else table.get, keys))
 
     def _column(self, extractor: Extractor) -> list[Any]:
-        """Return, for each file in order: its row, why it is unreadable, or None if the clone lacks it."""
+        """Return the values of `rows_of` for all the files."""
         if extractor.table not in self._columns:
-            self.prepare([extractor])
+            column = self._look_up(extractor, self.keys)
+            self._columns[extractor.table] = (
+                list(self.rows_of(self._places, extractor).values()) if None in column else column
+            )
         return self._columns[extractor.table]
 
     def _extract(self, extractors: list[Extractor], paths: list[str]) -> dict[str, _Rows]:
@@ -228,10 +259,6 @@ def path_of(key: str) -> str:
 @cache
 def _tag(place: FileRole) -> str:
     return f" {place.role} {place.store and place.store.profile} "
-
-
-def _gaps(column: list[Any]) -> Iterator[int]:
-    return (at for at, entry in enumerate(column) if entry is None)
 
 
 def _chunks(jobs: Iterator[_Job]) -> Iterator[list[_Job]]:

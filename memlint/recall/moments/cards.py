@@ -47,7 +47,7 @@ def places_to_watch(memory: Memory) -> list[str]:
 def _cards(candidates: Candidates, paths: list[str]) -> Iterator[tuple[object, ...]]:
     memory = candidates.memory
     declared = {path: triggers for path in paths if (triggers := _triggers_of(memory, path))}
-    claims = memory.rows(CLAIMS, declared)
+    claims = memory.tables.rows_of(declared, CLAIMS)
     for path in paths:
         note, role, triggers = memory.notes[path], memory.places[path].role, declared.get(path)
         if triggers:

@@ -1,7 +1,7 @@
 """Weighing the evidence, and choosing the few notes to suggest."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -78,12 +78,13 @@ def rank_notes(view: View, context: WorkContext, limit: int | None = None) -> li
 def fill_tables(memory: Memory) -> None:
     """Do ahead of time what the first prompt or search would wait for."""
 
-    def fill() -> bool:
-        memory.tables.prepare([NOTES, REFERENCES, CLAIMS, SYMBOLS])
-        memory.past.last_edits  # noqa: B018
-        return True
+    def fill(paths: Collection[str]) -> dict[str, None]:
+        memory.tables.rows_of(paths, CLAIMS, along=[NOTES, REFERENCES, SYMBOLS])
+        memory.tables.rows_of(paths, SYMBOLS)
+        memory.past.last_edits_of(paths)
+        return {}
 
-    memory.tables.remember("filled", fill)
+    memory.tables.remember_each("filled", fill)
     gather(Candidates(memory), WorkContext([Topic("any prompt", "")], ["any file"], {}, []))
     memory.layer.checkout.history.gap  # noqa: B018
 

@@ -28,7 +28,7 @@ class _Route(NamedTuple):
 def routing_table(candidates: Candidates, context: WorkContext) -> Signal:
     memory, reasons = candidates.memory, {}
 
-    tables = memory.rows(_ROUTES, memory.paths_with_role(*HOST_LOADED))
+    tables = memory.tables.rows_of(memory.paths_with_role(*HOST_LOADED), _ROUTES)
     routes = [(source, _Route(*row)) for source, rows in tables.items() for row in rows]
     said = [distinctive_stems(topic.text) for topic in context.topics] if routes else []
     for source, route in routes:
