@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Set
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Set
 from datetime import date
 from functools import cached_property
 from itertools import chain
@@ -62,6 +63,7 @@ class Contents:
         self._anchors: dict[str, frozenset[str] | None] = {}
         self._ignored: dict[str, bool] = {}
         self._documents: dict[str, Document] = {}
+        self._by_spelling: dict[Callable[[str], str], dict[str, list[str]]] = {}
 
     @cached_property
     def _survey(self) -> tuple[Signs, Layout]:
@@ -295,20 +297,30 @@ class Contents:
         """Return the path of the one file that a person means by a path or a name. Raises NotFound."""
         from memlint.notes.words import fold
 
-        candidates = [path for path, place in self.places.items() if place.role in roles]
-        if found := [path for path in self.layer.spellings(wanted) if path in candidates]:
+        def is_wanted(path: str) -> bool:
+            return path in self.places and self.places[path].role in roles
+
+        if found := list(filter(is_wanted, self.layer.spellings(wanted))):
             return found[0]
-        from_a_store = (f"{store.prefix}{wanted.removesuffix('.md')}.md" for store in self.stores if "/" in wanted)
-        if len(found := [path for path in from_a_store if path in candidates]) == 1:
-            return found[0]
-        stems = {path: stem_of(path) for path in candidates}
-        names = {path: self.notes[path].name for path in candidates if path in self.notes}
         name = wanted.removesuffix(".md")
+        if len(found := list(filter(is_wanted, (f"{s.prefix}{name}.md" for s in self.stores if "/" in wanted)))) == 1:
+            return found[0]
         for same in (str, fold):
-            key = same(name)
-            found = [path for path in candidates if key and key in (same(stems[path]), same(names.get(path, "")))]
+            found = list(filter(is_wanted, self._called(same).get(same(name), ())))
             if len(found) == 1:
                 return found[0]
             if found:
                 raise MemlintError(f"{wanted!r} could be any of {', '.join(sorted(found)[:5])}. Give its path.")
-        raise NotFound(f"no note is called {wanted!r}.{did_you_mean(name, stems.values())}")
+        raise NotFound(
+            f"no note is called {wanted!r}.{did_you_mean(name, map(stem_of, filter(is_wanted, self.places)))}"
+        )
+
+    def _called(self, same: Callable[[str], str]) -> dict[str, list[str]]:
+        """Return the files by their stems and their names, each as `same` spells it."""
+        if same not in self._by_spelling:
+            names, found = {path: note.name for path, note in self.notes.items()}, defaultdict(list)
+            for path in self.places:
+                for key in {same(stem_of(path)), same(names.get(path, ""))} - {""}:
+                    found[key].append(path)
+            self._by_spelling[same] = found
+        return self._by_spelling[same]

@@ -52,6 +52,7 @@ class NoteHistory:
         # A file with many findings asks for the same few versions again and again.
         self._wording = lru_cache(64)(self._read_wording)
         self._gist = lru_cache(64)(self._read_gist)
+        self._replaced_in = lru_cache(64)(self._read_replaced)
         self._asked = 0
         self._days_changed: dict[str, list[int]] = {}
 
@@ -205,10 +206,13 @@ class NoteHistory:
 
     def _came_from_elsewhere(self, version: Version, passages: tuple[str, ...]) -> bool:
         """Return whether another file that changed at the same time already held the words."""
-        commit = version.commit
+        return any(passage in self._replaced_in(version.commit) for passage in passages)
+
+    def _read_replaced(self, commit: str) -> str:
+        """Return the words of each file that a commit, or what is uncommitted, replaced."""
         changes = self._history.changes_in([commit])[commit] if commit else self._memory.pending
         replaced = [change.old for change in changes if is_markdown(change.path) and not (commit and change.source)]
-        return any(passage in text for text in filter(None, map(self._wording, replaced)) for passage in passages)
+        return "\n".join(filter(None, map(self._wording, replaced)))
 
     def _read_wording(self, blob: str) -> str | None:
         """Return all the words of a version; none before the first."""

@@ -20,9 +20,10 @@ def ignored_stores(memory: Contents, former: Iterable[str] = ()) -> list[str]:
     known = (*(store.root for store in memory.stores), *(root for root, _ in memory.config.stores))
     roots = {*known, *former, *(layer.base + root for root in usual_stores())} - {""}
     present = {
-        f"{root}/new-note.md": root for root in roots if layer.sees(f"{root}/") and _has_markdown(layer.root / root)
+        f"{root}/new-note.md": root for root in roots if layer.sees(f"{root}/") and _is_folder(layer.root / root)
     }
-    return [] if layer.stores else outermost(present[path] for path in memory.ignored(present))
+    ignored = () if layer.stores else (present[path] for path in memory.ignored(present))
+    return outermost(root for root in ignored if any((layer.root / root).rglob("*.md")))
 
 
 def ignored_store_notices(memory: Contents) -> list[str]:
@@ -59,5 +60,5 @@ def likely_store_notices(memory: Contents) -> list[str]:
     ]
 
 
-def _has_markdown(folder: Path) -> bool:
-    return folder.is_dir() and not folder.is_symlink() and any(folder.rglob("*.md"))
+def _is_folder(folder: Path) -> bool:
+    return folder.is_dir() and not folder.is_symlink()
