@@ -19,7 +19,7 @@ _CLOSED_PIPE = 141
 
 
 def run_check(staged: bool) -> NoReturn:
-    """Do `check` with no other option, as each commit does."""
+    """Do `check` with no other option, as a commit does with `--staged`."""
     try:
         report = memlint.check(staged=staged, project=project_here())
         from memlint.render.findings import report_text  # only now, so that git is started sooner

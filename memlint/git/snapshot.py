@@ -18,7 +18,7 @@ from memlint.git.repository import OFFLINE, GitError, Repository, literal, split
 from memlint.git.status import parse_status, start_status
 from memlint.notes.limits import MARKDOWN, MAX_BYTES
 
-_SUBMODULE = "160000"
+SUBMODULE = "160000"
 _EMPTY_BLOBS = {
     "sha1": "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "sha256": "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
@@ -211,7 +211,7 @@ class Snapshot:
         """Take entries of the form `<mode> <id> <stage>\\t<path>`."""
         tab = listing.find("\t")
         self.files = {entry[tab + 1 :]: entry[7 : tab - 2] for entry in split_z(listing)}
-        self.symlinks, self.submodules = _paths_with_mode(listing, SYMLINK), _paths_with_mode(listing, _SUBMODULE)
+        self.symlinks, self.submodules = _paths_with_mode(listing, SYMLINK), _paths_with_mode(listing, SUBMODULE)
 
     def _load_from_disk(self, paths: Iterable[str]) -> None:
         for path in paths:

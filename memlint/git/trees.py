@@ -13,10 +13,10 @@ from typing import NamedTuple
 from memlint.git.blobs import Blobs
 from memlint.git.log import SYMLINK
 from memlint.git.repository import GitError, Repository, split_z
-from memlint.git.snapshot import Snapshot
+from memlint.git.snapshot import SUBMODULE, Snapshot
 from memlint.notes.limits import MAX_BYTES
 
-FILE, SUBMODULE = "100644", "160000"
+FILE = "100644"
 _CHANGED = r":\d+ (\d+) \w+ (\w+) \w\0([^\0]*)\0"  # the new mode, the new id and the path
 
 
@@ -66,7 +66,7 @@ class Objects:
     def tree(self, commit: str | None) -> Tree:
         """Return the files of a commit or a tree, given its full id."""
         if commit not in self._trees:
-            self._trees[commit] = self._like(self._first, f"{commit}") if self._first else self._list(f"{commit}")
+            self._trees[commit] = self._from_diff(self._first, f"{commit}") if self._first else self._list(f"{commit}")
         return self._trees[commit]
 
     def snapshot(self, commit: str) -> Snapshot:
@@ -86,7 +86,7 @@ class Objects:
     def _list(self, commit: str) -> Tree:
         return _entries(r"(\d+) \w+ (\w+)\t([^\0]*)\0", self.repository.git("ls-tree", "-r", "-z", commit))
 
-    def _like(self, known: str, commit: str) -> Tree:
+    def _from_diff(self, known: str, commit: str) -> Tree:
         options = ("-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
         rows = re.findall(_CHANGED, self.repository.git("diff-tree", *options, known, commit, "--"))
         return patched(

@@ -16,7 +16,7 @@ from memlint.notes.text import plural
 from memlint.rules.base import RatedFault, Severity
 from memlint.rules.registry import RULES
 from memlint.storage.layer import Layer
-from memlint.storage.layout import Role, grouped
+from memlint.storage.layout import Role, paths_by_place
 
 _SEE_CODE = [name for name, rule in RULES.items() if rule.sees_code]
 _OF_CLAIMS = [name for name, rule in RULES.items() if rule.is_of_claims]
@@ -70,11 +70,10 @@ def report_change(
     has_freed = any(change.frees_path for change in memory.changes)
     rules = None if touched else _SEE_CODE if has_freed else _OF_CLAIMS
     # What time did is told once, at a commit. It is no branch's doing.
-    states = [
-        (state_before(memory, changes, None if is_a_branch else parent), changes)
-        for parent in parents
-        for changes in [memory.changes_since(parent)]
-    ]
+    states = []
+    for parent in parents:
+        changes = memory.changes_since(parent)
+        states.append((state_before(memory, changes, None if is_a_branch else parent), changes))
     suspects, others = linter.faults_since(*states[0], rules) if states else (linter.faults(rules), [])
     new = suspects = _within(suspects, paths)
     for state in states:
@@ -116,7 +115,7 @@ def _notices(memory: Memory) -> tuple[str, ...]:
     notices = [
         f"memlint.toml names the store {root}/, which holds no markdown that git sees."
         for root, _ in memory.config.stores
-        if not any(place.store and place.store.root == root for place in grouped(memory.places))
+        if not any(place.store and place.store.root == root for place in paths_by_place(memory.places))
     ]
     if (gap := memory.layer.history.gap) and (notes := memory.paths_with_role(Role.NOTE)):
         from memlint.memory.freshness import freshness_by_age

@@ -14,7 +14,10 @@ _linking_since = WeakKeyDictionary[Memory, frozenset[str]]()  # several rules as
 
 
 def changed_files(before: Memory, after: Memory, changes: Iterable[Change]) -> set[str] | None:
-    """Return the files that differ in content, role or standing; or None if the ground under them all has moved."""
+    """Return the files that differ in content or role, or in being imported or superseded.
+
+    Return None if the stores, a symlink or a folder changed, which may affect any file.
+    """
     paths = {path for change in changes for path in (change.path, change.old_path)}
     old, new = before.snapshot, after.snapshot
     if (before.stores, before.layout.folders, before.signs) != (after.stores, after.layout.folders, after.signs):
@@ -25,7 +28,8 @@ def changed_files(before: Memory, after: Memory, changes: Iterable[Change]) -> s
     if any(old.has_folder(folder) != new.has_folder(folder) for folder in moved):
         return None
     recast = () if before.places == after.places else before.places.items() ^ after.places.items()
-    return paths.union((path for path, _ in recast), successors(before).keys() ^ successors(after).keys())
+    imported = before.host.importers.keys() ^ after.host.importers.keys()
+    return paths.union((path for path, _ in recast), imported, successors(before).keys() ^ successors(after).keys())
 
 
 def linking_files(memory: Memory) -> Set[str]:

@@ -13,8 +13,8 @@ from memlint.errors import MemlintError, NotFound
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot
 from memlint.hosts import HOST
+from memlint.memory.file_lists import FileLists, file_lists
 from memlint.memory.loading import HostFiles
-from memlint.memory.outline import Outline, outline_of
 from memlint.memory.survey import survey
 from memlint.notes.document import Document
 from memlint.notes.text import did_you_mean
@@ -31,9 +31,9 @@ from memlint.storage.layout import (
     Layout,
     Role,
     Store,
-    grouped,
     is_instructions,
     is_markdown,
+    paths_by_place,
     scope_of,
     stem_of,
 )
@@ -209,13 +209,13 @@ class Contents:
         return {change.path for change in self.changes if not change.old}
 
     @cached_property
-    def outline(self) -> Outline:
-        return outline_of(self.tables)
+    def file_lists(self) -> FileLists:
+        return file_lists(self.tables)
 
     @cached_property
     def readable(self) -> dict[str, FileRole]:
         """The files of `places` that can be read."""
-        unread = set(self.outline.unread)
+        unread = set(self.file_lists.unread)
         return {path: place for path, place in self.places.items() if path not in unread} if unread else self.places
 
     @cached_property
@@ -239,7 +239,7 @@ class Contents:
 
     def with_field(self, *fields: str) -> dict[str, Note]:
         """Return the files that set any of some fields, besides those that a `Note` has an attribute for."""
-        return {path: self.notes[path] for field in fields for path in self.outline.by_field.get(field, ())}
+        return {path: self.notes[path] for field in fields for path in self.file_lists.by_field.get(field, ())}
 
     def home(self, common: bool = False) -> Store:
         """Return the store that new notes go to: the linked scope's, or the top level's. It may not exist yet."""
@@ -256,7 +256,7 @@ class Contents:
     @cached_property
     def by_place(self) -> dict[FileRole, list[str]]:
         """The paths of `notes`, grouped."""
-        return grouped(self.readable)
+        return paths_by_place(self.readable)
 
     def paths_with_role(self, *roles: str) -> list[str]:
         return [*chain.from_iterable(paths for place, paths in self.by_place.items() if place.role in roles)]
@@ -306,7 +306,7 @@ class Contents:
         if len(found := list(filter(is_wanted, (f"{s.prefix}{name}.md" for s in self.stores if "/" in wanted)))) == 1:
             return found[0]
         for same in (str, fold):
-            found = list(filter(is_wanted, self._called(same).get(same(name), ())))
+            found = list(filter(is_wanted, self._paths_by_name(same).get(same(name), ())))
             if len(found) == 1:
                 return found[0]
             if found:
@@ -315,7 +315,7 @@ class Contents:
             f"no note is called {wanted!r}.{did_you_mean(name, map(stem_of, filter(is_wanted, self.places)))}"
         )
 
-    def _called(self, same: Callable[[str], str]) -> dict[str, list[str]]:
+    def _paths_by_name(self, same: Callable[[str], str]) -> dict[str, list[str]]:
         """Return the files by their stems and their names, each as `same` spells it."""
         if same not in self._by_spelling:
             names, found = {path: note.name for path, note in self.notes.items()}, defaultdict(list)

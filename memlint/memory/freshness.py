@@ -132,7 +132,7 @@ def freshness_by_age(memory: Memory, path: str, life: int | None = None) -> Fres
     age = max(0, memory.today.toordinal() - confirmed)
     cited = cited_code(memory, path, memory.snapshot)
     changed = {file: count for file in cited if (count := memory.past.commits_since(file, confirmed))}
-    value = 0.5 ** (age / life) * max(CODE_FLOOR, _COST_OF_A_COMMIT ** sum(changed.values())) if life else 1.0
+    value = _faded(age, life) * max(CODE_FLOOR, _COST_OF_A_COMMIT ** sum(changed.values())) if life else 1.0
     sources = tuple(
         source.path for source in ingested_sources(memory).get(path, ()) if _is_behind(memory, path, confirmed, source)
     )
@@ -157,6 +157,10 @@ def ingested_sources(memory: Memory) -> dict[str, list[IngestedSource]]:
     return found
 
 
+def _faded(age: int, life: int) -> float:
+    return math.pow(0.5, age / life)
+
+
 def may_be_stale(memory: Memory, paths: Collection[str]) -> list[str]:
     """Return the notes less those that are too young to be stale, however much their code has changed."""
     decays = [life for life in HALF_LIVES.values() if life]
@@ -169,7 +173,7 @@ def may_be_stale(memory: Memory, paths: Collection[str]) -> list[str]:
 def was_stale(memory: Memory, path: str, day: date) -> bool:
     """Return whether age alone had made a note stale by some day."""
     life, confirmed = half_life(memory.notes[path]), last_confirmed(memory, path)
-    return bool(life and confirmed and day.toordinal() - confirmed > life)
+    return bool(life and confirmed and _faded(day.toordinal() - confirmed, life) < STALE)
 
 
 def expiry(memory: Memory, path: str) -> date | None:

@@ -84,10 +84,7 @@ class Graph:
         return self._followed[source]
 
     def _doubtful_edges(self, sources: Collection[str] | None) -> Iterator[Edge]:
-        if sources is None or len(sources) >= len(self.sources):
-            followed = [source for source in self._all_to_follow if sources is None or source in sources]
-        else:
-            followed = self._to_follow(sorted(self.sources.keys() & sources))
+        followed = self._all_to_follow if sources is None else self._to_follow(sorted(self.sources.keys() & sources))
         return chain.from_iterable(map(self._follow, followed))
 
     def anchored(self, sources: Collection[str] | None = None) -> list[Edge]:

@@ -81,11 +81,11 @@ def only_proposes_to_supersede(note: Note) -> bool:
 @once_per_memory
 def successors(memory: Memory) -> dict[str, str]:
     """Return each superseded note, and the one that replaces it. Notes that replace each other in a ring all stay."""
-    if not memory.outline.succession:
+    if not memory.file_lists.succession:
         return {}
     # Nearly every command asks, and it can take thousands of links to tell.
     paths = "\0".join(memory.snapshot.files)
-    key = digest(ascii((memory.outline.succession, memory.config.id, memory.signs)) + paths)
+    key = digest(ascii((memory.file_lists.succession, memory.config.id, memory.signs)) + paths)
     return memory.layer.cache.remember(f"successors {memory.layer.view_id}", key, partial(_find_successors, memory))
 
 

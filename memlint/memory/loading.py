@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Container, Iterable, Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 from memlint.git.snapshot import Snapshot
@@ -11,7 +10,7 @@ from memlint.hosts.agents import AGENTS, HOST_AGENT, Agent
 from memlint.notes.links import Link
 from memlint.storage.facts import LOADING, LoadedSize
 from memlint.storage.layer import Layer
-from memlint.storage.layout import HOST_INDEX, FileRole, Layout, Role, holds_code, is_markdown
+from memlint.storage.layout import HOST_INDEX, FileRole, Layout, Role, holds_code, is_markdown, runs_by_place
 from memlint.storage.roles import Signs
 from memlint.storage.tables import Tables
 
@@ -29,7 +28,7 @@ class HostFiles:
         self._layer = layer
         self._layout = layout
         self._configured = signs.instructions
-        runs = [(place, list(paths)) for place, paths in groupby(layout.places, layout.places.__getitem__)]
+        runs = runs_by_place(layout.places)
         self.entries = [
             path for place, paths in runs if place.role in (Role.INSTRUCTIONS, Role.RULE_FILE) for path in paths
         ]

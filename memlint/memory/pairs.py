@@ -22,7 +22,7 @@ class Group(NamedTuple):
     key: int
     paths: list[str]  # in order
     earlier: list[str]  # those that it had when it was last judged, with "" for each that has changed since
-    found: list[Match]  # then
+    found: list[Match]  # its matches when it was last judged
 
     def pairs_that(self, match: Callable[[Pair], bool]) -> list[Pair]:
         """Return those of `some_pairs` that match. In a crowd of thousands, few are new and need the test."""

@@ -12,13 +12,14 @@ from memlint.notes.links import imports
 from memlint.storage.conflicts import original_of
 from memlint.storage.layout import Role, is_markdown
 
+_PRIVATE_STEM = HOST.files.private_instructions.removesuffix(".md")
+
 
 @once_per_memory
 def private_files(memory: Memory) -> set[str]:
     """Return the private notes, one person's instructions, the files that only those import, and copies of any."""
     host = memory.host
-    stem = HOST.files.private_instructions.removesuffix(".md")
-    own = {*memory.outline.private, *filter(is_private_instructions, [p for p in memory.layout.places if stem in p])}
+    own = {*memory.file_lists.private, *filter(is_private_instructions, memory.layout.places)}
     if loaded := [*own.intersection([*host.entries, *host.importers]), *imported_by_ignored_instructions(memory)]:
         public = host.reached_from((entry for entry in host.entries if entry not in own), avoiding=own)
         own |= host.reached_from(loaded).keys() - public.keys()
@@ -36,7 +37,8 @@ def unshareable(memory: Memory) -> list[str]:
 
 
 def is_private_instructions(path: str) -> bool:
-    return posixpath.basename(original_of(path)) == HOST.files.private_instructions
+    name = HOST.files.private_instructions
+    return _PRIVATE_STEM in path and posixpath.basename(original_of(path)) == name
 
 
 def is_private_version(path: str, data: bytes) -> bool:

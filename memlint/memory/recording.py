@@ -19,7 +19,7 @@ from memlint.storage.layer import Layer
 from memlint.storage.layout import is_markdown
 from memlint.storage.local_history import Author, LocalChange, new_step_id
 from memlint.storage.stores import usual_stores
-from memlint.storage.watching import Glances
+from memlint.storage.watching import FileStamps
 
 if TYPE_CHECKING:
     from memlint.storage.transaction import Write
@@ -37,22 +37,22 @@ def watched_places(memory: Memory) -> list[str]:
     return sorted(place for place in folders | files if not place.startswith(tuple(folders - {place})))
 
 
-def ignored_markdown(memory: Memory, glances: Glances | None = None) -> list[str]:
+def ignored_markdown(memory: Memory, stamps: FileStamps | None = None) -> list[str]:
     """Return the markdown in those places that is on disk, and not in the snapshot."""
-    root, glances = memory.layer.root, glances or Glances()
-    on_disk = (file for place in watched_places(memory) for file in glances.files(str(root / place)))
+    root, stamps = memory.layer.root, stamps or FileStamps()
+    on_disk = (file for place in watched_places(memory) for file in stamps.files(str(root / place)))
     files = map(methodcaller("removeprefix", f"{root}{os.sep}"), on_disk)
     paths = (file.replace(os.sep, "/") for file in filterfalse(memory.snapshot.files.__contains__, files))
     return [path for path in paths if path not in memory.snapshot.files and memory.layer.sees(path)]
 
 
-def record_state(memory: Memory, author: Author, started: float = 0, glances: Glances | None = None) -> list[Change]:
+def record_state(memory: Memory, author: Author, started: float = 0, stamps: FileStamps | None = None) -> list[Change]:
     """Keep each file that has changed since it was last seen. Call it when `locked`.
 
     Return the author's changes. A file that was saved before the author `started` was saved by someone else.
     """
     history, root = memory.layer.local_history, memory.snapshot.root
-    committed, current = _against_head(memory, glances)
+    committed, current = _against_head(memory, stamps)
     known = history.uncommitted()
     before = committed | _abandoned(memory) | known
     changes = [
@@ -123,14 +123,14 @@ def record_writes(
     layer.local_history.add(step_id, author, changes, {blob: data for data, blob in ids.items()})
 
 
-def _against_head(memory: Memory, glances: Glances | None) -> tuple[dict[str, str], dict[str, str]]:
+def _against_head(memory: Memory, stamps: FileStamps | None) -> tuple[dict[str, str], dict[str, str]]:
     """Return the committed and the present content id of each file of memory that differs from HEAD."""
     layer, snapshot = memory.layer, memory.snapshot
     changes = snapshot.changes_since(layer.repository.head if layer.repository else None)
     pending = {*memory.only_memory(changes), *(change for change in changes if _is_memory(memory, change.path))}
     committed = {change.old_path: change.old for change in pending}
     current = dict.fromkeys(committed, "") | {change.path: change.new for change in pending}
-    current |= {path: _on_disk(memory, path) for path in ignored_markdown(memory, glances)}
+    current |= {path: _on_disk(memory, path) for path in ignored_markdown(memory, stamps)}
     return committed, {
         path: blob for path, blob in current.items() if storable(path) == path and path not in snapshot.symlinks
     }

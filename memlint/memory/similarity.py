@@ -160,7 +160,7 @@ def compared_notes(memory: Memory) -> dict[Store, list[str]]:
     """Return each store's notes, less those that repeat others by design."""
     with_standing = memory.with_field("status", "supersedes").items()
     left_out = {path for path, note in with_standing if not is_live(memory, path) or only_proposes_to_supersede(note)}
-    left_out.update(successors(memory), memory.outline.repeating)
+    left_out.update(successors(memory), memory.file_lists.repeating)
     return {
         store: list(filterfalse(left_out.__contains__, paths))
         for (role, store), paths in memory.by_place.items()

@@ -1,13 +1,12 @@
 """A snapshot's layout. Finding it takes every path, so it is cached until a path comes or goes."""
 
-from itertools import groupby
 from typing import Any
 
 from memlint.git.snapshot import Snapshot
 from memlint.storage.cache import digest
 from memlint.storage.config import Config
 from memlint.storage.layer import Layer
-from memlint.storage.layout import FileRole, Layout, Role, Store
+from memlint.storage.layout import FileRole, Layout, Role, Store, runs_by_place
 from memlint.storage.roles import Signs, find_layout
 
 
@@ -30,8 +29,7 @@ def survey(layer: Layer, snapshot: Snapshot, config: Config) -> tuple[Signs, Lay
 
 def _packed(layout: Layout) -> tuple[Any, ...]:
     runs = [
-        (str(role), store and tuple(store), "\0".join(paths))
-        for (role, store), paths in groupby(layout.places, layout.places.__getitem__)
+        (str(role), store and tuple(store), "\0".join(paths)) for (role, store), paths in runs_by_place(layout.places)
     ]
     return list(map(tuple, layout.stores)), runs, layout.folders, layout.workspaces
 

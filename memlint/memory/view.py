@@ -15,7 +15,7 @@ from memlint.git.snapshot import Snapshot
 from memlint.storage.layer import Layer
 from memlint.storage.layout import scope_of
 from memlint.storage.project import Project
-from memlint.storage.watching import Glances
+from memlint.storage.watching import FileStamps
 
 if TYPE_CHECKING:
     from memlint.memory.memory import Memory
@@ -28,7 +28,7 @@ class View:
     def __init__(self, project: Project, seen: list[Memory] | None = None) -> None:
         self.project = project
         self.layer = project.main
-        self.glances = Glances()
+        self.stamps = FileStamps()
         self.seen = [] if seen is None else seen  # all that was read. What is private in any of it stays so
 
     @property

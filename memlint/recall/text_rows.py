@@ -16,7 +16,8 @@ def update_rows(database: sqlite3.Connection, memory: Memory) -> None:
     """Index what has changed in a memory since the tables were last filled."""
     if database.execute("select 1 from state where id = ?", (memory.tables.id,)).fetchone():
         return
-    database.execute("begin immediate")
+    if not database.in_transaction:
+        database.execute("begin immediate")
     (held,) = database.execute("select entries from listing").fetchone() or (b"",)
     before, now = set(os.fsdecode(held).split("\0")) - {""}, set(memory.tables.keys)
     for gone in ((os.fsencode(path),) for path in _paths_of(before - now)):

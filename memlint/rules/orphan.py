@@ -32,7 +32,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.reach import catalogues, index_of, is_in_its_index, may_reach_less, reachable
 from memlint.notes.records import is_record
 from memlint.rules.base import Fault, Fix, Rule, Severity
-from memlint.storage.layout import Role
+from memlint.storage.layout import Role, Store
 
 if TYPE_CHECKING:
     from memlint.memory.draft import Draft
@@ -57,13 +57,19 @@ def _must_be_reached(memory: Memory, path: str) -> bool:
     role, store = memory.readable.get(path, (None, None))
     if role != Role.NOTE or store is None:
         return False
-    index, note = index_of(memory, store), memory.notes[path]
-    is_readable = index in memory.notes or index in catalogues(memory)
-    return is_readable and not (note.is_stub or is_record(path, note.type)) and is_live(memory, path)
+    note = memory.notes[path]
+    return _has_index(memory, store) and not (note.is_stub or is_record(path, note.type)) and is_live(memory, path)
+
+
+def _has_index(memory: Memory, store: Store) -> bool:
+    index = index_of(memory, store)
+    return index in memory.notes or index in catalogues(memory)
 
 
 def _may_have_new(before: Memory, after: Memory) -> bool:
-    """Return whether a change takes away a way to some note, or brings one that its store's index doesn't link to."""
+    """Return whether a change brings an index, or a note that its index lacks, or takes away a way to some note."""
+    if any(_has_index(after, store) > _has_index(before, store) for store in after.stores):
+        return True
     arrived = (path for path in after.asked_about if _must_be_reached(after, path) > _must_be_reached(before, path))
     return may_reach_less(before, after) or not all(is_in_its_index(after, path) for path in arrived)
 

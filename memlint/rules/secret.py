@@ -47,7 +47,7 @@ def check_note(file: File, context: Context) -> Iterator[Fault]:
 def check_other_files(memory: Memory) -> Iterator[Fault]:
     snapshot, known = memory.snapshot, memory.layer.cache.table("secrets in other files")
     # Of any other file that can't be read, `unreadable-file` tells.
-    unread = [path for path in memory.outline.unread if memory.places[path].role == Role.MATERIAL]
+    unread = [path for path in memory.file_lists.unread if memory.places[path].role == Role.MATERIAL]
     keys = {path: f"{snapshot.files[path]} {path}" for path in (*memory.other_files, *unread)}
     new = [path for path, key in keys.items() if key not in known.rows]
     known.add({keys[path]: list(map(tuple, _in_other_file(snapshot, path))) for path in new}, keys.values())

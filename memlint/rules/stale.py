@@ -84,7 +84,7 @@ def check(memory: Memory) -> Iterator[Fault]:
         if verified and is_ahead(verified, memory.layer.today):
             message = f"`verified` is {verified}, which is in the future, so it doesn't count."
             yield Fault(path, "verified", message, "Set it to the day on which the note was checked.", "future")
-    sessions = [path for path in memory.outline.sessions if memory.places[path].role == Role.NOTE]
+    sessions = [path for path in memory.file_lists.sessions if memory.places[path].role == Role.NOTE]
     yield from _unreviewed_instructions(memory, sessions)
 
 

@@ -23,9 +23,8 @@ from memlint.storage.layout import LIVE
 
 
 def check(memory: Memory) -> Iterator[Fault]:
-    if len(memory.notes) < len(memory.places):
-        unread = memory.tables.rows_of(memory.outline.unread, NOTES).items()
-        for path, reason in ((path, reason) for path, reason in unread if reason):
+    for path, reason in memory.tables.rows_of(memory.file_lists.unread, NOTES).items():
+        if reason:
             advice = "Save it as UTF-8." if "UTF-8" in reason else "Split it up, or `exclude` it in memlint.toml."
             # Any edit makes the finding new, since no rule can vouch for what it adds.
             yield Fault(

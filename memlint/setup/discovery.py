@@ -12,7 +12,7 @@ from memlint.setup.wiring_record import load_user_wiring
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 from memlint.storage.settings import data_folder
-from memlint.storage.watching import Glances
+from memlint.storage.watching import FileStamps
 
 
 def find_projects(hosts: list[Host], memory: Path, options: ProjectOptions) -> list[Project]:
@@ -25,7 +25,7 @@ def left_out(hosts: list[Host], projects: list[Project]) -> dict[str, int]:
     """Return each folder of an agent's memory that is none of these projects', and how many notes it has."""
     taken = {folder for project in projects for host in hosts for folder in own_folders(project, host)}
     others = (folder for host in hosts for folder in host.settings.every_own_folder() if folder not in taken)
-    return {str(folder): notes for folder in others if (notes := len(Glances().files(str(folder))))}
+    return {str(folder): notes for folder in others if (notes := len(FileStamps().files(str(folder))))}
 
 
 def known_projects(hosts: list[Host], options: ProjectOptions) -> list[Project]:

@@ -11,7 +11,7 @@ from memlint.memory.view import View
 from memlint.setup.project_files import why_not_private
 from memlint.setup.wiring_record import load_wiring
 from memlint.storage.project import Project
-from memlint.storage.watching import Glances
+from memlint.storage.watching import FileStamps
 
 
 def hosts_of(project: Project) -> list[Host]:
@@ -47,7 +47,7 @@ def own_folders(project: Project, host: Host) -> list[Path]:
 def own_memory_stamp(project: Project) -> bytes:
     """Return a value that changes whenever the hosts' own memory does."""
     folders = [str(folder) for host in hosts_of(project) for folder in own_folders(project, host)]
-    return str(Glances().stamp(folders)).encode()
+    return str(FileStamps().stamp(folders)).encode()
 
 
 def has_remembered_more(project: Project) -> bool:

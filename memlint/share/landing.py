@@ -17,7 +17,8 @@ from memlint.errors import Refused
 from memlint.files import displace, read_file, replace_file
 from memlint.git.branch import move_ref, require_branch
 from memlint.git.locks import index_locked
-from memlint.git.trees import SUBMODULE, Entry, Patch, Tree, difference, part, patched
+from memlint.git.snapshot import SUBMODULE
+from memlint.git.trees import Entry, Patch, Tree, difference, part, patched
 from memlint.notes.text import join_first
 from memlint.share.clone import Clone
 from memlint.share.merging import Conflict, merge_trees

@@ -48,5 +48,8 @@ class Answers:
         """Do as `put`, but quicker where an answer is the same as what `get` returned."""
         same = {question for question, answer in answers.items() if earlier.get(question, ())[1:] == (answer,)}
         self.put(state, {question: answer for question, answer in answers.items() if question not in same})
-        if keys := list(map(self._key, same)):
-            self._database.query(f"update answers set state = ? where question in {_LISTED}", state, json.dumps(keys))
+        for then in {earlier[question][0] for question in same}:  # another process may have replaced one since
+            keys = json.dumps([self._key(question) for question in same if earlier[question][0] == then])
+            self._database.query(
+                f"update answers set state = ? where state = ? and question in {_LISTED}", state, then, keys
+            )

@@ -19,7 +19,8 @@ def build_id() -> str:
     record = read_file(PACKAGE.parent / f"git_memlint-{__version__}.dist-info" / "RECORD") or b""
     hashes = sorted(line for line in record.splitlines() if line.startswith(b"memlint/") and b",sha256=" in line)
     source = b"".join(hashes) or ascii(_stamps(str(PACKAGE)) + _stamps(str(SCHEMAS))).encode()
-    return f"{sys.implementation.cache_tag}-{crc32(source, sys.maxsize.bit_length()):08x}"
+    word_size = sys.maxsize.bit_length()  # cached hashes depend on it
+    return f"{sys.implementation.cache_tag}-{crc32(source, word_size):08x}"
 
 
 def _stamps(folder: str) -> list[tuple[str, int, int]]:

@@ -94,9 +94,14 @@ class Layout(NamedTuple):
         return path.startswith(self.folders) or (is_source and bool(self.stores) and not re.search(CODE_FILE, path))
 
 
-def grouped(places: Mapping[str, FileRole]) -> dict[FileRole, list[str]]:
+def runs_by_place(places: Mapping[str, FileRole]) -> list[tuple[FileRole, list[str]]]:
+    """Return each run of neighbours that have the same place. There are few, however many the files."""
+    return [(place, list(paths)) for place, paths in groupby(places, places.__getitem__)]
+
+
+def paths_by_place(places: Mapping[str, FileRole]) -> dict[FileRole, list[str]]:
     groups: dict[FileRole, list[str]] = {}
-    for place, paths in groupby(places, places.__getitem__):
+    for place, paths in runs_by_place(places):
         groups.setdefault(place, []).extend(paths)
     return groups
 

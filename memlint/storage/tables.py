@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from functools import cache, cached_property, partial
-from itertools import chain, groupby, repeat
+from itertools import chain, repeat
 from typing import Any, NamedTuple, TypeVar
 
 from memlint.git.repository import split_z
@@ -12,7 +12,7 @@ from memlint.notes.limits import Unreadable
 from memlint.progress import timed, with_progress
 from memlint.storage.cache import Table, digest
 from memlint.storage.layer import Layer
-from memlint.storage.layout import FileRole
+from memlint.storage.layout import FileRole, runs_by_place
 
 T = TypeVar("T")
 R = TypeVar("R", bound=tuple[object, ...])
@@ -67,7 +67,7 @@ class Tables:
         self._places = places
         self._committed = committed
         self._options = layer.options
-        self._lacks_some = self._is_listed = False
+        self._has_missing_blobs = self._listing_is_saved = False
         self._changed_since = cache(self._compare_with)
         self._columns: dict[tuple[str, str], list[Any]] = {}
         self._records: dict[object, dict[str, Any]] = {}
@@ -80,15 +80,19 @@ class Tables:
     def keys(self) -> list[str]:
         """The key of each file, in order."""
         files, places = self._snapshot.files, self._places
-        tags = chain.from_iterable(repeat(_tag(place), len(list(run))) for place, run in groupby(places.values()))
+        tags = chain.from_iterable(repeat(_tag(place), len(paths)) for place, paths in self._runs)
         return list(map("".join, zip(map(files.__getitem__, places), tags, places, strict=True)))
 
     @cached_property
     def id(self) -> str:
-        """Stands for all the files, with their contents and roles."""
+        """Stands for all the files, with their contents, roles and stores."""
         files, places = self._snapshot.files, self._places
-        roles = (f"{_tag(place)}{len(list(run))}" for place, run in groupby(places.values()))
-        return digest("\0".join([*places, *map(files.__getitem__, places), *roles]))
+        runs = (f"{place!a}{len(paths)}" for place, paths in self._runs)
+        return digest("\0".join([*places, *map(files.__getitem__, places), *runs]))
+
+    @cached_property
+    def _runs(self) -> list[tuple[FileRole, list[str]]]:
+        return runs_by_place(self._places)
 
     def remember(self, name: str, compute: Callable[[], T], variant: object = "") -> T:
         """Return a value of built-in types that follows from all the files, and spares loading their rows."""
@@ -96,7 +100,7 @@ class Tables:
         value: T | None = self._layer.worktree_cache.get(name, key)
         if value is None:
             value = compute()
-            if not self._lacks_some:  # what the clone lacks may yet be fetched
+            if not self._has_missing_blobs:  # what the clone lacks may yet be fetched
                 self._layer.worktree_cache.put(name, key, value)
         return value
 
@@ -125,9 +129,9 @@ class Tables:
         return None if listing is None else set(map(path_of, set(self.keys).symmetric_difference(split_z(listing))))
 
     def _keep_listing(self) -> None:
-        if self._layer.worktree_cache.folder and not self._is_listed:
+        if self._layer.worktree_cache.folder and not self._listing_is_saved:
             self._layer.worktree_cache.put(f"listing {self._layer.view_id}", self.id, "\0".join([*self.keys, ""]))
-            self._is_listed = True
+            self._listing_is_saved = True
 
     def rows_of(self, paths: Collection[str], extractor: Extractor, along: Sequence[Extractor] = ()) -> dict[str, Any]:
         """Return, for each of some files: its row, why it is unreadable, or None if the clone lacks it.
@@ -165,7 +169,7 @@ class Tables:
         if not paths:
             return {}
         results = self._extract(extractors, paths)
-        self._lacks_some |= len(results) < len(paths)
+        self._has_missing_blobs |= len(results) < len(paths)
         keys = list(map(self.key, results))
         for extractor, rows in zip(extractors, zip(*results.values(), strict=True), strict=False):
             self._table(extractor).add(dict(zip(keys, rows, strict=True)), self.keys)

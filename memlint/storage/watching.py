@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from memlint.files import read_file, replace_file
 from memlint.notes.limits import MARKDOWN
@@ -18,12 +19,12 @@ _CLOCK_TICK = 20_000_000  # nanoseconds by which a file's times may lag
 _SIGNS_OF_CHANGE = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
 
 
-class _Glance(NamedTuple):
+class _Stamp(NamedTuple):
     stamp: int
     settled_at: int  # whatever was read after this moment is at least as new
 
 
-class Glances:
+class FileStamps:
     """How the markdown in some folders and files stands. Each is looked at once."""
 
     def __init__(self) -> None:
@@ -42,29 +43,31 @@ class Glances:
         """Return the `stamp` of what was read at some moment, or None if a file may have changed since."""
         return self.stamp(places) if all(self._at(place).settled_at < read_at for place in places) else None
 
-    def _look_at(self, place: str) -> _Glance:
+    def _look_at(self, place: str) -> _Stamp:
         files, folders = map(_signs, self._walk(place))
-        last_change = max(map(itemgetter(0), files + folders), default=0)  # a folder's shows a removal
-        return _Glance(sum(map(hash, files)), min(last_change + _CLOCK_TICK, time.time_ns()))
+        # A removal shows in the time of the folder that is left.
+        last_change = max(map(itemgetter(0), files + folders or _signs(Path(place).parents)[:1]))
+        names = crc32(os.fsencode("\0".join(sorted(self._walk(place)[1]))))  # a folder's move touches no file
+        return _Stamp(sum(map(hash, files)) + names, min(last_change + _CLOCK_TICK, time.time_ns()))
 
 
 class Watch:
     """Some folders and files, and how they stood when they were last looked at."""
 
-    def __init__(self, file: Path, glances: Glances) -> None:
+    def __init__(self, file: Path, stamps: FileStamps) -> None:
         self._file = file
-        self._glances = glances
+        self._stamps = stamps
 
     @cached_property
     def has_changed(self) -> bool:
         with suppress(EOFError, TypeError, ValueError):
             places, seen = marshal.loads(read_file(self._file) or b"")
-            return bool(seen != self._glances.stamp(places))
+            return bool(seen != self._stamps.stamp(places))
         return True
 
     def save(self, places: list[str], read_at: int) -> None:
         """Remember that all was looked at, and what to watch from now on."""
-        replace_file(self._file, marshal.dumps((places, self._glances.stamp_as_read(places, read_at))))
+        replace_file(self._file, marshal.dumps((places, self._stamps.stamp_as_read(places, read_at))))
 
 
 def stamp_of(files: Iterable[str]) -> int:
@@ -90,7 +93,7 @@ def _walk(place: str) -> tuple[list[str], list[str]]:
     return files, folders
 
 
-def _signs(paths: Iterable[str]) -> list[tuple[int, ...]]:
+def _signs(paths: Iterable[str | Path]) -> list[tuple[int, ...]]:
     found, rest = list[tuple[int, ...]](), iter(paths)
     while True:
         with suppress(OSError):  # `extend` keeps what it had, and the rest goes on after the file that is gone

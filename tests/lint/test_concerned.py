@@ -86,3 +86,19 @@ def test_a_narrowed_comparison_finds_what_a_whole_one_does(repo, seed):
         rules |= {rule for rule, *_ in whole}
         repo.commit(when=day)
     assert rules > {"broken-link", "orphan"}
+
+
+def test_importing_a_file_brings_its_secret(repo):
+    repo.store(a=note("a")).commit({"CLAUDE.md": "# App\n", "settings.txt": "ghp_" + "a1B2c3D4e5" * 4})
+    repo.write({"CLAUDE.md": "# App\n\n@settings.txt\n"})
+    assert [fault[:3] for fault in new_faults(repo, days_ago(0), narrowed=True)] == [
+        ("secret", "error", "settings.txt")
+    ]
+
+
+def test_an_index_that_becomes_readable_brings_its_orphans(repo):
+    repo.commit({INDEX: "- [Café](a.md)\n".encode("latin-1"), "memory/a.md": note("a"), "memory/b.md": note("b")})
+    repo.write({INDEX: "- [Café](a.md)\n"})
+    assert [fault[:3] for fault in new_faults(repo, days_ago(0), narrowed=True)] == [
+        ("orphan", "warning", "memory/b.md")
+    ]

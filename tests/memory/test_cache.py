@@ -150,3 +150,11 @@ def test_who_supersedes_whom_follows_names_statuses_and_renames(repo):
     assert superseded(old=note("Levies"), new=note("new", supersedes="Levies")) == both
     assert superseded(old=note("Levies", supersedes="new")) == {}
     assert superseded(old=None, Levies=note("old")) == {"memory/Levies.md": "memory/new.md"}
+
+
+def test_a_new_store_within_a_store_is_seen_through_the_cache(repo):
+    twins = {"memory/a.md": note("same", "One thing."), "memory/y/c.md": note("same", "Quite another matter.")}
+    repo.commit(twins | {"memory/x/b.md": note("b"), "memlint.toml": 'stores = ["memory", "memory/x"]'})
+    assert "duplicate-topic" in {finding.rule for finding in repo.findings()}
+    repo.write({"memlint.toml": 'stores = ["memory", "memory/x", "memory/y"]'})
+    assert "duplicate-topic" not in {finding.rule for finding in repo.findings()}

@@ -8,7 +8,7 @@ import pytest
 from memlint.git.repository import discover
 from memlint.git.snapshot import commit_snapshot, start_worktree_snapshot
 from memlint.git.trees import Objects
-from memlint.storage.watching import Glances, Watch
+from memlint.storage.watching import FileStamps, Watch
 
 PATHS = ["a.md", "b c.md", "? d.md", "# branch.oid é.md", "sub/a.md", "sub/new\nline.md"]
 
@@ -54,7 +54,7 @@ def test_a_file_that_is_saved_while_memory_is_read_is_looked_at_again(tmp_path):
     note.parent.mkdir()
 
     def watch():
-        return Watch(tmp_path / "watched", Glances())
+        return Watch(tmp_path / "watched", FileStamps())
 
     read_at = time.time_ns()
     note.write_text("Saved after the reading began.")

@@ -1,10 +1,12 @@
 """The cards that answer a tool's hook follow each change, and equal those that are written from nothing."""
 
 import random
+import time
 from datetime import date
 
 import pytest
 
+from memlint.recall.moments.cards import due_cards
 from memlint.recall.moments.index import LessonIndex
 from support import INDEX, days_ago, note
 
@@ -46,3 +48,23 @@ def test_cards_that_were_kept_up_equal_new_ones(repo, seed):
         assert kept_up == cards(repo, today=today, cached=False)
         most = max(most, len(kept_up))
     assert most > 1
+
+
+def test_cards_follow_a_folder_that_moves(repo):
+    repo.commit({INDEX: "", "memory/ops/a.md": note("a", commands="[make deploy]")})
+    time.sleep(0.05)  # a file that was just written is never trusted to be as it was read
+    assert [path for path, *_ in cards(repo)] == [b"memory/ops/a.md"]
+    (repo.root / "memory/ops").rename(repo.root / "memory/archive")
+    assert cards(repo) == []
+
+
+def test_a_hook_that_another_overtakes_leaves_no_stale_card(repo, monkeypatch):
+    def overtaken(database, memory):
+        monkeypatch.setattr("memlint.recall.moments.cards.due_cards", due_cards)
+        repo.write({"memory/a.md": note("a", commands="[make deploy]")}).memlint("search", "facts")
+        return due_cards(database, memory)
+
+    repo.commit({INDEX: "", "memory/a.md": note("a")})
+    monkeypatch.setattr("memlint.recall.moments.cards.due_cards", overtaken)
+    cards(repo)
+    assert cards(repo) == cards(repo, cached=False)

@@ -16,7 +16,7 @@ from memlint.memory.inbox import captures, inboxes
 from memlint.recall.journal import NAMED, mark
 from memlint.recall.routing.router import rank_notes
 from memlint.recall.routing.work_context import read_context
-from memlint.storage.layout import Role, grouped
+from memlint.storage.layout import Role, paths_by_place
 
 _MOST = 5
 _MOST_COUNTED = 200
@@ -40,7 +40,7 @@ def conflicts(event: Event) -> str:
     copies = (
         Quote(memory, path).location(event)
         for memory in event.view.with_notes
-        for place, paths in grouped(memory.places).items()
+        for place, paths in paths_by_place(memory.places).items()
         if place.role == Role.CONFLICT
         for path in paths
     )

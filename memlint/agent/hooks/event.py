@@ -70,7 +70,7 @@ class Event:
     @cached_property
     def watched(self) -> Watch:
         """The places of all the memory that the agent may write to. There are none until some was found."""
-        return Watch(self.project.checkout.worktree_folder / "watched", self.view.glances)
+        return Watch(self.project.checkout.worktree_folder / "watched", self.view.stamps)
 
     def has_memory(self) -> bool:
         project = self.project

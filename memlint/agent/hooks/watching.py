@@ -40,7 +40,7 @@ def _look(event: Event) -> str:
     started = 0 if sent.tool.seconds is None else time.time() - sent.tool.seconds - _SLACK_SECONDS
     for memory in event.view.writable:
         with memory.layer.local_history.locked():
-            changes = record_state(memory, author, started, event.view.glances)
+            changes = record_state(memory, author, started, event.view.stamps)
         if author.agent:
             event.written += [memory.layer.root / change.path for change in changes if change.new]
             losses += describe_losses(find_losses(memory, memory.with_renames(changes))).values()

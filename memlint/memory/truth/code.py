@@ -149,7 +149,7 @@ class Code:
     def _by_stem(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for path in (*self.snapshot.files, *sorted(self.snapshot.folders)):
-            found[path.rpartition("/")[2].partition(".")[0]].append(path)  # `_stem`, without a call for each file
+            found[_stem(path)].append(path)
         return found
 
 

@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from operator import xor
+from typing import NamedTuple
 
 from memlint.hosts.agents import HOST_AGENT, rule_reader
 from memlint.memory.freshness import last_confirmed
@@ -20,23 +21,34 @@ from memlint.storage.facts import CLAIMS, Claims
 from memlint.storage.layout import Role
 
 
-def write_cards(database: sqlite3.Connection, memory: Memory) -> None:
-    """Write the cards of the files that are new to the index, or whose standing has changed. Each day, write all."""
+class CardUpdate(NamedTuple):
+    paths: set[str]  # whose cards are replaced
+    cards: list[tuple[object, ...]]
+    day: int
+    standings: list[set[str]]  # the notes that are superseded, those always loaded, and those uncommitted
+
+
+def due_cards(database: sqlite3.Connection, memory: Memory) -> CardUpdate:
+    """Return the cards of the files that are new to the index, or whose standing has changed. Each day, all."""
     candidates, today = Candidates(memory), memory.today.toordinal()
     row = database.execute("select * from standings").fetchone()
-    day, *then = unpack(row[0]) if row else (None,)
-    now = [set(successors(memory)), candidates.loaded, memory.uncommitted & memory.places.keys()]
+    day, earlier = unpack(row[0]) if row else (None, [])
+    standings = [set(successors(memory)), candidates.loaded, memory.uncommitted & memory.places.keys()]
     if day == today:
         paths = {os.fsdecode(path) for (path,) in database.execute("select path from uncarded")}
-        paths.update(*map(xor, then, now))
+        paths.update(*map(xor, earlier, standings))
     else:
         paths = set(memory.places)
     cards = list(_cards(candidates, sorted(filter(memory.notes.__contains__, paths))))
-    database.executemany("delete from cards where path = ?", ((os.fsencode(path),) for path in paths))
-    database.executemany("insert into cards values (?, ?, ?, ?, ?, ?, ?, ?, ?)", cards)
+    return CardUpdate(paths, cards, today, standings)
+
+
+def write_cards(database: sqlite3.Connection, update: CardUpdate) -> None:
+    database.executemany("delete from cards where path = ?", ((os.fsencode(path),) for path in update.paths))
+    database.executemany("insert into cards values (?, ?, ?, ?, ?, ?, ?, ?, ?)", update.cards)
     database.execute("delete from uncarded")
     database.execute("delete from standings")
-    database.execute("insert into standings values (?)", [marshal.dumps((today, *now))])
+    database.execute("insert into standings values (?)", [marshal.dumps((update.day, update.standings))])
 
 
 def places_to_watch(memory: Memory) -> list[str]:

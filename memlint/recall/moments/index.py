@@ -44,7 +44,7 @@ class LessonIndex(TextIndex):
 
     def __init__(self, view: View, layer: Layer) -> None:
         super().__init__(layer, lambda: view.memory_of(layer))
-        self._glances = view.glances
+        self._stamps = view.stamps
         self.layer = layer
         self._places: list[str] = []
 
@@ -98,22 +98,28 @@ class LessonIndex(TextIndex):
         row = database.execute("select * from watched").fetchone()
         self._places, *seen = unpack(row[0]) if row else ([], None)
         try:
-            if seen != [self.layer.today.toordinal(), self._glances.stamp(self._places)]:
+            if seen != [self.layer.today.toordinal(), self._stamps.stamp(self._places)]:
                 self._rewrite(database)
         except ConfigError:
             if not row:  # otherwise a slip in the config leaves the last cards in force
                 raise
 
     def _rewrite(self, database: sqlite3.Connection) -> None:
-        from memlint.recall.moments.cards import places_to_watch, write_cards
+        from memlint.recall.moments.cards import due_cards, places_to_watch, write_cards
         from memlint.recall.text_rows import update_rows
 
         memory = self._read()
         self._places = places_to_watch(memory)
-        stamp = self._glances.stamp_as_read(self._places, memory.snapshot.taken_at)
+        stamp = self._stamps.stamp_as_read(self._places, memory.snapshot.taken_at)
+        version = database.execute("pragma data_version").fetchone()
         update_rows(database, memory)
         database.commit()  # the cards may have to wait for history, and nothing else should
-        write_cards(database, memory)
+        cards = due_cards(database, memory)
+        database.execute("begin immediate")
+        if version != database.execute("pragma data_version").fetchone():  # another hook wrote meanwhile
+            update_rows(database, memory)
+            cards = due_cards(database, memory)
+        write_cards(database, cards)
         database.execute("delete from watched")
         state = self._places, self.layer.today.toordinal(), stamp
         database.execute("insert into watched values (?)", [marshal.dumps(state)])
