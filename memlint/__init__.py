@@ -13,7 +13,8 @@ _HOMES = {
     "api.checking": "check fix",
     "api.claiming": "claims",
     "api.writing": "add update verify move merge archive restore ingest undo",
-    "api.curating": "status curate tidy snooze report",
+    "api.curating": "status curate tidy snooze",
+    "api.reporting": "report",
     "api.routing": "route",
     "api.searching": "search",
     "api.reading": "read",
@@ -29,10 +30,11 @@ if TYPE_CHECKING:
     from memlint.api.auditing import blame, log, review, show
     from memlint.api.checking import check, fix
     from memlint.api.claiming import claims
-    from memlint.api.curating import curate, report, snooze, status, tidy
+    from memlint.api.curating import curate, snooze, status, tidy
     from memlint.api.installing import doctor, init, link, set_up, uninstall
     from memlint.api.querying import sql
     from memlint.api.reading import read
+    from memlint.api.reporting import report
     from memlint.api.routing import route
     from memlint.api.searching import search
     from memlint.api.sessions import forget, index, transcript

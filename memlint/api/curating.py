@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from datetime import date
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memlint.api.calls import AnyProject, disclose, opened, options_of
-from memlint.audit.events import events
+from memlint.api.calls import AnyProject, disclose, opened
 from memlint.curation.decisions import by_owners, decisions, is_done_in_bulk
 from memlint.curation.due import mark_curated
 from memlint.curation.items import Item
@@ -16,18 +13,14 @@ from memlint.curation.plan import do_items, do_mechanical_items, items_meant, ma
 from memlint.curation.snoozing import USUAL, is_snoozed, snooze_id, snoozed_ids
 from memlint.curation.status import Status, measure_health
 from memlint.errors import Refused
-from memlint.lint.check import check_all
+from memlint.lint.check import check_layers
 from memlint.memory.owners import owned_by
 from memlint.memory.view import View
 from memlint.recall.semantic import paraphrases
-from memlint.records import masked
 from memlint.setup.gate_gaps import coverage_notices
 from memlint.setup.offers import what_a_teammate_lacks
 from memlint.write.apply import apply_what_passes
 from memlint.write.change import WriteResult, result_of
-
-if TYPE_CHECKING:
-    from memlint.curation.overview.gather import Overview
 
 
 def status(*, project: AnyProject = None) -> Status:
@@ -97,25 +90,6 @@ def snooze(id: str, until: date | None = None, *, project: AnyProject = None) ->
 
 
 def _plan(view: View, owner: str | None = None) -> list[Item]:
-    plan = make_plan(view, paraphrases(view.require_memory()))
+    plan = make_plan(view, check_layers(view).findings, paraphrases(view.require_memory()))
     own = None if owner is None else owned_by(view, owner, {item.path for item in plan})
     return [item for item in plan if own is None or item.path in own]
-
-
-def report(*, project: AnyProject = None) -> Overview:
-    """Return all that the HTML report shows. It is made to be passed on, so it never holds anything private."""
-    from memlint.api.screening import HIDDEN_FINDING, Screening
-    from memlint.curation.overview.gather import LeftOut, gather
-
-    with opened(options_of(project)._replace(reader="others")) as view:
-        memory = view.require_memory()
-        findings, plan = check_all(memory, view=view).findings, _plan(view)
-        screening = Screening(view)
-        private = screening.privacy.paths
-        shown = [f for f in screening.require(findings) if f.path not in private and f.message != HIDDEN_FINDING]
-        items, history = (
-            screening.require([item for item in plan if not Path(item.path).is_absolute()]),
-            screening.require(list(events(memory))),
-        )
-        left_out = LeftOut(len(private & memory.places.keys()), len(findings) - len(shown), len(plan) - len(items))
-        return masked(gather(view, screening.privacy, shown, items, history, left_out))

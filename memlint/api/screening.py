@@ -11,7 +11,7 @@ from memlint.audit.revisions import Difference, Revision
 from memlint.audit.show import Shown
 from memlint.curation.items import Item
 from memlint.errors import MemlintError
-from memlint.lint.findings import Finding, Location, SuppressionChange
+from memlint.lint.findings import HIDDEN_FINDING, Finding, Location, SuppressionChange
 from memlint.memory.note_text import NoteText
 from memlint.memory.privacy import is_private_version
 from memlint.memory.privacy_filter import WITHHELD, PrivacyFilter
@@ -23,7 +23,6 @@ from memlint.write.change import Outcome
 
 T = TypeVar("T")
 
-HIDDEN_FINDING = "This concerns a private note, so it is not shown."
 _PATH_FIELDS = ("path", "old_path", "other", "former")
 _OWN_WORDS = (
     "rule",
@@ -147,8 +146,8 @@ class Screening:
 
     def _item(self, item: Item) -> Item | None:
         def is_hidden(line: int) -> bool:
-            memory = self._view.main
-            lines = memory.document(item.path).masked.split("\n") if item.path in memory.notes else []
+            memory, path = self._view.labelled(item.path) or (self._view.main, "")
+            lines = memory.document(path).masked.split("\n") if path in memory.notes else []
             return any(self.privacy.hides(item.path, text) for text in lines[line - 1 : line])
 
         def gives_away(evidence: str) -> bool:

@@ -38,9 +38,9 @@ def as_day(context: click.Context, parameter: click.Parameter, value: datetime |
     return value.date() if value else None
 
 
-def store_options(project: ProjectOptions) -> list[str]:
-    """Return what a suggested command needs, to see the same memory."""
-    return [word for store in project.stores for word in ("--store", os.path.relpath(store))]
+def store_options(project: ProjectOptions, folder: Path | None = None) -> list[str]:
+    """Return what a suggested command needs, to see the same memory from a folder: by default the current one."""
+    return [word for store in project.stores for word in ("--store", os.path.relpath(store, folder))]
 
 
 def format_option(*others: str) -> Callable[[Callback], Callback]:

@@ -139,8 +139,7 @@ def _commands(item: Item) -> dict[str, tuple[str, ...]]:
     """Return what each answer runs."""
     commands: dict[str, tuple[str, ...]] = {}
     later = {"later": ("curate", "--snooze", item.id)}
-    is_complete = item.command[:1] in (("mv",), ("restore",), ("add",), ("check",)) and "..." not in item.command
-    if is_complete or item.command[:2] == APPLY:
+    if item.command[:1] in (("mv",), ("restore",), ("add",), ("check",)) or item.command[:2] == APPLY:
         commands["do it"] = item.command
     if item.members:
         return commands | later

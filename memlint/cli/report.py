@@ -8,7 +8,7 @@ import click
 import memlint
 from memlint.cli.common import store_options, with_project
 from memlint.errors import MemlintError, Refused
-from memlint.files import replace_file
+from memlint.files import replace_file, within
 from memlint.notes.text import plural
 from memlint.render.output import Output, formatted
 from memlint.storage.layer import ProjectOptions
@@ -26,8 +26,8 @@ _DEFAULT = "memlint-report.html"
 def report(project: ProjectOptions, file: Path) -> None:
     """Write a picture of memory as one HTML page.
 
-    It shows what the agent loads, what is going stale, how notes link, who changed what, and what to do first. It
-    works offline. Private notes and transcripts are left out, and secrets are masked.
+    It shows what the agent believes, what is false, what gets used and what to do first. It works offline. Private
+    notes and transcripts are left out, and secrets are masked.
 
     \b
     Examples:
@@ -40,20 +40,28 @@ def report(project: ProjectOptions, file: Path) -> None:
     to_stdout = str(file) == "-"
     if not to_stdout and _holds_other_data(file):
         raise Refused(f"{file} exists, and is no HTML file. Give --output a name that ends in .html.")
-    overview, output = memlint.report(project=project), Output()
-    page = formatted(overview, partial(report_html, options=store_options(project)))
+    found, output = Project.find(project), Output()
+    repository = found.checkout.repository
+    path = None if to_stdout else within(file.resolve(), found.checkout.root)
+    # What was used stays on this machine, so a page that is committed goes without it.
+    is_committed = bool(repository and path and repository.is_tracked(path))
+    overview = memlint.report(project=project._replace(reader="others") if is_committed else project)
+    page = formatted(overview, partial(report_html, options=store_options(project, found.checkout.root)))
     if to_stdout:
         output.send(page)
         return
+    is_personal = overview.totals.sessions or (found.main.is_elsewhere and str(file) == _DEFAULT)
     try:
-        if str(file) == _DEFAULT:
-            Project.find(project).keep_from_commits(file)
+        if repository and path and is_personal:
+            repository.exclude(path)
         replace_file(file, page.encode())
     except OSError as error:
         raise MemlintError(f"{file} can't be written: {error.strerror}. Give --output another place.") from None
-    notes, hidden = sum(page.decay is not None for page in overview.pages), overview.left_out.files
+    notes, hidden = sum(page.decay is not None for page in overview.pages), overview.private_files
     left_out = f", and left out {plural(hidden, 'private file')}" if hidden else ""
     output.say(f"Wrote {plural(notes, 'note')} to {file}{left_out}. Open it in a browser.")
+    if repository and path and overview.totals.sessions:
+        output.say("Git ignores it, since it says what was used here. MEMLINT_READER=others leaves that out.")
 
 
 def _holds_other_data(file: Path) -> bool:

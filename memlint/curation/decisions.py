@@ -5,13 +5,13 @@ import re
 from collections import defaultdict
 from zlib import crc32
 
-from memlint.curation.items import KINDS, Item
+from memlint.curation.items import APPLY, KINDS, Item
 from memlint.memory.memory import Memory
 from memlint.memory.owners import owners_of
 from memlint.memory.startup import startup_files
 from memlint.memory.use import uses_by_path
 from memlint.memory.view import View
-from memlint.notes.text import quoted
+from memlint.notes.text import quoted, sanitize
 
 MOST = 10
 _APART = 3  # like items. More are one decision, if one command settles them
@@ -33,11 +33,20 @@ def appraised(memory: Memory, items: list[Item]) -> list[Item]:
         exposure = _ALWAYS_LOADED if item.path in loaded and is_of_a_file else met
         return item._replace(
             id=_id(item),
+            command=_own_command(item),
             description=(note.description or note.title) if note and is_of_a_file else "",
             cost=exposure * _NEXT_KIND ** list(KINDS).index(item.kind),
         )
 
     return _ranked(list(map(appraise, items)))
+
+
+def _own_command(item: Item) -> tuple[str, ...]:
+    """Return the command for this item alone. One that can't be shown as it is would do something else if copied."""
+    if item.command == APPLY:
+        return (*APPLY, _id(item))
+    is_shown_whole = all(sanitize(word) == word and "\n" not in word for word in item.command)
+    return item.command if is_shown_whole or item.mechanical else ()
 
 
 def decisions(items: list[Item]) -> list[Item]:
@@ -78,7 +87,7 @@ def _as_one(group: list[Item]) -> Item:
         first.path,
         f"{len(group):,} {KINDS[first.kind].as_one}",
         tuple(evidence),
-        ("curate", "--apply", first.kind) if is_done_in_bulk(first) else ("curate", first.kind),
+        (*APPLY, first.kind) if is_done_in_bulk(first) else ("curate", first.kind),
         mechanical=all(item.mechanical for item in group),
         is_a_leak=first.is_a_leak,
         id=first.kind,

@@ -20,6 +20,8 @@ from memlint.rules.registry import RULES
 from memlint.storage.layout import Role, is_markdown, stem_of
 
 _COMMITS_SHOWN = 3
+_FIXES_SHOWN = 10
+_FIX_ALL = ("check", "--fix", "--unsafe")
 _REFERENCES = (*LISTED, Kind.SYMBOL, Kind.MEMBER, Kind.FLAG, Kind.COMMAND)
 
 
@@ -28,6 +30,9 @@ def finding_items(view: View, findings: list[Finding]) -> Iterator[Item]:
     deleted = _deleted_targets(memory)
     groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     missed: dict[str, list[str]] = defaultdict(list)
+    fixable: dict[str, list[Finding]] = defaultdict(list)
+    for finding in (finding for finding in findings if finding.fix):
+        fixable[finding.path].append(finding)
     for finding in findings:
         rule, path, place = finding.rule, finding.path, memory.places.get(finding.path)
         if finding.fix and finding.fix.safe:
@@ -46,11 +51,19 @@ def finding_items(view: View, findings: list[Finding]) -> Iterator[Item]:
         elif RULES[rule].is_of_claims:
             groups["claims", path].append(finding)
         elif finding.severity == Severity.ERROR and rule not in overlaps.KIND_OF_RULE:
-            yield _error_item(memory, finding)
+            yield _with_its_fixes(_error_item(memory, finding), fixable)
     for (kind, path), group in groups.items():
-        yield from _group_items(memory, kind, path, group)
+        yield from (_with_its_fixes(item, fixable) for item in _group_items(memory, kind, path, group))
     if missed:
         yield _deleted_item(missed)
+
+
+def _with_its_fixes(item: Item, fixable: dict[str, list[Finding]]) -> Item:
+    """Say all that a command would change which applies every fix in the item's file."""
+    if item.command[:-1] != _FIX_ALL:
+        return item
+    fixes = [f"{f.fix.description} (line {f.location.line})" for f in fixable[item.path] if f.fix]
+    return item._replace(evidence=(f"The command will {join_first(fixes, _FIXES_SHOWN)}.", *item.evidence))
 
 
 def _deleted_item(missed: dict[str, list[str]]) -> Item:
@@ -73,7 +86,7 @@ def _group_items(memory: Memory, kind: str, path: str, group: list[Finding]) -> 
         claims = corrections(memory, [path]) if path in memory.places else []
         is_all_gone = all(claim.mention.claim.kind in _REFERENCES for claim in claims)
         kind = "gone-reference" if is_all_gone else "outdated-claim"
-        command = ("check", "--fix", "--unsafe", path) if any(finding.fix for finding in group) else ("verify", path)
+        command = (*_FIX_ALL, path) if any(finding.fix for finding in group) else ("verify", path)
         yield Item(kind, path, first.message, rest, command, line=first.location.line, weight=len(group))
     else:
         yield Item(kind, path, first.message, rest, APPLY, mechanical=True, line=first.location.line)
@@ -84,14 +97,10 @@ def _error_item(memory: Memory, finding: Finding) -> Item:
     command: tuple[str, ...] = ()
     if finding.rule == "private-note":
         command = ("mv", finding.path, "--personal")
-    elif finding.rule == "schema" and not location.length and (note := memory.notes.get(finding.path)):
-        missing = [field for field in ("name", "type", "description") if not getattr(note, field)]
-        options = (
-            word for field in missing for word in (f"--{field}", stem_of(finding.path) if field == "name" else "...")
-        )
-        command = ("add", "--update", finding.path, *options) if missing else ()
+    elif finding.rule == "schema" and "`name:`" in finding.advice:
+        command = ("add", "--update", finding.path, "--name", stem_of(finding.path))
     elif finding.fix:
-        command = ("check", "--fix", "--unsafe", finding.path)
+        command = (*_FIX_ALL, finding.path)
     evidence = (quoted(location.source, 160),) if location.source else ()
     return Item(
         "error",

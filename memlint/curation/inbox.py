@@ -59,11 +59,12 @@ def _item(memory: Memory, topics: Topics, capture: Capture) -> Item:
         behind = tuple(f"behind it: {page}" for page in pages_behind(memory, capture.source) or ())
         summary = f"{capture.source} waits to be worked in."
         return item._replace(summary=summary, evidence=behind or ("Link to it from a note, or remove its line.",))
-    text = " ".join(capture.text.split())
-    homes = topics.nearest(text, _LIKELY_HOME, 3)
-    filing = ("--update", homes[0], "--append") if homes else ("--type", "...", "--description")
+    homes = topics.nearest(capture.words, _LIKELY_HOME, 3)
+    item = item._replace(summary=f"File {quoted(capture.text, 160)}, and remove its line.")
+    if not homes:
+        return item._replace(evidence=("No note is near it, so it needs a new one.",))
+    is_masked = capture.text not in memory.document(capture.inbox).text
     return item._replace(
-        summary=f"File {quoted(text, 160)}, and remove its line.",
         evidence=tuple(f"likely home: {home}" for home in homes),
-        command=("add", *filing, text.lstrip("-")),
+        command=() if is_masked else ("add", "--update", homes[0], "--append", capture.words),
     )

@@ -7,12 +7,15 @@ from memlint.hosts.loading import measure
 from memlint.lint.findings import Finding
 from memlint.memory.index_parts import plan_split
 from memlint.memory.memory import Memory
+from memlint.memory.startup import agents_in_use, startup_files
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits
 from memlint.notes.outline import Section, sections
 from memlint.notes.text import plural, quoted
 from memlint.rules import size_cap
+from memlint.rules.base import Severity
 from memlint.rules.context_budget import NEARLY_FULL
+from memlint.storage.layout import scope_of
 from memlint.write.sections import is_movable
 
 _WORTH_MOVING = 6  # lines; the heading and the pointer stay
@@ -50,13 +53,17 @@ def instruction_items(memory: Memory, path: str, findings: list[Finding]) -> Ite
         is_a_part = lines(section) >= _WORTH_MOVING and section.end - section.start < _WHOLE * len(document.text)
         if overlaps_none and is_a_part and not _is_enough(memory, path, chosen):
             chosen.append(section)
+    # A cap that is only advice, on a file for one part of the code, is no emergency.
+    kind = "over-cap" if over and over.severity != Severity.INFO else "situational"
     if over and not chosen:
-        yield Item("over-cap", path, over.message, (over.advice,))
+        yield Item(kind, path, over.message, (over.advice,))
+    always = {file.path for agent in agents_in_use(memory) for file in startup_files(memory, scope_of(path), agent)}
+    when = "in every session" if path in always else "whenever the agent works in this folder"
     for section in chosen:
         yield Item(
-            "over-cap" if over else "situational",
+            kind,
             path,
-            f"{quoted(section.title)} takes {lines(section)} lines in every session. If few need it, make it a note.",
+            f"{quoted(section.title)} takes {lines(section)} lines {when}. If few need it, make it a note.",
             (over.message,) if over else (),
             ("mv", f"{path}#{section.anchor}"),
             line=document.position(section.start)[0],

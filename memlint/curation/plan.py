@@ -1,7 +1,8 @@
 """`curate`: what to do about memory, ranked; and doing the part that takes no judgement."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
+from functools import partial
 from itertools import chain
 
 from memlint.curation import overlaps
@@ -18,8 +19,9 @@ from memlint.curation.retiring import can_be_archived, old_report_items, retirin
 from memlint.curation.routing import unnoted_code, unrouted_pages
 from memlint.curation.triggers import trigger_items
 from memlint.errors import NotFound, Refused
-from memlint.lint.check import check_all, check_layers
+from memlint.lint.check import check_all
 from memlint.lint.engine import Linter
+from memlint.lint.findings import Finding, Report
 from memlint.lint.fixes import apply_fixes
 from memlint.memory.draft import Draft
 from memlint.memory.index_parts import split_index
@@ -27,19 +29,24 @@ from memlint.memory.memory import Memory
 from memlint.memory.supplements import fold_supplements
 from memlint.memory.view import View
 from memlint.progress import with_progress
+from memlint.rules.registry import RULES
 from memlint.write.archiving import archive_paths
 from memlint.write.change import Outcome
 
 _PLANNING = "Making the plan"
 
 
-def make_plan(view: View, paraphrases: overlaps.Paraphrases | None = None) -> list[Item]:
-    """Return every item, the costliest first. `paraphrases` are more pairs of notes that may say the same."""
-    memory = view.main
-    findings, retiring = check_layers(view).findings, list(retiring_items(memory))
+def make_plan(
+    view: View, findings: list[Finding], paraphrases: overlaps.Paraphrases | None = None, with_use: bool = False
+) -> list[Item]:
+    """Return every item, the costliest first. `paraphrases` are more pairs of notes that may say the same.
+
+    A plan that others may read draws on no past session, and on the usage record only `with_use`.
+    """
+    memory, retiring = view.main, list(retiring_items(view.main))
     leaving = {item.path for item in retiring if item.mechanical}
     pairs = [finding for finding in findings if finding.rule in overlaps.KIND_OF_RULE]
-    searches = [
+    searches: list[Iterable[Item]] = [
         finding_items(view, findings),
         overlaps.overlap_items(memory, pairs, paraphrases or {}),
         overlaps.conflict_copy_items(memory),
@@ -50,7 +57,8 @@ def make_plan(view: View, paraphrases: overlaps.Paraphrases | None = None) -> li
         unrouted_pages(memory),
         unnoted_code(view),
         trigger_items(memory),
-        *([] if view.is_public else [ignored_items(memory), recurring_items(view)]),
+        ignored_items(memory) if with_use or not view.is_public else (),
+        () if view.is_public else recurring_items(view),
     ]
     others = chain.from_iterable(with_progress(searches, memory.layer.options.progress, _PLANNING, len(searches)))
     # Archiving settles all about a note but its errors: a secret is no safer in the archive.
@@ -101,10 +109,14 @@ def _fold(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     return [Outcome("folded", indexes[path], path) for path in merged]
 
 
-def _fix(draft: Draft, skipped: Set[str]) -> list[Outcome]:
+def _fix(draft: Draft, skipped: Set[str], rules: Set[str] = RULES.keys()) -> list[Outcome]:
+    def check(memory: Memory) -> Report:
+        report = check_all(memory)
+        return report._replace(findings=[finding for finding in report.findings if finding.rule in rules])
+
     fixes = defaultdict(list)
     for part in map(draft.of, draft.view.checked):
-        for finding in apply_fixes(part, check_all, skipped=skipped):
+        for finding in apply_fixes(part, check, skipped=skipped):
             fixes[part.label(finding.path)].append(f"{finding.rule}: {finding.fix and finding.fix.description}")
     return [Outcome("fixed", path, notices=tuple(dict.fromkeys(done))) for path, done in fixes.items()]
 
@@ -123,4 +135,11 @@ def _clear(draft: Draft, skipped: Set[str]) -> list[Outcome]:
     return [Outcome("cleared", done.inbox, notices=(f"{done.source} is worked in.",)) for done in cleared]
 
 
-_STEPS = {"fix": _fix, "orphan": _fix, "over-cap": _split, "near-cap": _split, "inbox": _clear, "supplement": _fold}
+_STEPS: dict[str, Callable[[Draft, Set[str]], list[Outcome]]] = {
+    "fix": partial(_fix, rules=RULES.keys() - {"orphan"}),
+    "orphan": partial(_fix, rules={"orphan"}),
+    "over-cap": _split,
+    "near-cap": _split,
+    "inbox": _clear,
+    "supplement": _fold,
+}

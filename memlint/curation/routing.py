@@ -63,5 +63,5 @@ def unnoted_code(view: View) -> Iterator[Item]:
     unnoted = [(path, commits) for path, commits in busy.items() if path not in noted]
     for path, commits in unnoted[:_MAX_FILES]:
         summary = f"It changed in {commits} commits in {_RECENT_DAYS} days, and no note cites or governs it."
-        command = ("add", "--type", "decision", "--set", f"paths={path}", "--description", "...")
-        yield Item("routing-gap", path, summary, command=command, weight=commits)
+        advice = "Write down what its editors should know, in a note that has this file in its `paths`."
+        yield Item("routing-gap", path, summary, (advice,), weight=commits)

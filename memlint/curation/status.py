@@ -1,12 +1,14 @@
 """The health of a memory, in figures."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from memlint.hosts import HOSTS
 from memlint.hosts.agents import HOST_AGENT, Agent, agent_named
 from memlint.hosts.loading import INDEX_LINES, INDEX_UNITS
 from memlint.lint.engine import Linter
+from memlint.lint.findings import Finding
 from memlint.memory.freshness import state_of
 from memlint.memory.loading import StartupFile
 from memlint.memory.memory import Memory
@@ -16,7 +18,7 @@ from memlint.memory.truth.verdict import State
 from memlint.memory.use import usage_record, uses_by_path
 from memlint.memory.view import View
 from memlint.rules import context_budget
-from memlint.rules.base import RANKS, Severity
+from memlint.rules.base import RANKS, RatedFault, Severity
 from memlint.storage.layout import Role
 from memlint.storage.usage import Use
 
@@ -50,6 +52,15 @@ class Headroom(NamedTuple):
     max_lines: int
     characters: int
     max_characters: int
+
+    @property
+    def share(self) -> float:
+        """How much of its nearer cap the index uses."""
+        return max(self.lines / self.max_lines, self.characters / self.max_characters)
+
+    @property
+    def warning(self) -> str:
+        return "over its cap" if self.share > 1 else "nearly full" if self.share >= context_budget.NEARLY_FULL else ""
 
 
 class RuleCount(NamedTuple):
@@ -99,10 +110,12 @@ class Status(NamedTuple):
     notices: tuple[str, ...] = ()  # what is not being checked
 
 
-def measure_health(view: View) -> Status:
+def measure_health(view: View, found: Iterable[Finding | RatedFault] | None = None) -> Status:
+    """Return the figures. `found` is what `check` finds, if that has been run."""
     memory, personal = view.main, view.personal
-    faults = (rated for each in view.checked for rated in Linter(each, view if each is memory else None).faults())
-    counts = Counter((rated.rule, rated.severity) for rated in faults)
+    if found is None:
+        found = (rated for each in view.checked for rated in Linter(each, view if each is memory else None).faults())
+    counts = Counter((each.rule, each.severity) for each in found)
     findings = sorted(
         (RuleCount(*key, n) for key, n in counts.items()), key=lambda c: (-RANKS[c.severity], -c.findings, c.rule)
     )
@@ -133,7 +146,7 @@ def measure_health(view: View) -> Status:
         age_unknown=memory.layer.history.gap,
         personal=_personal(personal) if personal and personal.with_role(Role.NOTE) else None,
         claims={str(state): verdicts[state] for state in State},
-        use=None if view.is_public else _use(memory),
+        use=None if view.is_public else count_uses(memory),
         shared=tuple(
             SharedLayer(m.layer.shared_as, str(m.layer.root), len(m.with_role(Role.NOTE))) for m in view.shared
         ),
@@ -150,7 +163,7 @@ def _cost_for(view: View, agent: Agent, is_wired: bool) -> AgentCost:
     return AgentCost(agent.name, sum(file.tokens for file in files), sorted(files, key=lambda file: -file.tokens))
 
 
-def _use(memory: Memory) -> UseCounts | None:
+def count_uses(memory: Memory) -> UseCounts | None:
     if not (record := usage_record(memory)):
         return None
     notes = memory.with_role(Role.NOTE)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from memlint.rules.base import Fix, Severity
 
+HIDDEN_FINDING = "This concerns a private note, so it is not shown."
+
 
 class Location(NamedTuple):
     path: str

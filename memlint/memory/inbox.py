@@ -21,6 +21,11 @@ class Capture(NamedTuple):
     text: str
     source: str | None  # for a line that `ingest` wrote
 
+    @property
+    def words(self) -> str:
+        """Its text on one line, fit to be a command's argument."""
+        return " ".join(self.text.split()).lstrip("- ")
+
 
 def inboxes(memory: Memory) -> list[str]:
     return sorted(path for path in memory.with_role(Role.GUIDE) if posixpath.basename(path) in INBOXES)

@@ -8,9 +8,8 @@ import pyromark
 
 from memlint.notes.limits import MAX_MARKDOWN_DEPTH, Unreadable
 
-_PARSER = pyromark.Markdown(
-    options=pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
-)
+DIALECT = pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+_PARSER = pyromark.Markdown(options=DIALECT)
 _FENCE = re.compile(r"`{3,}|~{3,}")
 
 

@@ -31,8 +31,7 @@ def _line(claim: CheckedClaim) -> str:
     if claim.verdict == State.BROKEN:
         commit = dim(f" [{claim.broken_by[:8]}]") if claim.broken_by else ""
         return f"{claim.line:>6}  {coloured('broken ', Severity.WARNING)}  {claim.now}{commit}"
-    where = claim.evidence and ":".join(map(str, filter(None, claim.evidence)))
-    return f"{claim.line:>6}  {claim.verdict:<7}  `{claim.text}`{dim(f'  {where}') if where else ''}"
+    return f"{claim.line:>6}  {claim.verdict:<7}  `{claim.text}`{dim(f'  {claim.evidence}') if claim.evidence else ''}"
 
 
 def _advice(counts: Counter[str]) -> Iterator[str]:

@@ -77,10 +77,10 @@ def mechanical_lines(items: list[Item], limit: int) -> list[str]:
 
 
 def plan_data(items: list[Item], limit: int, options: Sequence[str] = ()) -> dict[str, Any]:
-    return {"items": [_item_data(item, options) for item in items[:limit]], "omitted": len(items[limit:])}
+    return {"items": [item_data(item, options) for item in items[:limit]], "omitted": len(items[limit:])}
 
 
-def _item_data(item: Item, options: Sequence[str]) -> dict[str, Any]:
+def item_data(item: Item, options: Sequence[str]) -> dict[str, Any]:
     return {
         "id": item.id,
         "kind": item.kind,

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from memlint.curation.status import STATES, Headroom, Status
+from memlint.curation.status import STATES, Status
 from memlint.hosts import HOST
 from memlint.memory.truth.verdict import State
 from memlint.notes.text import join_first, plural
@@ -91,16 +91,13 @@ def _agents(status: Status) -> Iterator[str]:
 
 
 def _indexes(status: Status) -> Iterator[str]:
-    def share(index: Headroom) -> float:
-        return max(index.lines / index.max_lines, index.characters / index.max_characters)
-
     if status.indexes:
         yield bold("Index")
-    for index in sorted(status.indexes, key=share, reverse=True)[:3]:
-        filled = min(_BAR, round(_BAR * share(index)))
+    for index in sorted(status.indexes, key=lambda index: -index.share)[:3]:
+        filled = min(_BAR, round(_BAR * index.share))
         room = f"{index.max_lines - index.lines} lines and {index.max_characters - index.characters:,} characters left"
-        bar = "#" * filled + "." * (_BAR - filled)
-        yield f"  [{bar}] {share(index):>4.0%}  {index.path}: {room if share(index) <= 1 else 'over its cap'}"
+        state = ", ".join(filter(None, [index.warning, room if index.share <= 1 else ""]))
+        yield f"  [{'#' * filled:.<{_BAR}}] {index.share:>4.0%}  {index.path}: {state}"
 
 
 def _findings(status: Status) -> Iterator[str]:

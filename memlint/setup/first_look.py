@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memlint.curation.decisions import decisions
 from memlint.curation.items import Item
 from memlint.curation.plan import make_plan
+from memlint.lint.check import check_layers
 from memlint.memory.memory import Memory
 from memlint.memory.template import is_template_page
 from memlint.memory.truth.listing import CheckedClaim, list_claims
@@ -26,7 +27,8 @@ def first_look(view: View) -> FirstLook:
     notes = sum(count_notes(memory)[memory.layer.scope] for memory in view.with_own_notes)
     claims = (claim for memory in view.layers for claim in list_claims(view, memory, memory.places))
     broken = sorted((c for c in claims if c.verdict == State.BROKEN), key=lambda c: c.kind == Kind.LINE)
-    return FirstLook(notes, broken, next(iter(decisions(make_plan(view))), None) if notes or broken else None)
+    plan = make_plan(view, check_layers(view).findings) if notes or broken else []
+    return FirstLook(notes, broken, next(iter(decisions(plan)), None))
 
 
 def count_notes(memory: Memory) -> Counter[str | None]:

@@ -162,12 +162,6 @@ class Project:
         """Its shared layers. Named stores stand alone."""
         return [] if self.main.stores else [each for each in self.checkout.shared_layers if each.root != self.main.root]
 
-    def keep_from_commits(self, file: Path) -> None:
-        """Have git ignore a file made from linked memory, which is not for all who read this project's repository."""
-        file, checkout = file.resolve(), self.checkout
-        if self.main.is_elsewhere and checkout.repository and file.is_relative_to(checkout.root):
-            checkout.repository.exclude(file.relative_to(checkout.root).as_posix())
-
     def _with_stores(self, stores: list[Path]) -> Project:
         if missing := next((store for store in stores if not store.is_dir()), None):
             raise MemlintError(f"--store {missing} is not a folder.")

@@ -80,7 +80,7 @@ def stamp(draft: Draft, path: str, fields: Mapping[str, Any]) -> None:
 
 
 def require_text(**texts: str | None) -> None:
-    """Raise Refused for a text that is empty, or is the placeholder of a command that memlint suggested."""
+    """Raise Refused for a text that is empty, or is only a placeholder."""
     for name, text in texts.items():
         if text is not None and not text.strip():
             raise Refused(f"the {name} is empty. Give it some words.")

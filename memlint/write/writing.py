@@ -8,7 +8,8 @@ from typing import Any
 from memlint.errors import Refused
 from memlint.memory.draft import Draft
 from memlint.memory.freshness import ingested_sources
-from memlint.memory.index_file import add_entry, reword_entries
+from memlint.memory.inbox import captures, inboxes
+from memlint.memory.index_file import add_entry, reword_entries, without_lines
 from memlint.memory.personal import draft_for
 from memlint.memory.relink import follow_name
 from memlint.memory.truth.judge import corrections
@@ -106,12 +107,23 @@ def update_note(
         gap = "\n" if start and document.text[start - 1] != "\n" else ""
         owner.edit(path, [Edit(start, len(document.text), f"{gap}{text}\n")])
         notices += dated
+    notices += _take_from_inboxes(owner, append, path) if append else []
     before = owner.memory if "name" in changes else None
     stamp(owner, path, changes)
     if before:
         follow_name(owner, before, path)
     action = "unchanged" if owner.read(path) == document.data else "updated"
     return Outcome(action, found.label, notices=tuple(notices))
+
+
+def _take_from_inboxes(draft: Draft, text: str, home: str) -> list[str]:
+    """Remove the inbox lines that say just this, now that it is filed, and return notices of that."""
+    memory, notices = draft.base, []
+    for inbox in (inbox for inbox in inboxes(memory) if inbox != home):
+        if filed := [capture.span for capture in captures(memory, inbox) if capture.words == text.strip()]:
+            draft.edit(inbox, [without_lines(memory.document(inbox), span) for span in filed])
+            notices.append(f"Removed its line from {inbox}.")
+    return notices
 
 
 def verify_note(draft: Draft, wanted: str, expires: date | None = None) -> Outcome:

@@ -1,19 +1,30 @@
+import os
 import shutil
 
 import pytest
 
+from memlint.storage.usage import Use, record_use
 from support import INDEX, days_ago, note
 
-_CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+_PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
 
 
 @pytest.fixture(scope="session")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if _CHROMIUM is None:
-        pytest.skip("Chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=_CHROMIUM)
+def driver():
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session", params=_PROGRAMS)
+def browser(request, driver, tmp_path_factory):
+    if not (program := next(filter(None, map(shutil.which, _PROGRAMS[request.param])), None)):
+        pytest.skip(f"{request.param} is not on PATH")
+    # That channel drives a stock Firefox, by WebDriver BiDi.
+    channel = "moz-firefox" if request.param == "firefox" else None
+    env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path_factory.mktemp("browser"))}
+    launched = getattr(driver, request.param).launch(executable_path=program, channel=channel, env=env)
+    yield launched
+    launched.close()
 
 
 @pytest.fixture
@@ -27,7 +38,9 @@ def visit(browser, tmp_path):
         tabs.append(tab := browser.new_page(**options))
         tab.on("pageerror", lambda error: problems.append(str(error)))
         tab.on("console", lambda message: problems.append(message.text))
-        tab.on("request", lambda request: request.url.startswith(file.as_uri()) or problems.append(request.url))
+        tab.on(
+            "request", lambda request: request.url.startswith((file.as_uri(), "data:")) or problems.append(request.url)
+        )
         tab.goto(file.as_uri() + address)
         return tab
 
@@ -53,3 +66,17 @@ def garden(repo):
     listed = {INDEX: repo.read(INDEX) + "- [freeze](freeze.md)\n", "memory/stray.md": note("stray")}
     repo.commit(listed | {"memory/deploys.md": notes["deploys"] + "Never on Fridays.\n"}, days_ago(2), "Ban Fridays")
     return repo
+
+
+@pytest.fixture
+def shop(garden):
+    """The garden beside code. Two claims hold and one is broken, and two notes were used."""
+    filler = "".join(f"Paragraph {number}.\n\n" for number in range(60))
+    body = f"Tax is in `src/tax.py`.\n\n{filler}We retry with `MAX_RETRIES = 3`.\n\n{filler}"
+    code = {"src/tax.py": "RATE = 19\n", "src/net.py": "MAX_RETRIES = 3\n"}
+    listed = {INDEX: garden.read(INDEX) + "- [retries](retries.md)\n"}
+    garden.commit(code | listed | {"memory/retries.md": note("retries", body)}, days_ago(2), "Retry")
+    garden.commit({"src/net.py": "MAX_RETRIES = 5\n"}, days_ago(1), "Retry more")
+    for use, name in ((Use.SHOWN, "retries"), (Use.OPENED, "retries"), (Use.SHOWN, "deploys")):
+        record_use(garden.project().main, "session", use, f"memory/{name}.md")
+    return garden

@@ -1,41 +1,86 @@
-"""The page, in real Chromium."""
+"""The views of the page, in real browsers."""
 
 import re
 
-import pytest
-
-from support import Repo, note
-
-expect = pytest.importorskip("playwright.sync_api").expect
-VIEWS = ("Overview", "Plan", "Notes", "Links", "History")
+from browsing import VIEWS, back, ending, expect, go, titles
+from support import INDEX, Repo, days_ago, note
 
 
-def titles(tab):
-    return tab.locator("#note-list .title b")
+def test_the_first_screen_answers_four_questions(shop, visit):
+    tab = visit(shop, viewport={"width": 1280, "height": 720})
+    expect(tab.locator("#believed")).to_contain_text("1 file in every session, and 9 notes to look up")
+    expect(tab.locator("#false")).to_contain_text(re.compile(r"1 of 3 claims.*memory/retries.md:129.*5"))
+    expect(tab.locator("#used")).to_contain_text(re.compile("2 of 9 notes in 1 session.*retriesshown 1×, opened 1×"))
+    expect(tab.locator("#first .tag").first).to_have_text("outdated claim")
+    for card in ("believed", "false", "used", "first"):
+        expect(tab.locator(f"#{card}")).to_be_in_viewport(ratio=1)
 
 
-def go(tab, view):
-    tab.get_by_role("navigation").get_by_role("link", name=view).click()
-    expect(tab.get_by_role("region", name=view)).to_be_visible()
+def test_the_figures_are_those_of_status_and_curate(shop, visit):
+    shop.commit({"memory/me.md": note("me", kind="user"), INDEX: shop.read(INDEX) + "- [me](me.md) — who I am\n"})
+    tab, status = visit(shop), shop.json("status")
+    tokens = sum(file["tokens"] for file in status["always_loaded"])
+    errors = sum(count["findings"] for count in status["findings"] if count["severity"] == "error")
+    expect(tab.locator(".figure strong")).to_have_text(["10", str(tokens), "1", "2", "2", str(errors)])
+    go(tab, "Notes")
+    expect(tab.locator("#note-count")).to_have_text("9 notes · 1 private, not shown · 1 other file")
+    go(tab, "Plan")
+    items = [item for item in shop.json("curate")["items"] if item["path"] != "memory/me.md"]
+    expect(tab.locator(".task .command code")).to_have_text([item["command"] for item in items if item["command"]])
 
 
-def test_the_overview_answers_and_leads_to_the_detail(garden, visit):
+def test_the_overview_leads_to_the_detail(garden, visit):
     tab = visit(garden)
-    tokens = sum(file["tokens"] for file in garden.json("status")["always_loaded"])
-    expect(tab.locator(".figure strong")).to_have_text(["8", str(tokens), "1", "2"])
-    expect(tab.locator("#decay .column").first).to_have_attribute("title", _ending(": 1 stale, 7 fresh"))
-    expect(tab.locator("#decay .column").last).to_have_attribute("title", _ending(": 8 stale"))
-    expect(tab.locator("#first")).to_contain_text("memlint curate --apply")
+    expect(tab.locator("#decay .column").first).to_have_attribute("title", ending(": 1 stale, 7 fresh"))
+    expect(tab.locator("#decay .column").last).to_have_attribute("title", ending(": 8 stale"))
     expect(tab.locator("#changed")).to_contain_text("Tester3 commits")
     tab.get_by_role("link", name="1 orphaned").click()
     expect(titles(tab)).to_have_text(["stray"])
-    tab.go_back()
-    go(tab, "Plan")
-    expect(tab.locator("#plan-list .task .tag")).to_have_text(["duplicate", "stale"])
-    expect(tab.locator("#plan-list")).to_contain_text("memlint verify memory/freeze.md")
-    go(tab, "History")
-    tab.get_by_label("Action").select_option("edited")
-    expect(tab.locator("#history-list .subject")).to_have_text(["Ban Fridays", "Change"])
+    back(tab)
+    tab.get_by_role("link", name=re.compile("^Errors")).click()
+    expect(tab.locator("#finding-list .tag")).to_have_text(["error", "error"])
+    tab.get_by_label("Severity").select_option("warning")
+    expect(tab.locator("#finding-list .tag").first).to_have_text("warning")
+    expect(tab.locator("#finding-list .tag.error")).to_have_count(0)
+
+
+def test_a_nearly_full_index_is_a_warning(repo, visit):
+    repo.commit({INDEX: "A line.\n" * 180})
+    expect(visit(repo).locator("#believed .gauge").last).to_contain_text(re.compile(r"nearly full\s+180 / 200 lines"))
+    assert "nearly full" in repo.memlint("status").stdout
+
+
+def test_history_counts_what_its_labels_say(repo, visit):
+    repo.commit({"memory/a.md": note("a"), "memory/b.md": note("b")}, days_ago(90), "Start")
+    for number in range(3):
+        repo.commit({"memory/a.md": note("a", f"Version {number}.")}, days_ago(2), f"Edit {number}")
+    tab = visit(repo, "#history")
+    expect(tab.locator("#history-list .lead")).to_have_text("4 commits, to 3 files")
+    expect(tab.locator("#history-list .unit")).to_have_text("files per week")
+    expect(tab.locator("#history-list .column").last).to_have_attribute("title", ending(": 1 changed"))
+    tab.get_by_label("From").fill(str(days_ago(2)))
+    expect(tab.locator("#history-list .lead")).to_have_text("3 commits, to 1 file")
+    tab.get_by_label("Action").select_option(label="added (1 commit)")
+    expect(tab.locator("#history-list")).to_contain_text("No commit matches")
+    tab.get_by_label("From").fill("")
+    tab.get_by_label("to", exact=True).fill(str(days_ago(90)))
+    expect(tab.locator("#history-list .subject")).to_have_text(["Start"])
+
+
+def test_a_phrase_is_found_across_lines_and_emphasis(repo, visit):
+    repo.store(near=note("near", "Ask the **night\nporter** first."), apart=note("apart", "The porter works by night."))
+    tab = visit(repo, "#notes?q=night+porter")
+    expect(titles(tab)).to_have_count(2)
+    for query in ('"night porter"', "“The NIGHT  porter” ask", '"night por'):
+        tab.get_by_role("searchbox").fill(query)
+        expect(titles(tab)).to_have_text(["near"])
+
+
+def test_two_stores_have_distinct_captions(repo, visit):
+    for side in ("api", "web"):
+        repo.commit({f"{side}/.claude/memory/MEMORY.md": "", f"{side}/.claude/memory/a.md": note(side)})
+    tab = visit(repo, "#links")
+    expect(tab.locator(".base .name")).to_have_text(["api/.claude/memory/", "web/.claude/memory/"])
 
 
 def test_search_filter_and_read_by_keyboard(garden, visit):
@@ -50,11 +95,11 @@ def test_search_filter_and_read_by_keyboard(garden, visit):
     expect(reader).to_contain_text("It is rebuilt nightly")
     reader.get_by_role("link", name="deploys").press("Enter")
     expect(reader.locator(".commit .subject")).to_have_text(["Ban Fridays", "Change"])
-    reader.get_by_role("link", name="[[rollbacks]]").press("Enter")
+    reader.locator(".markdown").get_by_role("link", name="rollbacks").press("Enter")
     expect(reader.get_by_role("heading", level=2)).to_have_text("rollbacks")
     tab.keyboard.press("Escape")
     expect(tab.locator("#note-list a")).to_be_focused()
-    expect(tab).to_have_url(_ending("#notes?q=NIGHTLY+sched"))
+    expect(tab).to_have_url(ending("#notes?q=NIGHTLY+sched"))
     tab.get_by_role("searchbox").fill("(")
     tab.get_by_label("Condition").select_option("stale")
     expect(tab.locator("#note-list")).to_contain_text("Nothing matches")
@@ -77,11 +122,6 @@ def test_the_map_groups_and_marks_notes(garden, visit):
     expect(tab.locator("#reader-title")).to_have_text("deploys")
 
 
-def test_the_mechanical_items_share_one_command(repo, visit):
-    repo.store(over=note("over", expires="2020-01-01"))
-    expect(visit(repo).locator(".mechanical code")).to_have_text("memlint curate --apply")
-
-
 def test_markup_stays_text(repo, visit):
     markup = "</script><!--<script><b id=live>bold</b><img src=picture.png> {{ 7 * 7 }}"
     body = f"{markup}\n[go](javascript:void) \u202ereversed"
@@ -91,31 +131,23 @@ def test_markup_stays_text(repo, visit):
         go(tab, view)
     expect(tab.locator("#history-list .subject")).to_have_text(markup)
     tab.get_by_role("link", name="<i id=live>.md").click()
-    expect(tab.locator(".source")).to_contain_text(markup)
-    expect(tab.locator(".source")).to_contain_text("[go](javascript:void) <U+202E>reversed")
+    for selector in (".markdown", ".source"):
+        expect(tab.locator(selector)).to_contain_text(markup)
+        expect(tab.locator(selector)).to_contain_text("[go](javascript:void) <U+202E>reversed")
+        expect(tab.locator("#live, img, a:not([href^='#'])")).to_have_count(0)
+        tab.locator(".toggle").click()
     expect(tab.locator("meta[http-equiv]")).to_have_attribute(
         "content", re.compile("^default-src 'none'; (?!.*unsafe)")
     )
-    expect(tab.locator("#live, img, a:not([href^='#'])")).to_have_count(0)
 
 
 def test_an_empty_memory_says_what_comes_next(repo, visit):
     tab = visit(repo)
     expect(tab.locator("#decay")).to_contain_text("memlint add")
-    for view, words in (("Plan", "Nothing to do"), ("Links", "No notes yet"), ("History", "No history yet")):
+    hints = {"Plan": "Nothing to do", "Claims": "No claims", "Links": "No notes yet", "History": "No history yet"}
+    for view, words in hints.items():
         go(tab, view)
         expect(tab.get_by_role("region", name=view)).to_contain_text(words)
-
-
-def test_dark_and_narrow(garden, visit):
-    garden.commit({f"memory/{'long' * 40}.md": note("long" * 40, "word" * 200)})
-    tab = visit(garden, color_scheme="dark", viewport={"width": 360, "height": 700})
-    expect(tab.locator("html")).to_have_css("background-color", "rgb(18, 20, 22)")
-    tab.get_by_role("button", name="light and dark").click()
-    expect(tab.locator("html")).to_have_css("background-color", "rgb(246, 245, 242)")
-    for view in VIEWS:
-        go(tab, view)
-        assert tab.locator("html").evaluate("root => root.scrollWidth") <= 360, view
 
 
 def test_long_lists_come_in_batches(repo, visit):
@@ -125,7 +157,3 @@ def test_long_lists_come_in_batches(repo, visit):
     tab.get_by_role("button", name="Show more (40 left)").click()
     expect(titles(tab)).to_have_count(100)
     expect(tab.locator("#note-list a").nth(60)).to_be_focused()
-
-
-def _ending(text):
-    return re.compile(f"{re.escape(text)}$")

@@ -51,8 +51,8 @@ def test_the_rest_keeps_its_place(mixed):
     overview = memlint.report(project=mixed.root)
     assert overview.pages[0].text.split("\n") == [WITHHELD, WITHHELD, "- [plain](plain.md) — for all", ""]
     assert [commit.subject for commit in overview.commits] == ["", "Add a plain note"]
-    assert [item.path for item in overview.plan] == ["memory/plain.md"]
-    assert overview.left_out.files == 1
+    assert [item.path for task in overview.plan.decisions for item in task.items] == ["memory/plain.md"]
+    assert overview.private_files == 1
 
 
 @pytest.mark.parametrize(
@@ -114,8 +114,8 @@ def test_findings_that_compare_with_it_are_left_out(mixed):
 def test_an_index_over_its_cap_is_still_told(mixed):
     mixed.commit({INDEX: "Filler\n" * 200 + LISTING})
     overview = memlint.report(project=mixed.root)
-    assert "size-cap" in [finding.rule for finding in overview.pages[0].findings]
-    assert overview.plan[0].kind == "over-cap"
+    assert "size-cap" in [finding.rule for finding in overview.findings]
+    assert overview.plan.decisions[0].kind == "over-cap"
     assert leaks(mixed) == []
 
 

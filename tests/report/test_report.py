@@ -46,11 +46,11 @@ def test_history_follows_a_note_through_moves_and_not_its_namesake(repo):
     repo.commit({"memory/old.md": None, "memory/new.md": note("first")}, days_ago(2))
     repo.commit({"memory/old.md": note("second", "Nothing alike.")}, days_ago(1))
     overview = memlint.report(project=repo.root)
-    told = [(t.action, t.path, overview.pages[t.page].title) for c in overview.commits for t in c.touches if t.page]
+    told = [(t.action, t.path, t.page) for c in overview.commits for t in c.touches if t.path != INDEX]
     assert told == [
-        ("added", "memory/old.md", "second"),
-        ("renamed", "memory/new.md", "first"),
-        ("added", "memory/old.md", "first"),
+        ("added", "memory/old.md", "memory/old.md"),
+        ("renamed", "memory/new.md", "memory/new.md"),
+        ("added", "memory/old.md", "memory/new.md"),
     ]
 
 
@@ -58,3 +58,13 @@ def test_long_texts_are_cut(repo):
     repo.store(long=note("long", "Many words. " * 5000))
     page = memlint.report(project=repo.root).pages[1]
     assert (len(page.text), page.is_cut) == (pages.MAX_TEXT, True)
+
+
+def test_use_never_enters_git(shop):
+    assert "Git ignores it" in shop.memlint("report").stdout
+    assert '"opened":1' in shop.read("memlint-report.html")
+    assert shop.git("status", "--short").stdout == ""
+    shop.commit({"docs/memory.html": ""})
+    shop.memlint("report", "--output", "docs/memory.html")
+    assert '"opened":1' not in shop.read("docs/memory.html")
+    assert '"opened":1' not in shop.memlint("report", "--output", "-", env={"CI": "true"}).stdout

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.curation.status import Status, Tier, measure_health
+from memlint.curation.status import Status, Tier
 from memlint.hosts import HOST
 from memlint.memory.loading import StartupFile
 from memlint.memory.memory import Memory
 from memlint.memory.privacy import is_private_instructions
 from memlint.memory.privacy_filter import PrivacyFilter
-from memlint.memory.view import View
 from memlint.rules import size_cap
 
 
@@ -18,6 +17,7 @@ class Cap(NamedTuple):
     used: int
     limit: int
     unit: str
+    warning: str  # empty if all is well
 
     @property
     def share(self) -> float:
@@ -28,40 +28,32 @@ class Cost(NamedTuple):
     always_loaded: list[StartupFile]  # the largest first
     budget: int
     tiers: list[Tier]
-    caps: list[Cap]  # the fullest first
+    caps: list[Cap]  # those with a warning first, then the fullest
 
 
-def cost(view: View, privacy: PrivacyFilter) -> Cost:
-    """Return what loads in every session.
-
-    A private file costs tokens like any other, so it counts, without its name.
-    """
+def cost(memory: Memory, health: Status, privacy: PrivacyFilter) -> Cost:
+    """Return what loads in every session. A private file counts like any other, without its name."""
 
     def named(path: str) -> str:
-        return (
-            "a private file"
-            if path in privacy.paths
-            else path.removeprefix(f"{view.project.checkout.root.as_posix()}/")
-        )
+        return "a private file" if path in privacy.paths else path
 
-    health = measure_health(view)
     loaded = [StartupFile(named(f.path), f.tier, f.tokens) for f in health.always_loaded]
-    caps = [cap._replace(path=named(cap.path)) for cap in _caps(view.main, health)]
+    caps = [cap._replace(path=named(cap.path)) for cap in _caps(memory, health)]
     return Cost(
         always_loaded=sorted(loaded, key=lambda file: -file.tokens),
         budget=health.budget,
         tiers=health.tiers,
-        caps=sorted(caps, key=lambda cap: -cap.share),
+        caps=sorted(caps, key=lambda cap: (not cap.warning, -cap.share)),
     )
 
 
 def _caps(memory: Memory, health: Status) -> Iterator[Cap]:
     """Yield the caps of instruction files and, of each index's two, the nearer."""
     for index in health.indexes:
-        lines = Cap(index.path, index.lines, index.max_lines, "lines")
-        characters = Cap(index.path, index.characters, index.max_characters, "characters")
+        lines = Cap(index.path, index.lines, index.max_lines, "lines", index.warning)
+        characters = Cap(index.path, index.characters, index.max_characters, "characters", index.warning)
         yield max(lines, characters, key=lambda cap: cap.share)
     for path in (name for name in HOST.files.at_launch if not is_private_instructions(name)):
         if facts := memory.host.facts(path):
-            options = memory.config.options(size_cap.RULE.name, size_cap.Options(), path)
-            yield Cap(path, facts.lines, options.max_lines, "lines")
+            limit = memory.config.options(size_cap.RULE.name, size_cap.Options(), path).max_lines
+            yield Cap(path, facts.lines, limit, "lines", "over its cap" if facts.lines > limit else "")

@@ -13,7 +13,7 @@ from memlint.storage.layout import Role
 class Touch(NamedTuple):
     action: str
     path: str  # at the time
-    page: int | None  # what the file is now; None if it is gone
+    page: str | None  # its path now; None if it is gone
 
 
 class Commit(NamedTuple):
@@ -24,9 +24,9 @@ class Commit(NamedTuple):
     touches: list[Touch]
 
 
-def timeline(memory: Memory, numbers: dict[str, int], events: list[Event]) -> Iterator[Commit]:
-    """Yield the commits of these events, newest first as they are."""
-    pages = numbers | {c.source: numbers[c.path] for c in memory.pending if c.source and c.path in numbers}
+def timeline(memory: Memory, paths: set[str], events: list[Event]) -> Iterator[Commit]:
+    """Yield the commits of these events, newest first as they are. `paths` are those of the pages."""
+    pages = {path: path for path in paths} | {c.source: c.path for c in memory.pending if c.source and c.path in paths}
     for commit, group in groupby(events, lambda event: event.commit):
         shown = [event for event in group if event.role != Role.SOURCE]
         touches = [Touch(event.action, event.path, pages.get(event.path)) for event in shown]

@@ -5,12 +5,16 @@ from typing import NamedTuple
 
 from memlint.memory.memory import Memory
 from memlint.memory.truth.judge import claims_of
+from memlint.memory.truth.verdict import Judged
 from memlint.memory.view import View
 
 
 class Location(NamedTuple):
     path: str
     line: int | None
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
 
 
 class CheckedClaim(NamedTuple):
@@ -25,15 +29,18 @@ class CheckedClaim(NamedTuple):
 
 
 def list_claims(view: View, memory: Memory, paths: Collection[str]) -> Iterator[CheckedClaim]:
-    for claim in claims_of(memory, sorted(paths)):
-        path, mention, verdict = claim
-        yield CheckedClaim(
-            view.label(memory, path),
-            mention.line,
-            mention.claim.kind,
-            mention.text,
-            str(verdict.state),
-            Location(verdict.path, verdict.line or None) if verdict.path else None,
-            verdict.broken_by or None,
-            claim.correction if claim.is_broken else None,
-        )
+    return (as_listed(claim, view.label(memory, claim.path)) for claim in claims_of(memory, sorted(paths)))
+
+
+def as_listed(claim: Judged, label: str) -> CheckedClaim:
+    _, mention, verdict = claim
+    return CheckedClaim(
+        label,
+        mention.line,
+        mention.claim.kind,
+        mention.text,
+        str(verdict.state),
+        Location(verdict.path, verdict.line or None) if verdict.path else None,
+        verdict.broken_by or None,
+        claim.correction if claim.is_broken else None,
+    )

@@ -10,26 +10,29 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from memlint import __version__
-from memlint.curation.items import APPLY
+from memlint.curation.items import APPLY, KINDS
 from memlint.curation.overview.gather import Overview
-from memlint.memory.privacy_filter import WITHHELD
+from memlint.curation.overview.pages import Page
+from memlint.curation.overview.tasks import Tasks
 from memlint.notes.text import join_first, plural
 from memlint.records import plain
-from memlint.render.plan import command_line, plan_data
+from memlint.render.plan import command_line, item_data
+from memlint.render.report.markup import markup
 
 _FOLDER = Path(__file__).parent
-_STYLES = ("theme", "layout", "charts", "lists", "reader")
-# They share one scope, and each may use those before it.
+_STYLES = ("theme", "layout", "charts", "lists", "reader", "markdown")
+# They share one scope, and each may use those before it. The first run before anything is drawn.
+_HEAD_SCRIPTS = ("storage", "theme")
 _SCRIPTS = (
-    *("dom", "data", "address", "charts", "decay", "plan", "history"),
-    *("notes", "source", "reader", "clusters", "trees", "map", "overview", "main"),
+    *("dom", "data", "address", "charts", "decay", "plan", "history", "claims", "findings", "use", "search"),
+    *("notes", "markdown", "reader", "clusters", "trees", "map", "overview", "scrolling", "main"),
 )
 
 
 def report_html(overview: Overview, options: Sequence[str] = ()) -> str:
     """Return the page. `options` are added to each suggested command."""
     style = "".join(_read(f"styles/{name}.css") for name in _STYLES)
-    scripts = [_read(f"scripts/{name}.js") for name in _SCRIPTS]
+    head_scripts, scripts = ([_read(f"scripts/{name}.js") for name in names] for names in (_HEAD_SCRIPTS, _SCRIPTS))
     templates = Environment(
         loader=FileSystemLoader(_FOLDER / "templates"),
         autoescape=True,
@@ -41,8 +44,9 @@ def report_html(overview: Overview, options: Sequence[str] = ()) -> str:
     return templates.get_template("page.html").render(
         overview._asdict(),
         version=__version__,
-        policy=_policy(style, scripts),
+        policy=_policy(style, [*head_scripts, *scripts]),
         style=style,
+        head_scripts=head_scripts,
         scripts=scripts,
         data=_embedded(_data(overview, options)),
     )
@@ -51,13 +55,31 @@ def report_html(overview: Overview, options: Sequence[str] = ()) -> str:
 def _data(overview: Overview, options: Sequence[str]) -> dict[str, Any]:
     return {
         "today": overview.today.isoformat(),
-        "withheld": WITHHELD,
+        "totals": plain(overview.totals),
         "loaded": [file.path for file in overview.cost.always_loaded],
-        "pages": plain(overview.pages),
-        "plan": plan_data(overview.plan, len(overview.plan), options)["items"],
-        "apply": command_line(APPLY, options),
+        "pages": list(map(_page_data, overview.pages)),
+        "findings": plain(overview.findings),
+        "plan": _plan_data(overview.plan, options),
         "commits": plain(overview.commits),
     }
+
+
+def _page_data(page: Page) -> dict[str, Any]:
+    links = dict.fromkeys(each.target for each in page.references if each.target not in (None, page.path))
+    return {**plain(page._replace(references=[])), "links": list(links), "markup": markup(page)}
+
+
+def _plan_data(plan: Tasks, options: Sequence[str]) -> dict[str, Any]:
+    decisions = [
+        task._asdict()
+        | {
+            "items": [item_data(item, options) for item in task.items],
+            "command": command_line(task.command, options) if task.command else None,
+        }
+        for task in plan.decisions
+    ]
+    effects = {name: kind.in_bulk for name, kind in KINDS.items()}
+    return plan._asdict() | {"decisions": decisions, "apply": command_line(APPLY, options), "effects": effects}
 
 
 def _embedded(data: dict[str, Any]) -> str:

@@ -14,7 +14,7 @@ function sized(element, property, share) {
 
 /** Stacked columns. Each is `{title, tick, parts: {name: count}}`, with its first part at the bottom. */
 function columnChart(label, columns) {
-  const total = (column) => Object.values(column.parts).reduce((sum, count) => sum + count, 0);
+  const total = (column) => sum(Object.values(column.parts));
   const top = roundUp(Math.max(1, ...columns.map(total)));
   const build = (column) => {
     const parts = Object.entries(column.parts).filter(([, count]) => count);
@@ -45,13 +45,13 @@ function legend(entries, unit) {
   return html("ul.legend", {}, entries.map(build), unit && html("li.unit", {}, unit));
 }
 
-/** One bar, divided among `[class, count]` parts. */
-function shareBar(parts) {
-  const total = parts.reduce((sum, [, count]) => sum + count, 0);
-  const bars = parts
-    .filter(([, count]) => count)
-    .map(([name, count]) => sized(html(`i.${name}`), "width", count / total));
-  return html("div.shares", { "aria-hidden": true }, bars);
+/** One bar and its legend. Each part is `[class, count, label, address]`. `others` are only in the legend. */
+function shareChart(parts, others = []) {
+  const total = sum(parts.map(([, count]) => count));
+  const present = (entries) => entries.filter(([, count]) => count);
+  const bars = present(parts).map(([name, count]) => sized(html(`i.${name}`), "width", count / total));
+  const entry = ([name, count, label, address]) => [name, `${number(count)} ${label}`, address];
+  return [html("div.shares", { "aria-hidden": true }, bars), legend(present([...parts, ...others]).map(entry))];
 }
 
 function freshnessMeter(decay) {

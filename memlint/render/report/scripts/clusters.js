@@ -5,8 +5,8 @@ const MAX_PASSES = 12;
 
 /** A graph is an array that holds, for each node, a map from neighbour to weight. Returns each node's group. */
 function bestGroups(graph) {
-  const degrees = graph.map((edges) => [...edges.values()].reduce((sum, weight) => sum + weight, 0));
-  const total = degrees.reduce((sum, degree) => sum + degree, 0);
+  const degrees = graph.map((edges) => sum([...edges.values()]));
+  const total = sum(degrees);
   const groups = graph.map((_, node) => node);
   const mass = [...degrees];
   for (let pass = 0, moved = true; moved && pass < MAX_PASSES; pass++) {

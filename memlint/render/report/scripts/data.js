@@ -2,20 +2,31 @@
 "use strict";
 
 const report = JSON.parse($("#data").textContent);
-const { pages, commits, plan } = report;
+const { totals, pages, commits, plan } = report;
 const notes = pages.filter((page) => page.decay);
 const pageAt = new Map(pages.map((page) => [page.path, page]));
 
-for (const page of pages) {
-  page.links = page.links.map((place) => pages[place]);
-  page.twins = page.twins.map((place) => pages[place]);
-  page.isOrphan = page.findings.some((finding) => finding.rule === "orphan");
-  page.backlinks = [];
-  page.history = [];
+/** The page of a path. Code, folders and sources have only a stand-in, which says what leads to them. */
+function pageFor(path) {
+  if (!pageAt.has(path)) {
+    const lists = { links: [], twins: [], claims: [], findings: [], backlinks: [], history: [] };
+    pageAt.set(path, { path, title: path.replace(/.*\/(?=.)/, ""), isStandIn: true, uses: {}, ...lists });
+  }
+  return pageAt.get(path);
 }
-for (const page of pages) for (const target of page.links) target.backlinks.push(page);
+
+for (const page of pages) Object.assign(page, { findings: [], backlinks: [], history: [] });
+for (const finding of report.findings) pageFor(finding.path).findings.push(finding);
+for (const page of pages) {
+  page.links = page.links.map(pageFor);
+  page.twins = page.twins.map(pageFor);
+  page.isOrphan = page.findings.some((finding) => finding.rule === "orphan");
+  page.broken = page.claims.filter((claim) => claim.verdict === "broken");
+  page.useCount = sum(Object.values(page.uses));
+  for (const target of page.links) target.backlinks.push(page);
+}
 for (const commit of commits) {
-  for (const touch of commit.touches) pages[touch.page]?.history.push({ commit, touch });
+  for (const touch of commit.touches) pageAt.get(touch.page)?.history.push({ commit, touch });
 }
 
 /** The notes that a note links to or is linked from, without indexes and instructions. */

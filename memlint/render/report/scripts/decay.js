@@ -48,16 +48,11 @@ function decayCard() {
       drawn.map((state) => [state, `${number(now[state])} ${state}`, `#notes?show=${state}`]),
       "notes today",
     ),
-    next.length > 0 && html("ul.brief", { "aria-label": "Next to go stale" }, next.slice(0, 3).map(nextToFade)),
+    briefList("Next to go stale", next.slice(0, 3).map(nextToFade)),
   ];
 }
 
 function nextToFade(note) {
   const verb = daysLeft(note) === note.decay.expired_in ? "expires" : "stale";
-  return html(
-    "li",
-    {},
-    pageLink(note, "a", note.title),
-    html("span", {}, `${verb} in ${plural(daysLeft(note), "day")}`),
-  );
+  return [pageLink(note, "a", note.title), `${verb} in ${plural(daysLeft(note), "day")}`];
 }

@@ -2,6 +2,7 @@
 "use strict";
 
 const $ = (selector) => document.querySelector(selector);
+const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -29,6 +30,7 @@ function replace(element, ...children) {
 
 const number = (value) => value.toLocaleString("en");
 const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const sum = (counts) => counts.reduce((total, count) => total + count, 0);
 const empty = (title, hint) => html("div.empty", {}, html("strong", {}, title), html("p", {}, withCode(hint)));
 
 /** Text in which `this` is set as code. */
@@ -39,7 +41,7 @@ function withCode(text) {
 /** A list that builds a batch of rows at a time, so that its length costs nothing. */
 function batched(items, build, size = 60) {
   const rows = html("div.rows");
-  const more = html("button.more", { onclick: showMore });
+  const more = html("button.more", { onclick: showMore, onrefill: addBatch });
   let shown = 0;
   function addBatch() {
     const batch = items.slice(shown, shown + size).map((item, place) => build(item, shown + place));
@@ -59,9 +61,30 @@ function batched(items, build, size = 60) {
 
 /** Each value with how often it occurs, the commonest first. */
 function tally(values) {
-  const counts = new Map();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1]);
+  const counts = [...grouped(values, (value) => value)].map(([value, all]) => [value, all.length]);
+  return counts.sort((a, b) => b[1] - a[1]);
+}
+
+/** The items of each key, in their order. */
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+/** A few lines, each with a name on the left and a figure on the right. */
+function briefList(label, lines) {
+  const build = ([name, figure]) => html("li", {}, name, html("span", {}, figure));
+  return lines.length > 0 && html("ul.brief", { "aria-label": label }, lines.map(build));
+}
+
+/** What a list lacks, against a total that counts private notes too. */
+function privateRest(count) {
+  return count > 0 && html("p.caption.rest", {}, `${number(count)} more of private notes, not shown.`);
 }
 
 function addOptions(select, counts) {

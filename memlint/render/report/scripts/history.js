@@ -6,34 +6,44 @@ const NO_HISTORY = ["No history yet", "Each commit that touches memory will be l
 const SERIES = { added: "added", restored: "added", deleted: "removed", archived: "removed" };
 const COLUMNS = 52;
 
-/** Changes to files, in columns of a day, a week or several weeks: the least that takes in all history. */
-function activityChart(listed) {
-  const oldest = commits.reduce((days, commit) => Math.max(days, daysAgo(commit.date)), 0) + 1;
+const fileOf = (touch) => touch.page ?? touch.path;
+const countFiles = (touches) => new Set(touches.map(fileOf)).size;
+
+/** How many files were added, changed and removed. Each counts once, by the last addition or removal of it. */
+function filesBySeries(listed) {
+  const series = new Map();
+  for (const touch of listed.flatMap((commit) => commit.touches)) {
+    if ((series.get(fileOf(touch)) ?? "changed") === "changed")
+      series.set(fileOf(touch), SERIES[touch.action] ?? "changed");
+  }
+  return { added: 0, changed: 0, removed: 0, ...Object.fromEntries(tally([...series.values()])) };
+}
+
+/** Files in columns of a day, a week or several weeks: the least that takes in the commits, up to a day. */
+function activityChart(listed, until) {
+  const end = Math.max(0, until ? daysAgo(until) : 0);
+  const age = (commit) => Math.max(0, daysAgo(commit.date) - end);
+  const oldest = listed.reduce((days, commit) => Math.max(days, age(commit)), 0) + 1;
   const span = oldest <= COLUMNS ? 1 : 7 * Math.ceil(oldest / 7 / COLUMNS);
   const length = Math.max(14, Math.ceil(oldest / span));
   const tickDate = span * length > 200 ? monthAndYear : shortDate;
+  const inColumn = grouped(listed, (commit) => length - 1 - Math.floor(age(commit) / span));
   const columns = Array.from({ length }, (_, place) => {
-    const start = today - ((length - place) * span - 1) * DAY;
+    const start = today - (end + (length - place) * span - 1) * DAY;
+    const lastTick = end ? shortDate(today - end * DAY) : "Today";
     return {
       title: span === 1 ? longDate(start) : `${span} days from ${longDate(start)}`,
-      tick: place === length - 1 ? "Today" : [0, length >> 1].includes(place) && tickDate(start),
-      parts: { added: 0, changed: 0, removed: 0 },
+      tick: place === length - 1 ? lastTick : [0, length >> 1].includes(place) && tickDate(start),
+      parts: filesBySeries(inColumn.get(place) ?? []),
     };
   });
-  for (const commit of listed) {
-    const { parts } = columns[length - 1 - Math.floor(Math.max(0, daysAgo(commit.date)) / span)];
-    for (const touch of commit.touches) parts[SERIES[touch.action] ?? "changed"] += 1;
-  }
   const period = { 1: "day", 7: "week" }[span] ?? `${span / 7} weeks`;
-  const key = legend(
-    ["added", "changed", "removed"].map((name) => [name, name]),
-    `files per ${period}`,
-  );
-  return [columnChart(`Files changed per ${period}`, columns), key];
+  const series = ["added", "changed", "removed"].map((name) => [name, name]);
+  return [columnChart(`Files per ${period}`, columns), legend(series, `files per ${period}`)];
 }
 
 function touchLine(touch) {
-  return html("li", {}, html("span.action", {}, touch.action), pathLink(touch.path, pages[touch.page]));
+  return html("li", {}, html("span.action", {}, touch.action), pathLink(touch.path, null, touch.page));
 }
 
 function commitEntry(commit, detail) {
@@ -65,26 +75,41 @@ function touchList(touches) {
 
 function historyCard() {
   if (!commits.length) return empty(...NO_HISTORY);
-  const author = ([name, count]) => {
-    const link = html("a", { href: `#history?${new URLSearchParams({ author: name })}` }, name);
-    return html("li", {}, link, html("span", {}, plural(count, "commit")));
-  };
+  const line = ([author, count]) => [
+    html("a", { href: addressOf("history", { author }) }, author),
+    plural(count, "commit"),
+  ];
   const authors = tally(commits.map((commit) => commit.author)).slice(0, 3);
-  return [activityChart(commits), html("ul.brief", { "aria-label": "Most active authors" }, authors.map(author))];
+  return [activityChart(commits), briefList("Most active authors", authors.map(line))];
 }
 
 const historyView = {
   prepare() {
-    addOptions($("#view-history [name=author]"), tally(commits.map((commit) => commit.author)));
-    addOptions($("#view-history [name=action]"), tally(commits.flatMap((c) => c.touches.map((touch) => touch.action))));
+    const actions = commits.flatMap((commit) => [...new Set(commit.touches.map((touch) => touch.action))]);
+    const inCommits = ([name, count]) => new Option(`${name} (${plural(count, "commit")})`, name);
+    $("#view-history [name=author]").append(...tally(commits.map((commit) => commit.author)).map(inCommits));
+    $("#view-history [name=action]").append(...tally(actions).map(inCommits));
   },
-  draw({ author, action }) {
+  draw({ author, action, since, until }) {
     const listed = commits
-      .filter((commit) => !author || commit.author === author)
+      .filter(
+        (commit) => (!author || commit.author === author) && commit.date >= since && (!until || commit.date <= until),
+      )
       .map((commit) => ({ ...commit, touches: commit.touches.filter((touch) => !action || touch.action === action) }))
       .filter((commit) => commit.touches.length);
-    const nothing = commits.length ? ["No commit matches", "Try another author or action."] : NO_HISTORY;
-    const entry = (commit) => commitEntry(commit, touchList(commit.touches));
-    replace($("#history-list"), listed.length ? [activityChart(listed), batched(listed, entry)] : empty(...nothing));
+    const nothing = commits.length ? ["No commit matches", "Try another author, action or date."] : NO_HISTORY;
+    if (!listed.length) return replace($("#history-list"), empty(...nothing));
+    const files = countFiles(listed.flatMap((commit) => commit.touches));
+    replace(
+      $("#history-list"),
+      html(
+        "p.lead",
+        { role: "status" },
+        html("b", {}, plural(listed.length, "commit")),
+        `, to ${plural(files, "file")}`,
+      ),
+      activityChart(listed, until),
+      batched(listed, (commit) => commitEntry(commit, touchList(commit.touches))),
+    );
   },
 };

@@ -2,20 +2,22 @@
 "use strict";
 
 // A view's `prepare` runs when it is first shown, and its `draw` whenever its filters change.
-const VIEWS = { overview: overviewView, plan: planView, notes: notesView, links: linksView, history: historyView };
+const VIEWS = {
+  overview: overviewView,
+  plan: planView,
+  notes: notesView,
+  claims: claimsView,
+  findings: findingsView,
+  links: linksView,
+  history: historyView,
+};
 const drawnWith = new Map();
+let shownStep;
 
-function showAddress() {
-  const { view: wanted, params } = currentAddress();
-  const name = Object.hasOwn(VIEWS, wanted) ? wanted : "overview";
-  const section = $(`#view-${name}`);
-  if (section.hidden) scrollTo(0, 0);
-  for (const other of document.querySelectorAll("main > section")) other.hidden = other !== section;
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-
+function drawView(name, section, params) {
   if (!drawnWith.has(name)) VIEWS[name].prepare();
   const filters = {};
-  for (const control of section.querySelectorAll("[name]")) {
+  for (const control of $$("[name]", section)) {
     const value = params.get(control.name) ?? "";
     if (control.value !== value) control.value = value;
     if (control.selectedIndex === -1) control.value = "";
@@ -23,13 +25,22 @@ function showAddress() {
   }
   if (drawnWith.get(name) !== JSON.stringify(filters)) VIEWS[name].draw?.(filters);
   drawnWith.set(name, JSON.stringify(filters));
-  showInReader(pageAt.get(params.get("note")));
 }
 
-/** Go to an address without adding a step to Back. */
-function amendAddress(address) {
-  history.replaceState(null, "", address);
-  showAddress();
+/** `cause` is "link", "amendment", or nothing for a step of history. */
+function showAddress(cause) {
+  if (shownStep) rememberPosition(shownStep.id);
+  shownStep = currentStep();
+  const { view: wanted, params } = currentAddress();
+  const name = Object.hasOwn(VIEWS, wanted) ? wanted : "overview";
+  const section = $(`#view-${name}`);
+  const startsAtTop = section.hidden || (cause === "link" && !params.has("note"));
+  for (const other of $$("main > section")) other.hidden = other !== section;
+  for (const link of $$("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  drawView(name, section, params);
+  showInReader(params);
+  if (startsAtTop) scrollTo(0, 0);
+  if (!cause) restorePosition(shownStep.id, section);
 }
 
 function onKey(event) {
@@ -38,29 +49,32 @@ function onKey(event) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (event.key === "/" && event.target !== search) {
     event.preventDefault();
-    if ($("#view-notes").hidden) {
-      history.pushState(null, "", "#notes");
-      showAddress();
-    }
+    if ($("#view-notes").hidden) go("#notes");
     search.focus();
     search.select();
   } else if (step && !$("#view-notes").hidden && !event.target.matches("select")) {
     event.preventDefault();
-    const stops = [search, ...document.querySelectorAll("#note-list a, #note-list button:not([hidden])")];
+    const stops = [search, ...$$("#note-list a, #note-list button:not([hidden])")];
     stops[Math.max(0, stops.indexOf(event.target)) + step]?.focus();
   }
 }
 
-function switchTheme() {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = isDark ? "light" : "dark";
+function onReaderClosed({ target }) {
+  if (!target.open && pageAt.has(currentAddress().params.get("note"))) leaveNote();
 }
 
-addEventListener("hashchange", showAddress);
+function onLeaving() {
+  rememberPosition(shownStep.id);
+  storePositions();
+}
+
+addEventListener("popstate", () => showAddress());
+addEventListener("addresschange", ({ detail }) => showAddress(detail));
+addEventListener("pagehide", onLeaving);
+addEventListener("click", followLink);
 addEventListener("keydown", onKey);
-$("main").addEventListener("input", ({ target }) => amendAddress(addressWith({ [target.name]: target.value })));
+$("main").addEventListener("input", ({ target }) => amend({ [target.name]: target.value }));
 $("#theme").addEventListener("click", switchTheme);
-$("#reader").addEventListener("close", ({ target }) => target.open || amendAddress(addressWith({ note: "" })));
+$("#reader").addEventListener("close", onReaderClosed);
 $("#reader").addEventListener("click", ({ target, currentTarget }) => target === currentTarget && target.close());
 showAddress();

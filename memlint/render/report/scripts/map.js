@@ -1,31 +1,57 @@
 // The map of links. It draws one tree for each group, and a note's other links only while it is pointed at.
 "use strict";
 
-const CAPTION = 60; // the height under a shape
+const CAPTION = 44; // the height under a shape, besides its name's
+const LINE = 16;
 const MIN_SLOT = 156;
 const MAX_FOLDERS = 11;
-const LETTER = 6.8; // about how wide one is in a caption
+const MAX_NAME = 120;
+const LETTER = 7.2; // about how wide one is in a caption
+
+/** For each path, as few of its last parts as tell it from the others. */
+function distinctEndings(paths) {
+  const ending = (path, count) =>
+    path
+      .split(/(?<=\/)/)
+      .slice(-count)
+      .join("");
+  return paths.map((path) => {
+    let count = 1;
+    while (paths.some((other) => other !== path && ending(other, count) === ending(path, count))) count += 1;
+    return ending(path, count);
+  });
+}
 
 function groupsOfNotes() {
-  const byFolder = new Map();
-  for (const note of notes.filter((note) => !neighbours(note).length)) {
-    const folder = note.path.replace(/[^/]*$/, "") || "./";
-    if (!byFolder.has(folder)) byFolder.set(folder, []);
-    byFolder.get(folder).push(note);
-  }
-  const folders = [...byFolder].sort((a, b) => b[1].length - a[1].length);
-  const rest = folders.splice(MAX_FOLDERS).flatMap(([, members]) => members);
+  const alone = notes.filter((note) => !neighbours(note).length);
+  const byFolder = [...grouped(alone, (note) => note.path.replace(/[^/]*$/, "") || "./")];
+  byFolder.sort((a, b) => b[1].length - a[1].length);
+  const rest = byFolder.splice(MAX_FOLDERS).flatMap(([, members]) => members);
+  const names = distinctEndings(byFolder.map(([folder]) => folder));
+  const folders = byFolder.map(([, members], place) => [names[place], members]);
   if (rest.length) folders.push(["Other folders", rest]);
   return { clusters: clustersOf(notes.filter((note) => neighbours(note).length)), folders };
 }
 
+/** Name each tree after its hub, by path where two hubs have one title. */
+function named(trees) {
+  const namesakes = grouped(trees, ({ hub }) => hub.title);
+  const nameOf = (hub) => (namesakes.get(hub.title).length > 1 ? hub.path : hub.title);
+  return trees.map((tree) => ({ ...tree, title: nameOf(tree.hub) }));
+}
+
+/** A shape's name in lines that fit its slot, broken between words where it has any. */
+function nameLines({ title, slot }) {
+  const room = Math.max(8, Math.floor((slot - 12) / LETTER));
+  const name = title.length > MAX_NAME ? `${title.slice(0, MAX_NAME)}…` : title;
+  return name.match(new RegExp(`.{1,${room}}$|.{1,${room - 1}}[\\s/_-]|.{1,${room}}`, "gu")) ?? [];
+}
+
 function caption(shape, x, y) {
-  const letters = [...shape.title];
-  const room = Math.floor((shape.slot - 12) / LETTER);
-  const title = letters.length > room ? `${letters.slice(0, room - 1).join("")}…` : shape.title;
+  const lines = nameLines(shape).map((line, place) => svg("tspan", { x, y: y + 18 + LINE * place }, line));
   return [
-    svg("text", { x, y: y + 18, class: "name" }, title),
-    svg("text", { x, y: y + 34 }, plural(shape.spots.length, "note"), shape.detail),
+    svg("text", { class: "name" }, lines),
+    svg("text", { x, y: y + 18 + LINE * lines.length }, plural(shape.spots.length, "note"), shape.detail),
   ];
 }
 
@@ -40,7 +66,7 @@ function arrange(sections, width) {
     y += 44;
     for (const row of rowsOf(shapes, width, MIN_SLOT)) {
       const height = Math.max(...row.map((shape) => shape.height));
-      const spare = (width - row.reduce((sum, shape) => sum + shape.slot, 0)) / row.length;
+      const spare = (width - sum(row.map((shape) => shape.slot))) / row.length;
       let x = 0;
       for (const shape of row) {
         shape.slot += spare;
@@ -50,7 +76,7 @@ function arrange(sections, width) {
         lettering.push(caption(shape, middle, y + height));
         x += shape.slot;
       }
-      y += height + CAPTION;
+      y += height + CAPTION + LINE * Math.max(...row.map((shape) => nameLines(shape).length));
     }
   }
   return { spots, lettering, height: y };
@@ -59,10 +85,8 @@ function arrange(sections, width) {
 function drawMap(container, { clusters, folders }) {
   const width = container.clientWidth;
   const gap = notes.length > 1500 ? 9 : notes.length > 300 ? 14 : 22;
-  const trees = clusters.map((members) => radialShape(members, gap, width));
-  const grids = folders.map(([folder, members]) =>
-    gridShape(folder.split("/").slice(-2).join("/"), members, gap, width),
-  );
+  const trees = named(clusters.map((members) => radialShape(members, gap, width)));
+  const grids = folders.map(([title, members]) => ({ title, ...gridShape(members, gap, width) }));
   const { spots, lettering, height } = arrange(
     [
       ["Linked groups", trees],
@@ -130,13 +154,13 @@ function explorable(spots, width, highlight, ...layers) {
     const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, PageDown: 25, PageUp: -25 }[event.key];
     if (!step && !(event.key === "Enter" && chosen)) return;
     event.preventDefault();
-    if (!step) return openPage(chosen);
+    if (!step) return openNote(chosen.path);
     choose(order.at((order.indexOf(chosen) + step) % order.length));
     tip.scrollIntoView({ block: "nearest" });
   }
   function onclick(event) {
     point(event);
-    if (chosen) openPage(chosen);
+    if (chosen) openNote(chosen.path);
   }
   const label = "Map of notes. The arrow keys choose one, and Enter opens it.";
   const handlers = { onkeydown, onclick, onpointermove: point, onpointerleave: () => choose(undefined) };
@@ -148,11 +172,13 @@ const linksView = {
   prepare() {
     if (!notes.length) return replace($("#map"), empty("No notes yet", "Notes and their links will be drawn here."));
     const groups = groupsOfNotes();
-    let drawnWidth = 0;
-    new ResizeObserver(([{ target }]) => {
-      if (!target.clientWidth || target.clientWidth === drawnWidth) return;
-      drawnWidth = target.clientWidth;
-      requestAnimationFrame(() => drawMap(target, groups));
-    }).observe($("#map"));
+    const container = $("#map");
+    let drawnWidth = container.clientWidth;
+    drawMap(container, groups);
+    new ResizeObserver(() => {
+      if (!container.clientWidth || container.clientWidth === drawnWidth) return;
+      drawnWidth = container.clientWidth;
+      requestAnimationFrame(() => drawMap(container, groups));
+    }).observe(container);
   },
 };

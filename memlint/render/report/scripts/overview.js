@@ -3,18 +3,33 @@
 
 function linksCard() {
   if (!notes.length) return empty("No notes yet", "Their links will be counted here.");
-  const count = (condition) => notes.filter(CONDITIONS[condition][1]).length;
-  const parts = ["linked", "alone", "orphan"].map((name) => [name, count(name)]);
-  const labels = { linked: "linked", alone: "on their own", orphan: "orphaned", twin: "duplicate or similar" };
-  const entry = ([name, count]) => count > 0 && [name, `${number(count)} ${labels[name]}`, `#notes?show=${name}`];
-  return [shareBar(parts), legend([...parts, ["twin", count("twin")]].map(entry).filter(Boolean))];
+  const part = (show, label) => [show, notes.filter(CONDITIONS[show][1]).length, label, addressOf("notes", { show })];
+  const hubs = notes
+    .filter((note) => neighbours(note).length)
+    .sort((a, b) => neighbours(b).length - neighbours(a).length);
+  const line = (note) => [pageLink(note, "a", note.title), plural(neighbours(note).length, "link")];
+  const parts = [part("linked", "linked"), part("alone", "on their own"), part("orphan", "orphaned")];
+  return [
+    shareChart(parts, [part("twin", "duplicate or similar")]),
+    briefList("Most linked", hubs.slice(0, 3).map(line)),
+  ];
+}
+
+function commonestTypes() {
+  const types = tally(notes.map((note) => note.kind)).slice(0, 6);
+  const entry = ([kind, count]) =>
+    html("li", {}, html("a", { href: addressOf("notes", { kind }) }, `${number(count)} ${kind}`));
+  return html("ul.legend", { "aria-label": "Commonest types" }, types.map(entry));
 }
 
 const overviewView = {
   prepare() {
-    replace($("#decay"), decayCard());
+    $("#believed").append(commonestTypes());
+    replace($("#false"), claimsCard());
+    replace($("#used"), useCard());
     replace($("#first"), planCard());
-    replace($("#connected"), linksCard());
+    replace($("#decay"), decayCard());
     replace($("#changed"), historyCard());
+    replace($("#connected"), linksCard());
   },
 };

@@ -1,10 +1,13 @@
-// The curation plan.
+// The decisions of `memlint curate`. Beside a command that does several things, all of them are told.
 "use strict";
 
-const EVIDENCE_SHOWN = 4;
+const ITEMS_SHOWN = 3;
 const NOTHING_TO_DO = ["Nothing to do", "No note in this report needs curating."];
 
 const kindLabel = (kind) => (kind === "fix" ? "safe fix" : kind.replaceAll("-", " "));
+const kindLink = (kind, text) => html("a", { href: addressOf("plan", { kind }) }, text);
+const isFolded = (decision) => decision.items.length + decision.left_out > 1;
+const itemLink = (item) => pathLink(item.path, item.line > 1 && item.line);
 
 function commandLine(command) {
   const copy = async ({ target }) => {
@@ -17,65 +20,95 @@ function commandLine(command) {
   return html("div.command", {}, html("code", {}, command), button, proviso);
 }
 
-function task(rank, kind, subject, ...details) {
-  const heading = html(
-    "div.subject",
-    {},
-    html(kind === "error" ? "span.tag.error" : "span.tag", {}, kindLabel(kind)),
-    subject,
-  );
-  return html("div.task", {}, html("span.rank", {}, String(rank)), html("div", {}, heading, details));
+function task(place, kind, subject, ...details) {
+  const tag = html(kind === "error" ? "span.tag.error" : "span.tag", {}, kindLabel(kind));
+  const body = html("div", {}, html("div.subject", {}, tag, subject), details);
+  return html("div.task", {}, html("span.rank", {}, String(place + 1)), body);
 }
 
-function planItem(item, place, isBrief = false) {
-  const evidence = isBrief ? [] : item.evidence.slice(0, EVIDENCE_SHOWN);
-  if (!isBrief && item.evidence.length > EVIDENCE_SHOWN)
-    evidence.push(`and ${item.evidence.length - EVIDENCE_SHOWN} more`);
+function evidenceList(lines) {
+  const build = (line) => html("li", {}, line);
+  return lines.length > 0 && html("ul.evidence", {}, lines.map(build));
+}
+
+function itemTask(item, place) {
   return task(
-    place + 1,
+    place,
     item.kind,
-    pathLink(item.line > 1 ? `${item.path}:${item.line}` : item.path, pageAt.get(item.path)),
+    itemLink(item),
     html("p", {}, withCode(item.summary)),
-    evidence.length > 0 &&
-      html(
-        "ul.evidence",
-        {},
-        evidence.map((line) => html("li", {}, withCode(line))),
-      ),
-    !isBrief && item.command && !item.mechanical && commandLine(item.command),
+    evidenceList(item.evidence.map(withCode)),
+    item.diff && html("details", {}, html("summary", {}, "How the code changed"), html("pre", {}, item.diff)),
+    item.command && commandLine(item.command),
+    item.mechanical && html("p.muted", {}, `It ${plan.effects[item.kind]}.`),
   );
 }
 
-/** One command does all the mechanical items, so they stand together. */
-function mechanicalBox(items) {
-  const kinds = tally(items.map((item) => item.kind)).map(([kind, count]) => [
-    " · ",
-    html("a", { href: `#plan?kind=${kind}` }, `${kindLabel(kind)} (${number(count)})`),
-  ]);
-  const summary = html("p", {}, html("b", {}, `One command settles ${plural(items.length, "item")}`), kinds);
-  return html("div.mechanical", {}, summary, commandLine(report.apply));
+const privateAmong = (count) => (count ? `, ${number(count)} of them private and not shown` : "");
+
+function bulkCommand({ kind, command, items, left_out }) {
+  if (!command) return null;
+  const count = `${number(items.length + left_out)}${privateAmong(left_out)}`;
+  return html(
+    "div.bulk",
+    {},
+    html("p", {}, `For each of these ${count}, this ${plan.effects[kind]}:`),
+    commandLine(command),
+  );
+}
+
+function decisionTask(decision, place) {
+  const { kind, summary, items } = decision;
+  if (!isFolded(decision)) return itemTask(items[0], place);
+  const first = items.slice(0, ITEMS_SHOWN).map((item) => [itemLink(item), " ", withCode(item.summary)]);
+  const all = kindLink(kind, `See all ${number(items.length)}, one by one`);
+  return task(place, kind, html("b", {}, summary), evidenceList([...first, all]), bulkCommand(decision));
+}
+
+/** `curate --apply` heeds no filter, so it is offered only above the whole plan. */
+function allMechanical() {
+  const counts = Object.entries(plan.mechanical);
+  const total = plural(sum(counts.map(([, count]) => count)), "item");
+  const effect = ([kind, count]) => [
+    kindLink(kind, `${kindLabel(kind)} (${number(count)})`),
+    `: it ${plan.effects[kind]}`,
+  ];
+  const title = html(
+    "b",
+    {},
+    `One command does all that takes no judgement: ${total}${privateAmong(plan.private_mechanical)}`,
+  );
+  return (
+    counts.length > 0 && html("div.bulk.all", {}, title, evidenceList(counts.map(effect)), commandLine(plan.apply))
+  );
 }
 
 function planCard() {
-  if (!plan.length) return empty(...NOTHING_TO_DO);
-  const mechanical = plan.filter((item) => item.mechanical);
-  const first = plan.filter((item) => !item.mechanical).slice(0, mechanical.length ? 4 : 5);
-  return [mechanical.length > 0 && mechanicalBox(mechanical), first.map((item, place) => planItem(item, place, true))];
+  if (!plan.decisions.length) return empty(...NOTHING_TO_DO);
+  return plan.decisions.slice(0, ITEMS_SHOWN).map((decision, place) => {
+    const [{ kind, summary }, [item]] = [decision, decision.items];
+    if (isFolded(decision)) return task(place, kind, kindLink(kind, summary));
+    return task(place, kind, itemLink(item), html("p", {}, withCode(summary)));
+  });
 }
 
 const planView = {
   prepare() {
-    const kinds = tally(plan.map((item) => item.kind)).map(([kind, count]) => [kind, count, kindLabel(kind)]);
-    addOptions($("#view-plan [name=kind]"), kinds);
+    const kinds = tally(plan.decisions.flatMap(({ items }) => items.map((item) => item.kind)));
+    addOptions(
+      $("#view-plan [name=kind]"),
+      kinds.map(([kind, count]) => [kind, count, kindLabel(kind)]),
+    );
   },
   draw({ kind }) {
-    const chosen = plan.filter((item) => !kind || item.kind === kind);
-    const mechanical = chosen.filter((item) => item.mechanical);
-    const listed = kind ? chosen : chosen.filter((item) => !item.mechanical);
-    replace(
-      $("#plan-list"),
-      mechanical.length > 0 && mechanicalBox(mechanical),
-      chosen.length ? batched(listed, planItem) : empty(...NOTHING_TO_DO),
-    );
+    const list = $("#plan-list");
+    if (!kind) {
+      const decisions = plan.decisions.length ? plan.decisions.map(decisionTask) : empty(...NOTHING_TO_DO);
+      return replace(list, allMechanical(), decisions, privateRest(plan.left_out));
+    }
+    const chosen = plan.decisions.filter((decision) => decision.kind === kind);
+    const apart = chosen.filter((decision) => !decision.command).flatMap((decision) => decision.items);
+    const together = (decision) => html("div.group", {}, bulkCommand(decision), batched(decision.items, itemTask));
+    replace(list, batched(apart, itemTask), chosen.filter((decision) => decision.command).map(together));
   },
 };

@@ -1,4 +1,4 @@
-// Shapes for groups of notes. Each is `{title, detail, width, height, spots, branches}`.
+// Shapes for groups of notes. Each is `{detail, width, height, spots, branches}`.
 "use strict";
 
 /** Each member's children, on the shortest routes from the hub. One that no route reaches hangs from the hub. */
@@ -24,7 +24,7 @@ function spanningTree(members, hub) {
 function ringsOf(children, hub) {
   const leaves = new Map();
   for (const [note, own] of [...children].reverse()) {
-    leaves.set(note, own.reduce((sum, child) => sum + leaves.get(child), 0) || 1);
+    leaves.set(note, sum(own.map((child) => leaves.get(child))) || 1);
   }
   const share = (note) => (2 * Math.PI * leaves.get(note)) / leaves.get(hub);
   const rings = [[{ note: hub, start: 0, angle: 0 }]];
@@ -61,7 +61,7 @@ function radialShape(members, gap, maxWidth) {
   const outward = members.flatMap(neighbours).filter((other) => !inside.has(other)).length;
   const pairs = [...children].flatMap(([note, own]) => own.map((child) => [note, child]));
   return {
-    title: hub.title,
+    hub,
     detail: outward ? ` · ${plural(outward, "link")} out` : "",
     width: width * scale + gap,
     height: height * scale + gap,
@@ -71,7 +71,7 @@ function radialShape(members, gap, maxWidth) {
 }
 
 /** Notes without links, in rows. */
-function gridShape(title, members, gap, maxWidth) {
+function gridShape(members, gap, maxWidth) {
   const perRow = Math.min(
     members.length,
     Math.floor(maxWidth / gap),
@@ -83,7 +83,6 @@ function gridShape(title, members, gap, maxWidth) {
     y: gap * (Math.floor(place / perRow) + 0.5),
   }));
   return {
-    title,
     detail: "",
     width: gap * perRow,
     height: gap * Math.ceil(members.length / perRow),
