@@ -6,6 +6,7 @@ Needs memlint and chromium on PATH, and Playwright.
 
 from __future__ import annotations
 
+import json
 import random
 import shutil
 import sys
@@ -67,12 +68,23 @@ INSTRUCTIONS = "# Shop\n\n" + "".join(
     + "".join(f"- Rule {n} of {topic.lower()}: a convention that every session needs.\n" for n in range(28))
     for topic in TOPICS
 )
+# Notes that cite the code. Each has the file, what it held when the note was written, and what it holds now.
+CITING = {
+    "refund-window": ("src/refunds.py", "REFUND_DAYS = 30", "REFUND_DAYS = 14"),
+    "batched-backfills": ("src/backfill.py", "BATCH_ROWS = 1000", "BATCH_ROWS = 250"),
+    "canary": ("src/rollout.py", "CANARY_PERCENT = 10", None),
+    "idempotency": ("src/charges.py", "KEY_HOURS = 24", None),
+    "webhook-retries": ("src/webhooks.py", "RETRY_DAYS = 3", None),
+    "replicas": ("src/reports.py", "MAX_LAG_SECONDS = 60", None),
+}
+OPENED = ("deploys", "migrations", "money-in-cents", "real-database", "ledger", "factories", "rollbacks", "postgres")
 
 
 def changes() -> Iterator[tuple[int, str, str]]:
     """How many days ago, the file, and the text that was added to it."""
     rng = random.Random(1)
     yield 294, "CLAUDE.md", INSTRUCTIONS
+    yield from ((295, path, f"{old}\n") for path, old, _ in CITING.values())
     for rows in TOPICS.values():
         earlier: list[str] = []
         for age, kind, name, description in (row.split(maxsplit=3) for row in rows.strip().split("\n")):
@@ -81,7 +93,8 @@ def changes() -> Iterator[tuple[int, str, str]]:
                 f" See [[{rng.choice(earlier)}]]." if earlier and rng.random() < 0.8 else "",
             )
             fields = kind + (f"\n  expires: {EXPIRING[name]}" if name in EXPIRING else "")
-            yield int(age), path, note(name, description, f"{description}.{link}", fields)
+            cited = " `{}` has `{}`.".format(*CITING[name]) if name in CITING else ""
+            yield int(age), path, note(name, description, f"{description}.{cited}{link}", fields)
             if name not in UNLISTED:
                 yield int(age), "memory/MEMORY.md", f"- [{name}]({name}.md) — {description}\n"
             for days in rng.sample(range(1, 40), rng.randint(0, 3)):
@@ -93,6 +106,7 @@ def changes() -> Iterator[tuple[int, str, str]]:
 def build(box: Sandbox) -> Path:
     repo, rng = box.root / "shop", random.Random(2)
     (repo / "memory").mkdir(parents=True)
+    (repo / "src").mkdir()
     box.git(repo, "init", "-q")
     for age, path, text in sorted(changes(), key=lambda change: -change[0]):
         with (repo / path).open("a", encoding="utf-8") as file:
@@ -100,17 +114,31 @@ def build(box: Sandbox) -> Path:
         author = {"GIT_AUTHOR_NAME": rng.choice(AUTHORS), "GIT_AUTHOR_DATE": f"{TODAY - timedelta(age)}T12:00:00Z"}
         box.git(repo, "add", path)
         box.git(repo, "commit", "-q", "-m", f"Update {Path(path).stem}", env=author)
+    for path, old, new in CITING.values():
+        (repo / path).write_text(f"{new or old}\n", encoding="utf-8")
+    box.git(repo, "commit", "-qam", "Tighten the limits", env={"GIT_AUTHOR_DATE": f"{TODAY}T09:00:00Z"})
     return repo
+
+
+def hold_sessions(box: Sandbox, repo: Path) -> None:
+    """Tell the hooks of sessions in which the agent reads some notes."""
+    rng = random.Random(3)
+    for session in range(12):
+        reads = [{"tool_input": {"file_path": str(repo / f"memory/{name}.md")}} for name in rng.sample(OPENED, 3)]
+        events = [{"hook_event_name": "PreToolUse", "tool_name": "Read", **read} for read in reads]
+        for event in ({"hook_event_name": "SessionStart", "source": "startup"}, *events):
+            payload = json.dumps({"session_id": f"session-{session}", "cwd": str(repo), **event})
+            box.run(repo, "memlint", "hook", stdin=payload).check_returncode()
 
 
 def main(picture: str) -> None:
     with sandbox() as box, sync_playwright() as playwright:
-        repo = build(box)
+        hold_sessions(box, repo := build(box))
         box.run(repo, "memlint", "report", "--today", str(TODAY)).check_returncode()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        tab = browser.new_page(viewport={"width": 1160, "height": 800}, device_scale_factor=1.25)
+        tab = browser.new_page(viewport={"width": 1160, "height": 715}, device_scale_factor=1.25)
         tab.goto((repo / "memlint-report.html").as_uri())
-        tab.screenshot(path=picture, full_page=True)
+        tab.screenshot(path=picture)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,8 @@ def _with_its_fixes(item: Item, fixable: dict[str, list[Finding]]) -> Item:
     if item.command[:-1] != _FIX_ALL:
         return item
     fixes = [f"{f.fix.description} (line {f.location.line})" for f in fixable[item.path] if f.fix]
-    return item._replace(evidence=(f"The command will {join_first(fixes, _FIXES_SHOWN)}.", *item.evidence))
+    effect = f"The command will {join_first(fixes, _FIXES_SHOWN)}, and nothing else."
+    return item._replace(evidence=(effect, *item.evidence))
 
 
 def _deleted_item(missed: dict[str, list[str]]) -> Item:
@@ -76,8 +77,8 @@ def _deleted_item(missed: dict[str, list[str]]) -> Item:
 
 
 def _group_items(memory: Memory, kind: str, path: str, group: list[Finding]) -> Iterator[Item]:
-    first = group[0]
-    rest = tuple(f"line {finding.location.line}: {finding.message}" for finding in group[1:])
+    first, *others = sorted(group, key=lambda finding: not finding.fix)  # so the command does what the summary says
+    rest = tuple(f"line {finding.location.line}: {finding.message}" for finding in others)
     if kind == "index":
         yield index_item(memory, path, group)
     elif kind == "instructions":
@@ -86,7 +87,7 @@ def _group_items(memory: Memory, kind: str, path: str, group: list[Finding]) -> 
         claims = corrections(memory, [path]) if path in memory.places else []
         is_all_gone = all(claim.mention.claim.kind in _REFERENCES for claim in claims)
         kind = "gone-reference" if is_all_gone else "outdated-claim"
-        command = (*_FIX_ALL, path) if any(finding.fix for finding in group) else ("verify", path)
+        command = (*_FIX_ALL, path) if first.fix else ("verify", path)
         yield Item(kind, path, first.message, rest, command, line=first.location.line, weight=len(group))
     else:
         yield Item(kind, path, first.message, rest, APPLY, mechanical=True, line=first.location.line)

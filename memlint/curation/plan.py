@@ -12,6 +12,7 @@ from memlint.curation.from_findings import finding_items
 from memlint.curation.ignored import ignored_items
 from memlint.curation.inbox import clear_done, inbox_items
 from memlint.curation.items import APPLY, Item
+from memlint.curation.obstacles import with_runnable_commands
 from memlint.curation.oversize import is_full
 from memlint.curation.plans import done_plan_items
 from memlint.curation.recurring import recurring_items
@@ -63,7 +64,8 @@ def make_plan(
     others = chain.from_iterable(with_progress(searches, memory.layer.options.progress, _PLANNING, len(searches)))
     # Archiving settles all about a note but its errors: a secret is no safer in the archive.
     items = retiring + [item for item in others if item.kind == "error" or leaving.isdisjoint((item.path, item.other))]
-    return appraised(memory, with_diffs(memory, sorted(items, key=lambda item: (-item.weight, item.path))))
+    items = with_diffs(memory, sorted(items, key=lambda item: (-item.weight, item.path)))
+    return appraised(memory, list(with_runnable_commands(view, items, findings)))
 
 
 def items_meant(plan: list[Item], wanted: str) -> list[Item]:

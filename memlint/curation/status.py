@@ -25,6 +25,10 @@ from memlint.storage.usage import Use
 STATES = ("fresh", "stale", "expired", "unknown")
 _TIERS = {
     Role.PROCEDURE: ("procedures", "on demand"),
+    Role.INDEX: ("other indexes", "on demand"),
+    Role.GUIDE: ("guides", "on demand"),
+    Role.LOG: ("logs", "on demand"),
+    Role.CONFLICT: ("conflict copies", "on demand"),
     Role.SOURCE: ("sources", "by search"),
     Role.MATERIAL: ("material", "by search"),
     Role.ARCHIVE: ("archive", "by search"),

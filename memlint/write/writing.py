@@ -24,12 +24,14 @@ from memlint.notes.shapes import PARTS, missing_parts, with_parts
 from memlint.notes.text import did_you_mean, quoted
 from memlint.records import map_text
 from memlint.storage.facts import Note
-from memlint.storage.layout import HOST_LOADED, stem_of
+from memlint.storage.layout import STEERING, stem_of
 from memlint.write.change import PAGES, Outcome, locate, require_text, stamp
 from memlint.write.naming import new_note_path
 from memlint.write.unmasking import unmasked
 
 _WENT_PERSONAL = "This repository is a team's, so the note went to your personal store."
+
+VERIFIABLE = (*PAGES, *STEERING)
 
 
 def add_note(
@@ -128,7 +130,7 @@ def _take_from_inboxes(draft: Draft, text: str, home: str) -> list[str]:
 
 def verify_note(draft: Draft, wanted: str, expires: date | None = None) -> Outcome:
     """Record that a note was read today, and still holds."""
-    owner, path = found = locate(draft, wanted, (*PAGES, *HOST_LOADED))
+    owner, path = found = locate(draft, wanted, VERIFIABLE)
     memory = owner.base
     require_valid(owner.document(path))
     if memory.notes[path].day("verified") != memory.today:

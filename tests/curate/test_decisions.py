@@ -79,7 +79,7 @@ def test_a_correction_that_recurs_is_offered_as_a_note(repo):
     (item,) = plan(repo)
     assert ("in 2 sessions" in item["summary"], len(item["evidence"])) == (True, 2)
     assert repo.json("curate", env={"CI": "true"})["items"] == []
-    assert memlint.report(project=repo.root).plan == []
+    assert memlint.report(project=repo.root).plan.decisions == []
     follow(repo, item)
     assert plan(repo) == []
 

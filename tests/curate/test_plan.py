@@ -16,7 +16,7 @@ DEPLOYS = "Deploys go through staging first, and wait there for the smoke tests 
 
 
 def items(repo, kind, **options):
-    return [item for item in make_plan(repo.view(**options)) if item.kind == kind]
+    return [item for item in make_plan(repo.view(**options), repo.findings(**options)) if item.kind == kind]
 
 
 def test_following_the_plan_leaves_no_error(repo):
@@ -32,8 +32,9 @@ def test_following_the_plan_leaves_no_error(repo):
     plan = repo.json("curate")["items"]
     kinds = ["over-cap", "over-cap", "fix", "deleted-note", "expired", "conflict-copy", "duplicate"]
     assert [item["kind"] for item in plan] == kinds
-    for command in (item["command"] for item in plan if item["kind"] != "expired"):
-        repo.memlint(*shlex.split(command)[1:])
+    assert plan[5]["evidence"][0].startswith("First mend memory/c.md:3.")
+    while plan := repo.json("curate")["items"]:
+        repo.memlint(*shlex.split(plan[0]["command"])[1:])
     assert [finding for finding in repo.findings() if finding.severity == "error"] == []
     assert "Theirs." in repo.read("memory/c.md")
 
@@ -100,7 +101,7 @@ def test_the_code_gives_evidence(tmp_path, repo, linked):
     (gone,) = items(project, "gone-reference")
     assert gone.summary.startswith("`add_tax` is gone from the code")
     project.memlint(*gone.command)
-    assert not make_plan(project.view())
+    assert not make_plan(project.view(), project.findings())
     project.commit({"src/tax.py": "def kept_name(): ..."}, days_ago(-10), "Drop VAT")
     (stale,) = items(project, "stale", today=days_ago(-900))
     assert "Drop VAT" in stale.evidence[0]
@@ -110,7 +111,11 @@ def test_the_code_gives_evidence(tmp_path, repo, linked):
 def test_inbox_items_get_their_likely_homes(repo):
     repo.store(deploys=note("deploys", DEPLOYS), ports=note("ports"))
     repo.commit({"wiki/inbox.md": "# Inbox\n\n- smoke tests for deploys take 9 minutes\n- [x] done\n- buy milk\n"})
-    assert [item.evidence for item in items(repo, "inbox")] == [("likely home: memory/deploys.md",), ()]
+    homely, homeless = items(repo, "inbox")
+    assert (homely.evidence, homeless.command) == (("likely home: memory/deploys.md",), ())
+    repo.memlint(*homely.command)
+    assert repo.read("memory/deploys.md").endswith("smoke tests for deploys take 9 minutes\n")
+    assert repo.read("wiki/inbox.md") == "# Inbox\n\n- [x] done\n- buy milk\n"
 
 
 def test_routing_gaps(repo):
@@ -118,16 +123,17 @@ def test_routing_gaps(repo):
     pages = {"wiki/named.md": "# N\n", "wiki/lost.md": "# L\n", "CLAUDE.md": "Read wiki/named.md.\n"}
     for number in range(9):
         repo.commit(pages | dict.fromkeys(("src/busy.py", "src/cited.py", "src/ruled/x.py"), str(number)))
-    assert {item.path: item.evidence for item in items(repo, "routing-gap")} == {
-        "CLAUDE.md": ("wiki/lost.md",),
-        "src/busy.py": (),
+    assert {item.path: item.evidence[0][:12] for item in items(repo, "routing-gap")} == {
+        "CLAUDE.md": "wiki/lost.md",
+        "src/busy.py": "Write down w",
     }
 
 
 def test_conflicts_are_never_offered_as_merges_and_paraphrases_are(repo):
     freeze = "The release freeze starts on the {}th."
     repo.store(a=note("a", freeze.format(15)), b=note("b", freeze.format(16)), c=note("c"))
-    plan = make_plan(repo.view(), {("memory/a.md", "memory/b.md"): 0.99, ("memory/a.md", "memory/c.md"): 0.9})
+    paraphrases = {("memory/a.md", "memory/b.md"): 0.99, ("memory/a.md", "memory/c.md"): 0.9}
+    plan = make_plan(repo.view(), repo.findings(), paraphrases)
     assert [(item.kind, item.other) for item in plan] == [("conflict", None), ("similar", "memory/a.md")]
 
 

@@ -25,13 +25,16 @@ def neglected(shop):
         "lesson": note("lesson", "Never run `npm install` here: use pnpm.", "feedback"),
         "kiln": note("kiln", "The pottery kiln fires glazed stoneware overnight."),
         "gone": note("gone"),
-        "pointer": note("pointer", "See [gone](gone.md)."),
+        "pointer": note("pointer", "See [gone](gone.md).", description="About the same"),
+        "twin": note("twin", "Said at more length than in the other.", description="About the same"),
     }
     index = shop.read(INDEX) + "".join(f"- [{name}](<{name}.md>)\n" for name in notes)
     inbox = "- The pottery kiln's glazed stoneware needs `$HEAT`; overnight\n- Unrelated to anything\n"
     files = {f"memory/{name}.md": text for name, text in notes.items()}
     shop.commit(files | {INDEX: index, "memory/inbox.md": inbox, "CLAUDE.md": RUNBOOK}, days_ago(1))
-    shop.commit({"memory/gone.md": None})
+    skill = "---\nname: ship\ndescription: Ships\n---\n\nRun `src/tax.py`.\n"
+    shop.commit({".claude/skills/ship/SKILL.md": skill, "memory/colon.md": notes["colon"] + "See `src/tax.py`.\n"})
+    shop.commit({"memory/gone.md": None, "src/tax.py": None})
     return shop
 
 

@@ -66,7 +66,7 @@ def test_a_place_opens_at_its_line_beside_what_the_code_says(shop, visit, view):
     for _ in ("rendered", "source"):
         expect(tab.locator("mark.broken")).to_be_in_viewport()
         expect(tab.locator("mark.broken")).to_contain_text("MAX_RETRIES = 3")
-        expect(tab.locator(".target + .remark")).to_contain_text(re.compile("^Broken claim line 129 .*5"))
+        expect(tab.locator(".target + .remark")).to_contain_text(re.compile("^Broken claim line 129: .*5"))
         expect(tab.locator(".remark")).to_have_count(1)
         tab.locator(".toggle").click()
     expect(tab.locator(".facts")).to_contain_text("Claims1 broken, 2 holdUseshown 1×, opened 1×")
@@ -136,7 +136,8 @@ def test_a_phone_shows_whole_names_and_line_numbers(library, visit):
     library.commit({f"memory/deep/down/{name}.md": note(name, "word" * 200 + "\n" * 1200 + "It broke yesterday.")})
     tab = visit(library, viewport={"width": 390, "height": 700})
     cut = """() => [...document.querySelectorAll(".path, .title b, .brief a, .gauge .name, nav a, h1, h2, .line")]
-        .filter((each) => each.scrollWidth > each.clientWidth + 1 || each.getBoundingClientRect().right > innerWidth)
+        .filter((each) => each.getBoundingClientRect().right > innerWidth
+            || (each.clientWidth && each.scrollWidth > each.clientWidth + 1))
         .map((each) => each.textContent)"""
     for view in VIEWS:
         go(tab, view)

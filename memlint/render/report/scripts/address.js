@@ -1,6 +1,8 @@
 // The address holds the view, its filters and the open note, so Back works and any state can be linked to.
 "use strict";
 
+const PLACE = /(?<![^\s(])([^\s(:]+\.md(?::\d+)?)/;
+
 function currentAddress() {
   const [view, query] = location.hash.slice(1).split("?");
   return { view: view || "overview", params: new URLSearchParams(query) };
@@ -72,4 +74,13 @@ function pathLink(path, line, now = path) {
   const cut = path.lastIndexOf("/") + 1;
   const parts = [html("span.folder", {}, path.slice(0, cut)), html("wbr"), path.slice(cut), line && `:${line}`];
   return pageAt.has(now) ? html("a.path", { href: noteAddress(now, line) }, parts) : html("span.path", {}, parts);
+}
+
+/** A message, in which each `path` or `path:line` of the report is a link. */
+function withLinks(message) {
+  const linked = (part, place) => {
+    const [path, line] = part.split(":");
+    return place % 2 && pageAt.has(path) ? pathLink(path, line) : part;
+  };
+  return withCode(message).map((part) => (typeof part === "string" ? part.split(PLACE).map(linked) : part));
 }

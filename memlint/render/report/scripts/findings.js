@@ -7,7 +7,7 @@ const findings = SEVERITIES.flatMap((severity) => report.findings.filter((findin
 function findingEntry({ path, line, rule, severity, message }) {
   const tag = html(`span.tag.${severity}`, {}, severity);
   const subject = html("div.subject", {}, tag, pathLink(path, line), html("span.muted", {}, rule));
-  return html("div.entry", {}, subject, html("p", {}, withCode(message)));
+  return html("div.entry", {}, subject, html("p", {}, withLinks(message)));
 }
 
 const findingsView = {

@@ -29,7 +29,7 @@ function sourceLines(page) {
 /** Each with the line that it is about, if any. A broken claim is told once, though a rule reports it too. */
 function remarksOn(page) {
   const remark = (tone, label, line, text) => {
-    const place = line && html("span.muted", {}, ` line ${line}`);
+    const place = line && html("span.muted", {}, ` line ${line}:`);
     return { line, box: html(`span.remark.${tone}`, { tabindex: -1 }, html("b", {}, label), place, " ", text) };
   };
   const broken = page.claims.filter((claim) => claim.verdict === "broken");
@@ -38,7 +38,7 @@ function remarksOn(page) {
     ...broken.map((claim) => remark("error.claim", "Broken claim", claim.line, verdictText(claim))),
     ...page.findings
       .filter((finding) => !isTold(finding))
-      .map(({ severity, rule, line, message }) => remark(`${severity}.finding`, rule, line, withCode(message))),
+      .map(({ severity, rule, line, message }) => remark(`${severity}.finding`, rule, line, withLinks(message))),
   ];
 }
 

@@ -36,8 +36,8 @@ function itemTask(item, place) {
     place,
     item.kind,
     itemLink(item),
-    html("p", {}, withCode(item.summary)),
-    evidenceList(item.evidence.map(withCode)),
+    html("p", {}, withLinks(item.summary)),
+    evidenceList(item.evidence.map(withLinks)),
     item.diff && html("details", {}, html("summary", {}, "How the code changed"), html("pre", {}, item.diff)),
     item.command && commandLine(item.command),
     item.mechanical && html("p.muted", {}, `It ${plan.effects[item.kind]}.`),
@@ -60,7 +60,7 @@ function bulkCommand({ kind, command, items, left_out }) {
 function decisionTask(decision, place) {
   const { kind, summary, items } = decision;
   if (!isFolded(decision)) return itemTask(items[0], place);
-  const first = items.slice(0, ITEMS_SHOWN).map((item) => [itemLink(item), " ", withCode(item.summary)]);
+  const first = items.slice(0, ITEMS_SHOWN).map((item) => [itemLink(item), " ", withLinks(item.summary)]);
   const all = kindLink(kind, `See all ${number(items.length)}, one by one`);
   return task(place, kind, html("b", {}, summary), evidenceList([...first, all]), bulkCommand(decision));
 }
@@ -88,7 +88,7 @@ function planCard() {
   return plan.decisions.slice(0, ITEMS_SHOWN).map((decision, place) => {
     const [{ kind, summary }, [item]] = [decision, decision.items];
     if (isFolded(decision)) return task(place, kind, kindLink(kind, summary));
-    return task(place, kind, itemLink(item), html("p", {}, withCode(summary)));
+    return task(place, kind, itemLink(item), html("p", {}, withLinks(summary)));
   });
 }
 
