@@ -8,7 +8,7 @@ from memlint.cli.main import COMMANDS
 from memlint.notes.anchors import anchors
 from memlint.notes.document import Document
 from memlint.notes.links import LINK, links
-from support import CHECKOUT, run
+from support import CHECKOUT, note, run
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 
@@ -46,3 +46,11 @@ def test_the_shell_completes_commands_and_options(tmp_path):
     assert complete("memlint cu") == ["plain,curate"]
     assert complete("memlint check --stag") == ["plain,--staged"]
     assert complete("memlint rule orp") == ["plain,orphan"]
+
+
+def test_the_readme_shows_what_a_commit_prints(repo):
+    shown = re.search(r"```text\n\$ git commit .*\n((?s:.*?))```", PAGES[0].read_text("utf-8"))[1]
+    repo.write({"src/refunds.py": "REFUND_DAYS = 30\n"})
+    repo.store(refunds=note("refunds", "Customers have a month: `REFUND_DAYS = 30`.")).memlint("init", "--team")
+    repo.commit()
+    assert repo.commit({"src/refunds.py": "REFUND_DAYS = 14\n"}).stderr.startswith(shown)

@@ -14,7 +14,9 @@ from memlint.notes.words import STOP_WORDS
 
 _NAME = r"(?<![\w/-])(?!\w+:\d+(?:-\d+)?`)(?P<name>[A-Za-z_][\w-]{2,80}+)"
 _SYMBOL = rf"(?P<name>{FLAG}|(?<![\w/-])(?=[a-z]++[A-Z_]|[A-Z][A-Z\d]*+_|_)\w{{4,80}}+)"
-_ASSIGNED = rf"""(?a){_NAME}[`"*]{{0,3}} ?(?:: ?[\w\[\]]+ ?(?==))?(?::?=|:)[ `*]{{0,4}}(?P<value>{LITERAL}|[\w\[({{])"""
+_ANNOTATION = r": ?(?!\w*_)[\w\[\]]+ ?(?==)"
+# The value is only looked at, since after a label it may be the next name: "Limit: `MAX_ROWS = 5`".
+_ASSIGNED = rf"""(?a){_NAME}[`"*]{{0,3}} ?(?:{_ANNOTATION})?(?::?=|:)[ `*]{{0,4}}(?=(?P<value>{LITERAL}|[\w\[({{]))"""
 _BESIDE = rf"(?a){_SYMBOL}`?(?P<between>[^\d`_;.=\n]{{1,24}}?)(?:`?(?P<value>{NUMBER})|`(?P<quoted>{LITERAL})`)"
 _BEFORE = rf"(?a)(?P<value>{NUMBER})[^\d`(;.\n]{{0,20}}\(`?{_SYMBOL}`?\)"
 _A_BOUND = r"(?i)least|most|than|above|below|under|over|exceed|[<>≥≤]"

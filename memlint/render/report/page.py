@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,10 @@ from memlint.notes.text import join_first, plural
 from memlint.records import plain
 from memlint.render.plan import command_line, item_data
 from memlint.render.report.markup import markup
+from memlint.storage.workers import in_parallel
 
+_BATCH = 50  # pages
+_WORTH_A_PROCESS = 400_000  # characters
 _FOLDER = Path(__file__).parent
 _STYLES = ("theme", "layout", "charts", "lists", "reader", "markdown")
 # They share one scope, and each may use those before it. The first run before anything is drawn.
@@ -49,6 +52,7 @@ def report_html(overview: Overview, options: Sequence[str] = ()) -> str:
         head_scripts=head_scripts,
         scripts=scripts,
         data=_embedded(_data(overview, options)),
+        page_batches=_page_batches(overview.pages),
     )
 
 
@@ -57,11 +61,20 @@ def _data(overview: Overview, options: Sequence[str]) -> dict[str, Any]:
         "today": overview.today.isoformat(),
         "totals": plain(overview.totals),
         "loaded": [file.path for file in overview.cost.always_loaded],
-        "pages": list(map(_page_data, overview.pages)),
         "findings": plain(overview.findings),
         "plan": _plan_data(overview.plan, options),
         "commits": plain(overview.commits),
     }
+
+
+def _page_batches(pages: list[Page]) -> Iterator[str]:
+    """Yield the pages as JSON, some at a time. Their markup is most of the work, so it is done on all cores."""
+    batches = [pages[start : start + _BATCH] for start in range(0, len(pages), _BATCH)]
+    return in_parallel(_batch_json, batches, sum(len(page.text) for page in pages) // _WORTH_A_PROCESS)
+
+
+def _batch_json(pages: list[Page]) -> str:
+    return _embedded(list(map(_page_data, pages)))
 
 
 def _page_data(page: Page) -> dict[str, Any]:
@@ -82,7 +95,7 @@ def _plan_data(plan: Tasks, options: Sequence[str]) -> dict[str, Any]:
     return plan._asdict() | {"decisions": decisions, "apply": command_line(APPLY, options), "effects": effects}
 
 
-def _embedded(data: dict[str, Any]) -> str:
+def _embedded(data: object) -> str:
     """Return JSON that can't end its element."""
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
 

@@ -2,7 +2,8 @@
 "use strict";
 
 const report = JSON.parse($("#data").textContent);
-const { totals, pages, commits, plan } = report;
+const { totals, commits, plan } = report;
+const pages = $$("script.pages").flatMap((batch) => JSON.parse(batch.textContent));
 const notes = pages.filter((page) => page.decay);
 const pageAt = new Map(pages.map((page) => [page.path, page]));
 
