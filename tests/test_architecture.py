@@ -58,7 +58,11 @@ def test_only_output_prints():
 
 def test_no_renderer_masks_or_escapes_for_itself():
     files = files_calling(r"mask|masked|mask_cached|spell_out|sanitize")
-    assert [file for file in files if file.startswith(("render/", "cli/"))] == ["render/output.py"]
+    # Markdown's entities make new characters, after `Output` has looked.
+    assert {file for file in files if file.startswith(("render/", "cli/"))} == {
+        "render/output.py",
+        "render/report/markup.py",
+    }
 
 
 def test_only_its_own_folder_knows_claude_code():

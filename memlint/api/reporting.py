@@ -7,9 +7,8 @@ from memlint.curation.plan import make_plan
 from memlint.curation.snoozing import is_snoozed, snoozed_ids
 from memlint.lint.check import check_layers
 from memlint.memory.view import View
-from memlint.notes.secrets import mask
 from memlint.recall.semantic import paraphrases
-from memlint.records import map_text
+from memlint.records import map_text, masked
 
 
 def report(*, project: AnyProject = None) -> Overview:
@@ -24,16 +23,16 @@ def report(*, project: AnyProject = None) -> Overview:
         plan = make_plan(view, findings, paraphrases(memory), with_use)
         due = [item for item in plan if not is_snoozed(item, snoozed)]
         screening = Screening(view)
-        return _portable(view, gather(view, screening.privacy, screening.screen, findings, due, with_use))
+        return masked(_portable(view, gather(view, screening.privacy, screening.screen, findings, due, with_use)))
 
 
 def _portable(view: View, overview: Overview) -> Overview:
-    """Return the overview with its secrets masked, and without this machine's paths to the other layers."""
+    """Return the overview without this machine's paths to the other layers."""
     names = {f"{memory.layer.root.as_posix()}/": f"{memory.layer.shared_as or '.'}/" for memory in view.beside_main}
 
-    def clean(text: str, field: str) -> str:
+    def shorten(text: str, field: str) -> str:
         for root, name in names.items() if field != "text" else ():
             text = text.replace(root, name)
-        return mask(text)
+        return text
 
-    return map_text(overview, clean)
+    return map_text(overview, shorten) if names else overview
