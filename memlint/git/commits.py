@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from datetime import date
+from pathlib import Path
 
 from memlint.errors import Refused
 from memlint.git.repository import GitError, Repository, literal
@@ -27,8 +28,10 @@ def approve(timed_git: TimedGit, objects: Objects, head: Tree, tree: Tree, skip:
     with objects.index() as env:
         objects.update_index(difference(objects.listed(env), tree), env)
         skipped = {"SKIP": f"{os.environ.get('SKIP', '')},{skip}".lstrip(",")} if skip else {}
+        index = Path(env["GIT_INDEX_FILE"])
+        staged = index.read_bytes()
         _require_hook(timed_git, "pre-commit", env=env | skipped)
-        after = objects.listed(env)
+        after = tree if index.read_bytes() == staged else objects.listed(env)
     return patched(tree, {path: after.get(path) for path in difference(head, tree)})
 
 

@@ -89,22 +89,25 @@ class Clone:
         changes = staged_changes(self.repository, self.head)
         return {path for change in changes for path in (change.path, change.old_path)}
 
+    def read_disk(self) -> Memory:
+        return Memory(self.layer, config=self.config)
+
     def uncommitted(self) -> Patch:
         """Return how the memory on disk differs from HEAD's."""
-        head = self.objects.tree(self.head)
         with writing(self.layer.state_folder):  # so that a change to several files is seen whole
-            memory = Memory(self.layer, config=self.config)
-            files = memory.snapshot.files
-            differing = {path for path, blob in files.items() if path not in head or head[path].id != blob}
-            differing |= head.keys() - files.keys()
-            paths = self.paths(path for path in differing if path.lower().endswith(".md"))
-            changed = [path for path in differing if _travels(path, paths, memory)]
-            disk = self.objects.from_disk([path for path in changed if path in files], head)
+            return self.uncommitted_in(self.read_disk())
+
+    def uncommitted_in(self, memory: Memory) -> Patch:
+        head, files = self.objects.tree(self.head), memory.snapshot.files
+        differing = {path for path, blob in files.items() if path not in head or head[path].id != blob}
+        differing |= head.keys() - files.keys()
+        paths = self.paths(path for path in differing if path.lower().endswith(".md"))
+        changed = [path for path in differing if _travels(path, paths, memory)]
+        disk = self.objects.from_disk([path for path in changed if path in files], head)
         return difference(part(head, changed), disk)
 
-    def left_out(self) -> list[Held]:
-        """Return what is part of memory, or lies among it, and has changes that no sync would carry."""
-        memory = Memory(self.layer, config=self.config)
+    def left_out(self, memory: Memory) -> list[Held]:
+        """Return what is part of the memory on disk, or lies among it, and has changes that no sync would carry."""
         on_disk = ignored_markdown(memory)
         paths = self.paths(on_disk, (change.path for change in memory.pending))
         ignored = [path for path in on_disk if path in paths and not self.config.excludes(path)]

@@ -1,8 +1,9 @@
 """`sync`: the same memory here and upstream."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from filelock import FileLock, Timeout
 
@@ -68,13 +69,14 @@ def sync_repository(
             branch = clone.branch  # which refuses a detached HEAD, or a merge that is under way
             remote = None if offline else find_remote(timed_git, branch)
             run = Run(clone, remote)
+            disk = cache(clone.read_disk)  # as the sync leaves it
             with _resuming(run):
                 if only_receive:
                     _receive(run, remote)
                 else:
                     _sync(run, remote, request, rebuild)
-                    run.note(held=[*run.outcome.held, *clone.left_out()])
-                _guard_pulls(run)
+                    run.note(held=[*run.outcome.held, *clone.left_out(disk())])
+                _guard_pulls(run, disk)
     except MemlintError as error:
         if _names_another_scope(layer, str(error)):
             raise type(error)(f"sync stopped over another scope's note. Run it in {layer.root} to see why.") from None
@@ -138,11 +140,11 @@ def _tell_of_silence(run: Run, remote: Remote, error: GitError) -> None:
     run.note(status=WAITING)
 
 
-def _guard_pulls(run: Run) -> None:
+def _guard_pulls(run: Run, disk: Callable[[], Memory]) -> None:
     clone = run.clone
     is_held = any(held.rule in (WAITS, DECLINED) for held in run.outcome.held)
     is_under_review = is_held or has_open_proposal(clone)
-    is_waiting = is_under_review and bool(clone.uncommitted())
+    is_waiting = is_under_review and bool(clone.uncommitted_in(disk()))
     if not guard_pulls(clone.repository, is_waiting) and is_waiting and run.outcome.pushed:
         run.tell("Your git hooks leave no room for memlint's, so if `git pull` aborts over a note, sync first.")
 
