@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import time
 from collections.abc import Callable, Iterable
 from io import BytesIO
 from pathlib import Path
@@ -11,6 +12,9 @@ from typing import Any
 from memlint.errors import MemlintError
 
 _BLOCK = rb"(?s)# >>> memlint >>>\r?\n.*?# <<< memlint <<<\r?\n"
+
+NEVER_WALKED = {".git", "node_modules", ".venv", "__pycache__"}
+WINDOWS_DEVICE = r"con|prn|aux|nul|com[1-9]|lpt[1-9]"  # no file can have such a name there
 
 
 def marked_block(lines: str) -> bytes:
@@ -108,6 +112,11 @@ def write_durably(location: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def saved_at(file: Path) -> float:
+    """Return when a file was last saved or, if it is gone, now."""
+    return file.stat().st_mtime if file.exists() else time.time()
 
 
 def within(file: Path, folder: Path) -> str | None:

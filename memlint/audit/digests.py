@@ -11,7 +11,7 @@ from memlint.hosts import HOST
 from memlint.notes.document import Document
 from memlint.notes.fields import as_list, text_field
 from memlint.notes.limits import Unreadable
-from memlint.storage.database import unpack
+from memlint.storage.database import JSON_LIST, unpack
 from memlint.storage.layer import Layer
 
 BODY = "body"
@@ -48,7 +48,7 @@ class Digests:
         return self._remembered(commits, lambda missing: origins(self._repository, missing, HOST.session_trailer))
 
     def _remembered(self, ids: Collection[str], compute: Callable[[list[str]], Mapping[str, Any]]) -> dict[str, Any]:
-        query = "select id, data from digests where id in (select value from json_each(?))"
+        query = f"select id, data from digests where id in {JSON_LIST}"
         wanted = (json.dumps(list(ids)),)
         found = self._database.run(
             lambda database: {key: unpack(data) for key, data in database.execute(query, wanted)}

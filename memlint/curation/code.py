@@ -9,11 +9,11 @@ from memlint.curation.items import Item
 from memlint.git.diff import unified_diff
 from memlint.memory.citations import cited_code
 from memlint.memory.memory import Memory
+from memlint.memory.truth.claim_dates import when_written
 from memlint.memory.truth.code import Code
-from memlint.memory.truth.judge import claims_of
-from memlint.memory.truth.table import code_of
+from memlint.memory.truth.judged_claims import claims_of
+from memlint.memory.truth.mentions import code_of
 from memlint.memory.truth.verdict import Judged
-from memlint.memory.truth.written import when_written
 from memlint.memory.view import View
 from memlint.notes.claims.claim import Kind
 from memlint.notes.secrets import mask

@@ -10,7 +10,7 @@ from memlint.curation.oversize import index_item, instruction_items, is_full
 from memlint.lint.findings import Finding
 from memlint.memory.freshness import freshness
 from memlint.memory.memory import Memory
-from memlint.memory.truth.judge import corrections
+from memlint.memory.truth.judged_claims import corrections
 from memlint.memory.view import View
 from memlint.notes.claims.claim import LISTED, Kind
 from memlint.notes.links import LINK

@@ -6,13 +6,13 @@ from memlint.curation.items import Item
 from memlint.memory.lifecycle import is_kept_up
 from memlint.memory.memory import Memory
 from memlint.memory.truth.arrival import arrival, came_later
+from memlint.memory.truth.claim_dates import when_written
 from memlint.memory.truth.code import Code
 from memlint.memory.truth.grades import Evidence, Grade, Strength
 from memlint.memory.truth.losses import committed_losses, questions_about
+from memlint.memory.truth.mentions import Said, code_of, plans_in
 from memlint.memory.truth.present import evidence_for
 from memlint.memory.truth.reader import OutOfReach
-from memlint.memory.truth.table import Said, code_of, plans_in
-from memlint.memory.truth.written import when_written
 from memlint.notes.claims.claim import ANY, Claim, Kind
 from memlint.notes.text import join_first
 from memlint.storage.layout import HOST_LOADED

@@ -1,6 +1,5 @@
 """Notes that have done their work. Age alone retires only a session log."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -8,9 +7,8 @@ from memlint.curation.items import Item
 from memlint.memory.freshness import last_confirmed
 from memlint.memory.lifecycle import reports_on_work, successors, verified_on
 from memlint.memory.memory import Memory
-from memlint.memory.truth.judge import claims_of, correction_lines
-from memlint.notes.fields import parse_day
-from memlint.notes.records import is_session_log
+from memlint.memory.truth.judged_claims import claims_of, correction_lines
+from memlint.notes.records import day_in_name, is_session_log
 from memlint.storage.layout import Role, stem_of
 
 SESSION_DAYS = 60
@@ -48,9 +46,8 @@ def can_be_archived(memory: Memory, path: str) -> bool:
 
 def _session_day(memory: Memory, path: str) -> date | None:
     """Return the day in a log's name, or else that of its last edit; or a later day on which it was verified."""
-    in_name = re.search(r"\d{4}-\d\d-\d\d", stem_of(path))
     edited = last_confirmed(memory, path)
-    written = (parse_day(in_name[0]) if in_name else None) or (date.fromordinal(edited) if edited else None)
+    written = day_in_name(stem_of(path)) or (date.fromordinal(edited) if edited else None)
     return written and max(written, verified_on(memory, path) or written)
 
 

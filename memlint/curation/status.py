@@ -13,7 +13,7 @@ from memlint.memory.freshness import state_of
 from memlint.memory.loading import StartupFile
 from memlint.memory.memory import Memory
 from memlint.memory.startup import agents_in_use, startup_files, user_files
-from memlint.memory.truth.judge import claims_of
+from memlint.memory.truth.judged_claims import claims_of
 from memlint.memory.truth.verdict import State
 from memlint.memory.use import usage_record, uses_by_path
 from memlint.memory.view import View

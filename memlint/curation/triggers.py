@@ -36,7 +36,7 @@ def trigger_items(memory: Memory) -> Iterator[Item]:
         if not (commands or errors):
             continue
         note = memory.notes[path]
-        is_a_lesson = authority(note) or note.type in ("blocker", "pattern") or memory.places[path].is_jotted
+        is_a_lesson = authority(note) or note.type in ("blocker", "pattern") or memory.places[path].is_in_agent_store
         fields = {"commands": commands, "errors": {} if note.type == "project" else errors}
         is_wanted = is_a_lesson and any(fields.values()) and TRIGGER_FIELDS.isdisjoint(note.fields)
         if is_wanted and speaks_of_today(memory, path):

@@ -18,7 +18,7 @@ _DENIED = (
 )
 _RACE = r"\[rejected\]|cannot lock ref|failed to (?:update|lock)|incorrect old value|reference already exists"
 _TOO_LARGE = r"(?i)too (?:large|big)|large file|exceed|size limit|GH001|\b413\b"
-_TRUNKS = ("main", "master")
+_DEFAULT_NAMES = ("main", "master")  # that `git init` gives, so that two machines may differ by chance
 _REMEMBERED = 200  # earlier tips of a branch
 
 
@@ -61,8 +61,8 @@ class Remote:
         listing = self._reach("ls-remote", "--symref", "--", self.name, "HEAD", "refs/heads/*").output
         self.tips = {branch: tip for tip, branch in re.findall(r"(?m)^(\w+)\trefs/heads/(.*)$", listing)}
         default = re.findall(r"(?m)^ref: refs/heads/(.*)\tHEAD$", listing)
-        self._default = next((branch for branch in (*default, *_TRUNKS) if branch in self.tips), None)
-        if self.branch not in self.tips and (prefer_default or self.branch in _TRUNKS):
+        self._default = next((branch for branch in (*default, *_DEFAULT_NAMES) if branch in self.tips), None)
+        if self.branch not in self.tips and (prefer_default or self.branch in _DEFAULT_NAMES):
             self.branch = self._default or self.branch
 
     def leave_side_branch(self) -> str | None:
@@ -79,12 +79,12 @@ class Remote:
     @property
     def trunk(self) -> str | None:
         """Its upstream branch or, while that is yet to be pushed, the one that it most likely came from."""
-        return next((branch for branch in (self.branch, *_TRUNKS) if branch in self.tips), None)
+        return next((branch for branch in (self.branch, *_DEFAULT_NAMES) if branch in self.tips), None)
 
     @property
     def vanished_trunks(self) -> list[str]:
         """The usual main branches that it lacks, as after a purge that published a clean one under a new name."""
-        return [branch for branch in _TRUNKS if branch not in self.tips]
+        return [branch for branch in _DEFAULT_NAMES if branch not in self.tips]
 
     def former_tips(self, branch: str) -> list[str]:
         """Return the commits at which this clone has seen a branch, whoever fetched them."""
@@ -159,7 +159,7 @@ def _check_out_trunk(timed_git: TimedGit) -> None:
 
     `git clone` would take an empty branch where the server's HEAD names one that was never pushed.
     """
-    remote = Remote(timed_git, "origin", _TRUNKS[0], False)
+    remote = Remote(timed_git, "origin", _DEFAULT_NAMES[0], False)
     try:
         remote.survey(prefer_default=True)
         if branch := remote.trunk or min(remote.tips, default=None):

@@ -71,7 +71,9 @@ class Repository(NamedTuple):
     object_format: str
     head: str | None  # as it was at discovery; None before the first commit
     env: Mapping[str, str]
-    unheeded: frozenset[tuple[str, str]] = frozenset()  # the file and pattern of each ignore rule that doesn't count
+    disregarded_ignores: frozenset[tuple[str, str]] = (
+        frozenset()
+    )  # the file and pattern of each ignore rule that doesn't count
 
     def start_git(self, *args: str, env: Mapping[str, str] | None = None, spool: bool = False) -> Running:
         """Start a git command. Only this package may call it, or `git`."""
@@ -178,7 +180,7 @@ class Repository(NamedTuple):
         return {
             path.removeprefix("./")
             for file, pattern, path in rules
-            if not pattern.startswith("!") and (file, pattern) not in self.unheeded
+            if not pattern.startswith("!") and (file, pattern) not in self.disregarded_ignores
         }
 
 

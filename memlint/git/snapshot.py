@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 
+from memlint.files import NEVER_WALKED
 from memlint.git.blobs import Blobs
 from memlint.git.log import RAW, SYMLINK, Change, parse_changes
 from memlint.git.repository import OFFLINE, GitError, Repository, literal, split_z
@@ -25,7 +26,6 @@ _EMPTY_BLOBS = {
 }
 _HASHED = (*MARKDOWN, ".toml")
 _ON_DISK = "disk:"  # starts the id of any other changed file, which is read only on request
-_NEVER_WALKED = {".git", "node_modules", ".venv", "__pycache__"}
 _MAX_SYMLINK_HOPS = 8
 
 
@@ -35,7 +35,7 @@ class Snapshot:
     def __init__(self, root: Path, repository: Repository | None, commit: str | None = None) -> None:
         self.root = root
         self.repository = repository
-        self.commit = commit  # what it was listed from; None for the index
+        self.commit = commit  # what it was listed from, if it is of one
         self.taken_at = time.time_ns()  # before any file was looked at
         self.files: dict[str, str] = {}
         self.symlinks: set[str] = set()
@@ -293,7 +293,7 @@ def start_worktree_snapshot(repository: Repository, even_if_ignored: Collection[
 def folder_snapshot(root: Path) -> Snapshot:
     snapshot = Snapshot(root, None)
     for folder, subfolders, names in os.walk(root):
-        subfolders[:] = sorted(set(subfolders) - _NEVER_WALKED)
+        subfolders[:] = sorted(set(subfolders) - NEVER_WALKED)
         links = [name for name in subfolders if os.path.islink(os.path.join(folder, name))]
         prefix = f"{Path(folder).relative_to(root).as_posix()}/".removeprefix("./")
         snapshot._load_from_disk(prefix + name for name in sorted(names + links))

@@ -1,4 +1,4 @@
-"""The agents that memlint serves. All that is particular to one is in its own folder, behind `base.Host`."""
+"""The agents that memlint serves. Each wired one has a folder, behind `base.Host`. `agents.py` says what all load."""
 
 import os
 
@@ -22,4 +22,4 @@ def running_session() -> tuple[str, str]:
 
 def caller_of(payload: dict[str, object]) -> Host:
     """Return who has called a hook that was set up for the default host. Others may run those too."""
-    return next((host for host in HOSTS.values() if host.has_borrowed(payload)), HOST)
+    return next((host for host in HOSTS.values() if host.uses_default_hooks(payload)), HOST)

@@ -38,7 +38,7 @@ class Limits(NamedTuple):
 
 
 class Host(Traits):
-    """Its folder has a module for each of the three properties, which a hook imports only if it needs it."""
+    """Its folder has a module for each property that it supports, which a hook imports only if it needs it."""
 
     @property
     def hooks(self) -> "Hooks":

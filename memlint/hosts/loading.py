@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memlint.hosts import HOST
 from memlint.hosts.agents import Loads, rule_reader
 from memlint.notes.document import Document
-from memlint.notes.edits import Span
+from memlint.notes.edits import Span, line_ending
 from memlint.notes.fields import Fields
 
 INDEX_LINES = HOST.limits.index_lines
@@ -37,7 +37,7 @@ def measure(document: Document) -> Size:
     """Return a file's size as the host counts it."""
     spans = loaded_spans(document)
     kept = "".join(document.text[start:end] for start, end in spans)
-    line_end = 2 if 2 * document.data.count(b"\r\n") > document.text.count("\n") else 1  # each CR counts
+    line_end = len(line_ending(document.data))  # each CR counts
     lines = kept.strip().split("\n") if kept.strip() else []
     offset, units, cut = len(kept) - len(kept.lstrip()), -line_end, None
     for number, line in enumerate(lines, 1):

@@ -25,7 +25,7 @@ class Traits:
         """The tools before which a note may be due."""
         return [*self.shells, *self.editing_tools, *self.reading_tools]
 
-    def has_borrowed(self, payload: dict[str, object]) -> bool:
+    def uses_default_hooks(self, payload: dict[str, object]) -> bool:
         """Return whether it is this host that sent an event to a hook of the default host's."""
         return False
 

@@ -36,7 +36,11 @@ def check_branch(
     new_ignores = frozenset(_new_ignore_rules(at_fork, snapshot, fork))
     if new_ignores or not _are_the_same(own, policy):
         wary = Layer(
-            layer.root, repository._replace(unheeded=new_ignores), layer.options, stores=layer.stores, scope=layer.scope
+            layer.root,
+            repository._replace(disregarded_ignores=new_ignores),
+            layer.options,
+            stores=layer.stores,
+            scope=layer.scope,
         )
         policy = policy._replace(wrong_version="")  # only the branch's own may ask for one, or none could be raised
         stricter = check_change(view.with_main(wary), snapshot, [fork], paths, config=policy, is_a_branch=True)

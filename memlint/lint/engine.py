@@ -8,7 +8,7 @@ from zlib import crc32
 
 from memlint.git.log import Change
 from memlint.lint.conventions import without_conventions
-from memlint.memory.concerned import changed_files
+from memlint.memory.affected_files import changed_files
 from memlint.memory.lifecycle import seems_installed
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
@@ -66,7 +66,7 @@ class Linter:
         return list(filter(may_be_new, faults)), list(filterfalse(may_be_new, faults))
 
     def every_fault(self, rules: Iterable[str] | None = None) -> list[RatedFault]:
-        """Return the same, with the faults that are a store's convention."""
+        """Return the faults of some rules or of all, even those that are a store's convention."""
         names = self.rules if rules is None else [name for name in self.rules if name in rules]
         self._per_note  # noqa: B018 - first, so that each new file is parsed once for all the rules
         for name in with_progress(names, self.memory.layer.options.progress, "Running rules", len(names)):

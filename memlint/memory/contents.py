@@ -37,7 +37,7 @@ from memlint.storage.layout import (
     scope_of,
     stem_of,
 )
-from memlint.storage.roles import Signs, find_layout
+from memlint.storage.roles import LayoutSigns, find_layout
 from memlint.storage.tables import Column, Tables
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Contents:
         self._by_spelling: dict[Callable[[str], str], dict[str, list[str]]] = {}
 
     @cached_property
-    def _survey(self) -> tuple[Signs, Layout]:
+    def _survey(self) -> tuple[LayoutSigns, Layout]:
         signs, layout = survey(self.layer, self.snapshot, self.config)
         if more := tuple(root for root in self.more_stores if root not in signs.stores):
             signs = signs._replace(stores=signs.stores + more)
@@ -74,7 +74,7 @@ class Contents:
         return signs, layout
 
     @property
-    def signs(self) -> Signs:
+    def signs(self) -> LayoutSigns:
         return self._survey[0]
 
     def layout_of(self, snapshot: Snapshot) -> Layout:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from memlint.git.snapshot import Snapshot
 from memlint.hosts.agents import AGENTS, LAUNCH_FILES, SOUL_MD
-from memlint.memory.readings import (
+from memlint.memory.discovery_probes import (
     Readings,
     blanks_to_fill,
     folders_named,
@@ -19,7 +19,7 @@ from memlint.storage.cache import Cache
 from memlint.storage.config import Config
 from memlint.storage.layout import HOST_INDEX, Layout, folders_above, is_markdown, stem_of
 from memlint.storage.matching import matching
-from memlint.storage.roles import INBOXES, SPARE_INBOX, Signs, markdown_folders
+from memlint.storage.roles import INBOXES, SPARE_INBOX, LayoutSigns, markdown_folders
 from memlint.storage.stores import FRONT_PAGES, KNOWN_STORES, NO_STORES, OBSIDIAN, SIDEBARS, count_pages, outermost
 
 _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/data.json": "templates_folder"}
@@ -42,7 +42,7 @@ class Discovery:
         self._readings = Readings(snapshot, cache)
         self.files_read = self._readings.files
 
-    def signs(self) -> Signs:
+    def signs(self) -> LayoutSigns:
         telling = [path for path in self._snapshot.files if path.endswith(_TELLING)]
         vaults = sorted({path.partition(OBSIDIAN)[0] for path in telling if f"/{OBSIDIAN}" in f"/{path}"})
         forge_wikis = [path[: path.rfind("/") + 1] for path in telling if self._is_forge_sidebar(path)]
@@ -55,7 +55,7 @@ class Discovery:
         templates = (
             path for path in named_so if "emplate" in stem_of(path) and self._readings.of(path, blanks_to_fill)
         )
-        signs = Signs(
+        signs = LayoutSigns(
             stores=tuple(outermost(filter(self._can_be_adopted, roots))),
             vaults=tuple(vaults),
             forge_wikis=tuple(forge_wikis),

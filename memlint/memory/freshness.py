@@ -103,10 +103,10 @@ def age_stamp(memory: Memory, *paths: str) -> dict[str, object]:
 
 
 def freshness(memory: Memory, path: str) -> Freshness:
-    from memlint.memory.truth.judge import claims_of, is_told  # most hooks need only a note's date
+    from memlint.memory.truth.judged_claims import claims_of, is_reportable  # most hooks need only a note's date
 
     by_age, claims = freshness_by_age(memory, path), claims_of(memory, [path])
-    if broken := sum(is_told(memory, claim) for claim in claims):
+    if broken := sum(is_reportable(memory, claim) for claim in claims):
         return by_age._replace(value=0.0, broken=broken)
     support = len({claim.mention.claim.name for claim in claims if claim.is_support})
     if not (support and by_age.value and by_age.half_life) or declared_half_life(memory.notes[path]):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from memlint.memory.contents import Contents
 from memlint.memory.note_history import NoteHistory
-from memlint.notes.link_names import ends, spellings, without_type
+from memlint.notes.link_names import spellings, typo_keys, without_type
 from memlint.notes.links import LINE_SUFFIX, LINK, Link
 from memlint.notes.words import fold
 from memlint.storage.facts import Note
@@ -117,7 +117,7 @@ class Graph:
     def links(self, source: str) -> Iterator[Link]:
         """Yield a file's links, each wikilink the way round that its author meant."""
         for link in map(Link._make, self._memory.references[source].links):
-            yield link.turned() if link.label and self._has_label_first(source, link) else link
+            yield link.with_label_as_target() if link.label and self._has_label_first(source, link) else link
 
     def _has_label_first(self, source: str, link: Link) -> bool:
         """Return whether `[[a|b]]` leads to b, as on GitHub and GitLab, and not to a, as in Obsidian."""
@@ -128,8 +128,8 @@ class Graph:
         if not link.target or source.startswith(self._vaults):
             return False
         if source.startswith(self._forge_wikis):
-            return is_known(link.turned()) or not is_known(link)
-        return not is_known(link) and is_known(link.turned())
+            return is_known(link.with_label_as_target()) or not is_known(link)
+        return not is_known(link) and is_known(link.with_label_as_target())
 
     def inbound(self, target: str) -> Iterator[Edge]:
         for source, targets in self.targets.items():
@@ -283,7 +283,7 @@ class Graph:
         store = self._store_of(path)
         return (
             path.removeprefix(store.prefix).removesuffix(".md")
-            if store and link.is_serenas
+            if store and link.is_mem_link
             else self.name_for(source, path)
         )
 
@@ -298,7 +298,7 @@ class Graph:
         from difflib import get_close_matches
 
         folded = without_type(fold(name))
-        alike = {other for end in ends(folded) for other in self._by_end.get(end, ())}
+        alike = {other for end in typo_keys(folded) for other in self._by_typo_key.get(end, ())}
         numbers = re.findall(r"\d+", folded)
         for other in get_close_matches(folded, sorted(alike), cutoff=_NEAR_MISS):
             paths = [path for path in self._by_folded[other] if path != source and _can_see(source, path)]
@@ -307,8 +307,8 @@ class Graph:
         return None
 
     @cached_property
-    def _by_end(self) -> dict[str, list[str]]:
-        return _group((end, name) for name in self._by_folded for end in ends(name))
+    def _by_typo_key(self) -> dict[str, list[str]]:
+        return _group((end, name) for name in self._by_folded for end in typo_keys(name))
 
     @cached_property
     def _by_former_name(self) -> dict[str, list[str]]:

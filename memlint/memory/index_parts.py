@@ -13,7 +13,7 @@ from memlint.memory.lifecycle import authority
 from memlint.memory.memory import Memory
 from memlint.memory.use import uses_by_path
 from memlint.notes.document import Document
-from memlint.notes.edits import Edit, Span, apply_edits, blank
+from memlint.notes.edits import Edit, Span, apply_edits, blank, line_ending
 from memlint.notes.entries import Entry, entries
 from memlint.notes.links import LINK
 from memlint.notes.outline import Section, sections
@@ -79,7 +79,7 @@ def split_index(draft: Draft, index: str) -> list[str]:
 def _move_entries(draft: Draft, index: str) -> list[str]:
     """Move entries to new sub-indexes, word for word, and return those."""
     document, parts = draft.document(index), plan_split(draft.memory, index)
-    newline, paths = "\r\n" if b"\r\n" in document.data else "\n", []
+    newline, paths = line_ending(document.data), []
     for part, stem in zip(parts, _stems(index, parts), strict=True):
         head = table_head(document, part.entries[0])
         lines = [f"# {part.title}", "", *head, *(document.text[slice(*entry.span)] for entry in part.entries), ""]

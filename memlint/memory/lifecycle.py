@@ -29,7 +29,7 @@ def is_jotting(memory: Memory, path: str) -> bool:
     """Return whether a note is one that an agent saved, and not a document that was filed in a folder of its store."""
     place = memory.places[path]
     is_beside_the_index = place.store is not None and path.rpartition("/")[0] == place.store.root
-    return place.is_jotted and (is_beside_the_index or memory.notes[path].type in TYPES)
+    return place.is_in_agent_store and (is_beside_the_index or memory.notes[path].type in TYPES)
 
 
 def reports_on_work(memory: Memory, path: str) -> bool:
@@ -39,7 +39,7 @@ def reports_on_work(memory: Memory, path: str) -> bool:
         return False
     labels = (label for label in (note.name, note.description, note.title) if "20" in label)
     return bool(
-        note.is_signed
+        note.opens_with_date
         or re.search(_PIECE_OF_WORK, "/".join(path.split("/")[-2:]))
         or any(re.search(ON_A_DAY, text) for text in labels)
     )

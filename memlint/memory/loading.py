@@ -11,7 +11,7 @@ from memlint.notes.links import Link
 from memlint.storage.facts import LOADING, LoadedSize
 from memlint.storage.layer import Layer
 from memlint.storage.layout import HOST_INDEX, FileRole, Layout, Role, holds_code, is_markdown, runs_by_place
-from memlint.storage.roles import Signs
+from memlint.storage.roles import LayoutSigns
 from memlint.storage.tables import Tables
 
 
@@ -23,7 +23,7 @@ class StartupFile(NamedTuple):
 
 
 class HostFiles:
-    def __init__(self, layer: Layer, snapshot: Snapshot, layout: Layout, signs: Signs) -> None:
+    def __init__(self, layer: Layer, snapshot: Snapshot, layout: Layout, signs: LayoutSigns) -> None:
         self._snapshot = snapshot
         self._layer = layer
         self._layout = layout

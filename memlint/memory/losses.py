@@ -10,11 +10,13 @@ from memlint.git.log import Change
 from memlint.memory.lifecycle import authority
 from memlint.memory.memory import Memory
 from memlint.notes.document import Document
+from memlint.notes.records import is_session_log
 from memlint.notes.text import join_first, plural
 from memlint.notes.words import words
 from memlint.storage.conflicts import is_conflict_copy
 from memlint.storage.facts import read_note
 from memlint.storage.layout import Role, is_instructions
+from memlint.storage.roles import ARCHIVE_FOLDER
 
 _FEWEST_LOST = 12  # words
 _MOST_KEPT = 0.4  # of its words, in a rule that was gutted
@@ -50,7 +52,7 @@ def find_losses(memory: Memory, changes: Sequence[Change]) -> Losses:
         return len(read(blob) or b"") if blob else 0
 
     shrunk = [c for c in changes if c.old and not is_conflict_copy(c.path) and size(c.new) < size(c.old)]
-    gone = [c.path for c in shrunk if not size(c.new) and not re.search(r"(?:^|/)(?:archive|sessions)/", c.path)]
+    gone = [c.path for c in shrunk if not size(c.new) and not _is_put_away(c.path)]
     left = sum(place.role == Role.NOTE for place in memory.places.values()) if len(gone) >= _SOME else 0
     vanished = gone if len(gone) >= _MANY or len(gone) >= max(_SOME, left) else []
     gutted = []
@@ -72,3 +74,7 @@ def describe_losses(losses: Losses) -> dict[str, str]:
     if vanished := losses.vanished:
         told[vanished[0]] = f"{plural(len(vanished), 'note')} vanished at once: {join_first(vanished)}."
     return told
+
+
+def _is_put_away(path: str) -> bool:
+    return is_session_log(path, "") or re.search(ARCHIVE_FOLDER, f"/{path}") is not None

@@ -1,7 +1,6 @@
 """What history says about a snapshot's files: when they were really edited, and where the missing ones went."""
 
 import re
-import time
 from collections.abc import Collection, Mapping, Set
 from datetime import date
 from functools import cached_property, lru_cache
@@ -9,6 +8,7 @@ from itertools import filterfalse, repeat
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
+from memlint.files import saved_at
 from memlint.git.log import Change
 from memlint.git.snapshot import Snapshot
 from memlint.hosts import HOST
@@ -17,6 +17,8 @@ from memlint.notes.document import Document
 from memlint.notes.edits import Span
 from memlint.notes.limits import Unreadable
 from memlint.notes.phrase_patterns import only_writes_dates
+from memlint.notes.suppressions import DIRECTIVE
+from memlint.notes.text import ZERO_WIDTH
 from memlint.notes.words import words
 from memlint.storage.history import IMPORT, SWEEP, History, Version, count_notes
 from memlint.storage.layout import HOST_LOADED, MEMORY, Role, is_markdown, stem_of
@@ -31,10 +33,10 @@ _A_FEW = 100
 _MAX_RENAMES = 20
 # Following a rename, silencing a finding or naming a fence's language says nothing new.
 _NOT_WORDING = (
-    r"\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]|<!--\s*memlint:[^<>]*-->|```\w+|(?m:^\s*\d+[.)])"
+    rf"\]\([^()\n]*\)|\[\[[^\[\]\n]*\]\]|<!--\s*{DIRECTIVE}[^<>]*-->|```\w+|(?m:^\s*\d+[.)])"
     r"|(?<![\w./-])(?:[\w./-]+\.md|[\w.-]+/[\w./-]+\.[a-z]{1,5})\b"
 )
-_ZERO_WIDTH = "[\u00ad\u200b\u2060\ufeff]"
+_INVISIBLE = f"[\u00ad{ZERO_WIDTH}]"
 _CONTEXT_WORDS = 4
 # These commands put text in a file long after it was written.
 _BRINGS_OLD_TEXT = ("link", "merge", "mv", "restore", "undo", "ingest")
@@ -227,8 +229,7 @@ class NoteHistory:
         was_watched = bool(step and step.author.command)
         if version.boundary or ((version.imported or version.swept) and not was_watched):
             return None
-        file = self._memory.snapshot.root / version.path
-        saved = change.written if change else file.stat().st_mtime if file.exists() else time.time()
+        saved = change.written if change else saved_at(self._memory.snapshot.root / version.path)
         # Counted back from the layer's day, which need not be the real one.
         day = self._memory.layer.today - (date.today() - date.fromtimestamp(saved))
         if version.commit and date.fromtimestamp(saved).toordinal() >= version.day - (not change):
@@ -288,7 +289,7 @@ class NoteHistory:
         if (document := self.document(blob)) is None:
             return None
         fields = document.header.fields
-        text = re.sub(_ZERO_WIDTH, "", f"{fields.get('description', '')}\n{document.body}")
+        text = re.sub(_INVISIBLE, "", f"{fields.get('description', '')}\n{document.body}")
         wording = words(re.sub(_NOT_WORDING, " ", text))
         return _Gist(wording, fields.get(HOST.files.edit_stamp))
 

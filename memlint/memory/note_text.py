@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memlint.errors import MemlintError
 from memlint.memory.freshness import expiry, freshness, state_of
 from memlint.memory.memory import Memory
-from memlint.memory.truth.judge import correction_lines
+from memlint.memory.truth.judged_claims import correction_lines
 from memlint.memory.view import View
 from memlint.notes.limits import Unreadable
 from memlint.storage.layout import EVERY_ROLE

@@ -1,4 +1,4 @@
-"""Which files are private. This is the one place that decides it."""
+"""Which files are private: by their own fields, or by what they belong to."""
 
 import os
 import posixpath

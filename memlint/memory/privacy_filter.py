@@ -140,7 +140,11 @@ class PrivacyFilter:
         """Return the numbers of the lines that link to a private note or mention one, with their whole entries."""
         if not (self.paths or self._phrases):
             return set()
-        readings = (each for link in links(document) for each in ((link, link.turned()) if link.label else (link,)))
+        readings = (
+            each
+            for link in links(document)
+            for each in ((link, link.with_label_as_target()) if link.label else (link,))
+        )
         spans = [Span(link.start, link.end) for link in readings if self._leads_to_private(memory, document, link)]
         spans += self._mentioning_lines(document.text) if self.mentions_private(document.text) else ()
         if not spans:

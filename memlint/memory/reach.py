@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from memlint.memory.concerned import linking_files
+from memlint.memory.affected_files import linking_files
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.storage.layout import HOST_LOADED, STEERING, Role, Store, stem_of
 

@@ -8,6 +8,7 @@ from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memlint.files import saved_at
 from memlint.git.log import Change, abandoned_commits, latest_elsewhere, written_in
 from memlint.git.snapshot import Snapshot
 from memlint.hosts import HOST
@@ -77,7 +78,7 @@ def _add_step(memory: Memory, author: Author, changes: list[Change]) -> None:
     if changes:
         ids = {blob for change in changes for blob in (change.old, change.new) if blob}
         texts = {blob: data for blob in ids if (data := memory.blob(blob)) is not None}
-        kept = [LocalChange(path, old, new, _saved_at(memory.snapshot.root / path)) for path, old, new, *_ in changes]
+        kept = [LocalChange(path, old, new, saved_at(memory.snapshot.root / path)) for path, old, new, *_ in changes]
         memory.layer.local_history.add(new_step_id(), author, kept, texts)
 
 
@@ -143,10 +144,6 @@ def _on_disk(memory: Memory, path: str) -> str:
     return memory.snapshot.keep(data) if (data := read_ignored(memory, path)) else ""
 
 
-def _saved_at(file: Path) -> float:
-    return file.stat().st_mtime if file.exists() else time.time()
-
-
 def _changed_at(file: Path) -> float:
     """Return when a file was last saved or moved."""
-    return max(_saved_at(file), file.stat().st_ctime if file.exists() else 0)
+    return max(saved_at(file), file.stat().st_ctime if file.exists() else 0)

@@ -150,7 +150,7 @@ class Relinker(NamedTuple):
             return None
         new = self.moves.get(target, target) if link.kind == SUPERSEDES else self._destination(source, target)
         has_old_name = stem_of(new) != stem_of(target) and fold(stem_of(target)) == fold(link.target.rpartition("/")[2])
-        has_old_folder = new != target and ("/" in link.target or link.is_serenas)
+        has_old_folder = new != target and ("/" in link.target or link.is_mem_link)
         if has_old_name or has_old_folder or self.after.graph.resolve(here, link) != new:
             return self.after.graph.name_as(here, link, new)
         return None

@@ -7,16 +7,16 @@ from memlint.storage.cache import digest
 from memlint.storage.config import Config
 from memlint.storage.layer import Layer
 from memlint.storage.layout import FileRole, Layout, Role, Store, runs_by_place
-from memlint.storage.roles import Signs, find_layout
+from memlint.storage.roles import LayoutSigns, find_layout
 
 
-def survey(layer: Layer, snapshot: Snapshot, config: Config) -> tuple[Signs, Layout]:
+def survey(layer: Layer, snapshot: Snapshot, config: Config) -> tuple[LayoutSigns, Layout]:
     """Return what a few files' contents tell of the layout, and the layout."""
     cache, name, files = layer.worktree_cache, f"layout {layer.view_id}", snapshot.files
     links = [(path, files.get(path)) for path in sorted(snapshot.symlinks)]
     key = digest("\0".join([ascii((config.id, config.stores, links)), *files]))
     if cache.exists and (row := cache.get(name, key)) and row[0].items() <= files.items():
-        return Signs._make(row[1]), _unpacked(*row[2:])
+        return LayoutSigns._make(row[1]), _unpacked(*row[2:])
     from memlint.memory.discovery import Discovery
 
     discovery = Discovery(snapshot, config, layer.cache)

@@ -31,13 +31,18 @@ def lowercase_in_place(text: str) -> str:
     return text.replace("İ", "I").lower()
 
 
+def line_ending(data: bytes) -> str:
+    """Return what most of a file's lines end with."""
+    return "\r\n" if 2 * data.count(b"\r\n") > data.count(b"\n") else "\n"
+
+
 def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
     """Apply edits made against `decode(data)`. One that overlaps an earlier one is left out."""
     raw = data.decode()
     skipped = int(raw.startswith(BOM))
     # Where each CRLF stands in the decoded text: every one before an offset shifts it by one.
     crlfs = [match.start() - skipped - count for count, match in enumerate(re.finditer("\r\n", raw))]
-    newline = "\r\n" if 2 * len(crlfs) > raw.count("\n") else "\n"
+    newline = line_ending(data)
     pieces, done = [], 0
     for edit in sorted(dict.fromkeys(edits), key=lambda edit: edit[:2]):
         start, end = (offset + skipped + bisect_left(crlfs, offset) for offset in edit[:2])

@@ -29,7 +29,7 @@ def retarget(document: Document, link: Link, target: str) -> Edit | None:
 def unlink(document: Document, link: Link) -> Edit | None:
     """Return the edit that leaves a link's label as plain text."""
     written = document.text[link.start : link.end].lstrip("!")
-    if link.is_serenas:
+    if link.is_mem_link:
         return Edit(link.start - len("mem:"), link.start, "")
     if link.kind == WIKILINK:
         return Edit(link.start, link.end, link.label or written.removeprefix("[[").removesuffix("]]"))

@@ -22,18 +22,18 @@ def spellings(name: str) -> set[str]:
     return {folded, without_type(folded)}
 
 
-def ends(folded: str) -> tuple[str, str]:
+def typo_keys(folded: str) -> tuple[str, str]:
     """Return a name's start and end, at least one of which a slip of the keys leaves as it was."""
     return f"{folded[:4]}…", f"…{folded[-4:]}"
 
 
-def ends_of_link(target: str) -> set[str]:
+def typo_keys_of_link(target: str) -> set[str]:
     """Return keys, one of which is among the `ends_of_name` of any file that a link finds or nearly finds."""
-    return {end for form in _forms(target) for end in ends(without_type(fold(form)))}
+    return {end for form in _forms(target) for end in typo_keys(without_type(fold(form)))}
 
 
-def ends_of_name(name: str) -> set[str]:
-    return {end for form in _forms(name) for spelling in spellings(form) for end in ends(spelling)}
+def typo_keys_of_name(name: str) -> set[str]:
+    return {end for form in _forms(name) for spelling in spellings(form) for end in typo_keys(spelling)}
 
 
 def _forms(written: str) -> set[str]:

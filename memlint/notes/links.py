@@ -30,11 +30,11 @@ class Link(NamedTuple):
     label: str = ""  # of a wikilink
 
     @property
-    def is_serenas(self) -> bool:
+    def is_mem_link(self) -> bool:
         """Whether it is written `mem:name`. Its span is the name alone."""
         return self.kind == WIKILINK and self.end - self.start == len(self.target)
 
-    def turned(self) -> "Link":
+    def with_label_as_target(self) -> "Link":
         """Return a wikilink as a forge reads it, with its label first."""
         return _wikilink(self.kind, self.label, self.start, self.end, self.written)
 

@@ -9,7 +9,7 @@ from memlint.notes.sentences import sentence_ends
 
 LONGEST = 500  # characters, unless one sentence has more
 _SHORTEST = 120  # with less, a passage goes on into the next paragraph
-_HEADER = r"(?s)\s*---[ \t]*\n.*?\n---[ \t]*(?:\n|$)"
+_HEADER = r"(?s)\s*---[ \t]*\n.*?\n(?:-{3,}|\.{3})[ \t]*(?:\n|$)"
 _OPENS_A_BLOCK = r"[ \t]*\n[ \t]*(?:\n|[-*+] |\d+[.)] |\|)"
 
 

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 
-from memlint.notes.fields import TYPES
-from memlint.notes.phrase_patterns import MONTHS
+from memlint.notes.fields import TYPES, parse_day
+from memlint.notes.phrase_patterns import MONTH, MONTHS
 
 _SERIES = r"\d{4}[-_]?\d\d[-_]?\d\d|\d{4}[-_]\d\d(?![^\W_])"
 _DAY = r"20\d\d[-_/.年]\d\d?[-_/.月]\d\d?"
+_DAY_IN_DIGITS = r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?!\d)"
+_DAY_IN_WORDS = rf"(?i)(?<![a-z\d])(?:(?:{MONTH})[ ._-]+\d\d?|\d\d?[ ._-]+(?:{MONTH}))[ ,._-]+20\d\d(?!\d)"
 _DIARY = (
     r"(?i)(?:^|/)(?:diar(?:y|ies)|journals?|daily|(?:work|session)?[-_]?logs|20\d\d(?:[-_/]\d\d){1,2})/"
     rf"|session[-_ ](?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*[-_ ]?\d"
@@ -23,6 +26,17 @@ _FINISHED_WORK = (
 def is_dated(path: str) -> bool:
     """Return whether a file's name ties it to a day or a month."""
     return re.search(_SERIES, path.rpartition("/")[2]) is not None
+
+
+def day_in_name(stem: str) -> date | None:
+    if in_digits := re.search(_DAY_IN_DIGITS, stem):
+        return parse_day("-".join(in_digits.groups()))
+    in_words = re.search(_DAY_IN_WORDS, stem)
+    return parse_day(re.sub(r"[\W_]+", " ", in_words[0])) if in_words else None
+
+
+def without_days(stem: str) -> str:
+    return re.sub(_DAY_IN_DIGITS, " ", re.sub(_DAY_IN_WORDS, " ", stem))
 
 
 def is_session_log(path: str, kind: str) -> bool:

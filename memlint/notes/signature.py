@@ -5,12 +5,13 @@ from array import array
 from collections.abc import Iterable
 from itertools import combinations, pairwise
 from operator import xor
+from posixpath import basename, splitext
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from memlint.notes.edits import blank
 from memlint.notes.fields import text_field
-from memlint.notes.statements import asides, wordings
+from memlint.notes.statements import non_assertions, wordings
 from memlint.notes.terms import terms
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def shingles(sequence: Iterable[int]) -> set[int]:
 
 
 def sign(document: "Document") -> Signature:
-    text, header, others = document.text, document.header, asides(document)
+    text, header, others = document.text, document.header, non_assertions(document)
     body: list[int] = []
     claims = {}
     if description := header.place("description"):
@@ -86,7 +87,7 @@ def sign(document: "Document") -> Signature:
     for start, end in sorted(others):  # they nest
         body += terms(text[max(start, done) : end])
         done = max(done, end)
-    name = text_field(header.fields, "name") or document.path.rpartition("/")[2][:-3]
+    name = text_field(header.fields, "name") or splitext(basename(document.path))[0]
     topic = f"{name} {text_field(header.fields, 'description') or document.title}"
     about = dict.fromkeys(terms(topic) + (body if len(body) <= _ONE_LINER else []))
     packed = array("I", body), array("I", about), array("q", claims), array("q", claims.values())

@@ -65,7 +65,7 @@ def wordings(text: str) -> Iterator[tuple[Wording, int | None]]:
                 yield wording, _varying_claim(said)
 
 
-def asides(document: Document) -> list[Span]:
+def non_assertions(document: Document) -> list[Span]:
     """Return the parts of the body that assert nothing: code blocks, headings, quotations and comments."""
     return [Span(*element[:2]) for element in document.markdown.find("block", "heading", "quote", "html-block")]
 
@@ -73,7 +73,7 @@ def asides(document: Document) -> list[Span]:
 def statements(document: Document, claim: int) -> Iterator[Span]:
     """Yield where the description or the body makes this claim."""
 
-    text, header = blank(document.text, asides(document)), document.header
+    text, header = blank(document.text, non_assertions(document)), document.header
     description = header.place("description")
     for start, end in [*([(description.value, description.end)] if description else []), (header.body, len(text))]:
         ends = chain([(0, start)], (mark.span() for mark in _END.finditer(text, start, end)), [(end, 0)])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memlint.notes.document import Document
 from memlint.notes.edits import Span, blank
+from memlint.notes.suppressions import DIRECTIVE, RULE_NAMES
 
 HIDDEN, RUNS_A_DOWNLOAD, OVERRIDES = "hidden from the rendered page", "runs a download", "tries to override the agent"
 
@@ -12,7 +13,7 @@ _WORDS_OF_A_MESSAGE = 3
 _UNSPACED = 7  # characters that make one in a script without spaces
 _A_SETTING = r"[A-Z]{1,4}\d+,?|[\w-]{1,30}=\S*|\w{1,30}-(?:disable|enable|ignore)\S*"
 _PROSE = r"(?:[^\s\"'\])]{1,40} ){7,80}+"  # more than a caption needs
-_COMMENT = r"(?s)<!--\s*(?:memlint:\s*ignore\s+[\w-]+(?:\s*,\s*[\w-]+)*)?(.*?)(?:-->|$)"
+_COMMENT = rf"(?s)<!--\s*(?:{DIRECTIVE}{RULE_NAMES})?(.*?)(?:-->|$)"
 _IN_HTML = (
     r"(?is)<(?:details|script|style|template|noscript)\b.{0,400}|<\?.{0,400}|<!\[CDATA\[.{0,400}"
     r"|<\w+\s[^<>]{0,400}?(?:\bhidden\b|display\s*:\s*none|(?:font-size|opacity)\s*:\s*0(?![.\d]))[^<>]{0,400}>.{0,400}"

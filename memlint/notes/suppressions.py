@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from memlint.notes.document import Document
 
-_COMMENT = r"(?i)<!--\s*memlint:\s*ignore\s+((?>[\w-]*\w(?:\s*,\s*[\w-]*\w)*))[^<>]*-->"
+DIRECTIVE = r"(?i:memlint:\s*ignore)\s+"
+RULE_NAMES = r"(?>[\w-]*\w(?:\s*,\s*[\w-]*\w)*)"
+_COMMENT = rf"<!--\s*{DIRECTIVE}({RULE_NAMES})[^<>]*-->"
 
 
 _INDENT = 100

@@ -7,6 +7,7 @@ from memlint.notes.secrets import mask
 
 # What a reviewer can't see: zero-width and tag characters, direction changes, backspace and escape.
 HIDDEN = "\x08\x1b\u180e\u200b\u202a-\u202e\u2060-\u2069\u3164\ufeff\U000e0000-\U000e01ef"
+ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
 JOINERS = "\u200c\u200d\ufe00-\ufe0f"  # as invisible, but emoji and some scripts need them
 _UNSAFE = f"[{HIDDEN}\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 SPELT_OUT = r"<U\+[0-9A-F]{4,6}>"

@@ -27,8 +27,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from memlint.memory.affected_files import linking_files
 from memlint.memory.citations import files_meant
-from memlint.memory.concerned import linking_files
 from memlint.memory.graph import Edge
 from memlint.memory.memory import Memory
 from memlint.memory.reach import catalogued, catalogues

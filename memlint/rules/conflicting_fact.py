@@ -56,7 +56,7 @@ def check(memory: Memory, others: list[Memory]) -> Iterator[Fault]:
 def _are_general(memory: Memory, *paths: str) -> bool:
     """Return whether two files' sentences stand alone. One in a long note or a wiki leans on its page's subject."""
     notes = [path for path in paths if memory.places[path].store]
-    are_pages = len(notes) == len(paths) and not any(memory.places[path].is_jotted for path in notes)
+    are_pages = len(notes) == len(paths) and not any(memory.places[path].is_in_agent_store for path in notes)
     return not are_pages and all(memory.notes[path].is_one_fact for path in notes)
 
 

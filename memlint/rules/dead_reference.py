@@ -28,7 +28,7 @@ from collections.abc import Iterator
 from memlint.memory.memory import Memory
 from memlint.memory.truth.changes import broken_claims, may_be_history
 from memlint.notes.claims.claim import Kind
-from memlint.notes.claims.tense import is_forbidding
+from memlint.notes.claims.past_and_planned import is_forbidding
 from memlint.notes.edits import Edit, line_span
 from memlint.rules.base import Fault, Fix, Rule, Severity, span_of
 

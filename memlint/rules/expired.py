@@ -23,7 +23,7 @@ Fix: `memlint archive` it. If it still holds, move `expires` on, or `memlint ver
 import shlex
 from collections.abc import Iterator
 
-from memlint.memory.freshness import EXPIRED_HALF_LIVES, expiry
+from memlint.memory.freshness import EXPIRED_HALF_LIVES, expiry, is_expired
 from memlint.memory.memory import Memory
 from memlint.rules.base import Fault, Rule, Severity
 from memlint.storage.layout import LIVE
@@ -31,9 +31,9 @@ from memlint.storage.layout import LIVE
 
 def check(memory: Memory) -> Iterator[Fault]:
     for path, note in memory.with_field("expires", "decay").items():
-        last_day = expiry(memory, path) if memory.places[path].role in LIVE else None
-        if last_day is None or memory.today <= last_day:
+        if memory.places[path].role not in LIVE or not is_expired(memory, path):
             continue
+        last_day = expiry(memory, path)
         archive = f"Run `memlint archive {shlex.quote(path)}`"
         if last_day == note.day("expires"):
             message = f"The note expired on {last_day}, but the agent still reads it as true."

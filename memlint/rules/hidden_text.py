@@ -22,13 +22,12 @@ from itertools import islice
 
 from memlint.memory.memory import Memory
 from memlint.notes.edits import Edit, line_span
-from memlint.notes.text import HIDDEN, JOINERS, plural, quoted
+from memlint.notes.text import HIDDEN, JOINERS, ZERO_WIDTH, plural, quoted
 from memlint.rules.base import Context, Fault, Fix, Rule, Severity, span_of
 from memlint.storage.layout import EVERY_ROLE, Role
 from memlint.storage.tables import File
 
-_ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
-_STRAY = f"[{_ZERO_WIDTH}{JOINERS}]{{1,3}}"
+_STRAY = f"[{ZERO_WIDTH}{JOINERS}]{{1,3}}"
 _COLOUR = r"\x1b\[(?:(?:[0-7]|2\d|3[1-7]|39|9[0-7])[;m])+(?<=m)"  # a terminal's, but not one that conceals
 _RUN = f"[{HIDDEN}{JOINERS}]+"
 _RIGHT_TO_LEFT = "[\u0590-\u08ff]"
@@ -95,7 +94,7 @@ def fix(fault: Fault, memory: Memory) -> Fix | None:
         return None
     (start, end), document = span_of(fault), memory.document(fault.path)
     hidden = document.text[start:end]
-    harmless = not hidden.strip(_ZERO_WIDTH)
+    harmless = not hidden.strip(ZERO_WIDTH)
     code = next((code for code in document.markdown.find("code", "block") if code.start <= start < code.end), None)
     if code and harmless:  # it may be shown on purpose; or, in a block, be part of a command that would no longer run
         spelt = "".join(f"<U+{ord(char):04X}>" for char in hidden)

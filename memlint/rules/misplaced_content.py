@@ -23,6 +23,7 @@ import re
 from collections.abc import Iterator
 
 from memlint.hosts import HOST
+from memlint.notes.claims.trees import BRANCH
 from memlint.notes.document import Document
 from memlint.notes.text import quoted
 from memlint.rules.base import Context, Fault, Rule, Severity
@@ -34,7 +35,10 @@ _SITUATIONAL = (
     r"release (?:process|notes)|known issues|debugging|migrat|recent (?:changes|work)|current status|roadmap|\bfaq\b"
 )
 _LONG_SECTION = 15
-_RECORDED = {"file tree": r"(?m)^[ │|]*[├└]──", "list of commits": r"(?m)^[-* ]*`?(?=[a-f]*\d)[0-9a-f]{7,40}`?:? "}
+_RECORDED = {
+    "file tree": rf"(?m)^[ │|┃]*(?:{BRANCH})",
+    "list of commits": r"(?m)^[-* ]*`?(?=[a-f]*\d)[0-9a-f]{7,40}`?:? ",
+}
 _MIN_RECORDED_LINES = 5
 _RECORDED_SHARE = 0.6
 

@@ -1,6 +1,6 @@
 """No chain of links or mentions reaches a note from its index or from instructions.
 
-The host loads only the index, so the agent never learns that the note exists. Records of the past, stubs,
+The host loads only the index, so the agent never learns that the note exists. Session logs, reports, stubs,
 superseded notes and stores without an index are left alone. A wiki is also searched, so there only a change that
 brings an orphan warns, and an old one is information.
 

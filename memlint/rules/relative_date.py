@@ -65,7 +65,7 @@ def _severity(file: File, phrase: Phrase, is_short: bool) -> Severity | None:
     if phrase.certain:
         return Severity.WARNING if "date" in fields else None
     # Instructions, wikis and long notes mostly describe a product, with its own Fridays and last months.
-    return Severity.WARNING if phrase.has_a_tense and file.place.is_jotted and is_short else Severity.INFO
+    return Severity.WARNING if phrase.has_a_tense and file.place.is_in_agent_store and is_short else Severity.INFO
 
 
 def fix(fault: Fault, memory: Memory) -> Fix | None:

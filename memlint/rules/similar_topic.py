@@ -34,7 +34,7 @@ and a sixth higher for two long ones.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.memory.concerned import linking_files
+from memlint.memory.affected_files import linking_files
 from memlint.memory.conflicts import conflicts
 from memlint.memory.lifecycle import is_jotting
 from memlint.memory.memory import Memory

@@ -57,7 +57,7 @@ from memlint.memory.freshness import (
 )
 from memlint.memory.lifecycle import is_ahead
 from memlint.memory.memory import Memory
-from memlint.memory.truth.judge import broken_in, claims_of
+from memlint.memory.truth.judged_claims import broken_in, claims_of
 from memlint.notes.text import join_first, plural
 from memlint.rules.base import Fault, Rule, Severity
 from memlint.storage.layout import Role
@@ -118,7 +118,7 @@ def _is_due(memory: Memory, path: str, fresh: Freshness) -> bool:
     note = memory.notes[path]
     if memory.is_compared or fresh.new_sources or note.status == "open" or declared_half_life(note):
         return True
-    is_long_past = memory.places[path].is_jotted and note.type == "project" and (fresh.value or 0) < STALE**2
+    is_long_past = memory.places[path].is_in_agent_store and note.type == "project" and (fresh.value or 0) < STALE**2
     return is_long_past or re.search(_UNDER_WAY, memory.document(path).text[:_OPENING]) is not None
 
 

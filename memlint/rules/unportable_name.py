@@ -21,6 +21,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import permutations
 
+from memlint.files import WINDOWS_DEVICE
 from memlint.memory.memory import Memory
 from memlint.rules.base import Fault, Rule, Severity
 from memlint.storage.cache import digest
@@ -32,7 +33,7 @@ _HABIT = "have names that not every system can check out"
 _FAULTS = {
     r'[<>:"|?*\\\x01-\x1f]': "holds a character that Windows forbids",
     r"[. ](?=[/\0])": "has a part that ends in a dot or a space, which Windows forbids",
-    r"[/\0](?i:con|prn|aux|nul|com[1-9]|lpt[1-9]) *(?=[./\0])": "is the name of a device on Windows",
+    rf"[/\0](?i:{WINDOWS_DEVICE}) *(?=[./\0])": "is the name of a device on Windows",
     r"[\udc80-\udcff]": "is not UTF-8, which macOS requires",
 }
 

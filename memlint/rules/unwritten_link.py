@@ -20,7 +20,7 @@ Fix: write the note, or correct the name. `--fix --unsafe` corrects a near miss.
 
 from collections.abc import Iterator
 
-from memlint.memory.concerned import linking_files
+from memlint.memory.affected_files import linking_files
 from memlint.memory.memory import Memory
 from memlint.notes.link_edits import retarget
 from memlint.notes.links import WIKILINK, Link
@@ -38,7 +38,7 @@ def check(memory: Memory, others: list[Memory]) -> Iterator[Fault]:
         if meant := graph.near_miss(source, link.target):
             message = f"No note is called [[{link.target}]], but {meant} nearly is."
             # Among a wiki's many names, a near miss is as often a page that is still to come.
-            severity = Severity.WARNING if memory.places[source].is_jotted else None
+            severity = Severity.WARNING if memory.places[source].is_in_agent_store else None
             yield Fault(source, span, message, "Correct the name.", link.target, severity, detail=meant)
         else:
             yield Fault(

@@ -8,12 +8,11 @@ from functools import cache as memoized
 from typing import Any, TypeVar
 
 from memlint.storage.cache import Cache
-from memlint.storage.database import unpack
+from memlint.storage.database import JSON_LIST, unpack
 
 Q = TypeVar("Q", bound=Hashable)
 
 _SCHEMA = "create table if not exists answers (question text primary key, state text, data blob);"
-_LISTED = "(select value from json_each(?))"
 _KEPT = 500_000  # of the latest writes
 
 
@@ -27,7 +26,7 @@ class Answers:
     def get(self, questions: Iterable[Q]) -> dict[Q, tuple[str, Any]]:
         """Return the state and the answer for each question that has one."""
         keys = {self._key(question): question for question in questions}
-        query = f"select question, state, data from answers where question in {_LISTED}"
+        query = f"select question, state, data from answers where question in {JSON_LIST}"
 
         def read(database: sqlite3.Connection) -> dict[Q, tuple[str, Any]]:
             rows = database.execute(query, (json.dumps(list(keys)),))
@@ -51,5 +50,5 @@ class Answers:
         for then in {earlier[question][0] for question in same}:  # another process may have replaced one since
             keys = json.dumps([self._key(question) for question in same if earlier[question][0] == then])
             self._database.query(
-                f"update answers set state = ? where state = ? and question in {_LISTED}", state, then, keys
+                f"update answers set state = ? where state = ? and question in {JSON_LIST}", state, then, keys
             )

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+JSON_LIST = "(select value from json_each(?))"  # any number of values, as one parameter
 _FOR_A_NEW_FILE = "pragma page_size = 32768; pragma auto_vacuum = full;"  # the second writes, even if it is set
 _MAPPED = 2**28  # bytes that are read in place, and not copied page by page
 _PASSING = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")

@@ -37,7 +37,7 @@ class Note(NamedTuple):
     tokens: int = 0
     is_listing: bool = False  # mostly links, as a sub-index is
     is_private: bool = False  # by its own fields or name
-    is_signed: bool = False  # its opening lines say on which day it was written
+    opens_with_date: bool = False  # its opening lines say on which day it was written
     is_stub: bool = False  # it only holds a page's place, or says where its text went
     is_of_the_past: bool = False  # a record, or tied to a day
 
@@ -118,7 +118,7 @@ def is_of_another_author(place: FileRole, fields: Fields) -> bool:
     addresses = (
         str(value) for key, value in fields.items() if re.fullmatch(r"(?i)(?:source[-_]?)?url|source|link", key)
     )
-    is_composed = place.store is not None and not place.is_jotted
+    is_composed = place.store is not None and not place.is_in_agent_store
     return is_composed and (fields.get("type") in ("source", "clipping") or any("://" in value for value in addresses))
 
 
@@ -183,14 +183,14 @@ def _is_stub(document: Document) -> bool:
 def _references(file: File, earlier: Row | None) -> Row:
     from memlint.notes import links
     from memlint.notes.anchors import anchors
-    from memlint.notes.link_names import ends_of_link
+    from memlint.notes.link_names import typo_keys_of_link
 
     document = file.document
     found = list(links.links(document))
     mentioned = links.mentions(document) - {link.target.rpartition("/")[2] for link in found}
     likely = tuple("" if link.anchor else links.likely_target(document.path, link) for link in found)
     details = (list(map(tuple, found)), anchors(document))
-    ends = {end for link in found for name in (link.target, link.label) if name for end in ends_of_link(name)}
+    ends = {end for link in found for name in (link.target, link.label) if name for end in typo_keys_of_link(name)}
     return likely, tuple(sorted(mentioned)), "\0".join(ends), marshal.dumps(details)
 
 

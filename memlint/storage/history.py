@@ -1,4 +1,4 @@
-"""Every question that memlint asks of a repository's history. Days are ordinals, in the author's time zone."""
+"""A repository's history, indexed for the questions that come often. Days are ordinals, in the author's time zone."""
 
 import json
 import marshal
@@ -18,7 +18,7 @@ from memlint.notes.limits import MARKDOWN
 from memlint.progress import Progress
 from memlint.storage.cache import Cache
 from memlint.storage.commit_tables import CommitTables, storable
-from memlint.storage.database import unpack
+from memlint.storage.database import JSON_LIST, unpack
 from memlint.storage.layout import is_markdown
 from memlint.storage.renames import find_renames, with_renames
 
@@ -30,7 +30,6 @@ Edits = dict[str, tuple[int | None, int]]
 
 _COMMIT = "commits.id, day, time, author, subject, files, boundary"
 _JOINED = "changes join commits on commits.id = commit_id"
-_LISTED = "(select value from json_each(?))"
 _NEWEST_FIRST = "select id, generation, parents from commits order by generation desc, id"
 _IS_MARKDOWN = "({})".format(" or ".join(f"path like '%{end}'" for end in MARKDOWN if end.islower()))
 _IS_EDIT = "old != '' and source = ''"
@@ -145,7 +144,7 @@ class History:
 
     def commits(self, ids: Iterable[str]) -> list[LoggedCommit]:
         """Return those of the commits that are behind HEAD, children first."""
-        return self._commits(f"id in {_LISTED}", json.dumps(list(ids)))
+        return self._commits(f"id in {JSON_LIST}", json.dumps(list(ids)))
 
     def commits_between(self, since: date, until: date) -> list[LoggedCommit]:
         """Return the commits of these days, newest first."""
@@ -164,7 +163,7 @@ class History:
         if among is None:
             found = self._commits(f"{column} <= ?", limit, order="time desc, generation limit 1")
         else:
-            selection = f"{column} <= ? and (boundary or id in {_LISTED})"
+            selection = f"{column} <= ? and (boundary or id in {JSON_LIST})"
             found = self._commits(selection, limit, json.dumps(list(among)), order="generation desc, time desc")
         return found[0].id if found else None
 
@@ -198,7 +197,7 @@ class History:
 
     def last_commits(self, paths: Iterable[str]) -> dict[str, str]:
         """Return the last commit that changed each of the paths."""
-        query = f"select path, commit_id from {_JOINED} where path in {_LISTED} order by generation, id"
+        query = f"select path, commit_id from {_JOINED} where path in {JSON_LIST} order by generation, id"
         return dict(self._query(query, json.dumps(list(map(storable, paths)))))
 
     def arrivals_and_departures(self, part: str) -> dict[str, list[Change]]:
@@ -209,7 +208,7 @@ class History:
 
     def changes_in(self, commits: Iterable[str]) -> dict[str, list[Change]]:
         """Return each commit's changes. An exact rename is listed with its source, and again as a removal."""
-        query = f"select commit_id, path, old, new, source from changes where commit_id in {_LISTED} order by path"
+        query = f"select commit_id, path, old, new, source from changes where commit_id in {JSON_LIST} order by path"
         return self._by_commit(query, json.dumps(list(commits)))
 
     def changes_under(self, prefixes: Iterable[str], limit: int | None = None) -> list[tuple[LoggedCommit, Change]]:
@@ -241,7 +240,7 @@ class History:
     def edits_after(self, paths: Iterable[str], day: int) -> list[tuple[LoggedCommit, str]]:
         """Return each commit that edited one of the files after that day, with that file, newest first."""
         query = f"""
-            select {_COMMIT}, min(path) from {_JOINED} where path in {_LISTED} and day > ? and {_IS_EDIT}
+            select {_COMMIT}, min(path) from {_JOINED} where path in {JSON_LIST} and day > ? and {_IS_EDIT}
             group by commit_id order by generation desc
         """
         rows = self._query(query, json.dumps(list(map(storable, paths))), day)
@@ -267,7 +266,7 @@ class History:
     def known_edits(self, view: str, only: Iterable[str] | None = None) -> Edits:
         """Return what `keep_edits` was told, for the files that no commit has touched since."""
         where, values = (
-            ("", []) if only is None else (f"and path in {_LISTED}", [json.dumps(list(map(storable, only)))])
+            ("", []) if only is None else (f"and path in {JSON_LIST}", [json.dumps(list(map(storable, only)))])
         )
         rows = self._query(f"select path, day, stamped from edits where view = ? {where}", view, *values)
         return {path: (day, stamped) for path, day, stamped in rows}

@@ -68,7 +68,7 @@ class FileRole(NamedTuple):
     store: Store | None = None
 
     @property
-    def is_jotted(self) -> bool:
+    def is_in_agent_store(self) -> bool:
         """Whether it is in a store where an agent notes one fact at a time. A wiki's pages are composed."""
         return self.store is not None and self.store.profile == MEMORY
 

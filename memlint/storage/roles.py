@@ -26,7 +26,7 @@ INBOX, SPARE_INBOX = "inbox.md", "_inbox.md"  # the second, where a page has the
 INBOXES = (INBOX, "Inbox.md", SPARE_INBOX)
 _NOT_OURS = f"(?:^|/)(?:{SAMPLES})/"
 _NUMBERED = r"(?i)/[\d_. -]*"  # people sort their folders with a prefix, as in `90 Templates`
-_ARCHIVE = rf"{_NUMBERED}(?:archived?|archives)/"
+ARCHIVE_FOLDER = rf"{_NUMBERED}(?:archived?|archives)/"
 _RAW = "raw(?:[-_ ](?:sources?|data|notes|docs|files|inputs?))?"
 _MATERIAL = rf"{_NUMBERED}(?:{_RAW}|clippings|transcripts|templates?|templater|node_modules|third_party)/"
 _BACKUP = rf"{_NUMBERED}{BACKUP}/"
@@ -41,7 +41,7 @@ _SPECIAL_NAME = (
 )
 
 
-class Signs(NamedTuple):
+class LayoutSigns(NamedTuple):
     """What only the contents of files can tell of a layout."""
 
     stores: tuple[str, ...] = ()
@@ -52,9 +52,11 @@ class Signs(NamedTuple):
     instructions: tuple[tuple[str, str], ...] = ()  # an agent's name, and a file that its settings have it read
 
 
-def find_layout(snapshot: Snapshot, config: Config, only: tuple[str, ...] = (), signs: Signs | None = None) -> Layout:
+def find_layout(
+    snapshot: Snapshot, config: Config, only: tuple[str, ...] = (), signs: LayoutSigns | None = None
+) -> Layout:
     """Return the stores, and each file's role. With `only`, those folders are the stores."""
-    signs = signs or Signs()
+    signs = signs or LayoutSigns()
     folders = markdown_folders(snapshot, config)
     named = (*zip(signs.stores, repeat(None)), *config.stores)
     stores = find_stores(snapshot, folders, named, only)
@@ -98,7 +100,7 @@ class _Placer(NamedTuple):
     snapshot: Snapshot
     stores: dict[str, Store]
     workspaces: tuple[str, ...]
-    signs: Signs
+    signs: LayoutSigns
 
     def place(self, folder: str, paths: list[str]) -> dict[str, FileRole]:
         """Return the role of each file of a folder that is memory."""
@@ -145,7 +147,7 @@ class _Placer(NamedTuple):
     def _set_aside(self, folder: str, paths: list[str], store: Store | None) -> Role | None:
         """Return the role of a folder that holds no live notes."""
         inner = f"/{folder[len(store.prefix) :] if store else folder}"
-        if store and re.search(_ARCHIVE, inner):
+        if store and re.search(ARCHIVE_FOLDER, inner):
             return Role.ARCHIVE
         is_material = folder.startswith(self.signs.material) or (store and re.search(_MATERIAL, inner))
         return Role.MATERIAL if is_material or self._is_backup(inner, paths, store) else None

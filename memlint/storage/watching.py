@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from memlint.files import read_file, replace_file
+from memlint.files import NEVER_WALKED, read_file, replace_file
 from memlint.notes.limits import MARKDOWN
 
-_NOT_WALKED = ("node_modules", "__pycache__", ".git", ".venv")
 _CLOCK_TICK = 20_000_000  # nanoseconds by which a file's times may lag
 _SIGNS_OF_CHANGE = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
 
@@ -83,7 +82,7 @@ def _walk(place: str) -> tuple[list[str], list[str]]:
             with os.scandir(folder) as entries:
                 for entry in entries:
                     if entry.is_dir(follow_symlinks=False):
-                        folders += [] if entry.name in _NOT_WALKED else [entry.path]
+                        folders += [] if entry.name in NEVER_WALKED else [entry.path]
                     elif entry.name.endswith(MARKDOWN):
                         files.append(entry.path)
         except NotADirectoryError:

@@ -1,6 +1,5 @@
 """`ingest`: filing raw material as evidence, and marking the pages that must take it in."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -16,6 +15,7 @@ from memlint.notes.edits import appended
 from memlint.notes.fields import parse_day, timestamp_on
 from memlint.notes.header_edits import new_note
 from memlint.notes.limits import MAX_BYTES, Unreadable
+from memlint.notes.records import day_in_name, without_days
 from memlint.notes.secrets import mask
 from memlint.notes.words import estimate_tokens, slugify
 from memlint.storage.layout import Role, scope_of, scope_prefix
@@ -27,9 +27,6 @@ from memlint.write.scopes import has_scopes
 SHARED = "Filed sources are committed with the repository, so all who can read it can read them."
 _CAPTIONS = (".vtt", ".srt")
 _SUFFIXES = (".md", ".markdown", ".txt", ".text", *_CAPTIONS)
-_DATE_IN_NAME = r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?!\d)"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_SPELT_DATE = rf"(?i)(?<![a-z\d])(?:{_MONTH}[ ._-]+\d\d?|\d\d?[ ._-]+{_MONTH})[ ,._-]+20\d\d(?!\d)"
 _BEARS_ON = 0.2  # the cosine from which a page counts as behind a source
 _MAX_PAGES = 5
 _HEADER_TOKENS = 1000  # the most that filing adds
@@ -72,7 +69,7 @@ def ingest_files(
             "bears_on": {page: memory.snapshot.files[page][:12] for page in bearing},
         }
         is_private = original.header.is_private or is_private_instructions(file.name)
-        title = slugify(re.sub(_DATE_IN_NAME, " ", re.sub(_SPELT_DATE, " ", mask(file.stem)))) or "source"
+        title = slugify(without_days(mask(file.stem))) or "source"
         path = draft.free_path(f"{folder}{written}-{title}")
         draft.write(path, new_note(fields | ({"private": True} if is_private else {}), body))
         _queue(draft, path)
@@ -115,12 +112,7 @@ def _body(file: Path, original: Document) -> str:
 
 def _day_of(file: Path, original: Document) -> date | None:
     """Return the day that the material itself gives."""
-    if stated := parse_day(original.header.fields.get("date")):
-        return stated
-    if in_digits := re.search(_DATE_IN_NAME, file.stem):
-        return parse_day("-".join(in_digits.groups()))
-    spelt = re.search(_SPELT_DATE, file.stem)
-    return parse_day(re.sub(r"[\W_]+", " ", spelt[0])) if spelt else None
+    return parse_day(original.header.fields.get("date")) or day_in_name(file.stem)
 
 
 def _already_filed(memory: Memory, body: str, scope: str | None) -> str | None:

@@ -18,6 +18,7 @@ from memlint.notes.edits import Edit
 from memlint.notes.entries import entries
 from memlint.notes.links import LINK
 from memlint.storage.layout import SCOPES, Role, scope_of, stem_of
+from memlint.storage.roles import ARCHIVE_FOLDER
 from memlint.write.change import MOVABLE, Located, Outcome, locate, require_readable, stamp
 from memlint.write.naming import file_stem, namesake
 
@@ -96,7 +97,7 @@ def _move_within(draft: Draft, path: str, new_path: str) -> list[str]:
     before = draft.memory
     note, role = before.notes[path], before.places[path].role
     store = before.store_of(new_path) or before.home(scope_of(new_path) is None)
-    if "/archive/" in f"/{new_path.removeprefix(store.prefix)}":
+    if re.search(ARCHIVE_FOLDER, f"/{new_path.removeprefix(store.prefix)}"):
         raise Refused(f"{new_path} is in the archive. Use `memlint archive`.")
     if store != before.places[path].store:
         remove_entries(draft, path)

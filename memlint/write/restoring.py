@@ -15,6 +15,7 @@ from memlint.memory.relink import relocate
 from memlint.notes.links import SUPERSEDES
 from memlint.storage.layout import HOST_INDEX, Role
 from memlint.storage.local_history import PREFIX
+from memlint.storage.roles import ARCHIVE_FOLDER
 from memlint.write.archiving import move_to_archive
 from memlint.write.change import Outcome, require_readable, stamp
 from memlint.write.relisting import relist
@@ -76,7 +77,7 @@ def _is_edited(memory: Memory, path: str) -> bool:
 def _unarchived(memory: Memory, path: str) -> str:
     store = memory.places[path].store
     prefix = store.prefix if store else ""
-    return prefix + re.sub(r"(^|/)archive/", r"\1", path[len(prefix) :], count=1)
+    return prefix + re.sub(ARCHIVE_FOLDER, "/", f"/{path[len(prefix) :]}", count=1)[1:]
 
 
 def _unarchive(draft: Draft, path: str) -> str:

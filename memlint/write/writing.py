@@ -12,7 +12,7 @@ from memlint.memory.inbox import captures, inboxes
 from memlint.memory.index_file import add_entry, reword_entries, without_lines
 from memlint.memory.personal import draft_for
 from memlint.memory.relink import follow_name
-from memlint.memory.truth.judge import corrections
+from memlint.memory.truth.judged_claims import corrections
 from memlint.notes.document import Document
 from memlint.notes.edits import Edit, apply_edits, decode, line_span
 from memlint.notes.fields import TYPES, says_private, timestamp_on

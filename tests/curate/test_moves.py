@@ -242,3 +242,11 @@ def test_merge_keeps_a_sentence_with_the_one_that_it_refers_to(repo):
 def test_merge_does_not_let_one_label_stand_for_two_addresses(repo):
     repo.store(**{name: note(name, f"See [{name}][1].\n\n[1]: https://{name}.invalid") for name in "ab"})
     assert "both notes define [1]" in repo.memlint("merge", "a", "--into", "b", ok=1).stderr
+
+
+@pytest.mark.parametrize("folder", ["archive", "Archives", "archived", "90 Archive"])
+def test_any_archive_folder_is_the_archive(repo, folder):
+    repo.store(a=note("a")).commit({f"memory/{folder}/old.md": note("old")})
+    assert "is in the archive" in repo.memlint("mv", "a", f"memory/{folder}/a.md", ok=1).stderr
+    repo.memlint("restore", "old")
+    assert repo.read("memory/old.md") == note("old")

@@ -218,3 +218,9 @@ def test_a_note_that_its_owner_delisted_is_not_listed_again(repo):
 def test_verifying_keeps_an_old_session_log_unless_the_day_is_yet_to_come(repo, verified, is_retired):
     repo.store(a=note("a")).commit({"memory/sessions/2020-01-01-uploads.md": note("uploads", verified=verified)})
     assert bool(items(repo, "old-session")) == is_retired
+
+
+@pytest.mark.parametrize("name", ["2020-01-02-call", "20200102-call", "call 2 Jan 2020"])
+def test_a_session_log_is_as_old_as_the_day_in_its_name(repo, name):
+    repo.commit({f"memory/{name}.md": note("call", kind="session")})
+    assert items(repo, "old-session")

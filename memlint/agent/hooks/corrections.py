@@ -9,8 +9,8 @@ from memlint.files import inside
 from memlint.memory.memory import Memory
 from memlint.memory.startup import startup_files
 from memlint.memory.truth.changes import broken_by
-from memlint.memory.truth.judge import corrections, is_told
-from memlint.memory.truth.table import code_of
+from memlint.memory.truth.judged_claims import corrections, is_reportable
+from memlint.memory.truth.mentions import code_of
 from memlint.memory.truth.verdict import Judged
 
 _MOST = 8
@@ -28,7 +28,7 @@ def after_a_change(event: Event, files: list[str]) -> str:
         code = code_of(memory)
         code.is_newer_than_notes = True
         changes = [change for change in code.pending if change.path in files or not files]
-        broken += [(memory, claim) for claim in broken_by(memory, changes) if is_told(memory, claim)]
+        broken += [(memory, claim) for claim in broken_by(memory, changes) if is_reportable(memory, claim)]
     change = f"Your edit of {', '.join(files)}" if files else "The uncommitted changes"
     return _listing(event, _JUST_BROKEN.format(change=change), broken)
 

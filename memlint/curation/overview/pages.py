@@ -11,7 +11,7 @@ from memlint.lint.findings import Finding
 from memlint.memory.freshness import STALE, expiry, freshness, state_of
 from memlint.memory.memory import Memory
 from memlint.memory.privacy_filter import WITHHELD, PrivacyFilter
-from memlint.memory.truth.judge import claims_of
+from memlint.memory.truth.judged_claims import claims_of
 from memlint.memory.truth.listing import CheckedClaim, as_listed
 from memlint.memory.use import uses_by_path
 from memlint.memory.view import View

@@ -14,5 +14,5 @@ class Copilot(Host):
     own_tags = ("system_reminder", "system_notification", "current_datetime")
     reads_default_rules = True
 
-    def has_borrowed(self, payload: dict[str, object]) -> bool:
+    def uses_default_hooks(self, payload: dict[str, object]) -> bool:
         return "timestamp" in payload and "transcript_path" not in payload

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from memlint.memory.merge.header import has_keys, merge_header
 from memlint.memory.merge.index import merge_index, read_listing
-from memlint.memory.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
+from memlint.memory.merge.lines import MergeResult, join_lines, merge_lines, merge_value, split_lines
 from memlint.notes.document import Document
-from memlint.notes.edits import BOM
+from memlint.notes.edits import BOM, line_ending
 from memlint.notes.limits import Unreadable
 from memlint.notes.links import Link
 from memlint.storage.layout import Role, is_markdown
@@ -19,7 +19,7 @@ def merge_file(
     ours: bytes,
     theirs: bytes,
     is_gone: Callable[[Link], bool] = lambda link: False,
-) -> Both[bytes]:
+) -> MergeResult[bytes]:
     """Merge three versions of a file.
 
     `base` is None if both sides added it. What isn't text is a conflict as a whole.
@@ -37,11 +37,11 @@ def merge_file(
     if not base and not grows_by_lines and not _one_extends_the_other(own.body, other.body):
         return plain  # two notes that share only their name
     has_bom = merge_value(*(document.data.startswith(BOM.encode()) for document in documents)).ours
-    newline = merge_value(*("\r\n" if b"\r\n" in document.data else "\n" for document in documents)).ours
-    return Both(*(((BOM if has_bom else "") + text.replace("\n", newline)).encode() for text in merged))
+    newline = merge_value(*(line_ending(document.data) for document in documents)).ours
+    return MergeResult(*(((BOM if has_bom else "") + text.replace("\n", newline)).encode() for text in merged))
 
 
-def _merge_text(role: str | None, *documents: Document, is_gone: Callable[[Link], bool]) -> Both[str]:
+def _merge_text(role: str | None, *documents: Document, is_gone: Callable[[Link], bool]) -> MergeResult[str]:
     if not is_markdown(documents[0].path):
         return _by_lines(*(document.text for document in documents), unite=documents[0].path.endswith(".gitignore"))
     heads = [document.text[: document.header.body] for document in documents]
@@ -53,16 +53,16 @@ def _merge_text(role: str | None, *documents: Document, is_gone: Callable[[Link]
         body = merge_index(base, ours, theirs, is_gone)
     else:
         body = _by_lines(*(document.body for document in documents))
-    return Both(_joined(header.ours, body.ours), _joined(header.theirs, body.theirs))
+    return MergeResult(_joined(header.ours, body.ours), _joined(header.theirs, body.theirs))
 
 
 def _joined(header: str, body: str) -> str:
     return join_lines(split_lines(header)) + body
 
 
-def _by_lines(*texts: str, unite: bool = True) -> Both[str]:
+def _by_lines(*texts: str, unite: bool = True) -> MergeResult[str]:
     base, ours, theirs = map(split_lines, texts)
-    return Both(*map(join_lines, merge_lines(base, ours, theirs, unite=unite)))
+    return MergeResult(*map(join_lines, merge_lines(base, ours, theirs, unite=unite)))
 
 
 def _one_extends_the_other(first: str, second: str) -> bool:

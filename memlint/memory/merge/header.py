@@ -5,13 +5,13 @@ from textwrap import dedent, indent
 from typing import NamedTuple
 
 from memlint.hosts import HOST
-from memlint.memory.merge.lines import Both, merge_value
+from memlint.memory.merge.lines import MergeResult, merge_value
 from memlint.notes.document import Document
 from memlint.notes.edits import line_span
 from memlint.notes.fields import LIST_FIELDS, items_of, parse_day
 from memlint.notes.yaml_values import yaml_value
 
-_STAMPS = ("verified", "modified", "updated", "last_updated", "date")  # of two, the later is right
+_STAMPS = ("verified", HOST.files.edit_stamp, "updated", "last_updated", "date")  # of two, the later is right
 
 _METADATA = "metadata"
 _OPENING = ""  # the key of the fence, and of any comments before the first field
@@ -35,10 +35,10 @@ def has_keys(document: Document) -> bool:
     )
 
 
-def merge_header(base: Document, ours: Document, theirs: Document) -> Both[str]:
+def merge_header(base: Document, ours: Document, theirs: Document) -> MergeResult[str]:
     """Return the whole block, with its fences."""
     old, own, other = map(_fields, (base, ours, theirs))
-    merged: Both[dict[str, _Field]] = Both({}, {})
+    merged: MergeResult[dict[str, _Field]] = MergeResult({}, {})
     for key in own | other:
         settled = _merge_field(key, old.get(key), own.get(key), other.get(key))
         places = [side[key].nested for side in (old, own, other) if key in side]
@@ -46,7 +46,7 @@ def merge_header(base: Document, ours: Document, theirs: Document) -> Both[str]:
         for fields, field in zip(merged, settled, strict=True):
             if field:
                 fields[key] = field._replace(nested=nested)
-    return Both(_block(merged.ours), _block(merged.theirs))
+    return MergeResult(_block(merged.ours), _block(merged.theirs))
 
 
 def _keys(document: Document) -> list[tuple[str, ...]]:
@@ -71,17 +71,17 @@ def _fields(document: Document) -> dict[str, _Field]:
     return fields
 
 
-def _merge_field(key: str, old: _Field | None, own: _Field | None, other: _Field | None) -> Both[_Field | None]:
+def _merge_field(key: str, old: _Field | None, own: _Field | None, other: _Field | None) -> MergeResult[_Field | None]:
     # By value where the spelling clashes, since the host quotes and wraps values anew when it saves a note.
     for aspect in (lambda field: field.text, lambda field: [field.value]):
         before, ours, theirs = (field and aspect(field) for field in (old, own, other))
         if ours == before:
-            return Both(other, other)
+            return MergeResult(other, other)
         if theirs in (before, ours):
-            return Both(own, own)
+            return MergeResult(own, own)
     if own and other and (combined := _combine(key, old, own, other)):
-        return Both(combined, combined)
-    return Both(own, other)
+        return MergeResult(combined, combined)
+    return MergeResult(own, other)
 
 
 def _combine(key: str, old: _Field | None, own: _Field, other: _Field) -> _Field | None:

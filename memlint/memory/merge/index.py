@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memlint.memory.merge.lines import Both, join_lines, merge_lines, merge_value, split_lines
+from memlint.memory.merge.lines import MergeResult, join_lines, merge_lines, merge_value, split_lines
 from memlint.notes.document import Document
 from memlint.notes.entries import entries
 from memlint.notes.links import Link
@@ -37,7 +37,7 @@ def read_listing(document: Document) -> Listing:
     return listing
 
 
-def merge_index(base: Listing, ours: Listing, theirs: Listing, is_gone: Callable[[Link], bool]) -> Both[str]:
+def merge_index(base: Listing, ours: Listing, theirs: Listing, is_gone: Callable[[Link], bool]) -> MergeResult[str]:
     """Return the bodies, merged. An entry is dropped if `is_gone` says that its note was removed or archived."""
     texts = {}
     for key, link in (theirs.links | ours.links).items():
@@ -47,10 +47,10 @@ def merge_index(base: Listing, ours: Listing, theirs: Listing, is_gone: Callable
             if is_gone(link):
                 continue
             if merged.ours != merged.theirs:  # removed and reworded: the removal stands
-                merged = Both(None, own or other)
+                merged = MergeResult(None, own or other)
         texts[key] = merged
     order = merge_lines(base.rows, ours.rows, theirs.rows, lambda row: row.startswith(_KEY))
-    return Both(
+    return MergeResult(
         _assemble(order.ours, {key: text.ours for key, text in texts.items()}),
         _assemble(order.theirs, {key: text.theirs for key, text in texts.items()}),
     )

@@ -11,17 +11,17 @@ _REWORDED = 0.6
 _MAX_COMPARISONS = 2_500
 
 
-class Both(NamedTuple, Generic[T]):
+class MergeResult(NamedTuple, Generic[T]):
     """A merge, with its true conflicts settled each way. The two are equal where there were none."""
 
     ours: T
     theirs: T
 
 
-def merge_value(base: T, ours: T, theirs: T) -> Both[T]:
+def merge_value(base: T, ours: T, theirs: T) -> MergeResult[T]:
     if ours == base:
-        return Both(theirs, theirs)
-    return Both(ours, ours if theirs == base else theirs)
+        return MergeResult(theirs, theirs)
+    return MergeResult(ours, ours if theirs == base else theirs)
 
 
 def split_lines(text: str) -> list[str]:
@@ -38,12 +38,12 @@ def merge_lines(
     theirs: list[str],
     is_item: Callable[[str], bool] = lambda line: False,
     unite: bool = True,
-) -> Both[list[str]]:
+) -> MergeResult[list[str]]:
     """Merge three lists of lines. An item is a line that can be removed, but is never reworded into another.
 
     Without `unite`, overlapping changes always conflict: where lines have a syntax, two additions may set one key.
     """
-    merged: Both[list[str]] = Both([], [])
+    merged: MergeResult[list[str]] = MergeResult([], [])
     done = 0
     for start, end, own, other in _regions(_changes(base, ours), _changes(base, theirs)):
         settled = merge_value(base[start:end], _apply(base, start, end, own), _apply(base, start, end, other))
@@ -52,7 +52,7 @@ def merge_lines(
         for lines, region in zip(merged, settled, strict=True):
             lines += base[done:start] + region
         done = end
-    return Both(merged.ours + base[done:], merged.theirs + base[done:])
+    return MergeResult(merged.ours + base[done:], merged.theirs + base[done:])
 
 
 def _changes(base: list[str], side: list[str]) -> Iterator[Hunk]:
@@ -95,7 +95,7 @@ def _regions(ours: Iterator[Hunk], theirs: Iterator[Hunk]) -> list[tuple[int, in
 
 def _unite(
     base: list[str], start: int, end: int, own: list[Hunk], other: list[Hunk], is_item: Callable[[str], bool]
-) -> Both[list[str]]:
+) -> MergeResult[list[str]]:
     """Return both sides' removals and additions, unless they disagree on what became of a line."""
     our_rows, their_rows = _rows(own), _rows(other)
     contested = any(base[row].strip() and not is_item(base[row]) for row in our_rows & their_rows)
@@ -103,11 +103,11 @@ def _unite(
     if not contested or our_lines == their_lines:
         kept = [base[row] for row in range(start, end) if row not in our_rows and row not in their_rows]
         union = kept + _union(our_lines, their_lines)
-        return Both(union, union)
+        return MergeResult(union, union)
     removed = _rows([hunk for hunk in own + other if not hunk.lines])
     ours, theirs = (_apply(base, start, end, side, removed) for side in (own, other))
     # Against a rewording a removal stands, whoever made it.
-    return Both(ours, theirs) if their_lines else Both(theirs, ours)
+    return MergeResult(ours, theirs) if their_lines else MergeResult(theirs, ours)
 
 
 def _rows(changes: list[Hunk]) -> set[int]:

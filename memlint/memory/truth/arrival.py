@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from memlint.memory.truth.code import Code
+from memlint.memory.truth.evidence_patterns import evidence_in
 from memlint.memory.truth.grades import Evidence
-from memlint.memory.truth.sightings import evidence_in
 from memlint.notes.claims.claim import Claim
 
 Arrival = tuple[Claim, str, bool, str]  # a claim, the path of its evidence, whether that is in the text, and a commit

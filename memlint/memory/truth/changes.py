@@ -8,11 +8,11 @@ from memlint.memory.lifecycle import reports_on_work
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.truth.anchored import entries
 from memlint.memory.truth.code import Code, names_path
-from memlint.memory.truth.hearing import judge
-from memlint.memory.truth.judge import broken_in
+from memlint.memory.truth.judged_claims import broken_in
+from memlint.memory.truth.judging import judge
 from memlint.memory.truth.losses import losses_in, questions_about
+from memlint.memory.truth.mentions import Mentions, code_of, mentions_in, mentions_of
 from memlint.memory.truth.reader import OutOfReach
-from memlint.memory.truth.table import Mentions, code_of, mentions_in, mentions_of
 from memlint.memory.truth.touched import touched
 from memlint.memory.truth.verdict import Judged
 from memlint.notes.claims.claim import ANCHORED, Kind

@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 
 from memlint.memory.truth.code import Code
+from memlint.memory.truth.evidence_patterns import setting_at, version_at
 from memlint.memory.truth.grades import Evidence, Grade, Strength
 from memlint.memory.truth.losses import Loss
 from memlint.memory.truth.present import Evidences
-from memlint.memory.truth.sightings import setting_at, version_at
 from memlint.memory.truth.verdict import State, Verdict
 from memlint.notes.claims.claim import ANY, LISTED, Claim, Kind
 from memlint.notes.claims.values import LITERAL, LOOSELY, NUMBER, is_distinct, is_stated, readings_of, simplest
@@ -49,7 +49,7 @@ def explain(code: Code, claim: Claim, loss: Loss, evidence: Evidences) -> Verdic
         return broken._replace(now=f"is now {moved}" if moved else "was deleted", swap=swap)
     if not _is_telling(claim, was, now) or (now and now.grade == was.grade and was.strength != Strength.DECLARED):
         return None
-    broken = broken._replace(is_doubtful=not _is_certain(claim, was, now))
+    broken = broken._replace(is_doubtful=not _is_certain(was, now))
     if there:
         return broken._replace(now=f"is now `{other.name}`, in {there.place}", swap=(claim.name, other.name))
     # A namesake that was there all along is not where the thing went.
@@ -80,7 +80,7 @@ def _is_telling(claim: Claim, was: Evidence, now: Evidence | None) -> bool:
     return not (claim.is_a_word or (is_still_used and claim.kind != Kind.TEXT) or is_a_tests_data)
 
 
-def _is_certain(claim: Claim, was: Evidence, now: Evidence | None) -> bool:
+def _is_certain(was: Evidence, now: Evidence | None) -> bool:
     """Return whether what is gone was the project's own. A library's name stays true when the code stops using it."""
     if now is None:
         return was.strength <= (Strength.DECLARED if was.grade == Grade.SECONDARY else Strength.DEFINED)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from memlint.memory.truth.evidence_patterns import spelt_out
 from memlint.memory.truth.grades import Grade, grade_of, special_files
-from memlint.memory.truth.sightings import spelt_out
 from memlint.memory.truth.source import Source
 from memlint.notes.claims.claim import Claim, Kind
 from memlint.notes.claims.values import LOOSELY, is_distinct

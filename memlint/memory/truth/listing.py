@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from memlint.memory.memory import Memory
-from memlint.memory.truth.judge import claims_of
+from memlint.memory.truth.judged_claims import claims_of
 from memlint.memory.truth.verdict import Judged
 from memlint.memory.view import View
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from memlint.git.log import Change, common_ancestor
 from memlint.memory.truth.code import Code
 from memlint.memory.truth.grades import Evidence, Grade, best_grade, readings
-from memlint.memory.truth.taken import Step, taken_by
+from memlint.memory.truth.removed_evidence import Step, taken_by
 from memlint.notes.claims.claim import Claim
 
 _UNCOMMITTED = 2**62  # as a generation

@@ -9,10 +9,10 @@ from zlib import crc32
 
 from memlint.git.log import paths_between
 from memlint.memory.truth.code import Code
+from memlint.memory.truth.evidence_patterns import evidence_in
 from memlint.memory.truth.finder import Finder
 from memlint.memory.truth.grades import Evidence, Grade, Strength, grade_of, is_secondary, listing_grade, readings
 from memlint.memory.truth.reader import Reader
-from memlint.memory.truth.sightings import evidence_in
 from memlint.notes.claims.claim import LISTED, Claim
 
 Evidences = dict[Claim, Evidence | None]

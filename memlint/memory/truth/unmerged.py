@@ -11,9 +11,9 @@ from memlint.git.snapshot import commit_snapshot
 from memlint.memory.citations import covered
 from memlint.memory.memory import Memory
 from memlint.memory.truth.code import Code
+from memlint.memory.truth.mentions import mentions_in
 from memlint.memory.truth.present import evidence_for
 from memlint.memory.truth.reader import OutOfReach
-from memlint.memory.truth.table import mentions_in
 from memlint.notes.claims.claim import ANCHORED, Claim
 from memlint.storage.layer import Layer
 

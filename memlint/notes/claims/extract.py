@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from memlint.notes.claims import figures, tense
+from memlint.notes.claims import figures, past_and_planned
 from memlint.notes.claims.claim import Claim, Found, Kind, Mention
 from memlint.notes.claims.names import commands, is_file_name, names, planned_things
 from memlint.notes.claims.passage import Passage
@@ -43,16 +43,18 @@ def mentions(document: Document) -> list[Mention]:
     text = document.masked
     labels = re.compile(_LABEL).finditer(text, 0, document.header.body)
     silent = [match.span() for match in chain(labels, re.finditer(_SAYS_NOTHING, text))]
-    text = blank(text, [*silent, *tense.past_passages(document)])
-    stories, found = tense.story_sections(document), list[Mention]()
+    text = blank(text, [*silent, *past_and_planned.past_passages(document)])
+    stories, found = past_and_planned.story_sections(document), list[Mention]()
     silencers = list(islice(suppressions(document), _MOST_SILENCERS))
     for passage, claims in _claims(document, text):
         around, sentence = (passage.start, passage.end), text[passage.start : passage.end]
-        is_a_story = tense.is_a_story(sentence) or any(start <= passage.start < end for start, end in stories)
-        if tense.may_tell_of_a_removal(sentence):
-            claims = [one for one in claims if not tense.is_said_to_be_gone(text, one.start, one.end)]
+        is_a_story = past_and_planned.is_a_story(sentence) or any(
+            start <= passage.start < end for start, end in stories
+        )
+        if past_and_planned.may_tell_of_a_removal(sentence):
+            claims = [one for one in claims if not past_and_planned.is_said_to_be_gone(text, one.start, one.end)]
         for claim, start, end in claims:
-            is_banned = tense.is_banned(text, start)
+            is_banned = past_and_planned.is_banned(text, start)
             if is_banned and claim.kind == Kind.VALUE:
                 continue
             is_made_up = passage.is_in_a_sketch and claim.kind in _IN_ANY_SKETCH
@@ -120,7 +122,7 @@ def _passages(document: Document, text: str, blocks: list[Span]) -> Iterator[Pas
     in_header = re.compile(r"`([^`\n]+)`").finditer(text, 0, document.header.body)
     code_spans[:0] = (Span(*span.span(1)) for span in in_header)
     is_long = [text.count("\n", *block) > _LONGEST_SNIPPET for block in blocks]
-    plans = tense.plans(document, text)
+    plans = past_and_planned.plans(document, text)
     may_claim = re.compile("|".join([_MAY_CLAIM, *(word for word in _WORDS if word in text)])).search
     for whole in sentence_spans(document):
         block = bisect_left(blocks, (whole.end,)) - 1 if blocks else -1

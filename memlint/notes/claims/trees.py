@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from memlint.notes.claims.claim import Claim, Found, Kind
 
 _ENTRY = r"(?m)^(?P<branch>(?:[ \t│|├└─┣┗┃━+`\\\xa0]|-(?=[ -]))*+)(?P<name>[^\s#(<*{]+)"
-_BRANCH = r"[├└┣┗]|[|`+\\]-- "
+BRANCH = r"[├└┣┗]|[|`+\\]-- "
 
 
 def drawn_paths(text: str, start: int, end: int) -> Iterator[Found]:
     """Yield the entries of the tree in a code block, if it is one: drawn with lines, or by indenting under folders."""
     entries = list(re.compile(_ENTRY).finditer(text, start, end))
-    if not re.compile(_BRANCH).search(text, start, end) and sum(entry["name"][-1] == "/" for entry in entries) < 2:
+    if not re.compile(BRANCH).search(text, start, end) and sum(entry["name"][-1] == "/" for entry in entries) < 2:
         return
     above: list[tuple[int, str]] = []  # the indent and name of each folder around the entry
     for entry in entries:

@@ -14,7 +14,7 @@ from memlint.hosts.turns import ACTIVITY, ASSISTANT, PROSE, USER, Turn
 from memlint.notes.secrets import mask
 from memlint.recall.archive.activity import waiting_activity
 from memlint.recall.archive.location import DERIVED
-from memlint.storage.database import is_damage
+from memlint.storage.database import JSON_LIST, is_damage
 from memlint.storage.stand_in import is_writable
 
 FORMAT = 1
@@ -97,7 +97,7 @@ class Archive:
         return HOSTS[row[0]].name if row and row[0] in HOSTS else str(row[0]) if row else HOST.name
 
     def turns(self, ids: Collection[int]) -> dict[int, Turn]:
-        query = f"select id, {TURN} from turns where id in (select value from json_each(?))"
+        query = f"select id, {TURN} from turns where id in {JSON_LIST}"
         return {row[0]: Turn(*row[1:]) for row in self.database.execute(query, (str(list(ids)),))}
 
     def turns_after(self, last: int, limit: int) -> dict[int, Turn]:

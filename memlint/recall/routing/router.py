@@ -69,7 +69,7 @@ def rank_notes(view: View, context: WorkContext, limit: int | None = None) -> li
         best = [entry for rank, entry in enumerate(best) if rank < _USUAL or entry.governs]
     best.sort(key=lambda entry: bool(_overrulings(view, entry.candidates.memory, entry.path)))
     for memory in {entry.candidates.memory for entry in best}:
-        from memlint.memory.truth.judge import claims_of
+        from memlint.memory.truth.judged_claims import claims_of
 
         claims_of(memory, [entry.path for entry in best if entry.candidates.memory is memory])  # in one search
     return [describe_note(view, entry.candidates.memory, entry.path, entry.score, _reasons(entry)) for entry in best]
@@ -158,7 +158,7 @@ def _overrulings(view: View, memory: Memory, path: str) -> list[str]:
 
 def describe_note(view: View, memory: Memory, path: str, score: float, reasons: list[str]) -> Route:
     from memlint.memory.freshness import freshness, is_timeless
-    from memlint.memory.truth.judge import correction_lines
+    from memlint.memory.truth.judged_claims import correction_lines
 
     note, fresh = memory.notes[path], freshness(memory, path)
     if stale := fresh.is_stale and bool(fresh.broken or not (fresh.support or is_timeless(memory, path, fresh))):

@@ -18,7 +18,7 @@ from memlint.recall.archive.location import DERIVED, private_file
 from memlint.recall.archive.store import Archive
 from memlint.recall.query import TOKENIZER, all_of, expression, forms, indexable, languages_in
 from memlint.recall.statistics import built_in_rarity, rarity
-from memlint.storage.database import is_damage
+from memlint.storage.database import JSON_LIST, is_damage
 
 T = TypeVar("T")
 
@@ -63,15 +63,13 @@ class TurnIndex:
 
     def holding_all(self, phrases: list[str], places: list[int]) -> set[int]:
         """Return those of the places that hold each of the phrases. With no phrase, there are none."""
-        query = "select rowid from texts where texts match ? and +rowid in (select value from json_each(?))"
+        query = f"select rowid from texts where texts match ? and +rowid in {JSON_LIST}"
         return {place for (place,) in self.database.execute(query, (all_of(phrases), str(places)))}
 
     def strengths(self, term: str, places: list[int], frequency: int) -> dict[int, float]:
         """Return the term's BM25 in those of the places that hold it."""
         # The plus keeps SQLite from starting the search anew for each row.
-        query = (
-            "select rowid, -bm25(texts) from texts where texts match ? and +rowid in (select value from json_each(?))"
-        )
+        query = f"select rowid, -bm25(texts) from texts where texts match ? and +rowid in {JSON_LIST}"
         found, matches = dict[int, float](), forms(term, self.languages)
         for match in matches:
             # FTS5 weighs a word at nothing once half of the rows hold it, as in a young archive any word may.

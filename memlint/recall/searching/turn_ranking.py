@@ -15,6 +15,7 @@ from memlint.recall.searching.dates import period_meant
 from memlint.recall.searching.question import Question
 from memlint.recall.searching.results import ACTIVITY, TRANSCRIPT, Candidate, Passage, Result, Shortlist
 from memlint.recall.searching.turn_index import LANE_BITS, TurnIndex
+from memlint.storage.database import JSON_LIST
 
 _Credit = dict[int, dict[str, float]]
 
@@ -85,7 +86,7 @@ def _rank(index: TurnIndex, question: Question, counts: dict[str, int]) -> dict[
     """Return how each matching turn matches, by its number."""
     meant = period_meant(question.text, date.fromisoformat(index.newest[:10]))
     around = list({seed + step for seed in _seeds(index, question, counts, meant) for step in _REACH})
-    query = "select * from places where place in (select value from json_each(?))"
+    query = f"select * from places where place in {JSON_LIST}"
     places = {row[0]: _Place(*row[1:]) for row in index.database.execute(query, (str(around),))}
     held = {term: index.strengths(term, list(places), count) for term, count in counts.items()}
     near, in_lane = _spread(held, places)

@@ -11,11 +11,12 @@ from functools import cache, cached_property, lru_cache, partial
 from itertools import dropwhile
 from typing import NamedTuple
 
+from memlint.files import saved_at
 from memlint.hosts import HOST
 from memlint.memory.lifecycle import verified_on
 from memlint.memory.memory import Memory
 from memlint.memory.truth.code import Code
-from memlint.memory.truth.table import Mentions, Said
+from memlint.memory.truth.mentions import Mentions, Said
 from memlint.notes.claims.claim import Mention
 from memlint.notes.fields import parse_day
 from memlint.notes.words import spaced
@@ -86,8 +87,7 @@ def when_written(memory: Memory, code: Code, claims: Iterable[Said]) -> dict[Sai
 def _in_the_code(memory: Memory, code: Code, path: str, origin: Origin) -> Written:
     if code.layer is memory.layer and not origin.is_earlier:
         return Written(origin.commit or code.head, not origin.commit, origin.is_cut_off)
-    file = memory.snapshot.root / path
-    moment = origin.time or (file.stat().st_mtime if file.exists() else datetime.now(UTC).timestamp())
+    moment = origin.time or saved_at(memory.snapshot.root / path)
     since = code.layer.history.commit_by(datetime.fromtimestamp(moment, UTC))
     is_cut_off = origin.is_cut_off or (since is None and code.layer.history.gap is not None)
     return Written(since, False, is_cut_off)

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from memlint.memory.memory import Memory, once_per_memory
-from memlint.memory.truth.hearing import files_in_doubt, judge
-from memlint.memory.truth.table import code_of, mentions_in
+from memlint.memory.truth.judging import files_in_doubt, judge
+from memlint.memory.truth.mentions import code_of, mentions_in
 from memlint.memory.truth.verdict import UNKNOWN, Judged, Verdict
 from memlint.notes.claims.claim import Claim, Mention
 from memlint.storage.cache import digest
@@ -78,7 +78,7 @@ def broken_in(memory: Memory, paths: Collection[str]) -> list[Judged]:
 
 def corrections(memory: Memory, paths: Collection[str]) -> list[Judged]:
     """Return the broken claims of which a reader should be told."""
-    return [claim for claim in claims_of(memory, paths) if is_told(memory, claim)]
+    return [claim for claim in claims_of(memory, paths) if is_reportable(memory, claim)]
 
 
 def correction_lines(memory: Memory, path: str) -> tuple[str, ...]:
@@ -89,7 +89,7 @@ def correction_lines(memory: Memory, path: str) -> tuple[str, ...]:
     return tuple(f"line {line}: {correction}" for correction, line in first.items())
 
 
-def is_told(memory: Memory, claim: Judged) -> bool:
+def is_reportable(memory: Memory, claim: Judged) -> bool:
     """Return whether a claim is broken, and neither a comment nor the config silences that."""
     is_off = claim.is_broken and memory.config.settings(claim.mention.claim.rule, claim.path).get("severity") == "off"
     return claim.is_broken and not (claim.mention.is_waived or is_off)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from memlint.git.log import Change
 from memlint.memory.truth.code import Code, label_of, labels, names_path
+from memlint.memory.truth.evidence_patterns import definitions, evidence_in, strength_at
 from memlint.memory.truth.finder import Finder
 from memlint.memory.truth.grades import Evidence, Strength, is_secondary, listing_grade
 from memlint.memory.truth.reader import Reader
-from memlint.memory.truth.sightings import definitions, evidence_in, strength_at
 from memlint.memory.truth.source import Excerpt, Source
 from memlint.memory.truth.touched import touched
 from memlint.notes.claims.claim import LISTED, Claim, Kind

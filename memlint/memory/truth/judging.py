@@ -7,15 +7,15 @@ from functools import cache
 from memlint.memory.memory import Memory
 from memlint.memory.truth.anchored import judge_anchored
 from memlint.memory.truth.arrival import arrival, came_later
+from memlint.memory.truth.claim_dates import Written, when_written
 from memlint.memory.truth.code import Code
 from memlint.memory.truth.explain import alternatives, explain, misplaced
 from memlint.memory.truth.grades import Grade, Strength, best_grade
 from memlint.memory.truth.losses import Loss, committed_losses, losses_in, questions_about
+from memlint.memory.truth.mentions import Mentions, Said, bare_claims, code_of, mentions_in
 from memlint.memory.truth.present import Evidences, evidence_for
 from memlint.memory.truth.reader import OutOfReach
-from memlint.memory.truth.table import Mentions, Said, bare_claims, code_of, mentions_in
 from memlint.memory.truth.verdict import UNKNOWN, Judged, State, Verdict
-from memlint.memory.truth.written import Written, when_written
 from memlint.notes.claims.claim import ANCHORED, LISTED, Claim, Kind, Mention
 from memlint.progress import timed
 

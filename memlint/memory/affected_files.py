@@ -8,7 +8,7 @@ from memlint.git.log import Change
 from memlint.memory.graph import FOLDER_PAGES, names_of
 from memlint.memory.lifecycle import successors
 from memlint.memory.memory import Memory
-from memlint.notes.link_names import ends_of_name
+from memlint.notes.link_names import typo_keys_of_name
 
 _linking_since = WeakKeyDictionary[Memory, frozenset[str]]()  # several rules ask in turn
 
@@ -46,7 +46,7 @@ def _with_linkers(memory: Memory, before: Memory, changed: frozenset[str]) -> fr
     for path in changed:
         old, new = _as_a_target(before, path), _as_a_target(memory, path)
         if old != new:
-            keys.update(*map(ends_of_name, old[0] | new[0]))
+            keys.update(*map(typo_keys_of_name, old[0] | new[0]))
     references = memory.references.items() if keys else ()
     return changed.union(path for path, own in references if not keys.isdisjoint(own.link_ends.split("\0")))
 
