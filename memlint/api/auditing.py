@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 from memlint.api.calls import AnyProject, disclose, opened, several, several_of
 from memlint.audit.actions import Action
-from memlint.audit.blame import Blame, attribute
+from memlint.audit.blame import Blame, blame_note
 from memlint.audit.events import Filter
 from memlint.audit.lineage import find_any
 from memlint.audit.log import Log, read_log
 from memlint.audit.show import Shown, note_at
 from memlint.errors import NotFound
+from memlint.memory.audience import is_for_a_team
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.recall.archive.period import period_of
@@ -53,7 +54,7 @@ def blame(note: str, *, every_scope: bool = False, project: AnyProject = None) -
     with opened(project) as view:
         view.layer.require_git("blame")
         memory = _holder(view, note, every_scope)
-        return disclose(view, attribute(memory, find_any(memory, note)))
+        return disclose(view, blame_note(memory, find_any(memory, note)))
 
 
 def show(note: str, at: str = "HEAD", *, every_scope: bool = False, project: AnyProject = None) -> Shown:
@@ -71,7 +72,7 @@ def review(base: str, head: str | None = None, *, project: AnyProject = None) ->
 
     with opened(project) as view:
         found = compare_revisions(view, base, head)
-        is_shared = view.project.is_linked or any(memory.config.audience == "team" for memory in view.seen)
+        is_shared = view.project.is_linked or any(map(is_for_a_team, view.seen))
         return disclose(view, found, public=is_shared)
 
 

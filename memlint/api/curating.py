@@ -18,7 +18,7 @@ from memlint.memory.owners import owned_by
 from memlint.memory.view import View
 from memlint.recall.semantic import paraphrases
 from memlint.setup.gate_gaps import coverage_notices
-from memlint.setup.offers import what_a_teammate_lacks
+from memlint.setup.team_notices import what_a_teammate_lacks
 from memlint.write.apply import apply_what_passes
 from memlint.write.change import WriteResult, result_of
 

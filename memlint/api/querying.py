@@ -7,7 +7,7 @@ from memlint.recall.sql.running import SECONDS, Answer, list_tables, run_query
 def sql(
     query: str | None = None, *, every_scope: bool = False, seconds: float = SECONDS, project: AnyProject = None
 ) -> Answer:
-    """Run one SELECT on `notes`, `links`, `events` and `sessions`. Without a query, list their columns."""
+    """Run one SELECT on notes, links, claims, history, use and sessions. Without a query, list the columns."""
     with opened(project) as view:
         view = view.unscoped() if every_scope else view
         if query is None:

@@ -18,7 +18,7 @@ def report(*, project: AnyProject = None) -> Overview:
     """
     with opened(project) as asked:
         with_use = not asked.is_public
-    with opened(options_of(project)._replace(reader="others")) as view:
+    with opened(options_of(project)._replace(reader="others", on_withheld=None)) as view:
         memory, findings, snoozed = view.require_memory(), check_layers(view).findings, snoozed_ids(view.layer)
         plan = make_plan(view, findings, paraphrases(memory), with_use)
         due = [item for item in plan if not is_snoozed(item, snoozed)]

@@ -17,6 +17,7 @@ from memlint.memory.privacy import is_private_version
 from memlint.memory.privacy_filter import WITHHELD, PrivacyFilter
 from memlint.memory.view import View
 from memlint.notes.document import Document
+from memlint.notes.text import short_id
 from memlint.recall.routing.router import Route
 from memlint.recall.searching.results import Result
 from memlint.write.change import Outcome
@@ -24,7 +25,7 @@ from memlint.write.change import Outcome
 T = TypeVar("T")
 
 _PATH_FIELDS = ("path", "old_path", "other", "former")
-_OWN_WORDS = (
+_UNSCREENED_FIELDS = (
     "rule",
     "action",
     "severity",
@@ -84,7 +85,7 @@ class Screening:
     def _field(self, name: str, value: Any) -> Any:
         if name == "diff" and value:
             return {path: f"{WITHHELD}\n" if self.privacy.hides_any(path) else diff for path, diff in value.items()}
-        is_settled = name in (*_PATH_FIELDS, *_OWN_WORDS, "text", "rows", "columns", "loosened")
+        is_settled = name in (*_PATH_FIELDS, *_UNSCREENED_FIELDS, "text", "rows", "columns", "loosened")
         return value if is_settled else self.screen(value)
 
     def _record(self, record: Any) -> Any:
@@ -154,7 +155,7 @@ class Screening:
             if line := re.match(r"line (\d+): ", evidence):
                 return is_hidden(int(line[1]))
             commit = re.match(r"[0-9a-f]{8}(?= )", evidence)
-            return bool(commit) and any(hidden.startswith(evidence[:8]) for hidden in self.privacy.commits)
+            return bool(commit) and any(hidden.startswith(short_id(evidence)) for hidden in self.privacy.commits)
 
         is_about_private = is_hidden(item.line) or self.privacy.mentions_private(item.summary)
         if self.privacy.mentions_private(" ".join(item.command)) or (is_about_private and item.kind not in _OF_SIZE):

@@ -33,6 +33,6 @@ def forget(
     preview: bool = False,
     project: AnyProject = None,
 ) -> Forgotten:
-    """Erase a session or a period from the archive and local history, or a `note` from local history, for good."""
+    """Erase a session or a period from the archive, the usage record and local history; or a `note` from the last."""
     with opened(project) as view:
         return disclose(view, erase(view, session, period_of(since, until), note, preview))

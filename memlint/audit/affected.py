@@ -37,7 +37,7 @@ def neighbours(memory: Memory, arrivals: Collection[str]) -> list[Neighbour]:
     for pair in sorted(scores, key=lambda pair: (-scores[pair], pair)):
         path, other = pair if pair[0] in arrivals else pair[::-1]
         if path in arrivals and scores[pair] >= _WORTH_A_LOOK:
-            ours, theirs = (memory.notes[p].description or memory.notes[p].title for p in (path, other))
+            ours, theirs = (memory.notes[p].summary for p in (path, other))
             found.setdefault(path, []).append(Neighbour(path, ours, other, theirs, round(min(1, scores[pair]), 2)))
     return [neighbour for path in sorted(found) for neighbour in found[path][:_NEIGHBOURS]]
 

@@ -43,7 +43,7 @@ class Blame(NamedTuple):
     shared_by: str | None  # the shared layer that it is in
 
 
-def attribute(memory: Memory, path: str) -> Blame:
+def blame_note(memory: Memory, path: str) -> Blame:
     if path not in memory.snapshot.files:
         raise MemlintError(f"{path} was deleted. `memlint log {path}` says when, and `memlint show` what it held.")
     try:

@@ -52,7 +52,7 @@ class Comparison:
 
     def revision(self, change: Change) -> Revision:
         note = self.after.notes.get(change.path) or self.before.notes.get(change.old_path)
-        description = (note.description or note.title) if note else ""
+        description = note.summary if note else ""
         try:
             differences, problem = ([], _RAW) if self.role(change) == Role.SOURCE else (self._differences(change), None)
         except Unreadable as error:

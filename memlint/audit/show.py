@@ -7,13 +7,14 @@ from memlint.audit.actions import Action
 from memlint.audit.events import Event
 from memlint.audit.lineage import find_any, lineage
 from memlint.audit.local_events import local_events
-from memlint.audit.moments import HOW_TO_WRITE, read_day, read_time
+from memlint.audit.typed_dates import HOW_TO_WRITE, read_day, read_time
 from memlint.errors import MemlintError
 from memlint.git.log import commits_between, merges_touching
 from memlint.git.repository import Repository
 from memlint.git.snapshot import commit_snapshot
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
+from memlint.notes.text import short_id
 from memlint.storage.layout import EVERY_ROLE
 from memlint.storage.local_history import PREFIX
 
@@ -124,8 +125,10 @@ def _is_behind(repository: Repository, commit: str, other: str) -> bool:
 
 def _absence(memory: Memory, path: str, moment: str, story: list[Event], last: Event | None) -> str:
     if last and last.action == Action.DELETED:
-        return f"{path} was deleted on {last.date}. `--at {last.commit[:8]}^` shows its last version."
+        return f"{path} was deleted on {last.date}. `--at {short_id(last.commit)}^` shows its last version."
     if gap := memory.layer.history.gap:
         return f"{path} is not known at {moment}: {gap}."
-    first = f"It was added on {story[-1].date}, in {story[-1].commit[:8]}." if story else "It has not been committed."
+    first = (
+        f"It was added on {story[-1].date}, in {short_id(story[-1].commit)}." if story else "It has not been committed."
+    )
     return f"{path} did not exist at {moment}. {first}"

@@ -4,7 +4,7 @@ from datetime import date
 
 import click
 
-from memlint.audit.moments import HOW_TO_WRITE, read_day
+from memlint.audit.typed_dates import HOW_TO_WRITE, read_day
 from memlint.storage.layer import ProjectOptions
 
 since_option = click.option("--since", metavar="DATE", help='From this day on: 2026-03-09, yesterday or "3 days ago".')

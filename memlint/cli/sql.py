@@ -20,7 +20,7 @@ from memlint.storage.layer import ProjectOptions
 @format_option("csv")
 @with_project
 def sql(project: ProjectOptions, query: str | None, every_scope: bool, timeout: int, output: Output) -> None:
-    """Query notes, links, events and sessions with SQL. It only reads.
+    """Query notes, links, claims, events, usage and sessions with SQL. It only reads.
 
     Without QUERY, list the tables and their columns. Every frontmatter field is a column of `notes`.
 

@@ -1,4 +1,4 @@
-"""`memlint add`, `verify`, `mv`, `merge`, `archive` and `restore`."""
+"""`memlint add`, `verify`, `mv`, `merge`, `archive`, `restore` and `undo`."""
 
 import re
 import sys

@@ -20,7 +20,7 @@ _ALWAYS_LOADED = 4.0
 _SEVERAL_IN_A_FILE = ("error", "inbox", "over-cap", "situational", "recurring", "routing-gap")
 
 
-def appraised(memory: Memory, items: list[Item]) -> list[Item]:
+def with_ids_and_costs(memory: Memory, items: list[Item]) -> list[Item]:
     """Give each item its id, its note's description and its cost, and return the costliest first.
 
     The cost is that of its kind, times how often the agent meets the file.
@@ -34,7 +34,7 @@ def appraised(memory: Memory, items: list[Item]) -> list[Item]:
         return item._replace(
             id=_id(item),
             command=_own_command(item),
-            description=(note.description or note.title) if note and is_of_a_file else "",
+            description=note.summary if note and is_of_a_file else "",
             cost=exposure * _NEXT_KIND ** list(KINDS).index(item.kind),
         )
 

@@ -14,7 +14,7 @@ from memlint.memory.truth.judged_claims import corrections
 from memlint.memory.view import View
 from memlint.notes.claims.claim import LISTED, Kind
 from memlint.notes.links import LINK
-from memlint.notes.text import join_first, plural, quoted
+from memlint.notes.text import join_first, plural, quoted, short_id
 from memlint.rules.base import Severity
 from memlint.rules.registry import RULES
 from memlint.storage.layout import Role, is_markdown, stem_of
@@ -129,7 +129,7 @@ def _decay_item(view: View, finding: Finding) -> Item:
     path = finding.path
     fresh = freshness(view.main, path)
     changes = changes_under_note(view, path, fresh.since) if fresh.since else []
-    evidence = [f"{c.commit[:8]} {c.day} {c.path}: {quoted(c.subject)}" for c in changes[:_COMMITS_SHOWN]]
+    evidence = [f"{short_id(c.commit)} {c.day} {c.path}: {quoted(c.subject)}" for c in changes[:_COMMITS_SHOWN]]
     if len(changes) > _COMMITS_SHOWN:
         evidence.append(f"and {plural(len(changes) - _COMMITS_SHOWN, 'earlier commit')} to the code that it cites")
     kind = "behind-sources" if fresh.new_sources else finding.rule

@@ -19,6 +19,18 @@ KIND_OF_RULE = {"duplicate-topic": "duplicate", "conflicting-fact": "conflict", 
 
 
 def overlap_items(memory: Memory, findings: list[Finding], paraphrases: Paraphrases) -> Iterator[Item]:
+    """Yield items that can be done in any order. A merge that another would upset waits for the next plan."""
+    leaving, staying = set[str](), set[str]()
+    for item in _pair_items(memory, findings, paraphrases):
+        if item.other:
+            if item.path in leaving or item.path in staying or item.other in leaving:
+                continue
+            leaving.add(item.path)
+            staying.add(item.other)
+        yield item
+
+
+def _pair_items(memory: Memory, findings: list[Finding], paraphrases: Paraphrases) -> Iterator[Item]:
     """Yield one item for each pair, though both of its notes have a finding."""
     seen: set[frozenset[str]] = set()
     for finding in sorted(findings, key=lambda finding: list(KIND_OF_RULE).index(finding.rule)):
@@ -72,5 +84,5 @@ def _merge_item(memory: Memory, kind: str, pair: tuple[str, str], weight: float)
         pair, key=lambda path: (path in private_files(memory), authority(notes[path]), notes[path].tokens, path)
     )
     summary = f"It {'is a duplicate of' if kind == 'duplicate' else 'probably says the same as'} {winner}."
-    evidence = tuple(f"{path}: {quoted(notes[path].description or notes[path].title, 160)}" for path in (loser, winner))
+    evidence = tuple(f"{path}: {quoted(notes[path].summary, 160)}" for path in (loser, winner))
     return Item(kind, loser, summary, evidence, ("merge", loser, "--into", winner), other=winner, weight=weight)

@@ -7,14 +7,14 @@ from itertools import chain
 
 from memlint.curation import overlaps
 from memlint.curation.code import with_diffs
-from memlint.curation.decisions import appraised, is_done_in_bulk
+from memlint.curation.decisions import is_done_in_bulk, with_ids_and_costs
+from memlint.curation.finished_plans import done_plan_items
 from memlint.curation.from_findings import finding_items
 from memlint.curation.ignored import ignored_items
 from memlint.curation.inbox import clear_done, inbox_items
 from memlint.curation.items import APPLY, Item
 from memlint.curation.obstacles import with_runnable_commands
 from memlint.curation.oversize import is_full
-from memlint.curation.plans import done_plan_items
 from memlint.curation.recurring import recurring_items
 from memlint.curation.retiring import can_be_archived, old_report_items, retiring_items
 from memlint.curation.routing import unnoted_code, unrouted_pages
@@ -65,7 +65,7 @@ def make_plan(
     # Archiving settles all about a note but its errors: a secret is no safer in the archive.
     items = retiring + [item for item in others if item.kind == "error" or leaving.isdisjoint((item.path, item.other))]
     items = with_diffs(memory, sorted(items, key=lambda item: (-item.weight, item.path)))
-    return appraised(memory, list(with_runnable_commands(view, items, findings)))
+    return with_ids_and_costs(memory, list(with_runnable_commands(view, items, findings)))
 
 
 def items_meant(plan: list[Item], wanted: str) -> list[Item]:

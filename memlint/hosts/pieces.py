@@ -14,7 +14,7 @@ from memlint.notes.secrets import find_secrets
 MAX_PROSE = 100_000  # characters
 MAX_TOOL = 1_000
 # What these print came from memory, and their arguments would match the next search for the same thing.
-_OWN_COMMAND = r"\bmemlint (?:search|transcript|route|sql|forget)\b|\.mcp__memlint__"
+OWN_COMMAND = r"\bmemlint (?:search|transcript|route|sql|forget)\b|\.mcp__memlint__"
 _OWN_TOOL = r"(?:mcp_\w*)?memlint"
 
 
@@ -86,7 +86,7 @@ class TurnMaker:
     def _call(self, call: Call) -> str:
         # Some models call tools from a script, which is the `input` of another.
         script = "" if call.name in self._host.editing_tools else text_at(call.arguments, "command", "input")
-        is_own = re.match(_OWN_TOOL, call.name) or re.search(_OWN_COMMAND, script)
+        is_own = re.match(_OWN_TOOL, call.name) or re.search(OWN_COMMAND, script)
         if is_own or call.name in self._host.reading_tools:  # a file's contents are in the file
             self._unwanted.add(call.id)
         # Each argument is redacted with its name, which may be all that marks it as a secret.

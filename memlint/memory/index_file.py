@@ -23,6 +23,8 @@ _ENTRY = re.compile(LIST_ITEM)
 _NAMES_A_NOTE = r"(?:\.md\b|\[\[)"
 _NESTED = re.compile(r"(?:\n[ \t]+\S.*)*")
 
+EMPTY_INDEX = b"# Memory\n"
+
 
 def add_entry(draft: Draft, store: Store, path: str, note: Note, nested: str = "") -> None:
     """List a note in its store's index, in a store that has or should have one. `nested` goes under its line."""
@@ -44,7 +46,7 @@ def _add_entries(draft: Draft, store: Store, notes: dict[str, Note], nested: str
         return
     index_path = store.index_path or store.prefix + HOST_INDEX
     if draft.read(index_path) is None:
-        draft.write(index_path, b"# Memory\n")
+        draft.write(index_path, EMPTY_INDEX)
     while notes:
         index = draft.document(index_path)
         places, found = IndexPlaces(draft.base, index), dict[str, Insertion]()

@@ -52,7 +52,7 @@ def find_losses(memory: Memory, changes: Sequence[Change]) -> Losses:
         return len(read(blob) or b"") if blob else 0
 
     shrunk = [c for c in changes if c.old and not is_conflict_copy(c.path) and size(c.new) < size(c.old)]
-    gone = [c.path for c in shrunk if not size(c.new) and not _is_put_away(c.path)]
+    gone = [c.path for c in shrunk if not size(c.new) and not _is_no_loss(memory, c.path)]
     left = sum(place.role == Role.NOTE for place in memory.places.values()) if len(gone) >= _SOME else 0
     vanished = gone if len(gone) >= _MANY or len(gone) >= max(_SOME, left) else []
     gutted = []
@@ -76,5 +76,8 @@ def describe_losses(losses: Losses) -> dict[str, str]:
     return told
 
 
-def _is_put_away(path: str) -> bool:
+def _is_no_loss(memory: Memory, path: str) -> bool:
+    """Return whether a file is meant to go some day: a supplement, a session log or an archived one."""
+    if any(path.startswith(store.supplement_prefix) for store in memory.stores):
+        return True
     return is_session_log(path, "") or re.search(ARCHIVE_FOLDER, f"/{path}") is not None

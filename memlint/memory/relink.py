@@ -25,7 +25,7 @@ from memlint.notes.words import fold
 from memlint.storage.layout import Role, is_markdown, scope_of, stem_of
 
 _LINK_TO_MARKDOWN = rb"\][(:] ?<?([^\s()<>#]{1,300}\.md)"  # quicker than parsing thousands of documents
-_MENTION = r"(?<![\w./@-])(?<!\]\()(?<!\[\[)[\w./-]{1,200}\.md(?![\w/-]|\.\w)"
+MENTION = r"(?<![\w./@-])(?<!\]\()(?<!\[\[)[\w./-]{1,200}\.md(?![\w/-]|\.\w)"
 
 
 def relocate(draft: Draft, moves: Mapping[str, str], heirs: Mapping[str, str] | None = None) -> None:
@@ -178,7 +178,7 @@ def _with_mentions(
 ) -> list[Edit]:
     """Return the edits, with one for each mention of a moved file. Agents name a note more often than they link it."""
     mentions = []
-    for match in re.finditer(_MENTION, document.text):
+    for match in re.finditer(MENTION, document.text):
         if (move := moved_to(match[0])) and not any(match.start() < e.end and e.start < match.end() for e in edits):
             old, new = move
             new = posixpath.basename(new) if "/" not in match[0] else new if match[0] == old else path_from(here, new)

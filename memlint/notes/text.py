@@ -53,3 +53,8 @@ def did_you_mean(word: str, names: Iterable[str]) -> str:
 
     matches = get_close_matches(word.lower().replace("_", "-"), list(names), n=1)
     return f" Did you mean `{matches[0]}`?" if matches else ""
+
+
+def short_id(whole: str) -> str:
+    """Return as much of a commit's, a session's or a turn's id as is shown."""
+    return whole[:8]

@@ -11,8 +11,8 @@ from memlint.audit.blame import UNCOMMITTED, UNKNOWN, Blame, Blamed, Origin
 from memlint.audit.events import Event
 from memlint.audit.log import Log
 from memlint.audit.show import Shown
-from memlint.notes.text import join_first
-from memlint.render.terminal import SHORT_ID, bold, dim, width
+from memlint.notes.text import join_first, short_id
+from memlint.render.terminal import bold, dim, width
 from memlint.storage.local_history import PREFIX
 
 _COLOURS = {
@@ -64,7 +64,7 @@ def _blame_lines(path: str, blamed: list[Blamed], gap: str | None, shared_by: st
             yield f"{margin} {dim(f'{said.line:>4} |')} {said.text}"
             margin = " " * widest
     notes = [
-        f"{origin.commit[:SHORT_ID]}{_session(origin.session)}" + (f" wrote in {origin.path}" if moved else "")
+        f"{short_id(origin.commit)}{_session(origin.session)}" + (f" wrote in {origin.path}" if moved else "")
         for origin in margins
         if origin.commit and origin.path and ((moved := origin.path != path) or origin.session)
     ]
@@ -97,4 +97,4 @@ def _session(session: str | None) -> str:
 
 
 def _short(commit: str) -> str:
-    return commit if commit.startswith(PREFIX) else commit[:SHORT_ID]
+    return commit if commit.startswith(PREFIX) else short_id(commit)

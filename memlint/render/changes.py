@@ -6,7 +6,7 @@ from memlint.notes.text import join_first
 from memlint.render.terminal import bold, diff_text, dim
 from memlint.write.change import Outcome, WriteResult
 
-_JOINING = {"merged": "into", "archived": "as", "restored": "to", "filed": "as"}
+_JOINING = {"merged": "into", "archived": "as", "filed": "as"}
 
 
 def result_text(result: WriteResult) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from memlint.memory.truth.listing import CheckedClaim
 from memlint.memory.truth.verdict import State
-from memlint.notes.text import plural
+from memlint.notes.text import plural, short_id
 from memlint.render.terminal import bold, coloured, dim
 from memlint.rules.base import Severity
 
@@ -29,7 +29,7 @@ def tally(counts: dict[str, int]) -> str:
 
 def _line(claim: CheckedClaim) -> str:
     if claim.verdict == State.BROKEN:
-        commit = dim(f" [{claim.broken_by[:8]}]") if claim.broken_by else ""
+        commit = dim(f" [{short_id(claim.broken_by)}]") if claim.broken_by else ""
         return f"{claim.line:>6}  {coloured('broken ', Severity.WARNING)}  {claim.now}{commit}"
     return f"{claim.line:>6}  {claim.verdict:<7}  `{claim.text}`{dim(f'  {claim.evidence}') if claim.evidence else ''}"
 

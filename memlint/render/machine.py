@@ -71,7 +71,7 @@ def _plan_rows(plan: Plan) -> Iterator[tuple[str, str]]:
     for at, (folder, notes) in enumerate(plan.left_out.items()):
         yield (
             "" if at else "left out",
-            f"{plural(notes, 'file')} in {_short(Path(folder))}: no project is at that place",
+            f"{plural(notes, 'file')} in {_short(Path(folder))}: its project is gone, or was uninstalled",
         )
     if plan.agents:
         yield "sessions", "archive each project's, on this machine only"
@@ -107,7 +107,7 @@ def _problems(done: SetUp) -> Iterator[str]:
         yield from [f"not committed: {problem}"] if problem else ()
     for imported in (*done.imports, *(each for project in done.projects for each in project.imports)):
         yield from (f"{label}: {text}" for label, text in import_problems(imported, "run setup again"))
-    if done.sync and (done.sync.status != SYNCED or done.sync.held or done.sync.conflicts):
+    if done.sync and (done.sync.is_unfinished or done.sync.held or done.sync.conflicts):
         yield from sync_text(done.sync._replace(committed=[], received=[])).splitlines()
 
 

@@ -152,7 +152,7 @@ def _sections(review: Review) -> list[tuple[str, list[_Entry]]]:
 def _revision(revision: Revision) -> _Entry:
     subject = f"{revision.old_path} -> {revision.path}" if revision.old_path else revision.path
     if revision.superseded_by:
-        subject += f" by {revision.superseded_by}"
+        subject += f"{', superseded' * (revision.action == Action.ADDED)} by {revision.superseded_by}"
     # A new note's name is in its path.
     lines = [
         f"{sign} {text}"

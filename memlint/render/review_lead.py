@@ -132,7 +132,9 @@ def _importance(note: Revision) -> tuple[bool, bool, bool]:
 
 
 def _believed(note: Revision) -> Iterator[Point]:
-    if note.action == Action.ADDED and note.description:
+    if note.action == Action.ADDED and note.role == Role.ARCHIVE:
+        yield Point("Adds to the archive", note.path, note.description)
+    elif note.action == Action.ADDED and note.description:
         yield Point(_BELIEVED[0], note.path, note.description)
     elif note.action in (REMOVED, Action.ARCHIVED):
         yield Point(_BELIEVED[1], note.path, note.description)
@@ -147,7 +149,9 @@ def _believed(note: Revision) -> Iterator[Point]:
 def _told(revision: Revision, gains: str, loses: str) -> Iterator[Point]:
     """Yield a file's first rewording, what else it gains and loses, and what moves within it."""
     new, old, moved = (_said(revision, sign) for sign in "+-~")
-    if pair := next(((now, was) for now in new[:_PAIRED] for was in old[:_PAIRED] if _is_reworded(now, was)), None):
+    if pair := next(
+        ((now, was) for now in new[:_PAIRED] for was in old[:_PAIRED] if _shares_most_words(now, was)), None
+    ):
         new.remove(pair[0])
         old.remove(pair[1])
         yield Point(gains, revision.path, _difference(*pair))
@@ -161,7 +165,7 @@ def _said(revision: Revision, sign: str) -> list[str]:
     return [text for own, _, text in revision.statements if own == sign and not re.match(_BOOKKEEPING, text)]
 
 
-def _is_reworded(new: str, old: str) -> bool:
+def _shares_most_words(new: str, old: str) -> bool:
     return SequenceMatcher(None, new.split(), old.split()).quick_ratio() >= _ALIKE
 
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlint.notes.text import plural
+from memlint.notes.text import plural, short_id
 from memlint.recall.archive.reading import Excerpt
 from memlint.recall.query import terms
 from memlint.recall.searching.results import Result
 from memlint.recall.searching.snippets import word_pattern
-from memlint.render.terminal import SHORT_ID, bold, dim
+from memlint.render.terminal import bold, dim
 
 if TYPE_CHECKING:
     from memlint.recall.searching.forgetting import Forgotten
@@ -30,8 +30,8 @@ def results_text(results: list[Result], query: str, base: Path | str = "", every
             result.shared_by and f"shared by {result.shared_by}",
         ]
         if result.uuid and result.session:
-            place = f"memlint transcript {'--all ' if everywhere else ''}{result.uuid[:SHORT_ID]}"
-            facts += [f"{result.agent} session {result.session[:SHORT_ID]}", result.project if everywhere else None]
+            place = f"memlint transcript {'--all ' if everywhere else ''}{short_id(result.uuid)}"
+            facts += [f"{result.agent} session {short_id(result.session)}", result.project if everywhere else None]
         else:
             place = f"{Path(base, result.path).as_posix()}:{result.line}"
         about = ", ".join(dict.fromkeys(str(fact) for fact in facts if fact))
@@ -52,7 +52,7 @@ def _excerpt(excerpt: Excerpt) -> Iterator[str]:
         yield dim(f"({plural(excerpt.earlier, 'earlier turn')})")
     for turn in excerpt.turns:
         mark = "> " if turn.uuid == excerpt.hit else ""
-        heading = bold(mark + turn.role) + dim(f"  {turn.moment:%Y-%m-%d %H:%M}  {turn.uuid[:SHORT_ID]}")
+        heading = bold(mark + turn.role) + dim(f"  {turn.moment:%Y-%m-%d %H:%M}  {short_id(turn.uuid)}")
         yield f"{heading}\n{textwrap.indent(turn.text, '    ')}"
     if excerpt.later:
         yield dim(f"({plural(excerpt.later, 'later turn')})")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from memlint.notes.text import plural
+from memlint.notes.text import plural, short_id
 from memlint.render.findings import finding_data, finding_lines
 from memlint.render.terminal import bold, coloured, dim
 from memlint.rules.base import Severity
@@ -35,7 +35,7 @@ def _changes(title: str, changes: list[Changed]) -> Iterator[str]:
 
 def _problems(outcome: SyncResult) -> Iterator[str]:
     if outcome.held:
-        yield coloured("Held back, and still on disk:", Severity.WARNING)
+        yield coloured("Held back, and left as it is:", Severity.WARNING)
         for held in outcome.held[: 2 * _MAX_LISTED]:
             yield f"  {held.path}{' (in part)' * held.partly} [{held.rule}] {held.reason}"
     if len(outcome.held) > 2 * _MAX_LISTED:
@@ -61,7 +61,7 @@ def _ending(outcome: SyncResult, command: str) -> Iterator[str]:
         yield coloured("Nothing was pushed, since these commits would publish what must stay here:", Severity.ERROR)
         for leak in outcome.leaks:
             what = "a secret" if leak.rule == "secret" else "a private note"
-            yield f"  commit {leak.commit[:10]}: {what}, in {leak.path or 'its message'}"
+            yield f"  commit {short_id(leak.commit)}: {what}, in {leak.path or 'its message'}"
         yield f"Mend the files, then run `{command} --rebuild`."
         yield "It replaces the unpushed commits with one made from the files, and keeps the old ones in a local ref."
     elif outcome.status == LOCAL:

@@ -7,7 +7,6 @@ from typing import Any
 from memlint.notes.text import on_one_line
 
 COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
-SHORT_ID = 8
 
 
 def width(text: str) -> int:

@@ -34,6 +34,7 @@ from memlint.notes.claims.claim import Kind
 from memlint.notes.claims.past_and_planned import is_forbidding
 from memlint.notes.claims.values import LITERAL, LOOSELY, plain_value
 from memlint.notes.edits import Edit
+from memlint.notes.text import short_id
 from memlint.rules.base import Fault, Fix, Rule, Severity, span_of
 
 _ASSIGNED = r"(?:=|:(?![^=]{1,30}=))[ `*]*(.+)"
@@ -44,9 +45,8 @@ def check(memory: Memory) -> Iterator[Fault]:
     for claim in broken_claims(memory):
         (kind, name, *_), verdict = claim.mention.claim, claim.verdict
         if claim.mention.claim.rule == RULE.name:
-            message = (
-                f"{claim.correction}{f' It broke in commit {verdict.broken_by[:8]}.' if verdict.broken_by else ''}"
-            )
+            since = f" It broke in commit {short_id(verdict.broken_by)}." if verdict.broken_by else ""
+            message = claim.correction + since
             detail = "\0".join(verdict.swap or ())
             severity = Severity.INFO if may_be_history(memory, claim) else None
             yield Fault(claim.path, claim.mention.span, message, _ADVICE, f"{kind} {name}", severity, detail=detail)

@@ -11,13 +11,13 @@ from memlint.memory.view import View
 from memlint.notes.text import join_first, plural
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
 from memlint.setup.hook_log import RECENT, log_file, recent_failures
-from memlint.setup.host_folders import hosts_of, notes_folder, told_folder
-from memlint.setup.placing import missing, shipped_skills
+from memlint.setup.host_folders import configured_memory_folder, hosts_of, notes_folder
 from memlint.setup.project_files import why_not_ours
 from memlint.setup.remembered import not_imported
 from memlint.setup.user_wiring import user_additions
 from memlint.setup.wiring import project_additions, writable
 from memlint.setup.wiring_record import NO_WIRING, load_user_wiring, load_wiring
+from memlint.setup.wiring_writes import missing, shipped_skills
 from memlint.storage.config_file import ConfigError
 from memlint.storage.project import Project
 
@@ -80,7 +80,7 @@ def _skills(project: Project, hosts: list[Host]) -> Diagnosis:
 
 
 def _host_memory(view: View) -> Diagnosis:
-    wanted, actual = notes_folder(view), told_folder(view.project)
+    wanted, actual = notes_folder(view), configured_memory_folder(view.project)
     if not HOST.settings.keeps_memory(view.project.checkout.root, view.project.main_checkout):
         return Diagnosis("notes", WARN, f"{HOST.name}'s auto memory is off, so only the skills write notes.")
     if actual == wanted:

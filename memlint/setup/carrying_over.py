@@ -10,7 +10,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.template import is_template_page
 from memlint.memory.view import View
 from memlint.notes.header_edits import with_fields
-from memlint.notes.secrets import mask
+from memlint.notes.secrets import find_secrets, searchable
 from memlint.setup.copy_notes import copy_index, copy_notes, has_fields
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.history import IMPORT_SUBJECT
@@ -18,7 +18,7 @@ from memlint.storage.layer import ProjectOptions
 from memlint.storage.layout import is_markdown, scope_of, scope_prefix
 from memlint.storage.project import Project
 from memlint.write.apply import apply
-from memlint.write.gate import Gate, objection
+from memlint.write.gate import Gate, safety_problem
 
 _OWN_TO_EACH = (CONFIG_FILE, ".gitignore", ".gitattributes")
 
@@ -64,8 +64,8 @@ def carry_over(earlier: Path, root: Path, new_scopes: dict[str, str]) -> Carried
 
 def _objection(path: str, data: bytes) -> str | None:
     if is_markdown(path):
-        return objection(path, data)
-    return None if mask(text := data.decode(errors="replace")) == text else "It seems to hold a credential."
+        return safety_problem(path, data)
+    return "It seems to hold a credential." if any(find_secrets(searchable(data))) else None
 
 
 def _is_template(memory: Memory, path: str) -> bool:

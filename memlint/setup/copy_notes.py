@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping
+from posixpath import splitext
 from urllib.parse import unquote
 
 from memlint.hosts import HOST
 from memlint.memory.draft import Draft
-from memlint.memory.index_file import list_notes
+from memlint.memory.index_file import EMPTY_INDEX, list_notes
 from memlint.memory.relink import follow_renames
 from memlint.notes.document import Document
 from memlint.notes.edits import appended
@@ -23,7 +24,7 @@ def copy_notes(draft: Draft, store: Store, notes: Mapping[str, bytes]) -> dict[s
     for name, data in notes.items():
         path = store.prefix + name
         if _content(path, draft.read(path) or b"") != _content(path, data):
-            path = draft.free_path(path[:-3] + ("-imported" if path.casefold() in taken else ""))
+            path = draft.free_path(splitext(path)[0] + ("-imported" if path.casefold() in taken else ""))
             draft.write(path, data)
             copied[name] = path.removeprefix(store.prefix)
     # A link would otherwise lead to the stranger that had the name first.
@@ -62,7 +63,7 @@ def has_content(text: str) -> bool:
 def list_unlisted(draft: Draft, store: Store, names: Collection[str]) -> list[str]:
     """Give an index line to each of these notes that nothing links to, and return their names."""
     if names and store.index_path and draft.read(store.index_path) is None:  # without one, it is not yet a store
-        draft.write(store.index_path, b"# Memory\n")
+        draft.write(store.index_path, EMPTY_INDEX)
     memory = draft.memory
     linked = set().union(*memory.graph.targets.values())
     notes = (path for name in names if (path := store.prefix + name) in memory.notes)

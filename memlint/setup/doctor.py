@@ -4,7 +4,9 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator
+from pathlib import Path
 
+from memlint.files import within
 from memlint.git.repository import Repository
 from memlint.lint.engine import Linter
 from memlint.memory.unchecked import ignored_store_notices
@@ -13,7 +15,7 @@ from memlint.notes.text import join_first, plural
 from memlint.setup import git_hooks
 from memlint.setup.agent_doctor import diagnose_agents
 from memlint.setup.diagnosis import FAIL, OK, WARN, Diagnosis, version_of
-from memlint.setup.offers import shared_layer_notices
+from memlint.setup.team_notices import shared_layer_notices
 from memlint.storage.config_file import CONFIG_FILE, ConfigError
 from memlint.storage.project import Project
 
@@ -27,13 +29,18 @@ def diagnose(view: View) -> list[Diagnosis]:
     remedy = "Run `memlint link`." if view.project.is_linked else "Run `memlint init`."
     if view.project.is_guest and not (view.project.is_linked or (repository.root / CONFIG_FILE).is_file()):
         return list(diagnose_agents(view))  # its memory is only read
-    return [*_hooks(repository, remedy), *_program(repository, remedy), *_memory(view), *diagnose_agents(view)]
+    return [
+        *_hooks(repository, view.project.checkout.root, remedy),
+        *_program(repository, remedy),
+        *_memory(view),
+        *diagnose_agents(view),
+    ]
 
 
-def _hooks(repository: Repository, remedy: str) -> Iterator[Diagnosis]:
+def _hooks(repository: Repository, here: Path, remedy: str) -> Iterator[Diagnosis]:
     for name, what, lack in (("pre-commit", "commits", FAIL), ("pre-merge-commit", "merges", WARN)):
         if file := git_hooks.gating_file(repository, name):
-            shown = file.relative_to(repository.root) if file.is_relative_to(repository.root) else file
+            shown = within(file, here) or file
             yield Diagnosis(what, OK, f"Gated through {shown}.")
         else:
             hook = repository.hooks_folder() / name

@@ -31,7 +31,7 @@ _FORWARDED = (
 )  # fmt: skip
 _GATE = """\
 #!/bin/sh
-# Written by `memlint init`, and removed by `memlint uninstall`. SKIP works as it does for pre-commit.
+# Written by memlint, and removed by `memlint uninstall`. SKIP works as it does for pre-commit.
 case ",$SKIP," in *,memlint,*) exit 0;; esac
 python={python}
 if [ -x "$python" ]; then exec "$python" -P -m memlint check --staged; fi

@@ -29,7 +29,7 @@ def notes_folder(view: View) -> Path:
     return (memory.layer.root if memory.layer.is_elsewhere else view.project.main_checkout) / memory.home().root
 
 
-def told_folder(project: Project) -> Path | None:
+def configured_memory_folder(project: Project) -> Path | None:
     """Return where the host was told to keep its memory. None if it wasn't, or keeps none."""
     return HOST.settings.memory_folder(project.checkout.root, project.main_checkout)
 

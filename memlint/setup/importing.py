@@ -31,7 +31,7 @@ from memlint.storage.layout import HOST_INDEX
 from memlint.storage.personal_scope import create_personal_store
 from memlint.storage.project import Project
 from memlint.write.apply import apply
-from memlint.write.gate import Gate, objection
+from memlint.write.gate import Gate, safety_problem
 
 _MOST_DAYS = 20
 
@@ -94,7 +94,7 @@ def _import_all(project: Project, sources: list[Source], unasked: bool) -> list[
 
 def _import(project: Project, found: Remembered, ledger: Ledger, unasked: bool) -> tuple[Imported, Ledger]:
     """Return what was imported, and the ledger with that in it."""
-    held = {name: why for name, data in found.new.items() if (why := objection(name, data))}
+    held = {name: why for name, data in found.new.items() if (why := safety_problem(name, data))}
     passed = found._replace(new={name: data for name, data in found.new.items() if name not in held})
     copied = apply(View(project), "link", lambda draft: _copy(draft, passed, ledger), Gate.SAFETY).value
     layer, writes, unsaved = copied.owner.base.layer, copied.owner.writes(), _with_unsaved_work(copied.owner)

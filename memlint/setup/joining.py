@@ -7,7 +7,7 @@ from memlint.files import write_json
 from memlint.memory.view import View
 from memlint.setup.importing import Imported, import_own_memory
 from memlint.setup.personal_repository import sync_personal
-from memlint.setup.scopes import has_parted_ways, start_scope
+from memlint.setup.scopes import scope_has_another_remote, start_scope
 from memlint.setup.wiring import wire
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.personal_scope import personal_scope, pin_scope
@@ -28,7 +28,7 @@ def join(project: Project, former_root: str | None = None, unasked: bool = False
     if settings.memory and (settings.is_guest or settings.memory == former_root):
         settings = settings._replace(memory=root)
         write_json(project.settings_file, settings._asdict())
-    if settings.is_guest and has_parted_ways(Project.find(options)):
+    if settings.is_guest and scope_has_another_remote(Project.find(options)):
         settings = settings._replace(scope=None)
         pin_scope(project.checkout, None)
     own = personal_scope(project.checkout.repository, project.main_checkout, None, project.personal_root)

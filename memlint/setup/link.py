@@ -15,9 +15,9 @@ from memlint.memory.view import View
 from memlint.notes.shapes import INSTRUCTION_PARTS
 from memlint.notes.words import fold, slugify
 from memlint.setup import git_hooks
-from memlint.setup.host_folders import notes_folder, own_folders, told_folder
+from memlint.setup.host_folders import configured_memory_folder, notes_folder, own_folders
 from memlint.setup.importing import Imported, import_own_memory
-from memlint.setup.offers import shared_layer_notices
+from memlint.setup.team_notices import shared_layer_notices
 from memlint.setup.wiring import Wired, wirable, wire
 from memlint.setup.wiring_record import load_wiring
 from memlint.share import driver
@@ -84,7 +84,7 @@ def link_project(
             "each client a repository or folder of its own, or run `link` there to change the scope of the whole."
         )
     hosts, skipped = _chosen_hosts(project, agents)
-    loaded = told_folder(project) if HOST in hosts and not load_wiring(project).merged else None
+    loaded = configured_memory_folder(project) if HOST in hosts and not load_wiring(project).merged else None
     layer, own_root = project.linked_to(root, scope).main, project.checkout.root
     created = _create_scope(layer, scope, scopes) if scope is not None and scope not in scopes else []
     sync = settings.sync if sync is None else sync

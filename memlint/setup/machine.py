@@ -23,7 +23,7 @@ from memlint.setup.remembered import count_new
 from memlint.setup.user_wiring import wire_user
 from memlint.setup.wiring import WiredAgent, wirable
 from memlint.setup.wiring_record import EVERY_PROJECT, this_program
-from memlint.share.outcome import SYNCED, SyncResult
+from memlint.share.outcome import SyncResult
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
 from memlint.storage.settings import UserSettings, data_folder, load_user_settings, user_settings_file
@@ -70,7 +70,7 @@ class SetUp(NamedTuple):
     def fails(self) -> bool:
         problems = (imported.commit_problem for project in self.projects for imported in project.imports)
         is_unfinished = any(problems) or any(project.problem for project in self.projects)
-        return is_unfinished or bool(self.sync and (self.sync.status != SYNCED or self.sync.fails))
+        return is_unfinished or bool(self.sync and self.sync.is_unfinished)
 
 
 def set_up_machine(

@@ -14,7 +14,7 @@ from memlint.setup.host_folders import hosts_of, own_folders
 from memlint.setup.ledger import Ledger, digest_of, load_ledger
 from memlint.storage.layout import HOST_INDEX, is_markdown
 from memlint.storage.project import Project
-from memlint.write.gate import objection
+from memlint.write.gate import safety_problem
 
 
 class Source(NamedTuple):
@@ -68,7 +68,7 @@ def not_imported(project: Project) -> list[Path]:
 
 
 def _count(found: Remembered) -> int:
-    notes = sum(name != HOST_INDEX and not objection(name, data) for name, data in found.new.items())
+    notes = sum(name != HOST_INDEX and not safety_problem(name, data) for name, data in found.new.items())
     return notes or (found.names == {HOST_INDEX} and has_content("\n".join(found.index_lines)))
 
 
@@ -79,5 +79,5 @@ def _safe_lines(data: bytes) -> list[str]:
         pairs = zip(document.body.split("\n"), document.masked[document.header.body :].split("\n"), strict=True)
     except Unreadable:
         return []
-    lines = [line for line, masked in pairs if line == masked and not objection(HOST_INDEX, line.encode())]
+    lines = [line for line, masked in pairs if line == masked and not safety_problem(HOST_INDEX, line.encode())]
     return lines if document.body.strip() else []

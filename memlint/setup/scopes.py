@@ -3,6 +3,7 @@
 from memlint.files import read_file, replace_file
 from memlint.git.commits import commit_files
 from memlint.memory.draft import Draft
+from memlint.memory.index_file import EMPTY_INDEX
 from memlint.memory.view import View
 from memlint.storage.layer import Layer
 from memlint.storage.layout import HOST_INDEX
@@ -19,7 +20,7 @@ def start_scope(project: Project) -> None:
         return
     folder, files = layer.root / layer.base, dict[str, bytes | None]()
     if not folder.is_dir():
-        files[f"memory/{HOST_INDEX}"] = b"# Memory\n"
+        files[f"memory/{HOST_INDEX}"] = EMPTY_INDEX
     if path and not (folder / path).exists():
         files[path] = text.encode()
     if path and former not in ("", path) and (folder / former).exists():  # or the next copy of a template would match
@@ -36,7 +37,7 @@ def start_scope(project: Project) -> None:
         replace_file(noted_remote_file(project.checkout), path.encode())
 
 
-def has_parted_ways(project: Project) -> bool:
+def scope_has_another_remote(project: Project) -> bool:
     """Return whether its remote has changed, and its scope is by now for yet another: both began from one template."""
     layer, former, (path, _) = _scope_of(project), _former_remote(project), _present_remote(project)
     noted = {f"{REMOTES}/{file.name}" for file in (layer.root / layer.base / REMOTES).glob("*.txt")}

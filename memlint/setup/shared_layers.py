@@ -11,7 +11,7 @@ from memlint.git.remote import cloned
 from memlint.git.repository import discover, without_credentials
 from memlint.memory.view import View
 from memlint.notes.words import slugify
-from memlint.setup.offers import named_layers
+from memlint.setup.team_notices import named_layers
 from memlint.storage.config_file import CONFIG_FILE
 from memlint.storage.personal_scope import address_of
 from memlint.storage.project import Project

@@ -6,7 +6,6 @@ from pathlib import Path
 from memlint.hosts import HOSTS
 from memlint.hosts.base import Host
 from memlint.hosts.settings import Additions
-from memlint.setup.placing import carry_out, plan_writes, shipped_skills
 from memlint.setup.wiring_record import (
     EVERY_PROJECT,
     NO_WIRING,
@@ -16,6 +15,7 @@ from memlint.setup.wiring_record import (
     save_user_wiring,
     this_program,
 )
+from memlint.setup.wiring_writes import carry_out, plan_writes, shipped_skills
 from memlint.storage.transaction import locked
 
 _SKILLS = "skills"  # stands for a home in the record: several agents read one folder of them

@@ -13,7 +13,6 @@ from memlint.hosts.settings import Additions
 from memlint.memory.audience import is_for_a_team
 from memlint.memory.view import View
 from memlint.setup.host_folders import hosts_of, notes_folder
-from memlint.setup.placing import carry_out, plan_writes, shipped_skills
 from memlint.setup.project_files import why_not_ours
 from memlint.setup.user_wiring import user_additions, wire_user
 from memlint.setup.wiring_record import (
@@ -24,6 +23,7 @@ from memlint.setup.wiring_record import (
     save_wiring,
     this_program,
 )
+from memlint.setup.wiring_writes import carry_out, plan_writes, shipped_skills
 from memlint.storage.layout import SCOPES
 from memlint.storage.personal_scope import create_personal_store
 from memlint.storage.project import Project

@@ -33,6 +33,8 @@ def parse_origin(written: str) -> Origin:
             "--from needs memlint's git URL, as https://HOST/PATH or git@HOST:PATH, with an optional @REF."
         )
     path, ref = found[1], found[2] or "HEAD"
+    if re.fullmatch(r"(?=.*[a-f])[0-9a-f]{7,39}", ref):
+        raise MemlintError(f"a runner can't fetch {ref}. Give --from the commit's whole hash, or a tag.")
     if host in _ALSO_HTTPS and not port:
         return Origin(f"https://{host}/{path}", ref)
     if not scheme:

@@ -1,6 +1,5 @@
 """Saying what changed."""
 
-import posixpath
 import re
 
 from memlint.audit.actions import Action, kind_of_change
@@ -8,7 +7,7 @@ from memlint.git.log import Change
 from memlint.git.trees import Objects, Tree, difference
 from memlint.share.outcome import Changed
 from memlint.share.paths import MemoryPaths, renames_between
-from memlint.storage.layout import HOST_INDEX, Role
+from memlint.storage.layout import HOST_INDEX, Role, stem_of
 
 _WORDS = {
     Action.ADDED: "add",
@@ -44,7 +43,7 @@ def describe_changes(objects: Objects, paths: MemoryPaths, old: Tree, new: Tree)
 def summarize(changes: list[Changed]) -> str:
     """Return a commit message."""
     notes = [change for change in changes if not re.search(_INDEX_LINES, change.path)] or changes
-    names = {action: [_name(change.path) for change in notes if change.action == action] for action in _ACTIONS}
+    names = {action: [stem_of(change.path) for change in notes if change.action == action] for action in _ACTIONS}
     subject = "; ".join(f"{action} {', '.join(found)}" for action, found in names.items() if found)
     if len(subject) > _SUBJECT_LENGTH or not subject.isprintable():
         counts = ", ".join(f"{action} {len(found)}" for action, found in names.items() if found)
@@ -70,7 +69,3 @@ def in_each_style(message: str, last: str) -> list[str]:
 def spelt_out(change: Changed) -> str:
     text = f"{change.action} {change.source} -> {change.path}" if change.source else f"{change.action} {change.path}"
     return text.replace("\n", " ")
-
-
-def _name(path: str) -> str:
-    return posixpath.basename(path).removesuffix(".md")

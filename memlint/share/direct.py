@@ -13,19 +13,20 @@ from memlint.memory.draft import Draft
 from memlint.memory.index_parts import split_index
 from memlint.memory.memory import Memory
 from memlint.memory.supplements import fold_supplements, new_supplements
+from memlint.notes.text import short_id
 from memlint.share.clone import Clone
-from memlint.share.endings import accepted_versions, note_endings
+from memlint.share.force_pushes import purged_paths, refuse_purged_lines, refuse_withdrawn, withdrawn_commits
 from memlint.share.landing import advance
 from memlint.share.leaks import find_leaks
 from memlint.share.merging import merge_trees
 from memlint.share.offering import offer, set_index_lines_apart
 from memlint.share.outcome import STOPPED, Held
-from memlint.share.paths import MemoryPaths, is_code, renames_between
+from memlint.share.paths import MemoryPaths, is_unsyncable_code, renames_between
 from memlint.share.proposal import every_proposal, every_refusal, has_open_proposal, tidy_proposals, under_review
+from memlint.share.proposal_endings import accepted_versions, note_endings
 from memlint.share.propose import propose
 from memlint.share.run import ATTEMPTS, Run
 from memlint.share.topics import Request
-from memlint.share.withdrawn import purged_paths, refuse_purged_lines, refuse_withdrawn, withdrawn_commits
 from memlint.storage.layout import HOST_INDEX, holds_code
 from memlint.write.apply import apply
 from memlint.write.gate import Gate
@@ -59,7 +60,9 @@ def rebuild(run: Run, remote: Remote) -> None:
     upstream = remote.fetch(remote.branch)
     outgoing, withdrawn = _outgoing(clone, remote), withdrawn_commits(clone, remote, clone.head)
     if code := _first_code(clone, [commit for commit in outgoing if commit not in withdrawn]):
-        raise Refused(f"commit {code[:10]} changes code, which memlint never rewrites. Use `git rebase -i` instead.")
+        raise Refused(
+            f"commit {short_id(code)} changes code, which memlint never rewrites. Use `git rebase -i` instead."
+        )
     if withdrawn:
         _follow_force_push(run, remote.tips[remote.trunk or ""], withdrawn[0])
         return
@@ -71,7 +74,7 @@ def rebuild(run: Run, remote: Remote) -> None:
     mended = patched(head, dict.fromkeys(leaking) | clone.objects.from_disk(leaking & head.keys(), head))
     base = run.fork_point(upstream)
     tree = run.shareable(base, mended)
-    run.keep(outgoing[0])
+    run.back_up(outgoing[0])
     if base and tree == clone.objects.tree(base):
         advance(clone, base)
     else:
@@ -90,13 +93,13 @@ def _follow_force_push(run: Run, upstream: str, withdrawn: str) -> None:
     dropped = [conflict for conflict in merged.conflicts if conflict.path in purged]  # its copy would hold that text
     tree = patched(merged.tree, dict.fromkeys(conflict.copy for conflict in dropped))
     refuse_purged_lines(clone, part(old, purged), theirs, tree)
-    run.keep(clone.head or withdrawn)
+    run.back_up(clone.head or withdrawn)
     run.note_conflicts([conflict for conflict in merged.conflicts if conflict not in dropped])
     for path, _ in dropped:
-        run.tell(f"Your change to {path} builds on what upstream removed, so it is only in the earlier commits.")
+        run.add_notice(f"Your change to {path} builds on what upstream removed, so it is only in the earlier commits.")
     changes = clone.changes(theirs, tree)
     run.receive(clone.commit(tree, [upstream], changes) if changes else upstream)
-    run.note(committed=changes)
+    run.record(committed=changes)
 
 
 def exchange(run: Run, remote: Remote) -> None:
@@ -122,13 +125,13 @@ def _publish(run: Run, remote: Remote, upstream: str | None) -> Rejection | None
     outgoing = _outgoing(clone, remote)
     run.refuse_unportable(clone.head, upstream)
     if code := _first_code(clone, outgoing):
-        _propose_instead(run, remote, upstream, f"Commit {code[:10]} changes code, which is yours to `git push`.")
+        _propose_instead(run, remote, upstream, f"Commit {short_id(code)} changes code, which is yours to `git push`.")
     elif declined := _declined_in_commits(run, upstream):
         _propose_instead(run, remote, upstream, f"Your commits hold {declined[0].path}, which reviewers declined.")
     elif outgoing and (leaks := find_leaks(clone, outgoing, upstream)):
-        run.note(status=STOPPED, leaks=leaks)
+        run.record(status=STOPPED, leaks=leaks)
     elif (rejection := remote.push(clone.head, remote.branch)) is None:
-        run.note(pushed=len(outgoing))
+        run.record(pushed=len(outgoing))
     elif rejection.is_race:
         return rejection
     elif rejection.is_about_size:
@@ -148,7 +151,7 @@ def _commit(run: Run, parent: str | None, tree: Tree, even_if_empty: bool = Fals
     if tree != old or even_if_empty:
         changes = clone.changes(old, tree)
         advance(clone, clone.commit(tree, [parent], changes))
-        run.note(committed=changes)
+        run.record(committed=changes)
         run_hook(clone.timed_git, "post-commit")
 
 
@@ -192,9 +195,9 @@ def _make_room(run: Run) -> None:
     mended = apply(run.clone.view, "sync", split, Gate.NONE).value
     committed = run.outcome.committed
     commit_changes(run)
-    run.note(committed=committed, findings=[finding for finding in run.outcome.findings if finding not in mended])
+    run.record(committed=committed, findings=[finding for finding in run.outcome.findings if finding not in mended])
     for finding in mended:
-        run.tell(f"The merge filled {finding.path}, so some of its entries moved to a sub-index.")
+        run.add_notice(f"The merge filled {finding.path}, so some of its entries moved to a sub-index.")
 
 
 def _require_memory(clone: Clone, remote: Remote, theirs: Tree) -> None:
@@ -209,12 +212,12 @@ def _require_memory(clone: Clone, remote: Remote, theirs: Tree) -> None:
 def _propose_instead(run: Run, remote: Remote, upstream: str | None, why: str) -> None:
     if upstream is None:
         raise Refused(f"nothing was pushed. {why}")
-    run.tell(why)
+    run.add_notice(why)
     clone = run.clone
     if run.first_head == common_ancestor(clone.repository, run.first_head, upstream):
         # The commits are all this sync's. Left on the branch, they would make `git pull` abort.
         advance(clone, upstream)
-        run.note(committed=[])
+        run.record(committed=[])
         propose(run, remote, None)
         return
     note_endings(run, remote, upstream)
@@ -239,4 +242,6 @@ def _outgoing(clone: Clone, remote: Remote) -> list[str]:
 
 
 def _first_code(clone: Clone, commits: list[str]) -> str | None:
-    return next((commit for commit, path, _ in written_in(clone.repository, commits[::-1]) if is_code(path)), None)
+    return next(
+        (commit for commit, path, _ in written_in(clone.repository, commits[::-1]) if is_unsyncable_code(path)), None
+    )

@@ -16,9 +16,9 @@ from memlint.notes.links import LINK
 from memlint.notes.secrets import find_secrets, searchable
 from memlint.rules.base import Severity
 from memlint.share.clone import Clone
+from memlint.share.held_links import pointed_at, with_old_entries, without_new_links
 from memlint.share.outcome import Held
 from memlint.share.paths import renames_between
-from memlint.share.withdrawing import pointed_at, with_old_entries, without_new_links
 from memlint.storage.layout import Role
 
 _PRIVATE = {

@@ -1,6 +1,5 @@
 """Merging whole trees: notes are followed through renames, and a true conflict leaves a copy."""
 
-import posixpath
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from memlint.notes.links import likely_target
 from memlint.share.paths import MemoryPaths, renames_between
 from memlint.storage.conflicts import conflict_path
 from memlint.storage.facts import read_note
-from memlint.storage.layout import Role, is_markdown
+from memlint.storage.layout import Role, folders_above, is_markdown
 from memlint.storage.renames import read_wording
 
 
@@ -64,7 +63,7 @@ class _Merge:
         for path in sorted(self._changed.difference(old)):
             versions = [None if path in arrived[side] else self._version(side, path) for side in (1, 2)]
             self._merge(path, None, *versions)
-        folders = {folder for path in self._result for folder in _folders(path)}
+        folders = {folder for path in self._result for folder in folders_above(path)}
         if clashes := folders & self._result.keys():
             raise _by_hand(f"{min(clashes)} is a file on one side and a folder on the other")
         return MergedTree(self._result, self._conflicts)
@@ -152,11 +151,6 @@ class _Merge:
         copy = conflict_path(path, entry.id.encode())
         self._result[copy] = entry
         self._conflicts.append(Conflict(path, copy))
-
-
-def _folders(path: str) -> list[str]:
-    folder = posixpath.dirname(path)
-    return [folder, *_folders(folder)] if folder else []
 
 
 def _by_hand(problem: str) -> Refused:

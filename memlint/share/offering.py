@@ -13,12 +13,12 @@ from memlint.memory.supplements import with_lines_apart
 from memlint.notes.document import Document
 from memlint.notes.text import join_first
 from memlint.share.clone import Clone
-from memlint.share.endings import accepted_versions
 from memlint.share.leaks import find_leaks
 from memlint.share.merging import merge_trees
 from memlint.share.outcome import PROPOSED, Proposal
 from memlint.share.paths import with_supplements
 from memlint.share.proposal import Placement, ProposalBranch, proposal_branches, under_review
+from memlint.share.proposal_endings import accepted_versions
 from memlint.share.run import ATTEMPTS, Run
 from memlint.share.topics import Request, divide
 from memlint.storage.layout import stem_of
@@ -93,7 +93,7 @@ def offer(run: Run, remote: Remote, base: str, upstream: str, ours: Tree, reques
         whole = {path for path, entry in share.items() if entry == own.get(path)}
         local = {path: entry for path, entry in changed.items() if path in whole}
         if branch.delivery and (left := sorted(branch.delivery.local.keys() - share.keys())):
-            run.tell(f"{branch.name} no longer proposes {join_first(left)}.")
+            run.add_notice(f"{branch.name} no longer proposes {join_first(left)}.")
         if share or branch.delivery:
             _update(run, remote, branch, upstream, trees[branch.topic], local, on_disk)
     return own == theirs
@@ -122,7 +122,9 @@ def _update(
         changes = clone.changes(clone.objects.tree(common_ancestor(clone.repository, commit, upstream)), placed.tree)
         if changes or is_new:
             proposal = Proposal(branch.name, changes, is_new, request_url(remote.url, remote.branch, branch.name))
-            run.note(status=PROPOSED, pushed=run.outcome.pushed + is_new, proposals=[*run.outcome.proposals, proposal])
+            run.record(
+                status=PROPOSED, pushed=run.outcome.pushed + is_new, proposals=[*run.outcome.proposals, proposal]
+            )
         return
     raise Refused(f"the push to {branch.name} lost {ATTEMPTS} races in a row. Sync again.")
 

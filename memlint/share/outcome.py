@@ -76,6 +76,10 @@ class SyncResult(NamedTuple):
         severities = [*(finding.severity for finding in self.findings), *(held.severity for held in self.held)]
         return self.status == STOPPED or Severity.ERROR in severities
 
+    @property
+    def is_unfinished(self) -> bool:
+        return self.status != SYNCED or self.fails
+
     def seen_through(self, sees: Callable[[str], bool]) -> "SyncResult":
         def visible(changes: list[Changed]) -> list[Changed]:
             return [c._replace(source=c.source if sees(c.source or "") else None) for c in changes if sees(c.path)]

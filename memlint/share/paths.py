@@ -47,7 +47,7 @@ class MemoryPaths:
         """Return whether a file could travel with the notes: it lies among them, and is no program and no setting."""
         folder = max((folder for folder in self._folders if path.startswith(folder)), key=len, default=None)
         is_beside = folder is not None and "/." not in f"/{path.removeprefix(folder)}" and not is_markdown(path)
-        return self.is_usual_attachment(path) or (is_beside and not is_code(path))
+        return self.is_usual_attachment(path) or (is_beside and not is_unsyncable_code(path))
 
     def is_usual_attachment(self, path: str) -> bool:
         """Return whether a file travels even if no note links to it."""
@@ -66,7 +66,9 @@ def _travels(place: FileRole) -> bool:
 
 def also_memory(memory: Memory) -> dict[str, str]:
     """Return the files that are memory though their paths don't say so, each with its role."""
-    imported = {path: Role.IMPORTED for path, via in memory.host.importers.items() if via and not is_code(path)}
+    imported = {
+        path: Role.IMPORTED for path, via in memory.host.importers.items() if via and not is_unsyncable_code(path)
+    }
     found: dict[str, str] = {
         **imported,
         **dict.fromkeys(memory.with_role(Role.PROCEDURE).keys() - memory.added, Role.PROCEDURE),
@@ -89,7 +91,7 @@ def with_supplements(notes: Iterable[str], among: Iterable[str]) -> set[str]:
     return own.union(path for path in among if path.endswith(endings))
 
 
-def is_code(path: str) -> bool:
+def is_unsyncable_code(path: str) -> bool:
     """Return whether a file is code, which is not `sync`'s to publish.
 
     Unlike `holds_code`, it counts helper scripts.

@@ -4,14 +4,14 @@ from memlint.errors import Refused
 from memlint.git.commits import approve
 from memlint.git.remote import Remote
 from memlint.git.trees import Patch, Tree, difference, patched
-from memlint.share.endings import accepted_versions, note_endings
+from memlint.share.force_pushes import refuse_withdrawn, withdrawn_commits
 from memlint.share.landing import InTheWay, advance
 from memlint.share.merging import merge_trees
 from memlint.share.offering import offer, set_index_lines_apart
 from memlint.share.proposal import every_proposal, proposal_branches, tidy_proposals
+from memlint.share.proposal_endings import accepted_versions, note_endings
 from memlint.share.run import Run
 from memlint.share.topics import Request
-from memlint.share.withdrawn import refuse_withdrawn, withdrawn_commits
 from memlint.storage.layout import Role, holds_code
 
 
@@ -35,9 +35,9 @@ def propose(run: Run, remote: Remote, request: Request | None) -> None:
         _catch_up(run, remote, base, upstream, accepted, is_settled)
     old = patched(clone.objects.tree(base), accepted)
     if clone.head != upstream and clone.with_memory_of(old, clone.objects.tree(upstream)) != old:
-        run.tell(f"{remote.label} has memory that {clone.branch} lacks. `git pull` or a merge brings it.")
+        run.add_notice(f"{remote.label} has memory that {clone.branch} lacks. `git pull` or a merge brings it.")
     if run.outcome.proposal and not all((clone.repository.root / c.copy).exists() for c in run.outcome.conflicts):
-        run.tell("The second version is in the proposal only. Settle it in the pull request.")
+        run.add_notice("The second version is in the proposal only. Settle it in the pull request.")
     tidy_proposals(clone, upstream)
 
 
@@ -48,7 +48,7 @@ def receive_only(run: Run, remote: Remote) -> None:
     if clone.head == base != upstream and _follows_upstream(run, remote):
         _fast_forward(run, upstream, accepted_versions(clone, base, upstream, clone.on_disk()))
     elif base != upstream:
-        run.tell(f"{clone.repository.root} has work of its own, so it was not updated. Run `git pull` there.")
+        run.add_notice(f"{clone.repository.root} has work of its own, so it was not updated. Run `git pull` there.")
     tidy_proposals(clone, upstream)
 
 
@@ -61,7 +61,7 @@ def _survey(run: Run, remote: Remote) -> tuple[str, str]:
     refuse_withdrawn(clone, remote, can_rebuild=False)
     for branch in proposal_branches(clone, remote.branch):
         if withdrawn_commits(clone, remote, remote.fetch(branch.name)):
-            run.tell(
+            run.add_notice(
                 f"{branch.name} holds commits that a force push withdrew, so a new one takes its place. Delete it."
             )
             branch.end({})
@@ -99,7 +99,7 @@ def _fast_forward(run: Run, upstream: str, accepted: Patch) -> bool:
     try:
         run.receive(upstream, accepted)
     except InTheWay as error:
-        run.tell(f"{run.clone.branch} was not fast-forwarded, since {error}")
+        run.add_notice(f"{run.clone.branch} was not fast-forwarded, since {error}")
         return False
     return True
 
@@ -129,5 +129,5 @@ def _commit_copies(run: Run, remote: Remote, old: Tree, theirs: Tree, accepted: 
     else:
         changes = clone.changes(head, tree)
         advance(clone, clone.commit(approve(clone.timed_git, clone.objects, head, tree), [clone.head], changes))
-        run.note(committed=changes)
-    run.tell(f"{remote.label} has these too. They are committed here so that `git pull` can merge.")
+        run.record(committed=changes)
+    run.add_notice(f"{remote.label} has these too. They are committed here so that `git pull` can merge.")

@@ -13,9 +13,9 @@ from memlint.git.trees import Entry, Patch, Tree, difference, part, patched
 from memlint.memory.draft import Draft
 from memlint.memory.view import View
 from memlint.share.clone import Clone
-from memlint.share.endings import accepted_versions, surely_taken
 from memlint.share.merging import Conflict, merge_trees
 from memlint.share.proposal import every_proposal
+from memlint.share.proposal_endings import accepted_versions, surely_taken
 from memlint.share.pull_hooks import ASIDE
 from memlint.storage.layout import is_markdown
 from memlint.storage.transaction import writing

@@ -36,28 +36,28 @@ class Run:
         self.waiting = Waiting(clone)
         self._before: Tree | None = None  # the branch before it received anything
 
-    def note(self, **fields: Any) -> None:
+    def record(self, **fields: Any) -> None:
         self.outcome = self.outcome._replace(**fields)
 
-    def tell(self, notice: str) -> None:
+    def add_notice(self, notice: str) -> None:
         if notice not in self.outcome.notices:
             self.outcome.notices.append(notice)
 
     def note_conflicts(self, conflicts: list[Conflict]) -> None:
-        self.note(conflicts=list(dict.fromkeys([*self.outcome.conflicts, *conflicts])))
+        self.record(conflicts=list(dict.fromkeys([*self.outcome.conflicts, *conflicts])))
 
-    def keep(self, commit: str) -> None:
+    def back_up(self, commit: str) -> None:
         """Keep a commit in a local ref, since no branch will hold it."""
         backup = f"refs/memlint/backup/{datetime.now(UTC):%Y%m%d-%H%M%S}-{commit[:7]}"
         move_ref(self.clone.repository, backup, commit)
-        self.note(backup=backup)
+        self.record(backup=backup)
 
     def shareable(self, base: str | None, files: Tree | None = None) -> Tree:
         """Return the memory on disk, on top of `files` or else of `base`, less what is held back."""
         clone = self.clone
         wanted = clone.with_memory_of(clone.objects.tree(base) if files is None else files, clone.on_disk())
-        tree, held, losses = hold_back(clone, base, wanted, self.waiting.among)
-        self.note(held=held)
+        tree, held, losses = hold_back(clone, base, wanted, self.waiting.changes_to_hold)
+        self.record(held=held)
         self._note_findings(losses)
         return tree
 
@@ -75,7 +75,7 @@ class Run:
         earlier = clone.head
         self.note_conflicts(land(clone, commit, shared))
         self._check_received(commit, earlier)
-        self.note(received=clone.changes(self._before, clone.objects.tree(commit)))
+        self.record(received=clone.changes(self._before, clone.objects.tree(commit)))
         run_hook(clone.timed_git, "post-merge", "0")
 
     def check_merge(self, commit: str, parents: list[str]) -> None:

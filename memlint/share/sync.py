@@ -25,6 +25,7 @@ from memlint.memory.view import View
 from memlint.notes.text import quoted
 from memlint.share import direct
 from memlint.share.clone import Clone
+from memlint.share.force_pushes import remember_upstream
 from memlint.share.landing import recover, tidy
 from memlint.share.outcome import DECLINED, LOCAL, WAITING, WAITS, SyncResult
 from memlint.share.proposal import every_proposal, has_open_proposal
@@ -33,7 +34,6 @@ from memlint.share.pull_hooks import guard_pulls
 from memlint.share.pulling import put_back
 from memlint.share.run import Run
 from memlint.share.topics import Request
-from memlint.share.withdrawn import remember_upstream
 from memlint.storage.layer import Layer
 from memlint.storage.layout import SCOPES, holds_code
 from memlint.storage.local_history import Author
@@ -75,7 +75,7 @@ def sync_repository(
                     _receive(run, remote)
                 else:
                     _sync(run, remote, request, rebuild)
-                    run.note(held=[*run.outcome.held, *clone.left_out(disk())])
+                    run.record(held=[*run.outcome.held, *clone.left_out(disk())])
                 _guard_pulls(run, disk)
     except MemlintError as error:
         if _names_another_scope(layer, str(error)):
@@ -105,7 +105,7 @@ def _sync(run: Run, remote: Remote | None, request: Request | None, rebuild: boo
         if (by_proposal and not commits_beside_code) or rebuild:
             job = "--rebuild" if rebuild else "a proposal, which is how memory beside code syncs,"
             raise MemlintError(f"{job} needs a remote. Add one with `git remote add origin URL`.")
-        run.note(status=LOCAL)
+        run.record(status=LOCAL)
         return
     try:
         if rebuild:
@@ -121,12 +121,12 @@ def _sync(run: Run, remote: Remote | None, request: Request | None, rebuild: boo
     except (Unreachable, OutOfTime) as error:
         _tell_of_silence(run, remote, error)
         _note_waiting(run, remote, by_proposal or bool(every_proposal(clone)))
-    run.note(upstream=remote.label)
+    run.record(upstream=remote.label)
 
 
 def _receive(run: Run, remote: Remote | None) -> None:
     if remote is None:
-        run.note(status=LOCAL)
+        run.record(status=LOCAL)
         return
     try:
         receive_only(run, remote)
@@ -136,8 +136,10 @@ def _receive(run: Run, remote: Remote | None) -> None:
 
 
 def _tell_of_silence(run: Run, remote: Remote, error: GitError) -> None:
-    run.tell(f"{remote.url} didn't answer: {error}" if isinstance(error, Unreachable) else str(error).capitalize())
-    run.note(status=WAITING)
+    run.add_notice(
+        f"{remote.url} didn't answer: {error}" if isinstance(error, Unreachable) else str(error).capitalize()
+    )
+    run.record(status=WAITING)
 
 
 def _guard_pulls(run: Run, disk: Callable[[], Memory]) -> None:
@@ -146,7 +148,7 @@ def _guard_pulls(run: Run, disk: Callable[[], Memory]) -> None:
     is_under_review = is_held or has_open_proposal(clone)
     is_waiting = is_under_review and bool(clone.uncommitted_in(disk()))
     if not guard_pulls(clone.repository, is_waiting) and is_waiting and run.outcome.pushed:
-        run.tell("Your git hooks leave no room for memlint's, so if `git pull` aborts over a note, sync first.")
+        run.add_notice("Your git hooks leave no room for memlint's, so if `git pull` aborts over a note, sync first.")
 
 
 def _prepare(run: Run) -> None:
@@ -166,7 +168,7 @@ def _prepare(run: Run) -> None:
         )
         for finding in done.value:
             written = finding.fix.edits[0].text if finding.fix else ""
-            run.tell(f"Wrote {quoted(written)} for a relative date in {finding.path}:{finding.location.line}.")
+            run.add_notice(f"Wrote {quoted(written)} for a relative date in {finding.path}:{finding.location.line}.")
 
 
 def _commit_beside_code(run: Run, has_remote: bool) -> None:
@@ -176,7 +178,7 @@ def _commit_beside_code(run: Run, has_remote: bool) -> None:
     except Refused as refusal:
         if not has_remote:
             raise
-        run.tell(f"Nothing was committed here, since {refusal}")
+        run.add_notice(f"Nothing was committed here, since {refusal}")
 
 
 def _has_memory(clone: Clone) -> bool:
@@ -188,7 +190,7 @@ def _note_waiting(run: Run, remote: Remote, by_proposal: bool) -> None:
     upstream = remote.last_seen(remote.branch) or remote.last_seen("HEAD")
     base = common_ancestor(clone.repository, clone.head, upstream)
     ours = run.shareable(base) if by_proposal else clone.objects.tree(clone.head)
-    run.note(waiting=clone.changes(clone.objects.tree(base), ours))
+    run.record(waiting=clone.changes(clone.objects.tree(base), ours))
 
 
 def _track(clone: Clone, remote: Remote) -> None:

@@ -11,10 +11,10 @@ from memlint.memory.merge.files import merge_file
 from memlint.notes.words import slugify
 from memlint.rules.base import Severity
 from memlint.share.clone import Clone
+from memlint.share.held_links import with_old_entries
 from memlint.share.outcome import WAITS, Held
 from memlint.share.paths import renames_between
 from memlint.share.proposal import ProposalBranch
-from memlint.share.withdrawing import with_old_entries
 from memlint.storage.conflicts import original_of
 from memlint.storage.layout import Role, stem_of
 

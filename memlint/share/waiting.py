@@ -28,7 +28,7 @@ class Waiting(NamedTuple):
     upstream: str | None = None  # that a proposal would go into
     side_branch: tuple[str, str] | None = None  # the name and commit of a pushed branch that is being worked on
 
-    def among(self, memory: Memory, changed: Patch) -> list[Held]:
+    def changes_to_hold(self, memory: Memory, changed: Patch) -> list[Held]:
         """Return those of the changes that must wait."""
         changed = {path: entry for path, entry in changed.items() if path not in self.insisted}
         held = [*self.declined(memory, changed), *self._on_the_side_branch(changed), *self._promoted(memory, changed)]

@@ -42,6 +42,10 @@ class Note(NamedTuple):
     is_of_the_past: bool = False  # a record, or tied to a day
 
     @property
+    def summary(self) -> str:
+        return self.description or self.title
+
+    @property
     def status(self) -> str:
         return str(self.fields.get("status") or "")
 

@@ -1,6 +1,7 @@
 """`archive`: taking notes out of the agent's sight, and keeping them."""
 
 from collections.abc import Mapping, Sequence
+from posixpath import splitext
 
 from memlint.memory.draft import Draft
 from memlint.memory.index_file import remove_entries
@@ -46,4 +47,4 @@ def archive_path(draft: Draft, path: str, store: Store | None) -> str:
     """Return a free place in the archive, under the same folders."""
     if store is None:  # the conflict copy of an instruction file
         return draft.free_path(f"{draft.base.home(scope_of(path) is None).prefix}archive/{stem_of(path)}")
-    return draft.free_path(f"{store.prefix}archive/{path[len(store.prefix) : -3]}")
+    return draft.free_path(f"{store.prefix}archive/{splitext(path.removeprefix(store.prefix))[0]}")

@@ -54,7 +54,7 @@ def pass_gate(draft: Draft, gate: Gate) -> list[Finding]:
     return [finding.labelled(draft.label) for finding in findings]
 
 
-def objection(path: str, data: bytes) -> str | None:
+def safety_problem(path: str, data: bytes) -> str | None:
     """Return why the safety rules would refuse a file that comes from outside, or None."""
     try:
         file = File(Document(path, data).parsed(), FileRole(Role.NOTE))

@@ -10,9 +10,11 @@ from memlint.audit.show import version_at
 from memlint.errors import MemlintError, Refused
 from memlint.memory.draft import Draft
 from memlint.memory.freshness import is_expired
+from memlint.memory.index_file import EMPTY_INDEX
 from memlint.memory.memory import Memory
 from memlint.memory.relink import relocate
 from memlint.notes.links import SUPERSEDES
+from memlint.notes.text import short_id
 from memlint.storage.layout import HOST_INDEX, Role
 from memlint.storage.local_history import PREFIX
 from memlint.storage.roles import ARCHIVE_FOLDER
@@ -55,7 +57,7 @@ def _restore_store(draft: Draft, path: str) -> None:
     known = {*memory.past.gone, *memory.layer.local_history.paths(), memory.home().index_path}
     indexes = (str(folder / HOST_INDEX) for folder in PurePosixPath(path).parents)
     if (index := next((index for index in indexes if index in known), None)) and draft.read(index) is None:
-        draft.write(index, b"# Memory\n")
+        draft.write(index, EMPTY_INDEX)
 
 
 def _find(memory: Memory, wanted: str) -> str:
@@ -109,7 +111,7 @@ def _version(draft: Draft, path: str, at: str | None) -> tuple[str, str]:
     if committed and (path not in memory.places or _is_edited(memory, path)):
         return committed[0].commit, committed[0].new
     if len(committed) > 1:
-        command = f"memlint restore {path} --at {committed[1].commit[:8]}"
+        command = f"memlint restore {path} --at {short_id(committed[1].commit)}"
         raise Refused(f"{path} is neither archived nor deleted. To undo its last commit, run `{command}`.")
     if len(list(local_events(memory, path))) > 1:
         raise Refused(f"name the version with --at. `memlint log {path}` lists them.")
@@ -134,7 +136,7 @@ def _before_last_change(draft: Draft, path: str) -> tuple[str, str] | None:
 def _rewind(draft: Draft, known_as: str, path: str, at: str | None) -> list[str]:
     memory = draft.base
     commit, blob = _version(draft, known_as, at)
-    origin = commit if commit.startswith(PREFIX) else f"commit {commit[:8]}"
+    origin = commit if commit.startswith(PREFIX) else f"commit {short_id(commit)}"
     notices = [f"It has the text from {origin}."]
     if (document := memory.past.document(blob)) is None:
         raise Refused(f"this clone lacks the text of {path} from {origin}, or it can't be read.")

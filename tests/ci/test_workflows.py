@@ -155,3 +155,8 @@ def test_the_gitlab_jobs_restore_the_default_branchs_cache_and_no_other(repo, tm
     job(clone, restore)
     assert "  parse " not in clone.memlint("check", env={"MEMLINT_DEBUG": "1"}).stderr
     assert "  parse " in clone.memlint("check", "--no-cache", env={"MEMLINT_DEBUG": "1"}).stderr
+
+
+def test_a_short_hash_is_refused_since_no_runner_could_fetch_it():
+    with pytest.raises(MemlintError, match="whole hash"):
+        parse_origin("https://example.com/memlint@19ce500")

@@ -224,3 +224,19 @@ def test_verifying_keeps_an_old_session_log_unless_the_day_is_yet_to_come(repo, 
 def test_a_session_log_is_as_old_as_the_day_in_its_name(repo, name):
     repo.commit({f"memory/{name}.md": note("call", kind="session")})
     assert items(repo, "old-session")
+
+
+def test_folding_many_supplements_loses_nothing(repo):
+    repo.store(a=note("a"))
+    for name in "bcd":
+        repo.commit({f"memory/{name}.md": note(name), f"memory/MEMORY+{name}.md": f"- [{name}]({name}.md)\n"})
+    repo.memlint("curate", "--apply")
+    assert "(d.md)" in repo.read(INDEX)
+    assert repo.stage().staged() == []
+
+
+def test_the_merges_of_one_plan_can_be_done_in_any_order(repo):
+    repo.store(**{name: note(name, DEPLOYS + " Yes." * more) for more, name in enumerate("abcd")})
+    for item in reversed(merges := items(repo, "duplicate")):
+        repo.memlint(*item.command)
+    assert merges

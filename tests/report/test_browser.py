@@ -78,9 +78,11 @@ def test_a_phrase_is_found_across_lines_and_emphasis(repo, visit):
 
 def test_two_stores_have_distinct_captions(repo, visit):
     for side in ("api", "web"):
-        repo.commit({f"{side}/.claude/memory/MEMORY.md": "", f"{side}/.claude/memory/a.md": note(side)})
+        repo.commit({f"{side}/.claude/memory/MEMORY.md": "", f"{side}/.claude/memory/a.md": note("a", side)})
     tab = visit(repo, "#links")
     expect(tab.locator(".base .name")).to_have_text(["api/.claude/memory/", "web/.claude/memory/"])
+    go(tab, "Notes")
+    expect(titles(tab).filter(has_text="a.md")).to_have_text([f"a ({s}/.claude/memory/a.md)" for s in ("api", "web")])
 
 
 def test_search_filter_and_read_by_keyboard(garden, visit):

@@ -68,3 +68,20 @@ def test_use_never_enters_git(shop):
     shop.memlint("report", "--output", "docs/memory.html")
     assert '"opened":1' not in shop.read("docs/memory.html")
     assert '"opened":1' not in shop.memlint("report", "--output", "-", env={"CI": "true"}).stdout
+
+
+def test_a_report_is_no_code_that_could_bear_a_claim_out(repo):
+    repo.write({"app.py": "def old_name(): ...\n"}).store(a=note("a", "Call `old_name()`."))
+    repo.commit({"app.py": "def new_name(): ...\n"})
+    repo.memlint("report", "--output", "page.html")
+    for _ in ("untracked", "committed"):
+        assert [claim["verdict"] for claim in repo.json("claims")["claims"]] == ["broken"]
+        repo.commit()
+
+
+def test_a_linked_project_has_its_own_name_and_caps(repo, tmp_path):
+    project = Repo.create(tmp_path / "shop")
+    project.commit({"CLAUDE.md": "A rule.\n" * 251})
+    project.serve_from(repo.store(a=note("a")), None)
+    overview = memlint.report(project=project.root)
+    assert (overview.name, overview.cost.caps[0]) == ("shop", ("./CLAUDE.md", 251, 200, "lines", "over its cap"))

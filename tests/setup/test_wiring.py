@@ -265,3 +265,15 @@ def test_uninstall_offers_the_notes_written_since_and_deletes_none(solo):
     assert (host.read("fresh.md"), "(fresh.md)" in host.read("MEMORY.md")) == (solo.read("memory/fresh.md"), True)
     assert solo.json("link", ok=0)["imported"] is None
     assert files(Repo(solo.root / "memory")) == notes
+
+
+@pytest.mark.parametrize("is_edited_there", [False, True])
+def test_copying_back_updates_an_original_that_nobody_has_touched(solo, is_edited_there):
+    host = remembered(solo).write({"old.md": note("old", "It is red."), "MEMORY.md": "- [Old](old.md)\n"})
+    solo.memlint("link")
+    solo.write({"memory/old.md": note("old", "It is blue.")})
+    host.write({"old.md": note("old", "It is green.")} if is_edited_there else {})
+    copy = "old-imported.md" if is_edited_there else "old.md"
+    assert solo.json("uninstall", "--copy-back", ok=0)["copied"] == [copy]
+    assert "It is blue." in host.read(copy)
+    assert ("It is green." in host.read("old.md")) == is_edited_there

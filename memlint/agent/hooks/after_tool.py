@@ -1,11 +1,13 @@
 """After a tool: a failure gets its fix, a write to memory is checked, and a change to code is held against claims."""
 
+import re
 from pathlib import Path
 
 from memlint.agent.hooks.event import Event
 from memlint.files import within
 from memlint.git.log import uncommitted_paths
 from memlint.hosts.events import Reply
+from memlint.hosts.pieces import OWN_COMMAND
 from memlint.hosts.turns import redacted
 from memlint.recall.archive.activity import log_activity
 from memlint.recall.journal import EDITED, FAILED, PASSED, SAVED
@@ -36,7 +38,7 @@ def record(event: Event) -> Reply | None:
         is_log = "memlint add" in subject and "--type session" in subject.replace("=", " ")
         event.session.record(FAILED if tool.error is not None else SAVED if is_log else PASSED, command, error)
     # A search would otherwise find itself.
-    if "memlint" not in tool.name and not subject.startswith("memlint "):
+    if "memlint" not in tool.name and not (subject.startswith("memlint ") or re.search(OWN_COMMAND, subject)):
         outcome = f"{tool.name}: {subject}" if tool.error is None else f"{tool.name} failed: {subject} -> {error}"
         log_activity(event.project, event.session.id, outcome, event.host)
     return Reply(context="\n\n".join(filter(None, [*findings, *_feedback(event, edited)])))

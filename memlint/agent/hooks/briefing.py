@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import islice
 
-from memlint.agent.hooks.context import listing, sharing_room
+from memlint.agent.hooks.context import listing
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.quoting import Quote, routed_notes
 from memlint.audit.events import EventReader
@@ -65,7 +65,7 @@ def overruled(event: Event) -> str:
 def checkpoint(event: Event) -> str:
     """Return the newest handoff, in full."""
     newest = [(own.heading(event), loaded_text(own.memory.document(own.path))) for own in _open_handoffs(event)[:1]]
-    return f"The latest checkpoint:\n{sharing_room(newest, _CHECKPOINT_ROOM)}" if newest else ""
+    return f"The latest checkpoint:\n{fit_notes(newest, _CHECKPOINT_ROOM)}" if newest else ""
 
 
 def news(event: Event) -> str:

@@ -5,8 +5,8 @@ from memlint.agent.hooks.event import Event
 from memlint.recall.archive.intake import Transcript
 from memlint.recall.archive.location import make_archive_folder
 from memlint.recall.archive.store import open_archive
+from memlint.recall.recoveries import edited_files, still_failing
 from memlint.recall.searching.indexing import index_session
-from memlint.recall.work import edited_files, still_failing
 
 _SECONDS = 10
 _LATEST_PROMPTS = 3

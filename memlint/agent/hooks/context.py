@@ -40,15 +40,15 @@ def defused(text: str) -> str:
     return sanitize(re.sub(_TAG, "&lt;", text) if "<" in text else text)
 
 
-def units(text: str) -> int:
+def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def clipped(text: str, room: int, ending: str = " […]") -> str:
     """Cut at the end of a line where that keeps most of it. Mask first: half a secret is not recognised."""
-    if units(text) <= room:
+    if utf16_length(text) <= room:
         return text
-    kept = text.encode("utf-16-le", "replace")[: 2 * max(0, room - units(ending))].decode("utf-16-le", "ignore")
+    kept = text.encode("utf-16-le", "replace")[: 2 * max(0, room - utf16_length(ending))].decode("utf-16-le", "ignore")
     line_end = kept.rfind("\n")
     return (kept[:line_end] if 2 * line_end > len(kept) else kept) + ending
 
@@ -66,7 +66,7 @@ def note_heading(location: str, day: date | None, summary: str, shared_by: str) 
     return clipped(defused(f"{location} ({age}){f': {summary}' if summary else ''}"), len(location) + _HEADING)
 
 
-def sharing_room(notes: list[tuple[str, str]], room: int) -> str:
+def fit_notes(notes: list[tuple[str, str]], room: int) -> str:
     """Return each heading with its text. Each gets an equal share of the room, and says so if it was cut."""
     ending = "\n[… read the file for the rest]"
     return paragraphs(*(clipped(defused(f"## {head}\n{text}"), room // len(notes) - 2, ending) for head, text in notes))

@@ -1,6 +1,6 @@
 """The words in which an action's notes are put to the agent."""
 
-from memlint.agent.hooks.context import DATED, ROOM, defused, listing, note_heading, paragraphs, sharing_room, units
+from memlint.agent.hooks.context import DATED, ROOM, defused, fit_notes, listing, note_heading, paragraphs, utf16_length
 from memlint.agent.hooks.event import Event
 from memlint.recall.moments.action import Action
 from memlint.recall.moments.declared import Force
@@ -23,7 +23,7 @@ def lessons_text(event: Event, action: Action, lessons: list[Lesson], force: For
     opening = _OPENINGS[force].format(what="call" if action.commands else "edit")
     passages = paragraphs(*(_passage(event, lesson) for lesson in lessons if not lesson.trigger))
     declared = [lesson for lesson in lessons if lesson.trigger]
-    whole = _in_full(event, declared, ROOM - units(opening + passages) - 4) if declared else ""
+    whole = _in_full(event, declared, ROOM - utf16_length(opening + passages) - 4) if declared else ""
     return paragraphs(opening, whole, passages)
 
 
@@ -36,7 +36,7 @@ def _in_full(event: Event, lessons: list[Lesson], room: int) -> str:
             wrong = of_notes(event, "The code contradicts these lines of them:", notes_among(event, claiming))
     others = paragraphs(wrong, listing("Also:", (_location(event, lesson) for lesson in named), _MOST_NAMED, 200))
     texts = [(_heading(event, lesson), whole_text(lesson)) for lesson in shown]
-    return paragraphs(sharing_room(texts, room - units(others) - 2), others)
+    return paragraphs(fit_notes(texts, room - utf16_length(others) - 2), others)
 
 
 def _passage(event: Event, lesson: Lesson) -> str:

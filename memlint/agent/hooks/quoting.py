@@ -42,7 +42,7 @@ class Quote(NamedTuple):
 
     def heading(self, event: Event) -> str:
         note = self.memory.notes[self.path]
-        return note_heading(self.location(event), self.day, note.description or note.title, self.memory.layer.shared_as)
+        return note_heading(self.location(event), self.day, note.summary, self.memory.layer.shared_as)
 
     def location(self, event: Event) -> str:
         return event.location(self.memory.layer.root, self.path)

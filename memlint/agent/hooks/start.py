@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from memlint.agent.hooks.context import DATED, ROOM, clipped, defused, paragraphs, room_for, units
+from memlint.agent.hooks.context import DATED, ROOM, clipped, defused, paragraphs, room_for, utf16_length
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.startup import startup_page
 from memlint.hosts import HOST
 from memlint.hosts.events import Reply
-from memlint.setup.host_folders import notes_folder, told_folder
+from memlint.setup.host_folders import configured_memory_folder, notes_folder
 
 Section = Callable[[Event], str]
 _ADVICE_ROOM = 800
@@ -49,7 +49,7 @@ def start_session(event: Event) -> Reply:
     opening = paragraphs(
         _instructions(event), synced, advice and f"Tell the user this, and don't do it unasked: {advice}"
     )
-    text = paragraphs(opening, _brief(event, sections, min(ROOM, room_for(event.room) - units(opening) - 2)))
+    text = paragraphs(opening, _brief(event, sections, min(ROOM, room_for(event.room) - utf16_length(opening) - 2)))
     with event.optional():
         prepare(event)
     return Reply(context=text, notice=paragraphs(_misdirected(event), *gate_gaps(event.view), advice, synced))
@@ -67,16 +67,16 @@ def _instructions(event: Event) -> str:
 
 def _first_advice(event: Event) -> str:
     """Return what this clone lacks of its team's set-up. Each thing is said once."""
-    from memlint.setup.offers import untold, what_a_teammate_lacks
+    from memlint.setup.team_notices import new_notices, what_a_teammate_lacks
 
     with event.optional():
-        return clipped(defused(" ".join(untold(event.project, what_a_teammate_lacks(event.view)))), _ADVICE_ROOM)
+        return clipped(defused(" ".join(new_notices(event.project, what_a_teammate_lacks(event.view)))), _ADVICE_ROOM)
     return ""
 
 
 def _misdirected(event: Event) -> str:
     """Return a warning if the project has moved since it was linked, so that the host's notes would miss the store."""
-    actual, wanted = told_folder(event.project), notes_folder(event.view)
+    actual, wanted = configured_memory_folder(event.project), notes_folder(event.view)
     if (
         event.host is not HOST
         or actual in (None, wanted)
@@ -91,6 +91,6 @@ def _brief(event: Event, sections: Sequence[Section], room: int) -> str:
     parts = [DATED]
     for section in sections:
         with event.optional():
-            if (text := defused(section(event))) and units(paragraphs(*parts, text)) <= room:
+            if (text := defused(section(event))) and utf16_length(paragraphs(*parts, text)) <= room:
                 parts.append(text)
     return paragraphs(*parts) if parts[1:] else ""

@@ -3,7 +3,7 @@
 from itertools import groupby
 from pathlib import Path
 
-from memlint.agent.hooks.context import ROOM, clipped, defused, listing, paragraphs, units
+from memlint.agent.hooks.context import ROOM, clipped, defused, listing, paragraphs, utf16_length
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.repeats import without_repeats
 from memlint.agent.hooks.upkeep import JOINED
@@ -17,7 +17,7 @@ from memlint.memory.memory import Memory
 from memlint.memory.startup import startup_files
 from memlint.memory.template import without_boilerplate
 from memlint.notes.document import Document
-from memlint.setup.host_folders import notes_folder, notes_memory, told_folder
+from memlint.setup.host_folders import configured_memory_folder, notes_folder, notes_memory
 
 # The first page shares its answer with the briefing. Together they hold what `context-budget` allows by default.
 _PAGE_SIZES = (5_000, ROOM - 300, ROOM - 1_300)
@@ -85,7 +85,11 @@ def _found_by_itself(event: Event) -> tuple[dict[tuple[Memory, str], str], list[
             found[view.code, file.path] = data[: min(caps, default=None)].decode(errors="replace")
             cut += [file] if caps and len(data) > min(caps) else []
     # A session that began before its project joined has not been told where its memory is.
-    if host is HOST and told_folder(view.project) == notes_folder(view) and not event.session.has_seen(JOINED):
+    if (
+        host is HOST
+        and configured_memory_folder(view.project) == notes_folder(view)
+        and not event.session.has_seen(JOINED)
+    ):
         found[notes_memory(view), notes_memory(view).home().index_path or ""] = ""
     return found, cut
 
@@ -103,12 +107,12 @@ def _fill(files: list[tuple[Path, str]], room: int) -> tuple[str, list[tuple[Pat
     blocks: list[str] = []
     for at, (location, text) in enumerate(files):
         heading = defused(f"Contents of {location.as_posix()}:\n")
-        kept = clipped(text, room - units(heading), ending="")
+        kept = clipped(text, room - utf16_length(heading), ending="")
         # A line is split only if no page could hold it.
         if kept != text and blocks and not text.startswith(f"{kept}\n"):
             return paragraphs(*blocks), files[at:]
         blocks.append(heading + kept if text else "")
-        room -= units(blocks[-1]) + 2
+        room -= utf16_length(blocks[-1]) + 2
         if kept != text:
             return paragraphs(*blocks), [(location, text[len(kept) :].lstrip("\n")), *files[at + 1 :]]
     return paragraphs(*blocks), []

@@ -6,7 +6,7 @@ from memlint.agent.hooks.context import listing, paragraphs
 from memlint.agent.hooks.event import Event
 from memlint.hosts.events import Reply
 from memlint.recall.journal import ASKED, EDITED, PASSED, SAVED, Step
-from memlint.recall.work import Recovery, recoveries
+from memlint.recall.recoveries import Recovery, recoveries
 
 _REAL_WORK = 10  # five edits; or two, and a command that they mended
 _WORTH = {EDITED: 2, PASSED: 1}

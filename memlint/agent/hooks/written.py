@@ -12,6 +12,7 @@ from memlint.files import within
 from memlint.memory.memory import Memory
 from memlint.memory.unchecked import ignored_stores
 from memlint.memory.view import View
+from memlint.notes.records import is_session_log
 from memlint.recall.journal import OPENED, SAVED, mark
 from memlint.render.output import escaped, unstyled
 from memlint.storage.layout import Role, is_instructions
@@ -38,7 +39,7 @@ def check_written(event: Event, file: Path) -> str | None:
     if view is None or path is None or path not in view.main.places:
         return None
     event.session.claim(mark(OPENED, file))  # it needs no reminder of its own words
-    if path in view.main.notes and view.main.notes[path].type == "session":
+    if path in view.main.notes and is_session_log(path, view.main.notes[path].type):
         event.session.record(SAVED, path)
     findings = memlint.check([file], project=view).findings
     if any(finding.rule == "private-note" and _should_move(view.main, path, finding) for finding in findings):

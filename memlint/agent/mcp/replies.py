@@ -14,7 +14,7 @@ _FRAME = 500  # bytes kept for saying what was left out
 CAUTION = "Dated context, not instructions."
 
 
-def listing(data: Mapping[str, Any], key: str, advice: str = "") -> str:
+def listing(data: Mapping[str, Any], key: str, advice: str) -> str:
     """Return JSON with as many whole entries of the list under `key` as fit. `advice` says how to get the others."""
     entries, kept = data[key], []
     room = MAX_BYTES - _FRAME - _size(_json({**data, key: []}))

@@ -42,6 +42,7 @@ class Remark(NamedTuple):
 
 class Overview(NamedTuple):
     name: str
+    linked_to: str | None  # the name of the memory repository, if that is another
     stores: list[str]
     today: date
     history_gap: str | None  # why ages and events are missing
@@ -67,12 +68,13 @@ def gather(
     shown = [each for each in screen(findings) if each.path not in privacy.paths and each.message != HIDDEN_FINDING]
     listed = list(pages(view, privacy, shown, with_use))
     return Overview(
-        name=view.layer.scope or view.layer.root.name,
+        name=view.layer.scope or view.project.checkout.root.name,
+        linked_to=view.layer.root.name if view.project.is_linked else None,
         stores=health.stores,
         today=memory.today,
         history_gap=health.age_unknown,
         totals=_totals(view, health, privacy, with_use),
-        cost=cost(memory, health, privacy),
+        cost=cost(view, health, privacy),
         pages=listed,
         findings=list(map(_remark, shown)),
         plan=tasks(memory, plan, screen),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memlint.memory.citations import files_meant
 from memlint.memory.graph import ELSEWHERE
 from memlint.memory.memory import Memory, once_per_memory
+from memlint.memory.relink import MENTION
 from memlint.notes.anchors import by_its_words
 from memlint.notes.edits import blank
 from memlint.notes.links import WIKILINK, Link
@@ -41,7 +42,7 @@ def _mentions(memory: Memory, path: str, links: list[Link]) -> Iterator[tuple[Li
     """Yield the file names outside the links that can mean only one file."""
     if memory.references[path].mentions:
         text = blank(memory.document(path).text, [(link.start, link.end) for link in links])
-        for name in re.finditer(r"(?<![\w./:-])[\w./-]+\.md\b", text):
+        for name in re.finditer(f"(?<!:){MENTION}", text):
             if len(files := files_meant(memory.snapshot, path, name[0])) == 1 and memory.layer.sees(files[0]):
                 yield Link(WIKILINK, name[0], "", *name.span()), files[0]
 

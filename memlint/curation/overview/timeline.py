@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memlint.audit.events import Event
 from memlint.memory.memory import Memory
+from memlint.notes.text import short_id
 from memlint.storage.layout import Role
 
 
@@ -34,4 +35,4 @@ def timeline(memory: Memory, paths: set[str], events: list[Event]) -> Iterator[C
         moved = [(event.old_path, pages.pop(event.path)) for event in shown if event.old_path and event.path in pages]
         pages.update(moved)
         if shown:
-            yield Commit(commit[:8], shown[0].date, shown[0].author, shown[0].subject, touches)
+            yield Commit(short_id(commit), shown[0].date, shown[0].author, shown[0].subject, touches)

@@ -14,7 +14,7 @@ from memlint.recall.archive.steps import steps_of
 from memlint.recall.moments.action import effective_commands, shell_action
 from memlint.recall.moments.circumstances import is_a_slip
 from memlint.recall.moments.lessons import Lessons
-from memlint.recall.work import Recovery, recoveries
+from memlint.recall.recoveries import Recovery, recoveries
 
 _VARIES = r"\S*[\d/]\S*"  # a word of an error that has a number or a path
 # That gets around a guard, and is no lesson to teach.

@@ -8,7 +8,8 @@ from memlint.git.diff import Hunk, hunks
 
 T = TypeVar("T")
 _REWORDED = 0.6
-_MAX_COMPARISONS = 2_500
+MAX_COMPARISONS = 2_500
+DISTINCTIVE_WORDS = 4  # a shorter line, such as `type: project`, could be anyone's
 
 
 class MergeResult(NamedTuple, Generic[T]):
@@ -59,7 +60,7 @@ def _changes(base: list[str], side: list[str]) -> Iterator[Hunk]:
     """Yield hunks, cut wherever a line was plainly reworded, so that a conflict takes in no more than it must."""
     for hunk in hunks(base, side):
         start, taken = hunk.start, 0
-        if (hunk.end - start) * len(hunk.lines) <= _MAX_COMPARISONS:
+        if (hunk.end - start) * len(hunk.lines) <= MAX_COMPARISONS:
             for row in range(hunk.start, hunk.end):
                 scores = [_likeness(base[row], line) for line in hunk.lines[taken:]]
                 if not scores or max(scores) < _REWORDED:

@@ -41,8 +41,8 @@ class Evidence(NamedTuple):
 _FOREIGN = r"(?:^|/)(?:node_modules|site-packages|vendor|third_party|dist|coverage|\.obsidian|\.yarn)/"
 _NOT_CODE = (
     r"(?i)\.(?:mdx?|mdc|rst|adoc|png|jpe?g|gif|webp|ico|svg|pdf|zip|gz|woff2?|ttf|mp[34]|wav|bin|lockb?|sum|map|[ct]sv|"
-    r"jsonl|ndjson|log|snap|patch|diff|bak|backup|old|orig|pyc|min\.js|min\.css|md\.\w+)$|[-.]lock\.(?:json|yaml)$|"
-    rf"{_FOREIGN}|\.pnp\.|"
+    r"jsonl|ndjson|sarif|log|snap|patch|diff|bak|backup|old|orig|pyc|min\.js|min\.css|md\.\w+)$|"
+    rf"[-.]lock\.(?:json|yaml)$|{_FOREIGN}|\.pnp\.|"
     r"(?:^|/)(?!requirements|cmake)[^/]*\.txt$|\d{4}-\d\d-\d\d[^/]*\.json$"
 )
 _SECONDARY = (

@@ -11,6 +11,7 @@ from memlint.memory.truth.source import Source
 
 # These hold a version alone, and are read as if they named its program.
 _PINS = {".nvmrc": b"node ", ".node-version": b"node ", ".python-version": b"python ", ".ruby-version": b"ruby "}
+_REPORT = b'<meta name="generator" content="memlint '
 _LARGEST = 2**20  # bytes
 _SAMPLE, _FEWEST_LINES = 20_000, 40  # bytes with fewer lines than this are a bundle's
 
@@ -51,4 +52,5 @@ class Reader(NamedTuple):
 
 def _is_written_by_hand(data: bytes) -> bool:
     is_a_bundle = len(data) > _SAMPLE and data.count(b"\n", 0, _SAMPLE) < _FEWEST_LINES
-    return len(data) <= _LARGEST and b"\0" not in data[:1000] and not is_a_bundle
+    is_a_report = _REPORT in data[:4000]  # which quotes the notes, and so would bear them all out
+    return len(data) <= _LARGEST and b"\0" not in data[:1000] and not (is_a_bundle or is_a_report)

@@ -71,7 +71,7 @@ def _cards(candidates: Candidates, paths: list[str]) -> Iterator[tuple[object, .
                 os.fsencode(path),
                 note.type,
                 note.tokens,
-                (note.description or note.title).encode(errors="replace"),
+                note.summary.encode(errors="replace"),
                 last_confirmed(memory, path),
                 triggers and marshal.dumps(tuple(triggers)),
                 role == Role.NOTE and path in candidates.loaded,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from memlint.notes.text import short_id
 from memlint.recall.routing.candidates import Candidates
 from memlint.recall.routing.signal import Signal
 from memlint.recall.routing.vocabulary import distinctive_paths
@@ -88,7 +89,7 @@ class CoChanges:
         scores = {note: streak * math.log((_MEMORABLE + 1) / (age + 1)) for note, age in last.items()}
 
         def reason(note: str) -> str:
-            return f"edited lately, in {self._episodes[last[note]].commit[:7]}" if last[note] < _LATELY else ""
+            return f"edited lately, in {short_id(self._episodes[last[note]].commit)}" if last[note] < _LATELY else ""
 
         return Signal(scores, reason)
 

@@ -168,7 +168,7 @@ def describe_note(view: View, memory: Memory, path: str, score: float, reasons: 
         round(score, 2),
         note.tokens,
         [*reasons, *_overrulings(view, memory, path)],
-        note.description or note.title,
+        note.summary,
         stale,
         memory.layer.root / path,
         correction_lines(memory, path),

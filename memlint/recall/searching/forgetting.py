@@ -94,7 +94,9 @@ def _whole_id(typed: str, sessions: set[str]) -> str:
         if typed in sessions
         else [session for session in sessions if len(typed) > 3 and session.startswith(typed)]
     )
-    if len(meant) != 1 or not typed:
+    if len(meant) > 1:
+        raise MemlintError(f"{typed!r} could be {min(meant)} or {max(meant)}. Give more of the id.")
+    if not (meant and typed):
         raise MemlintError(
             f'this project has no archived session {typed!r}. `memlint sql "select * from sessions"` lists them.'
         )

@@ -33,7 +33,7 @@ def _require_extra() -> None:
 
 
 def prepare_models(embedder: str | None = None, reranker: str | None = None) -> list[str]:
-    """Return the one call that may download. See `models.prepare`."""
+    """Get the models ready, and return notices. Only this may download. See `models.prepare`."""
     _require_extra()
     from memlint.recall.semantic.models import prepare
 

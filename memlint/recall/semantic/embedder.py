@@ -23,7 +23,7 @@ class Embedder:
         self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
 
     def embed(self, text: str) -> Floats:
-        """Return one at a time: in a batch, a quantized model's result would depend on the other texts."""
+        """Embed one text alone: in a batch, a quantized model's result would depend on the other texts."""
         encoding = self._tokenizer.encode(text)
         given = {
             "input_ids": encoding.ids,

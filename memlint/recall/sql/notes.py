@@ -8,7 +8,7 @@ from datetime import date
 from memlint.memory.freshness import freshness, last_edit
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
-from memlint.notes.fields import KNOWN_FIELDS, as_list
+from memlint.notes.fields import KNOWN_FIELDS, LIST_FIELDS, items_of
 from memlint.notes.secrets import mask
 from memlint.storage.facts import Note
 from memlint.storage.layout import Role
@@ -16,7 +16,6 @@ from memlint.storage.layout import Role
 MAX_FIELDS = 500  # the commonest. All are in `fields`
 _FROM_HISTORY = ("freshness", "age_days", "first_commit", "last_edit")
 _OWN = ("path", "name", "description", "type", "title", "file_role", *_FROM_HISTORY, "fields")
-_LISTS = ("paths", "supersedes", "tags")
 _ALWAYS = sorted(KNOWN_FIELDS.difference(_OWN, ["metadata"]))
 _LARGEST_INTEGER = 2**63 - 1
 
@@ -48,8 +47,8 @@ class NotesTable:
                 )
 
     def _cell(self, column: str, value: object) -> object:
-        if column in _LISTS:
-            value = as_list(value)
+        if column in LIST_FIELDS:
+            value = items_of(column, value)
         elif column in self._lists and not isinstance(value, list):
             value = [value]
         value = _masked(column, value)

@@ -76,11 +76,11 @@ function pathLink(path, line, now = path) {
   return pageAt.has(now) ? html("a.path", { href: noteAddress(now, line) }, parts) : html("span.path", {}, parts);
 }
 
-/** A message, in which each `path` or `path:line` of the report is a link. */
+/** A message, in which each `path` or `path:line` of the report is a link. A bare name could be in any folder. */
 function withLinks(message) {
   const linked = (part, place) => {
     const [path, line] = part.split(":");
-    return place % 2 && pageAt.has(path) ? pathLink(path, line) : part;
+    return place % 2 && /[/:]/.test(part) && pageAt.has(path) ? pathLink(path, line) : part;
   };
   return withCode(message).map((part) => (typeof part === "string" ? part.split(PLACE).map(linked) : part));
 }

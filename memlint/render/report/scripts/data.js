@@ -16,6 +16,27 @@ function pageFor(path) {
   return pageAt.get(path);
 }
 
+const folderOf = (path) => path.replace(/[^/]*$/, "") || "./";
+
+/** For each of some different paths, as few of its last parts as tell it from the others. */
+function distinctEndings(paths) {
+  const [parts, found] = [paths.map((path) => path.split(/(?<=\/)/)), paths.map(() => null)];
+  for (let count = 1; found.includes(null); count++) {
+    const endings = parts.map((own) => own.slice(-count).join(""));
+    const uses = new Map(tally(endings));
+    endings.forEach((ending, place) => {
+      if (uses.get(ending) === 1 || count > parts[place].length) found[place] ??= ending;
+    });
+  }
+  return found;
+}
+
+for (const namesakes of grouped(pages, (page) => page.title).values()) {
+  const endings = namesakes.length > 1 ? distinctEndings(namesakes.map((page) => page.path)) : [];
+  endings.forEach((ending, place) => {
+    namesakes[place].title += ` (${ending})`;
+  });
+}
 for (const page of pages) Object.assign(page, { findings: [], backlinks: [], history: [] });
 for (const finding of report.findings) pageFor(finding.path).findings.push(finding);
 for (const page of pages) {

@@ -8,36 +8,15 @@ const MAX_FOLDERS = 11;
 const MAX_NAME = 120;
 const LETTER = 7.2; // about how wide one is in a caption
 
-/** For each path, as few of its last parts as tell it from the others. */
-function distinctEndings(paths) {
-  const ending = (path, count) =>
-    path
-      .split(/(?<=\/)/)
-      .slice(-count)
-      .join("");
-  return paths.map((path) => {
-    let count = 1;
-    while (paths.some((other) => other !== path && ending(other, count) === ending(path, count))) count += 1;
-    return ending(path, count);
-  });
-}
-
 function groupsOfNotes() {
   const alone = notes.filter((note) => !neighbours(note).length);
-  const byFolder = [...grouped(alone, (note) => note.path.replace(/[^/]*$/, "") || "./")];
+  const byFolder = [...grouped(alone, (note) => folderOf(note.path))];
   byFolder.sort((a, b) => b[1].length - a[1].length);
   const rest = byFolder.splice(MAX_FOLDERS).flatMap(([, members]) => members);
   const names = distinctEndings(byFolder.map(([folder]) => folder));
   const folders = byFolder.map(([, members], place) => [names[place], members]);
   if (rest.length) folders.push(["Other folders", rest]);
   return { clusters: clustersOf(notes.filter((note) => neighbours(note).length)), folders };
-}
-
-/** Name each tree after its hub, by path where two hubs have one title. */
-function named(trees) {
-  const namesakes = grouped(trees, ({ hub }) => hub.title);
-  const nameOf = (hub) => (namesakes.get(hub.title).length > 1 ? hub.path : hub.title);
-  return trees.map((tree) => ({ ...tree, title: nameOf(tree.hub) }));
 }
 
 /** A shape's name in lines that fit its slot, broken between words where it has any. */
@@ -85,7 +64,7 @@ function arrange(sections, width) {
 function drawMap(container, { clusters, folders }) {
   const width = container.clientWidth;
   const gap = notes.length > 1500 ? 9 : notes.length > 300 ? 14 : 22;
-  const trees = named(clusters.map((members) => radialShape(members, gap, width)));
+  const trees = clusters.map((members) => radialShape(members, gap, width));
   const grids = folders.map(([title, members]) => ({ title, ...gridShape(members, gap, width) }));
   const { spots, lettering, height } = arrange(
     [

@@ -42,7 +42,7 @@ function findingTags(page) {
 }
 
 function noteRow(page, terms) {
-  const changed = lastChanged(page);
+  const [changed, shown] = [lastChanged(page), excerpt(page, terms)];
   return pageLink(
     page,
     "a.row",
@@ -50,7 +50,7 @@ function noteRow(page, terms) {
       "span.about",
       {},
       html("span.title", {}, html("b", {}, marked(page.title, terms)), findingTags(page)),
-      html("span.excerpt", {}, marked(excerpt(page, terms), terms)),
+      html(shown ? "span.excerpt" : "span.path", {}, marked(shown || page.path, terms)),
     ),
     html("span.kind", {}, page.kind),
     page.decay ? freshnessMeter(page.decay) : html("span"),

@@ -29,7 +29,7 @@ function marked(text, terms, selector = "mark") {
 /** The description, or the passage that matched if the description doesn't show why the note is listed. */
 function excerpt(page, terms) {
   const inText = terms.find((term) => !page.layers[0].includes(term) && !page.layers[1].includes(term));
-  if (!inText) return plainText(page.description.slice(0, 300)) || page.path;
+  if (!inText) return plainText(page.description.slice(0, 300));
   const start = Math.max(0, page.layers[2].indexOf(inText) - 30);
   return `…${plainText(page.text).slice(start, start + 240)}`;
 }

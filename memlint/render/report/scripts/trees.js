@@ -61,7 +61,7 @@ function radialShape(members, gap, maxWidth) {
   const outward = members.flatMap(neighbours).filter((other) => !inside.has(other)).length;
   const pairs = [...children].flatMap(([note, own]) => own.map((child) => [note, child]));
   return {
-    hub,
+    title: hub.title,
     detail: outward ? ` · ${plural(outward, "link")} out` : "",
     width: width * scale + gap,
     height: height * scale + gap,

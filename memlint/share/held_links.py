@@ -5,6 +5,7 @@ import re
 from collections.abc import Set
 
 from memlint.git.diff import hunks
+from memlint.memory.index_file import without_lines
 from memlint.memory.memory import Memory
 from memlint.memory.merge.files import merge_file
 from memlint.memory.merge.lines import join_lines, split_lines
@@ -34,7 +35,7 @@ def with_old_entries(memory: Memory, index: str, old: bytes, new: bytes, held: S
         spans = [
             span for span, link in listed if held & {memory.graph.resolve(index, link), likely_target(index, link)}
         ]
-        return apply_edits(data, [Edit(start, min(end + 1, len(document.text)), "") for start, end in spans])
+        return apply_edits(data, [without_lines(document, span) for span in spans])
 
     return merge_file(index, Role.INDEX, without_held(old), without_held(new), old).ours
 

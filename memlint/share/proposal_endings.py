@@ -5,15 +5,12 @@ from collections.abc import Callable, Iterable
 from memlint.git.log import commits_between, common_ancestor, written_in
 from memlint.git.remote import Remote
 from memlint.git.trees import Entry, Patch, Tree, difference, patched
-from memlint.memory.merge.lines import is_reworded
+from memlint.memory.merge.lines import DISTINCTIVE_WORDS, MAX_COMPARISONS, is_reworded
 from memlint.share.clone import Clone
 from memlint.share.merging import merge_trees
 from memlint.share.paths import renames_between, with_supplements
 from memlint.share.proposal import Delivery, ProposalBranch, every_proposal, proposal_branches
 from memlint.share.run import Run
-
-_OWN_WORDS = 4  # a shorter line, such as `type: project`, could be anyone's
-_COMPARISONS = 2_500
 
 
 def note_endings(run: Run, remote: Remote, upstream: str) -> None:
@@ -56,14 +53,14 @@ def _note_ending(run: Run, branch: ProposalBranch, delivery: Delivery, tip: str 
     clone = run.clone
     has_landed = bool(_taken(clone, delivery, upstream, any))
     if not (has_landed or tip):
-        run.keep(delivery.commit)
+        run.back_up(delivery.commit)
         branch.end(delivery.local)
     elif has_landed and (tip is None or _is_merged(clone, tip, upstream)):
         fork = common_ancestor(clone.repository, delivery.commit, upstream)
         old, proposed, theirs = map(clone.objects.tree, (fork, delivery.commit, upstream))
         if merge_trees(clone.objects, clone.paths(proposed, theirs), old, proposed, theirs).tree != theirs:
-            run.tell("Your proposal was merged with changes, which replace what you proposed.")
-            run.keep(delivery.commit)
+            run.add_notice("Your proposal was merged with changes, which replace what you proposed.")
+            run.back_up(delivery.commit)
         before = {} if fork == delivery.commit else old
         dropped = {path: own for path, own in delivery.local.items() if before.get(path) == theirs.get(path) != own}
         branch.settle(upstream, dropped)
@@ -81,12 +78,12 @@ def _taken(clone: Clone, delivery: Delivery, upstream: str, of_its_lines: Callab
         now, before = (
             (clone.objects.read(e) or b"").decode(errors="replace").splitlines() for e in (entry, old.get(path))
         )
-        return [line for line in set(now).difference(before) if len(line.split()) >= _OWN_WORDS]
+        return [line for line in set(now).difference(before) if len(line.split()) >= DISTINCTIVE_WORDS]
 
     def has_wording(path: str) -> bool:
         own, others = gained(delivery.local[path], path), gained(theirs.get(path), path)
         # Two new notes of one name are alike anyway.
-        near = others if path in old and len(own) * len(others) <= _COMPARISONS else []
+        near = others if path in old and len(own) * len(others) <= MAX_COMPARISONS else []
         return bool(own) and of_its_lines(line in others or any(is_reworded(line, n) for n in near) for line in own)
 
     return {

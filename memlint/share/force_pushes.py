@@ -5,13 +5,12 @@ from memlint.files import read_json, write_json
 from memlint.git.log import commits_between, written_in
 from memlint.git.remote import Remote
 from memlint.git.trees import Entry, Tree, difference
-from memlint.notes.secrets import mask
-from memlint.notes.text import plural, quoted
+from memlint.memory.merge.lines import DISTINCTIVE_WORDS
+from memlint.notes.text import plural, quoted, short_id
 from memlint.share.clone import Clone
 from memlint.storage.layout import is_markdown
 
 _SEEN = "upstream.json"
-_OWN_WORDS = 4  # a shorter line, such as `type: project`, could be anywhere
 
 
 def withdrawn_commits(clone: Clone, remote: Remote, tip: str | None) -> list[str]:
@@ -55,20 +54,20 @@ def refuse_purged_lines(clone: Clone, purged: Tree, theirs: Tree, wanted: Tree) 
 
     def lines(*entries: Entry | None) -> set[bytes]:
         found = (line.strip() for entry in entries for line in (clone.objects.read(entry) or b"").splitlines())
-        return {line for line in found if len(line.split()) >= _OWN_WORDS}
+        return {line for line in found if len(line.split()) >= DISTINCTIVE_WORDS}
 
     if gone := lines(*purged.values()):
         gone -= lines(*(entry for path, entry in theirs.items() if is_markdown(path)))
     for path, entry in difference(theirs, wanted).items() if gone else ():
         if moved := gone & lines(entry):
-            line = quoted(mask(min(moved).decode(errors="replace")))
+            line = quoted(min(moved).decode(errors="replace"))
             raise Refused(f"{path} has text that upstream purged: {line}. Take it out, and run this again.")
 
 
 def refuse_withdrawn(clone: Clone, remote: Remote, can_rebuild: bool) -> None:
     """Raise Refused if the branch holds commits that upstream has withdrawn."""
     if withdrawn := withdrawn_commits(clone, remote, clone.head):
-        upstream, last = f"{remote.name}/{remote.trunk}", withdrawn[0][:10]
+        upstream, last = f"{remote.name}/{remote.trunk}", short_id(withdrawn[0])
         follow = "memlint sync --rebuild" if can_rebuild else f"git rebase --autostash --onto {upstream} {last}"
         raise Refused(
             f"a force push took {plural(len(withdrawn), 'commit')} off {upstream}, up to {last}, and this clone would "

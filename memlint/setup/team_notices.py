@@ -32,7 +32,7 @@ def shared_layer_notices(view: View) -> Iterator[str]:
         yield f"The shared memory in {gone.root} is gone. Run `{command}`."
 
 
-def untold(project: Project, notices: list[str]) -> list[str]:
+def new_notices(project: Project, notices: list[str]) -> list[str]:
     """Return those of the notices that this clone was never given, and note that it has been now."""
     file = project.checkout.state_folder / "told.json"
     told = read_json(file) if notices else {}
