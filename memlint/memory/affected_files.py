@@ -42,11 +42,15 @@ def linking_files(memory: Memory) -> Set[str]:
 
 
 def _with_linkers(memory: Memory, before: Memory, changed: frozenset[str]) -> frozenset[str]:
-    keys = set[str]()
+    names, retargeted, snapshot = set[str](), set[str](), before.snapshot
     for path in changed:
         old, new = _as_a_target(before, path), _as_a_target(memory, path)
         if old != new:
-            keys.update(*map(typo_keys_of_name, old[0] | new[0]))
+            retargeted.add(path)
+            names |= old[0] | new[0]
+    for symlink in snapshot.symlinks if retargeted else ():
+        names |= _as_a_target(before, symlink)[0] if snapshot.follow(symlink) in retargeted else set()
+    keys = set[str]().union(*map(typo_keys_of_name, names))
     references = memory.references.items() if keys else ()
     return changed.union(path for path, own in references if not keys.isdisjoint(own.link_ends.split("\0")))
 

@@ -47,7 +47,8 @@ def _opposed(memory: Memory) -> set[Match]:
     keys, found = _statement_keys(memory), set[Match]()
     for scope in {scope_of(path) for path in keys if path.startswith(SCOPES)} - {None} or {None}:
         own = {path: packed for path, packed in keys.items() if scope_of(path) in (None, scope)} if scope else keys
-        groups = matches(memory, f"statements {scope!a}", own, partial(_contradictions, memory), lambda key: True)
+        judge = partial(_contradictions, memory)
+        groups = matches(memory, f"statements {scope!a}", own, judge, lambda key: True, crowd=_MAX_CLAIMANTS)
         found.update(match for group in groups.values() for match in group)
     return found
 
@@ -89,8 +90,6 @@ def _holds_everywhere(memory: Memory, path: str) -> bool:
 
 def _contradictions(memory: Memory, group: Group) -> Iterator[Match]:
     claim, paths = group.key, group.paths
-    if len(paths) > _MAX_CLAIMANTS:
-        return
     wordings = {path: memory.signatures[path].wording_of().get(claim) for path in paths}
     for first, second in combinations(paths, 2):
         differs = wordings[first] != wordings[second] and not is_series((first, second))

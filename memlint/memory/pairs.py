@@ -34,12 +34,17 @@ Judge = Callable[[Group], Iterable[Match]]
 
 
 def matches(
-    memory: Memory, name: str, keys: Mapping[str, bytes], judge: Judge, ignores_crowd: Callable[[int], bool]
+    memory: Memory,
+    name: str,
+    keys: Mapping[str, bytes],
+    judge: Judge,
+    ignores_crowd: Callable[[int], bool],
+    crowd: int = CROWD,
 ) -> dict[int, list[Match]]:
     """Give `judge` each group of notes that share a key, and return the pairs that it finds.
 
     `keys` holds each note's keys, packed. `judge` must depend on the notes that it is given alone, and compare all
-    pairs of a group that is no crowd. Then a group's result holds until a note joins or leaves it, and a small group
+    pairs of a group of up to `crowd`. Then a group's result holds until a note joins or leaves it, and a small group
     without a match can't gain one by losing a note. So only the groups of changed notes need another look.
     """
     cache, records = memory.layer.cache, memory.tables.records(PAIR_KEYS, PairKeys)
@@ -57,12 +62,12 @@ def matches(
         wanted.update(key for key, (members, _) in known.items() if not left.isdisjoint(array("q", members)))
         outdated = {key: known.pop(key) for key in wanted & known.keys()}
         for key, paths in _groups(keys, wanted).items():
-            is_ignored = len(paths) > CROWD and ignores_crowd(key)
+            is_ignored = len(paths) > crowd and ignores_crowd(key)
             packed, found = outdated.get(key, (b"", []))
             then = [paths_of.get(version, "") for version in array("q", packed)]
             found = [] if is_ignored else list(judge(Group(key, paths, then, found)))
-            if found or len(paths) > CROWD:
-                members = paths[: CROWD + 1] if is_ignored else paths  # while so many stay, it stays a crowd
+            if found or len(paths) > crowd:
+                members = paths[: crowd + 1] if is_ignored else paths  # while so many stay, it stays a crowd
                 known[key] = array("q", [records[path].version for path in members]).tobytes(), found
         if cache.folder:
             cache.put(f"pairs {name}", "", (present.tobytes(), known))

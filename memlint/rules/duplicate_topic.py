@@ -42,7 +42,10 @@ def check(memory: Memory) -> Iterator[Fault]:
             is_boilerplate = max(len(others), len(twins[others[0]])) >= _A_TEMPLATE and not is_jotting(memory, path)
             what = shared[min(path, others[0]), max(path, others[0])]
             where = None if what == "text" else what
-            is_own_subject = what == "text" and _have_their_own_subjects(memory, path, others[0])
+            is_own_subject = all(
+                shared[min(path, other), max(path, other)] == "text" and _have_their_own_subjects(memory, path, other)
+                for other in others
+            )
             yield Fault(
                 path,
                 where,

@@ -214,3 +214,22 @@ def test_much_code_is_read_on_all_cores_with_progress_and_the_same_result(repo):
     assert broken(repo, parallel=True, progress=lambda what, *_: steps.add(what)) == ["step_899"]
     assert {"Reading the code", "Reading earlier code"} <= steps
     assert memlint.claims(project=repo.root) == memlint.claims(project=repo.view(cached=False))
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_claim_may_be_written_in_a_merge(repo, is_new):
+    repo.write(CODE).store(**{"other" if is_new else "a": note("a")})
+    repo.git("switch", "-qc", "side")
+    repo.commit({"src/side.py": ""})
+    repo.git("switch", "-q", "-")
+    repo.git("merge", "--no-ff", "--no-commit", "side")
+    repo.write({"memory/a.md": note("b", SAID + " Not `made_up`.")}).memlint("claims")
+    repo.commit()
+    repo.commit(GONE)
+    assert [claim["verdict"] for claim in repo.json("claims")["claims"]] == ["broken", "broken"]
+
+
+def test_a_file_that_git_comes_to_ignore_is_not_gone(repo):
+    repo.write(CODE).store(a=note("a", "See `src/shelf.py`.")).commit({"src/shelf.py": None})
+    assert repo.found("dead-reference")
+    assert not repo.write({".git/info/exclude": "src/shelf.py\n"}).found("dead-reference")

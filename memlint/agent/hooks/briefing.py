@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import islice
 
-from memlint.agent.hooks.context import listing
+from memlint.agent.hooks.context import fit_notes, listing
 from memlint.agent.hooks.event import Event
 from memlint.agent.hooks.quoting import Quote, routed_notes
 from memlint.audit.events import EventReader

@@ -12,6 +12,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from memlint.files import saved_at
+from memlint.git.log import merges_touching
 from memlint.hosts import HOST
 from memlint.memory.lifecycle import verified_on
 from memlint.memory.memory import Memory
@@ -68,7 +69,7 @@ def when_written(memory: Memory, code: Code, claims: Iterable[Said]) -> dict[Sai
         return {}
     answers, tracer = Answers(memory.layer.worktree_cache, "origins"), _Tracer(memory)
     latest = memory.layer.history.last_commits(mentions)
-    notes = {path: (memory.tables.key(path), latest.get(path)) for path in mentions}
+    notes = {path: (memory.tables.key(path), latest.get(path), path in memory.uncommitted) for path in mentions}
     state = ascii(
         (memory.layer.history.gap, sorted(change.source for change in memory.pending if is_markdown(change.source)))
     )
@@ -107,7 +108,7 @@ class _Tracer:
 
     def origins(self, path: str, mentions: list[Mention]) -> dict[tuple[int, int], tuple[object, ...]]:
         """Return the origin of each of a note's claims, by its span."""
-        text, versions = self._memory.document(path).text, self._memory.past.versions(path)
+        text, versions = self._memory.document(path).text, self._versions(path)
         verified, rows = self._verification(path, versions), {}
         for mention in mentions:
             name, sentence = (
@@ -119,6 +120,16 @@ class _Tracer:
                 verified if verified and (not verified.time or 0 < origin.time <= verified.time) else origin
             )
         return rows
+
+    def _versions(self, path: str) -> list[Version]:
+        """Return a note's changes, with the merge that wrote its text: history keeps no changes of merges."""
+        memory = self._memory
+        versions, blob, repository = memory.past.versions(path), memory.snapshot.files[path], memory.layer.repository
+        if repository and all(version.new != blob for version in versions):
+            for merge in merges_touching(repository, [path])[:1]:
+                old = versions[0].new if versions else ""
+                return [Version(merge.commit, merge.date.toordinal(), path, old, blob, False, False, False), *versions]
+        return versions
 
     def _origin(self, versions: Sequence[Version], name: str, sentence: _Wording, moves: int = 0) -> Origin:
         for version in versions:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from memlint.files import read_file
 from memlint.memory.memory import Memory, once_per_memory
 from memlint.memory.truth.judging import files_in_doubt, judge
 from memlint.memory.truth.mentions import code_of, mentions_in
@@ -44,7 +45,9 @@ def _search(memory: Memory, paths: Collection[str]) -> dict[str, list[Judged]]:
 def _state(memory: Memory) -> str:
     code, layer = code_of(memory), memory.layer
     head = layer.repository and layer.repository.head
-    return digest(ascii((code.head, code.pending, head, memory.pending, layer.today, layer.history.gap, layer.view_id)))
+    excluded = code.layer.repository and read_file(code.layer.repository.exclude_file)
+    changes = (code.head, code.pending, head, memory.pending, excluded)
+    return digest(ascii((changes, layer.today, layer.history.gap, layer.view_id)))
 
 
 def _packed(claim: Judged) -> tuple[object, ...]:

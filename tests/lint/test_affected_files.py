@@ -102,3 +102,23 @@ def test_an_index_that_becomes_readable_brings_its_orphans(repo):
     assert [fault[:3] for fault in new_faults(repo, days_ago(0), narrowed=True)] == [
         ("orphan", "warning", "memory/b.md")
     ]
+
+
+def test_a_heading_is_missed_through_a_symlink(repo):
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    repo.write({"AGENTS.md": "## Testing\n"}).store(a=note("a", "See [it](../CLAUDE.md#testing)."))
+    assert repo.stage({"AGENTS.md": "## Tests\n"}).staged() == [("broken-link", "error", "memory/a.md")]
+
+
+def test_a_twin_weighs_the_same_whoever_else_is_alike(repo):
+    text = " ".join(LINES[-5:-2]) * 3
+    titles = {"a": "Other", "b": "Same", "c": "Same"}
+    repo.commit({"wiki/index.md": ""} | {f"wiki/{name}.md": f"# {title}\n\n{text}" for name, title in titles.items()})
+    assert [f.path for f in repo.findings("duplicate-topic") if f.severity == "error"] == ["wiki/b.md", "wiki/c.md"]
+
+
+def test_a_contradiction_shows_once_its_sentence_is_no_template(repo):
+    said = "The billing worker pool uses {} threads in production."
+    repo.store(**{name: note(name, said.format(8 if name == "a" else 4)) for name in "abcde"})
+    assert repo.found("conflicting-fact") == []
+    assert len(repo.write({"memory/e.md": None}).found("conflicting-fact")) == 4
