@@ -15,7 +15,6 @@ from memlint.audit.lineage import find_any
 from memlint.audit.log import Log, read_log
 from memlint.audit.show import Shown, note_at
 from memlint.errors import NotFound
-from memlint.memory.audience import is_for_a_team
 from memlint.memory.memory import Memory
 from memlint.memory.view import View
 from memlint.recall.archive.period import period_of
@@ -66,13 +65,13 @@ def show(note: str, at: str = "HEAD", *, every_scope: bool = False, project: Any
 def review(base: str, head: str | None = None, *, project: AnyProject = None) -> Review:
     """Return what the agent will believe after a change: `head`, or the work tree, against its merge base with `base`.
 
-    A review of a linked project or of a team's repository is taken to be for others.
+    A review of a linked project or of a repository whose `audience` is set to "team" is taken to be for others.
     """
     from memlint.audit.review import compare_revisions
 
     with opened(project) as view:
         found = compare_revisions(view, base, head)
-        is_shared = view.project.is_linked or any(map(is_for_a_team, view.seen))
+        is_shared = view.project.is_linked or any(memory.config.audience == "team" for memory in view.seen)
         return disclose(view, found, public=is_shared)
 
 

@@ -9,10 +9,12 @@ import memlint
 from memlint.cli.common import store_options, with_project
 from memlint.errors import MemlintError, Refused
 from memlint.files import replace_file, within
+from memlint.git.repository import Repository
 from memlint.notes.text import plural
 from memlint.render.output import Output, formatted
 from memlint.storage.layer import ProjectOptions
 from memlint.storage.project import Project
+from memlint.storage.stand_in import is_writable
 
 _DEFAULT = "memlint-report.html"
 
@@ -43,16 +45,16 @@ def report(project: ProjectOptions, file: Path) -> None:
     found, output = Project.find(project), Output()
     repository = found.checkout.repository
     path = None if to_stdout else within(file.resolve(), found.checkout.root)
-    # What was used stays on this machine, so a page that is committed goes without it.
-    is_committed = bool(repository and path and repository.is_tracked(path))
-    overview = memlint.report(project=project._replace(reader="others") if is_committed else project)
+    # What was used stays on this machine, so a page that git may commit goes without it.
+    may_be_committed = bool(repository and path and not _can_be_ignored(repository, path))
+    overview = memlint.report(project=project._replace(reader="others") if may_be_committed else project)
     page = formatted(overview, partial(report_html, options=store_options(project, found.checkout.root)))
     if to_stdout:
         output.send(page)
         return
     is_personal = overview.totals.sessions or (found.main.is_elsewhere and str(file) == _DEFAULT)
     try:
-        if repository and path and is_personal:
+        if repository and path and is_personal and not may_be_committed:
             repository.exclude(path)
         replace_file(file, page.encode())
     except OSError as error:
@@ -62,6 +64,12 @@ def report(project: ProjectOptions, file: Path) -> None:
     output.say(f"Wrote {plural(notes, 'note')} to {file}{left_out}. Open it in a browser.")
     if repository and path and overview.totals.sessions:
         output.say("Git ignores it, since it says what was used here. MEMLINT_READER=others leaves that out.")
+
+
+def _can_be_ignored(repository: Repository, path: str) -> bool:
+    if repository.is_tracked(path) or repository.unignores(path):
+        return False
+    return is_writable(repository.exclude_file) or bool(repository.ignored([path]))
 
 
 def _holds_other_data(file: Path) -> bool:

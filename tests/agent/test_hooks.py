@@ -8,7 +8,7 @@ from hooking import KAFKA, LEDGER, SAMPLES, Host, personal_notes, scoped_memory,
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.agent.hooks.context import units, wrapped
+from memlint.agent.hooks.context import utf16_length, wrapped
 from memlint.hosts.turns import redacted
 from memlint.setup.hook_log import recent_failures
 from sessions import TOKEN, Session
@@ -78,7 +78,7 @@ def test_the_usual_hooks_import_nothing_slow(host):
 )
 def test_no_text_leaves_the_wrapper_or_passes_the_cap(pieces):
     text = wrapped("".join(pieces))
-    assert units(text) <= 10_000
+    assert utf16_length(text) <= 10_000
     assert redacted(text, 100) == ""
 
 

@@ -52,10 +52,10 @@ def test_what_is_no_address_is_refused(written):
 
 
 def test_init_takes_the_address_of_its_own_install(tmp_path):
-    record = {"url": URL.replace("//", "//me:hunter2@"), "vcs_info": {"vcs": "git", "commit_id": "1234e56"}}
+    record = {"url": URL.replace("//", "//me:hunter2@"), "vcs_info": {"vcs": "git", "commit_id": "1234e567" * 5}}
     run(tmp_path, "memlint", "init", "new", env=installed_from(tmp_path, record))
     new = Repo(tmp_path / "new")
-    assert steps_of(new.root / WORKFLOW)[1]["env"] == {"MEMLINT_URL": URL, "MEMLINT_REF": "1234e56"}
+    assert steps_of(new.root / WORKFLOW)[1]["env"] == {"MEMLINT_URL": URL, "MEMLINT_REF": "1234e567" * 5}
     assert new.git("status", "--porcelain").stdout == ""
     new.memlint("check", "--strict")
 

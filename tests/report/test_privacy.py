@@ -19,7 +19,7 @@ KEY = "ghp_" + "a1B2c3D4e5" * 4
 def leaks(repo):
     page = formatted(memlint.report(project=repo.root), report_html)
     assert "Facts on plain" in page
-    return re.findall(r"(?i)zq\w*", re.sub(r"'sha256-.*?'", "", page))
+    return re.findall(r"(?i)zq\w*", re.sub(r"sha256-[^&]*", "", page))
 
 
 @pytest.fixture

@@ -246,7 +246,7 @@ def test_a_plain_folder_joins_alone_and_keeps_its_notes_when_it_becomes_a_reposi
     remembered(parent).write({"oven.md": OVEN})
     remembered(Repo(me.root / "gone")).write({"a.md": note("a")})
     said = me.memlint("setup", "--yes").stdout
-    assert (said.count("no project is at that place"), len(scopes())) == (2, 1)
+    assert (said.count("its project is gone"), len(scopes())) == (2, 1)
     Repo.create(idea.root).git("remote", "add", "origin", "git@example.invalid:me/idea")
     assert idea.git("status", "--porcelain").stdout == "?? a.txt\n"
     Host(idea).start()

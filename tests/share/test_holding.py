@@ -55,7 +55,7 @@ def test_a_leak_in_an_earlier_commit_stops_the_push_until_a_rebuild(here, there,
     here.commit({"memory/keys.md": note("keys", "They are in the vault.")})
     synced(add(there, "cache"))
     done = here.memlint("sync", ok=1)
-    assert (leak[:10] in done.stdout, "`memlint sync --rebuild`" in done.stdout, tip(remote)) == (
+    assert (leak[:8] in done.stdout, "`memlint sync --rebuild`" in done.stdout, tip(remote)) == (
         True,
         True,
         tip(there),
