@@ -171,9 +171,10 @@ class Contents:
     @cached_property
     def other_files(self) -> list[str]:
         """What is not memory, but lies in a store or among the sources, or is imported: images, exports and so on."""
-        others = self.snapshot.files.keys() - self.places.keys() - self.snapshot.symlinks - self.snapshot.submodules
-        found = {*filter(self.layout.is_in_store, others), *others.intersection(self.host.imported_data)}
-        return sorted(path for path in found if not self.config.excludes(path))
+        snapshot = self.snapshot
+        found = {*filter(self.layout.is_in_store, snapshot.files), *(snapshot.files.keys() & self.host.imported_data)}
+        others = found.difference(self.places, snapshot.symlinks, snapshot.submodules)
+        return sorted(path for path in others if not self.config.excludes(path))
 
     @cached_property
     def changes(self) -> list[Change]:

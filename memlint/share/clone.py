@@ -59,7 +59,7 @@ class Clone:
         self._session = session
         self._message = message
         self.refresh()
-        memory = Memory(self.layer)
+        memory = self.last_read = Memory(self.layer)
         self.config: Config = memory.config
         self._also = also_memory(memory)
 
@@ -90,7 +90,8 @@ class Clone:
         return {path for change in changes for path in (change.path, change.old_path)}
 
     def read_disk(self) -> Memory:
-        return Memory(self.layer, config=self.config)
+        self.last_read = Memory(self.layer, config=self.config)
+        return self.last_read
 
     def uncommitted(self) -> Patch:
         """Return how the memory on disk differs from HEAD's."""

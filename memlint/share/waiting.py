@@ -84,6 +84,7 @@ class Waiting(NamedTuple):
         trunk = code.repository and published_trunk(code.repository) if is_elsewhere else self.upstream
         notes = [path for path in changed if path in memory.notes and memory.places[path].role != Role.INDEX]
         if trunk and notes and is_for_a_team(memory):
-            for path, subject, branch in about_unmerged_code(memory, notes, code, trunk):
+            work_tree = code.snapshot if is_elsewhere else lambda: self.clone.last_read.snapshot
+            for path, subject, branch in about_unmerged_code(memory, notes, code, work_tree, trunk):
                 where = f"the branch {branch}" if branch else "your checkout"
                 yield Held(path, WAITS, f"Only {where} has `{subject}`. It follows once that is merged.", Severity.INFO)

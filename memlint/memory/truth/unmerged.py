@@ -1,13 +1,13 @@
 """Notes that speak of code which only a branch has. Shared before that code, they would be false for everyone else."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from memlint.git.branch import unmerged_branches
 from memlint.git.log import common_ancestor, paths_between
-from memlint.git.snapshot import commit_snapshot
+from memlint.git.snapshot import Snapshot, commit_snapshot
 from memlint.memory.citations import covered
 from memlint.memory.memory import Memory
 from memlint.memory.truth.code import Code
@@ -26,7 +26,9 @@ class Unmerged(NamedTuple):
     branch: str  # empty for the work tree
 
 
-def about_unmerged_code(memory: Memory, paths: Collection[str], checkout: Layer, trunk: str) -> Iterator[Unmerged]:
+def about_unmerged_code(
+    memory: Memory, paths: Collection[str], checkout: Layer, work_tree: Callable[[], Snapshot], trunk: str
+) -> Iterator[Unmerged]:
     """Yield what the notes say that the work tree or a local branch bears out, and `trunk` doesn't."""
     repository = checkout.require_git("a proposal")
     stores = memory.layout.folders if checkout.root == memory.layer.root else ()
@@ -50,7 +52,7 @@ def about_unmerged_code(memory: Memory, paths: Collection[str], checkout: Layer,
         differing = paths_between(repository, fork, f"{tip}") if branch else None
         if differing is not None and all(path.startswith(tuple(filter(None, stores))) for path in differing):
             continue  # it has no code of its own, and to list its files takes long
-        code = code_at(f"{tip}") if branch else Code(checkout, checkout.snapshot(), stores)
+        code = code_at(f"{tip}") if branch else Code(checkout, work_tree(), stores)
         changes = [change for change in code.snapshot.changes_since(fork) if not code.is_memory(change.path)]
         with suppress(OutOfReach):
             new = _borne_out(code, [change.path for change in changes], {claim for _, claim in said})
