@@ -55,7 +55,7 @@ def test_history_follows_a_note_through_moves_and_not_its_namesake(repo):
 
 
 def test_long_texts_are_cut(repo):
-    repo.store(long=note("long", "Many words. " * 5000))
+    repo.store(long=note("long", "Many words. " * 50_000))
     page = memlint.report(project=repo.root).pages[1]
     assert (len(page.text), page.is_cut) == (pages.MAX_TEXT, True)
 

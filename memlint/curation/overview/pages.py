@@ -17,7 +17,7 @@ from memlint.memory.use import uses_by_path
 from memlint.memory.view import View
 from memlint.storage.layout import HOST_LOADED, LIVE, Role, stem_of
 
-MAX_TEXT = 50_000  # characters of one file
+MAX_TEXT = 500_000  # characters of one file
 MAX_TOTAL_TEXT = 20_000_000
 _TWIN_RULES = ("duplicate-topic", "similar-topic")
 
