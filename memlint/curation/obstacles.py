@@ -1,4 +1,4 @@
-"""A plan offers no command that would be refused. Its item says what to mend first."""
+"""A plan offers no command that would be refused, or miss its file. Its item says what to do first."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,6 +21,11 @@ def with_runnable_commands(view: View, items: list[Item], findings: list[Finding
     for item in items:
         if item.command[:1] == ("verify",) and not _can_be_verified(view, item.path):
             yield item._replace(command=())
+        elif any(_has_a_namesake(view, word.partition("#")[0]) for word in item.command[1:]):
+            advice = (
+                "A command would take the project's file of this name. Run `memlint curate` in the memory's folder."
+            )
+            yield item._replace(command=(), evidence=(advice, *item.evidence))
         elif error := next(_in_the_way(item.command, errors), None):
             first = f"First mend {error.path}:{error.location.line}. {error.message}"
             yield item._replace(command=(), evidence=(first, *item.evidence))
@@ -31,6 +36,11 @@ def with_runnable_commands(view: View, items: list[Item], findings: list[Finding
 def _can_be_verified(view: View, label: str) -> bool:
     memory, path = view.labelled(label) or (view.main, label)
     return path in memory.places and memory.places[path].role in VERIFIABLE
+
+
+def _has_a_namesake(view: View, path: str) -> bool:
+    """Return whether a file of linked memory has the same path as one of the project's."""
+    return path in view.main.places and view.is_in_checkout(path)
 
 
 def _in_the_way(command: tuple[str, ...], errors: dict[str, list[Finding]]) -> Iterator[Finding]:

@@ -16,7 +16,7 @@ from memlint.storage.roles import find_layout
 _MAX_STEM = 60  # characters, of up to four bytes each: file systems allow 255 bytes
 _DERIVED_STEM = 48
 # Windows keeps some for devices, and where letter case doesn't count the host would load the others.
-_RESERVED = f"(?i){WINDOWS_DEVICE}|memory|" + "|".join(re.escape(name[:-3]) for name in INSTRUCTION_FILES)
+_RESERVED = f"(?i){WINDOWS_DEVICE}|com0|lpt0|memory|" + "|".join(re.escape(name[:-3]) for name in INSTRUCTION_FILES)
 
 
 def file_stem(name: str) -> str:

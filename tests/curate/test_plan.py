@@ -240,3 +240,20 @@ def test_the_merges_of_one_plan_can_be_done_in_any_order(repo):
     for item in reversed(merges := items(repo, "duplicate")):
         repo.memlint(*item.command)
     assert merges
+
+
+def test_no_command_takes_the_projects_file_for_the_memorys(repo, tmp_path):
+    sections = "".join(f"## Part {name}\n\n" + f"- {name}\n" * 70 for name in ("one", "two", "three"))
+    project = Repo.create(tmp_path / "project")
+    project.serve_from(repo.write({"CLAUDE.md": sections}).store(a=note("a")), None)
+    assert items(project, "over-cap")[0].command[:1] == ("mv",)
+    project.commit({"CLAUDE.md": "## Part one\n\nOurs.\n"})
+    assert [item.command for item in items(project, "over-cap")] == [()]
+
+
+def test_a_nested_instruction_file_is_no_emergency_in_the_plan_either(repo):
+    sections = "".join(f"## Part {name}\n\n" + f"- {name}\n" * 70 for name in ("one", "two", "three"))
+    repo.write({"pkg/CLAUDE.md": sections}).store(a=note("a"))
+    assert [finding.severity for finding in repo.findings("size-cap")] == ["info"]
+    assert items(repo, "over-cap") == []
+    assert "whenever the agent works in this folder" in items(repo, "situational")[0].summary
