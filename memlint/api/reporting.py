@@ -16,9 +16,9 @@ def report(*, project: AnyProject = None) -> Overview:
 
     How often each note was used is in it unless the reader is "others".
     """
-    with opened(project) as asked:
-        with_use = not asked.is_public
-    with opened(options_of(project)._replace(reader="others", on_withheld=None)) as view:
+    options = options_of(project)
+    with_use = not options.is_public
+    with opened(options._replace(reader="others", on_withheld=None)) as view:
         memory, findings, snoozed = view.require_memory(), check_layers(view).findings, snoozed_ids(view.layer)
         plan = make_plan(view, findings, paraphrases(memory), with_use)
         due = [item for item in plan if not is_snoozed(item, snoozed)]

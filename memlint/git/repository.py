@@ -71,9 +71,8 @@ class Repository(NamedTuple):
     object_format: str
     head: str | None  # as it was at discovery; None before the first commit
     env: Mapping[str, str]
-    disregarded_ignores: frozenset[tuple[str, str]] = (
-        frozenset()
-    )  # the file and pattern of each ignore rule that doesn't count
+    # The file and pattern of each ignore rule that doesn't count.
+    disregarded_ignores: frozenset[tuple[str, str]] = frozenset()
 
     def start_git(self, *args: str, env: Mapping[str, str] | None = None, spool: bool = False) -> Running:
         """Start a git command. Only this package may call it, or `git`."""

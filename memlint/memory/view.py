@@ -33,11 +33,7 @@ class View:
 
     @property
     def is_public(self) -> bool:
-        """Whether others may read the result, as they can a CI log."""
-        reader = self.project.options.reader or os.environ.get("MEMLINT_READER", "").lower()
-        if reader not in ("", "owner", "others"):
-            raise MemlintError(f'MEMLINT_READER must be "owner" or "others", not {reader!r}.')
-        return reader == "others" if reader else os.environ.get("CI", "").lower() not in ("", "0", "false")
+        return self.project.options.is_public
 
     def note_withheld(self) -> None:
         if self.project.options.on_withheld:

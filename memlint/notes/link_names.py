@@ -28,7 +28,7 @@ def typo_keys(folded: str) -> tuple[str, str]:
 
 
 def typo_keys_of_link(target: str) -> set[str]:
-    """Return keys, one of which is among the `ends_of_name` of any file that a link finds or nearly finds."""
+    """Return keys, one of which is among the `typo_keys_of_name` of any file that a link finds or nearly finds."""
     return {end for form in _forms(target) for end in typo_keys(without_type(fold(form)))}
 
 

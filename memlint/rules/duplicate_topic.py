@@ -40,11 +40,11 @@ def check(memory: Memory) -> Iterator[Fault]:
         twins = partners(shared)
         for path, others in twins.items():
             is_boilerplate = max(len(others), len(twins[others[0]])) >= _A_TEMPLATE and not is_jotting(memory, path)
-            what = shared[min(path, others[0]), max(path, others[0])]
+            in_common = {other: shared[min(path, other), max(path, other)] for other in others}
+            what = in_common[others[0]]
             where = None if what == "text" else what
             is_own_subject = all(
-                shared[min(path, other), max(path, other)] == "text" and _have_their_own_subjects(memory, path, other)
-                for other in others
+                in_common[other] == "text" and _have_their_own_subjects(memory, path, other) for other in others
             )
             yield Fault(
                 path,

@@ -67,7 +67,7 @@ class References(NamedTuple):
 
     likely_targets: tuple[str, ...]  # for each link, the file that it first of all means; "" if it has an anchor
     mentions: tuple[str, ...]  # markdown file names that the text holds outside its links
-    link_ends: str  # the `ends_of_link` of them all, with a NUL between each two
+    link_ends: str  # the `typo_keys_of_link` of them all, with a NUL between each two
     packed: bytes
 
     @property

@@ -36,6 +36,14 @@ class ProjectOptions(NamedTuple):
     patience: float | None = None  # seconds after which claims that are not yet judged count as unknown
     on_withheld: Callable[[], None] | None = None  # called when something is kept from other readers
 
+    @property
+    def is_public(self) -> bool:
+        """Whether others may read the result, as they can a CI log."""
+        reader = self.reader or os.environ.get("MEMLINT_READER", "").lower()
+        if reader not in ("", "owner", "others"):
+            raise MemlintError(f'MEMLINT_READER must be "owner" or "others", not {reader!r}.')
+        return reader == "others" if reader else os.environ.get("CI", "").lower() not in ("", "0", "false")
+
 
 class Layer:
     def __init__(

@@ -123,9 +123,9 @@ def test_routing_gaps(repo):
     pages = {"wiki/named.md": "# N\n", "wiki/lost.md": "# L\n", "CLAUDE.md": "Read wiki/named.md.\n"}
     for number in range(9):
         repo.commit(pages | dict.fromkeys(("src/busy.py", "src/cited.py", "src/ruled/x.py"), str(number)))
-    assert {item.path: item.evidence[0][:12] for item in items(repo, "routing-gap")} == {
-        "CLAUDE.md": "wiki/lost.md",
-        "src/busy.py": "Write down w",
+    assert {item.path: item.evidence for item in items(repo, "routing-gap")} == {
+        "CLAUDE.md": ("wiki/lost.md",),
+        "src/busy.py": ("Write down what its editors should know, in a note that has this file in its `paths`.",),
     }
 
 

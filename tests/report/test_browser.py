@@ -42,6 +42,13 @@ def test_the_overview_leads_to_the_detail(garden, visit):
     tab.get_by_label("Severity").select_option("warning")
     expect(tab.locator("#finding-list .tag").first).to_have_text("warning")
     expect(tab.locator("#finding-list .tag.error")).to_have_count(0)
+    go(tab, "Plan")
+    expect(tab.locator("#plan-list .task .tag")).to_have_text(["duplicate", "orphan", "stale"])
+    expect(tab.locator("#plan-list")).to_contain_text("memlint verify memory/freeze.md")
+    expect(tab.locator(".bulk.all code")).to_have_text("memlint curate --apply")
+    go(tab, "History")
+    tab.get_by_label("Action").select_option("edited")
+    expect(tab.locator("#history-list .subject")).to_have_text(["Ban Fridays", "Change"])
 
 
 def test_a_nearly_full_index_is_a_warning(repo, visit):

@@ -131,6 +131,18 @@ def test_the_theme_outlasts_a_reload(garden, visit):
         expect(tab.locator("html")).to_have_css("background-color", colour)
 
 
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # a stock Firefox ignores `color_scheme`
+def test_dark_and_narrow(garden, visit):
+    garden.commit({f"memory/{'long' * 40}.md": note("long" * 40, "word" * 200)})
+    tab = visit(garden, color_scheme="dark", viewport={"width": 360, "height": 700})
+    expect(tab.locator("html")).to_have_css("background-color", DARK)
+    tab.get_by_role("button", name="light and dark").click()
+    expect(tab.locator("html")).to_have_css("background-color", LIGHT)
+    for view in VIEWS:
+        go(tab, view)
+        assert tab.locator("html").evaluate("root => root.scrollWidth") <= 360, view
+
+
 def test_a_phone_shows_whole_names_and_line_numbers(library, visit):
     name = "a_name_of_great_length_" * 4
     library.commit({f"memory/deep/down/{name}.md": note(name, "word" * 200 + "\n" * 1200 + "It broke yesterday.")})

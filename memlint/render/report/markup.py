@@ -76,7 +76,7 @@ class _Builder:
         events: Any = _PARSER.events_with_range(self._parsed[body:].decode(), merge_text=False)
         skipped_depth = 0
         for event, place in events:
-            name, value = (event, None) if type(event) is str else next(iter(event.items()))
+            name, value = _named(event)
             start, end = body + place["start"], body + place["end"]
             if skipped_depth:
                 skipped_depth += (name == "Start") - (name == "End")
@@ -90,7 +90,7 @@ class _Builder:
         parent = self._open[-1]
         match name:
             case "Start":
-                tag, details = (value, None) if type(value) is str else next(iter(value.items()))
+                tag, details = _named(value)
                 return len(self._open) <= MAX_MARKDOWN_DEPTH and self._start_element(tag, details, start, end)
             case "End":
                 self._open.pop()
@@ -126,8 +126,10 @@ class _Builder:
                 self._start(("th" if row[0] == "tr.head" else "td") + (".number" if side == "Right" else ""))
             case _:
                 self._start(_SELECTORS.get(tag, "span"))
-                self._alignments = details if tag == "Table" else self._alignments
-                self._open[-1] += [["sup", {}, details]] if tag == "FootnoteDefinition" else []
+                if tag == "Table":
+                    self._alignments = details
+                elif tag == "FootnoteDefinition":
+                    self._open[-1].append(["sup", {}, details])
         return True
 
     def _start_link(self, tag: str, details: dict[str, Any], written: str) -> bool:
@@ -140,7 +142,8 @@ class _Builder:
             self._start("a", {"href": address})
         else:
             return False
-        self._open[-1] += ["image: "] if tag == "Image" else []
+        if tag == "Image":
+            self._open[-1].append("image: ")
         return True
 
     def _start(self, selector: str, attributes: dict[str, object] | None = None) -> None:
@@ -209,6 +212,11 @@ class _Builder:
                 if not (words[:1].isalnum() and re.match(rb"[\w-]", self._data[at - 1 : at])):
                     yield _Mark(at, at + len(words), selector, attributes)
                 at += len(words)
+
+
+def _named(variant: Any) -> tuple[str, Any]:
+    """Return the name of one of the parser's events or tags, and what it carries."""
+    return (variant, None) if type(variant) is str else next(iter(variant.items()))
 
 
 def _link_to(reference: Reference) -> tuple[str, dict[str, object]]:

@@ -27,8 +27,8 @@ _STYLES = ("theme", "layout", "charts", "lists", "reader", "markdown")
 # They share one scope, and each may use those before it. The first run before anything is drawn.
 _HEAD_SCRIPTS = ("storage", "theme")
 _SCRIPTS = (
-    *("dom", "data", "address", "charts", "decay", "plan", "history", "claims", "findings", "use", "search"),
-    *("notes", "markdown", "reader", "clusters", "trees", "map", "overview", "scrolling", "main"),
+    *("dom", "data", "address", "charts", "decay", "plan", "history", "graded", "claims", "findings", "use"),
+    *("search", "notes", "markdown", "reader", "clusters", "trees", "map", "overview", "scrolling", "main"),
 )
 
 

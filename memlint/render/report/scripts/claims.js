@@ -21,8 +21,7 @@ function verdictText({ verdict, text, now, evidence, broken_by }) {
 
 function claimEntry(claim) {
   const tag = html(claim.verdict === "broken" ? "span.tag.error" : "span.tag", {}, claim.verdict);
-  const subject = html("div.subject", {}, tag, pathLink(claim.path, claim.line), html("span.muted", {}, claim.kind));
-  return html("div.entry", {}, subject, html("p", {}, verdictText(claim)));
+  return gradedEntry(tag, claim, claim.kind, verdictText(claim));
 }
 
 function claimsCard() {
@@ -41,20 +40,13 @@ function claimsCard() {
   return [html("p.lead", {}, lead), shareChart(Object.entries(VERDICTS).map(part)), wrong.slice(0, 2).map(example)];
 }
 
-const claimsView = {
-  prepare() {
-    const verdicts = Object.keys(VERDICTS).map((verdict) => [verdict, totals.claims[verdict]]);
-    addOptions($("#view-claims [name=verdict]"), verdicts);
-    addOptions($("#view-claims [name=kind]"), tally(claims.map((claim) => claim.kind)));
-  },
-  draw({ verdict, kind }) {
-    const listed = claims.filter((claim) => (!verdict || claim.verdict === verdict) && (!kind || claim.kind === kind));
-    const total = verdict ? totals.claims[verdict] : sum(Object.values(totals.claims));
-    const nothing = claims.length ? empty("No such claim", "Try another verdict or kind.") : empty(...NO_CLAIMS);
-    replace(
-      $("#claim-list"),
-      listed.length ? batched(listed, claimEntry) : nothing,
-      !kind && privateRest(total - listed.length),
-    );
-  },
-};
+const claimsView = gradedView({
+  noun: "claim",
+  items: claims,
+  grade: "verdict",
+  kind: "kind",
+  grades: Object.keys(VERDICTS),
+  counts: totals.claims,
+  build: claimEntry,
+  nothing: claims.length ? ["No such claim", "Try another verdict or kind."] : NO_CLAIMS,
+});

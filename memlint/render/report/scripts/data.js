@@ -10,8 +10,8 @@ const pageAt = new Map(pages.map((page) => [page.path, page]));
 /** The page of a path. Code, folders and sources have only a stand-in, which says what leads to them. */
 function pageFor(path) {
   if (!pageAt.has(path)) {
-    const lists = { links: [], twins: [], claims: [], findings: [], backlinks: [], history: [] };
-    pageAt.set(path, { path, title: path.replace(/.*\/(?=.)/, ""), isStandIn: true, uses: {}, ...lists });
+    const lists = { links: [], twins: [], claims: [], broken: [], findings: [], backlinks: [], history: [] };
+    pageAt.set(path, { path, title: path.replace(/.*\/(?=.)/, ""), isStandIn: true, ...lists });
   }
   return pageAt.get(path);
 }

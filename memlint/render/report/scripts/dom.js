@@ -87,6 +87,6 @@ function privateRest(count) {
   return count > 0 && html("p.caption.rest", {}, `${number(count)} more of private notes, not shown.`);
 }
 
-function addOptions(select, counts) {
-  for (const [value, count, label = value] of counts) select.append(new Option(`${label} (${number(count)})`, value));
+function addOptions(select, counts, inWords = number) {
+  for (const [value, count, label = value] of counts) select.append(new Option(`${label} (${inWords(count)})`, value));
 }

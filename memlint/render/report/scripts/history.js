@@ -86,9 +86,9 @@ function historyCard() {
 const historyView = {
   prepare() {
     const actions = commits.flatMap((commit) => [...new Set(commit.touches.map((touch) => touch.action))]);
-    const inCommits = ([name, count]) => new Option(`${name} (${plural(count, "commit")})`, name);
-    $("#view-history [name=author]").append(...tally(commits.map((commit) => commit.author)).map(inCommits));
-    $("#view-history [name=action]").append(...tally(actions).map(inCommits));
+    const inCommits = (count) => plural(count, "commit");
+    addOptions($("#view-history [name=author]"), tally(commits.map((commit) => commit.author)), inCommits);
+    addOptions($("#view-history [name=action]"), tally(actions), inCommits);
   },
   draw({ author, action, since, until }) {
     const listed = commits

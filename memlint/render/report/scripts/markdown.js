@@ -32,7 +32,7 @@ function remarksOn(page) {
     const place = line && html("span.muted", {}, ` line ${line}:`);
     return { line, box: html(`span.remark.${tone}`, { tabindex: -1 }, html("b", {}, label), place, " ", text) };
   };
-  const broken = page.claims.filter((claim) => claim.verdict === "broken");
+  const { broken } = page;
   const isTold = ({ rule, line }) => CLAIM_RULES.includes(rule) && broken.some((claim) => claim.line === line);
   return [
     ...broken.map((claim) => remark("error.claim", "Broken claim", claim.line, verdictText(claim))),
